@@ -1,0 +1,134 @@
+package ansible
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"longshore.containers/moduleutil/argspec"
+	"longshore.containers/moduleutil/pyvalue"
+)
+
+// MaxInputBytes limits the arguments, and each file that an option names.
+const MaxInputBytes = 16 << 20
+
+// ReadFile reads a file that an option names, and refuses one over [MaxInputBytes].
+func ReadFile(path string) ([]byte, error) {
+	return readLimited(path, func() (io.ReadCloser, error) { return os.Open(path) })
+}
+
+func readLimited(what string, open func() (io.ReadCloser, error)) ([]byte, error) {
+	source, err := open()
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	data, err := io.ReadAll(io.LimitReader(source, MaxInputBytes+1))
+	if len(data) > MaxInputBytes {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", what, MaxInputBytes>>20)
+	}
+	return data, err
+}
+
+func readArgs(ctx context.Context, open func() (io.ReadCloser, error)) (*pyvalue.Dict, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() { // A read from stdin cannot be cancelled, only abandoned.
+		var err error
+		data, err = readLimited("the input", open)
+		done <- err
+	}()
+	var err error
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		err = context.Cause(ctx)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading the module's arguments: %w", err)
+	}
+	return parseArgs(string(data))
+}
+
+func parseArgs(text string) (*pyvalue.Dict, error) {
+	text = strings.TrimPrefix(text, "\ufeff")
+	if strings.TrimSpace(text) == "" {
+		return nil, errors.New("the module's arguments are empty: give a JSON object in a file or on stdin")
+	}
+	value, err := pyvalue.ParseJSON(text)
+	if err != nil {
+		return nil, fmt.Errorf("reading the module's arguments as JSON: %w", err)
+	}
+	args, ok := value.(*pyvalue.Dict)
+	if !ok {
+		return nil, fmt.Errorf("the module's arguments must be a JSON object, not %s", pyvalue.TypeName(value))
+	}
+	// Args files written for debugging a Python module have this wrapper.
+	if wrapped, ok := args.Get("ANSIBLE_MODULE_ARGS").(*pyvalue.Dict); ok {
+		return wrapped, nil
+	}
+	return args, nil
+}
+
+// validate takes Ansible's own keys out of args and checks the rest against spec.
+func (t *Task) validate(spec *argspec.Spec, args *pyvalue.Dict) (err error) {
+	var caller argspec.Caller
+	var noLog bool
+	switches := map[string]*bool{
+		"_ansible_check_mode":          &t.checkMode,
+		"_ansible_diff":                &t.showDiff,
+		"_ansible_no_log":              &noLog,
+		"_ansible_ignore_unknown_opts": &caller.IgnoreUnknown,
+	}
+	options := &pyvalue.Dict{}
+	for key, value := range args.All() {
+		text, _ := value.(string)
+		switch {
+		case switches[key] != nil && value != nil:
+			on, err := argspec.Coerce(argspec.Bool, value)
+			if err != nil {
+				return fmt.Errorf("%s: %w", key, err)
+			}
+			*switches[key] = on.(bool)
+		case key == "_ansible_module_name" && text != "":
+			t.name = text
+		case key == "_ansible_version":
+			caller.OlderCore = isOlderCore(text)
+		case key == "_ansible_longshore_progress":
+			t.progressPath = text
+		case !strings.HasPrefix(key, "_ansible_"):
+			options.Set(key, value)
+		}
+	}
+	caller.Module = t.name
+	t.validated, err = spec.Validate(options, caller)
+	if err == nil && !noLog {
+		t.warnOfUnmaskedPasswords(spec)
+	}
+	return err
+}
+
+func isOlderCore(version string) bool {
+	var major, minor int
+	_, err := fmt.Sscanf(version, "%d.%d", &major, &minor)
+	return err == nil && major == 2 && minor < 20
+}
+
+func (t *Task) warnOfUnmaskedPasswords(spec *argspec.Spec) {
+	isPassword := func(word string) bool {
+		return slices.Contains([]string{"pass", "password", "passphrase", "passwrd", "passwd"}, word)
+	}
+	for i := range spec.Options {
+		option := &spec.Options[i]
+		for _, name := range append([]string{option.Name}, option.Aliases...) {
+			words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("-_ ", r) })
+			if !option.NoLog && !option.NotSecret && t.validated.Values.Has(name) && slices.ContainsFunc(words, isPassword) {
+				t.Warn("Module did not set no_log for %s", name)
+			}
+		}
+	}
+}

@@ -1,0 +1,150 @@
+// Package ansible speaks Ansible's module protocol and runs a module's plan.
+//
+// A module looks and decides; the runner acts:
+//
+//	var module = ansible.Module[options]{Name: "greeting", Plan: plan}
+//
+//	func main() { module.Main() }
+//
+//	func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+//		current, err := read(ctx, opts.Name)
+//		if err != nil {
+//			return nil, fmt.Errorf("reading greeting %s: %w", opts.Name, err)
+//		}
+//		plan := &ansible.Plan{Before: current, After: opts.wanted(), Result: &result{}}
+//		if !diff.Equal(plan.Before, plan.After) {
+//			plan.Do("updating greeting "+opts.Name, func(ctx context.Context) error { return write(ctx, opts) })
+//		}
+//		return plan, nil
+//	}
+//
+// Check mode, --diff and changed all come from the plan, so they cannot
+// disagree with a real run.
+package ansible
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"longshore.containers/moduleutil/argspec"
+	"longshore.containers/moduleutil/wait"
+)
+
+const (
+	// maxPlans bounds how often a task starts over because someone else wrote first.
+	maxPlans = 6
+	// stopGrace is how long an interrupted step may take to undo its work.
+	stopGrace = 30 * time.Second
+)
+
+// Module is an Ansible module whose options are declared by the struct O.
+type Module[O any] struct {
+	Name string
+	// OldNames are other names under which playbooks call the module.
+	OldNames []string
+	// Plan reads the world and says how to change it. It must not write.
+	Plan func(ctx context.Context, task *Task, options O) (*Plan, error)
+}
+
+// Main runs the module on the args file that the command line names, or else
+// on stdin, prints one payload and exits.
+func (m Module[O]) Main() {
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	payload := m.Run(ctx, func() (io.ReadCloser, error) {
+		if len(os.Args) > 1 {
+			return os.Open(os.Args[1])
+		}
+		return os.Stdin, nil
+	})
+	stop()
+	// The first newline parts the payload from anything a login script printed.
+	if _, err := fmt.Printf("\n%s\n", payload); err != nil || payload.Failed() {
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+// Run runs the module on the arguments that open yields. Whatever happens, a
+// panic or the end of ctx included, it returns a valid and masked payload.
+func (m Module[O]) Run(ctx context.Context, open func() (io.ReadCloser, error)) (payload Payload) {
+	task := &Task{name: m.Name, fields: map[string]func() any{}}
+	var plan *Plan
+	err := protect(func() error {
+		options, err := m.options(ctx, task, open)
+		if err != nil {
+			return err
+		}
+		plan, err = m.converge(ctx, task, options)
+		return err
+	})
+	if err != nil && ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)) {
+		err = fmt.Errorf("%w (%w)", err, context.Cause(ctx))
+	}
+	if unprintable := protect(func() error { payload = task.payload(plan, err); return nil }); unprintable != nil {
+		return task.payload(nil, errors.Join(err, unprintable))
+	}
+	return payload
+}
+
+func (m Module[O]) options(ctx context.Context, task *Task, open func() (io.ReadCloser, error)) (options O, err error) {
+	args, err := readArgs(ctx, open)
+	if err != nil {
+		return options, err
+	}
+	spec := argspec.For[O]()
+	if err := task.validate(spec, args); err != nil {
+		return options, err
+	}
+	return argspec.Bind[O](spec, task.validated.Values)
+}
+
+// converge plans and applies, and starts over when the plan went stale.
+func (m Module[O]) converge(ctx context.Context, task *Task, options O) (*Plan, error) {
+	for attempt := 1; ; attempt++ {
+		plan, err := m.Plan(ctx, task, options)
+		if err != nil {
+			return plan, err
+		}
+		err = task.apply(ctx, plan)
+		if !errors.As(err, new(staleError)) {
+			return plan, err
+		}
+		if attempt == maxPlans {
+			return plan, fmt.Errorf("%w (planned %d times)", err, attempt)
+		}
+		if err := wait.Sleep(ctx, 100*time.Millisecond<<attempt); err != nil {
+			return plan, err
+		}
+	}
+}
+
+type panicError struct {
+	value any
+	stack []byte
+}
+
+func (e *panicError) Error() string {
+	return fmt.Sprintf("internal error, please report it: %v", e.value)
+}
+
+// protect turns a panic into an error. Left alone, its trace would reach the user unmasked.
+func protect(run func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = &panicError{value, debug.Stack()}
+		}
+	}()
+	return run()
+}
+
+// Cleanup returns a context for undoing a failed step. It outlives a signal, for a bounded time.
+func Cleanup(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
+}

@@ -1,0 +1,84 @@
+package ansible
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"longshore.containers/moduleutil/argspec"
+)
+
+// Task is one run of a module. Its methods are safe for concurrent use.
+type Task struct {
+	name         string
+	checkMode    bool
+	showDiff     bool
+	progressPath string
+	validated    argspec.Result
+	changed      atomic.Bool
+
+	mu           sync.Mutex
+	warnings     []string
+	hidden       []string
+	fields       map[string]func() any
+	lastProgress string
+}
+
+// Name returns the module's name as the task spelt it.
+func (t *Task) Name() string { return t.name }
+
+// Warn adds a warning to the result, once.
+func (t *Task) Warn(format string, args ...any) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(t.warnings, warning) {
+		t.warnings = append(t.warnings, warning)
+	}
+}
+
+// Unmet handles something that the task needs and that is not so yet, such as
+// a network that it names. A real run gets err back. In check mode an earlier
+// task may have been about to see to it, so Unmet warns and returns nil, and
+// the module goes on to predict a change.
+func (t *Task) Unmet(err error) error {
+	if !t.checkMode {
+		return err
+	}
+	t.Warn("%v; a real run fails here unless an earlier task changes that", err)
+	return nil
+}
+
+// Hide keeps secrets that came from a file or a service out of messages,
+// warnings, diffs and progress. The module's own return values may hold them.
+func (t *Task) Hide(secrets ...string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.hidden = append(t.hidden, secrets...)
+}
+
+// Report adds a return value that is read when the task ends, however it ends.
+func (t *Task) Report(key string, value func() any) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.fields[key] = value
+}
+
+// Progress shows a line to the user during a long wait, if the action plugin
+// is listening and the line is new.
+func (t *Task) Progress(line string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.progressPath == "" || line == t.lastProgress {
+		return
+	}
+	t.lastProgress = line
+	// Progress is a courtesy: failing to show it must not fail the task.
+	file, err := os.OpenFile(t.progressPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return
+	}
+	_, _ = fmt.Fprintln(file, newMasker(t.validated.Secrets, t.hidden).text(line))
+	_ = file.Close()
+}
