@@ -1,6 +1,7 @@
 package ansible
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -22,18 +23,26 @@ type step struct {
 	doing  string
 	writes bool
 	run    func(context.Context) error
+	rescue func(context.Context, error) error
 }
 
 // Do adds a step that changes something. A plan without one reports no change.
 // A failure is reported as "doing: cause", so doing names the action and its
 // object: "updating ECS service web in cluster prod".
 func (p *Plan) Do(doing string, run func(context.Context) error) {
-	p.steps = append(p.steps, step{doing, true, run})
+	p.steps = append(p.steps, step{doing: doing, writes: true, run: run})
 }
 
 // Await adds a step that only waits or reads. It is no change, and check mode skips it.
 func (p *Plan) Await(doing string, run func(context.Context) error) {
-	p.steps = append(p.steps, step{doing, false, run})
+	p.steps = append(p.steps, step{doing: doing, run: run})
+}
+
+// Rescue says what to do if the step added last fails, such as putting the old
+// resource back. It may write. The task still fails, with the error that rescue
+// returns, which should wrap cause and say what became of the resource.
+func (p *Plan) Rescue(rescue func(ctx context.Context, cause error) error) {
+	p.steps[len(p.steps)-1].rescue = rescue
 }
 
 // Changes reports whether the plan has a step that changes something.
@@ -46,12 +55,16 @@ func (t *Task) apply(ctx context.Context, plan *Plan) error {
 		t.changed.Store(plan.Changes())
 		return nil
 	}
+	writing := context.WithValue(ctx, writerKey{}, t)
 	for _, step := range plan.steps {
 		stepCtx := ctx
 		if step.writes {
-			stepCtx = context.WithValue(ctx, writerKey{}, t)
+			stepCtx = writing
 		}
 		if err := step.run(stepCtx); err != nil {
+			if step.rescue != nil {
+				err = cmp.Or(step.rescue(writing, err), err)
+			}
 			return fmt.Errorf("%s: %w", step.doing, err)
 		}
 		if step.writes {

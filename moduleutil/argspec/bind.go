@@ -16,6 +16,20 @@ func Bind[T any](spec *Spec, values *pyvalue.Dict) (T, error) {
 	return options, err
 }
 
+// Decode validates and binds the content of a free-form option, which holds what [pyvalue.Plain] returns.
+func Decode[T any](module string, content map[string]any) (options T, err error) {
+	args, err := pyvalue.ParseJSON(pyvalue.JSON(content))
+	if err != nil {
+		return options, err
+	}
+	spec := For[T]()
+	result, err := spec.Validate(args.(*pyvalue.Dict), Caller{Module: module})
+	if err != nil {
+		return options, err
+	}
+	return Bind[T](spec, result.Values)
+}
+
 func bindStruct(target reflect.Value, spec *Spec, values *pyvalue.Dict) error {
 	for i := range spec.Options {
 		option := &spec.Options[i]

@@ -1,0 +1,225 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/wait"
+)
+
+var (
+	sameness = diff.Rules{
+		Defaults: map[string]any{"defaultCapacityProviderStrategy.base": 0, "defaultCapacityProviderStrategy.weight": 0},
+		Sets:     []string{"capacityProviders", "defaultCapacityProviderStrategy"},
+	}
+	transition = wait.Poll{Timeout: 10 * time.Minute}
+	busy       = wait.Poll{Timeout: 2 * time.Minute}
+)
+
+type planner struct {
+	options
+	ansible.Plan
+	ecs    ecsutil.Client
+	what   string
+	result result
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	if opts.Name == "" { // ECS would take it for the default cluster.
+		return nil, errors.New("name must not be empty")
+	}
+	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	if err != nil {
+		return nil, err
+	}
+	p := &planner{options: opts, ecs: client, what: "ECS cluster " + opts.Name}
+	p.Result = &p.result
+	current, err := p.refresh(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", p.what, err)
+	}
+	leaving := current.String("status") == "DEPROVISIONING"
+	gone := leaving || ecsutil.IsGone(current)
+	switch {
+	case opts.State == "has_instances" && gone:
+		err = task.Unmet(fmt.Errorf("%s not found", p.what))
+	case opts.State == "has_instances":
+		p.awaitInstances(current)
+	case opts.State == "absent" && gone:
+	case opts.State == "absent":
+		p.remove(current)
+	case gone:
+		err = p.create(leaving)
+	default:
+		err = p.update(current)
+	}
+	return &p.Plan, err
+}
+
+func (p *planner) refresh(ctx context.Context) (awsutil.Doc, error) {
+	cluster, err := p.ecs.FindCluster(ctx, p.Name, "ATTACHMENTS")
+	if cluster != nil {
+		p.result.Cluster = cluster
+	}
+	return cluster, err
+}
+
+func settings(cluster awsutil.Doc) map[string]any {
+	return sameness.Normalize(cluster.Pick("clusterName", "capacityProviders", "defaultCapacityProviderStrategy"))
+}
+
+// providers returns both lists as they should be: ECS replaces them together.
+func (p *planner) providers(current awsutil.Doc) (awsutil.Doc, error) {
+	names := append([]string{}, p.CapacityProviders...)
+	var strategy any = append([]ecsutil.ProviderShare{}, p.Strategy...)
+	if !p.PurgeCapacityProviders {
+		names = append(names, current.Strings("capacityProviders")...)
+		if kept := current.Docs("defaultCapacityProviderStrategy"); len(p.Strategy) == 0 && kept != nil {
+			strategy = kept
+		}
+	}
+	slices.Sort(names)
+	request := awsutil.NewRequest(schemas.CreateClusterRequest)
+	request.Set("capacityProviders", "capacity_providers", slices.Compact(names))
+	request.Set("defaultCapacityProviderStrategy", "capacity_provider_strategy", strategy)
+	return request.Doc()
+}
+
+func (p *planner) create(afterDeletion bool) error {
+	providers, err := p.providers(nil)
+	if err != nil {
+		return err
+	}
+	request := settings(diff.Overlay(providers, awsutil.Doc{"clusterName": p.Name}))
+	p.After = request
+	p.result.Cluster = diff.Overlay(providers, awsutil.Doc{
+		"clusterName": p.Name, "clusterArn": p.ecs.Session.PredictARN("ecs", "cluster/"+p.Name), "status": "ACTIVE",
+		"activeServicesCount": 0, "runningTasksCount": 0, "pendingTasksCount": 0, "registeredContainerInstancesCount": 0,
+	})
+	if afterDeletion {
+		p.await("waiting for the deletion of the old "+p.what, transition, func(cluster awsutil.Doc) (bool, error) {
+			return ecsutil.IsGone(cluster), nil
+		})
+	}
+	p.Do("creating "+p.what, func(ctx context.Context) error {
+		roleIsNew := func(err error) bool {
+			return awsutil.Is(err, "InvalidParameterException", "Unable to assume the service linked role")
+		}
+		err := busy.Retry(ctx, roleIsNew, func(ctx context.Context) error {
+			return p.keep(awsutil.Call(ctx, p.ecs.CreateCluster, request))
+		})
+		if awsutil.Is(err, "InvalidParameterException", "idempotent request are inconsistent") {
+			return ansible.Stale(err)
+		}
+		return err
+	})
+	p.awaitSettled()
+	return nil
+}
+
+func (p *planner) update(current awsutil.Doc) error {
+	providers, err := p.providers(current)
+	if err != nil {
+		return err
+	}
+	wanted := diff.Overlay(current, providers)
+	if p.Before, p.After = settings(current), settings(wanted); diff.Equal(p.Before, p.After) {
+		if current.String("status") != "ACTIVE" {
+			p.awaitSettled()
+		}
+		return nil
+	}
+	p.result.Cluster, providers["cluster"] = wanted, p.Name
+	p.Do("updating the capacity providers of "+p.what, func(ctx context.Context) error {
+		isBusy := func(err error) bool {
+			return awsutil.Is(err, "UpdateInProgressException") || awsutil.Is(err, "ResourceInUseException") ||
+				awsutil.Is(err, "ClientException", "Cluster was not ACTIVE")
+		}
+		return busy.Retry(ctx, isBusy, func(ctx context.Context) error {
+			return p.keep(awsutil.Call(ctx, p.ecs.PutClusterCapacityProviders, providers))
+		})
+	})
+	p.awaitSettled()
+	return nil
+}
+
+func (p *planner) remove(current awsutil.Doc) {
+	p.Before = settings(current)
+	// What is draining goes by itself; an active service or instance does not.
+	occupied := current.Int("activeServicesCount")+current.Int("registeredContainerInstancesCount") > 0
+	isDraining := func(err error) bool {
+		return awsutil.Is(err, "UpdateInProgressException") || !occupied && (awsutil.Is(err, "ClusterContainsServicesException") ||
+			awsutil.Is(err, "ClusterContainsTasksException") || awsutil.Is(err, "ClusterContainsContainerInstancesException"))
+	}
+	p.Do("deleting "+p.what, func(ctx context.Context) error {
+		return p.patience().Retry(ctx, isDraining, func(ctx context.Context) error {
+			err := p.keep(awsutil.Call(ctx, p.ecs.DeleteCluster, awsutil.Doc{"cluster": p.Name}))
+			if awsutil.Is(err, "ClusterNotFoundException") {
+				return nil
+			}
+			return err
+		})
+	})
+}
+
+// keep puts the cluster from a write's reply into the result.
+func (p *planner) keep(reply awsutil.Doc, err error) error {
+	if err == nil {
+		p.result.Cluster = reply.Doc("cluster")
+	}
+	return err
+}
+
+func (p *planner) patience() wait.Poll {
+	return wait.Poll{Timeout: wait.Seconds(p.Delay * p.Repeat), MaxPause: wait.Seconds(p.Delay)}
+}
+
+func (p *planner) awaitInstances(current awsutil.Doc) {
+	hasInstances := func(cluster awsutil.Doc) (bool, error) {
+		return cluster.Int("registeredContainerInstancesCount") > 0, nil
+	}
+	if ready, _ := hasInstances(current); !ready {
+		p.await("waiting for an instance to join "+p.what, p.patience(), hasInstances)
+	}
+}
+
+// awaitSettled makes no call when the write's own reply shows a settled cluster.
+func (p *planner) awaitSettled() {
+	p.Await("waiting for "+p.what+" to become ACTIVE", func(ctx context.Context) error {
+		if done, err := isSettled(p.result.Cluster); done || err != nil {
+			return err
+		}
+		return p.poll(ctx, transition, isSettled)
+	})
+}
+
+func isSettled(cluster awsutil.Doc) (bool, error) {
+	status, attachments := cluster.String("status"), cluster.String("attachmentsStatus")
+	if status == "FAILED" || attachments == "UPDATE_FAILED" {
+		return false, errors.New("ECS could not set up the cluster's capacity providers")
+	}
+	return status == "ACTIVE" && attachments != "UPDATE_IN_PROGRESS", nil
+}
+
+func (p *planner) await(doing string, poll wait.Poll, reached func(awsutil.Doc) (bool, error)) {
+	p.Await(doing, func(ctx context.Context) error { return p.poll(ctx, poll, reached) })
+}
+
+func (p *planner) poll(ctx context.Context, poll wait.Poll, reached func(awsutil.Doc) (bool, error)) error {
+	return poll.Until(ctx, func(ctx context.Context) (bool, error) {
+		cluster, err := p.refresh(ctx)
+		if err != nil {
+			return false, err
+		}
+		return reached(cluster)
+	})
+}

@@ -1,0 +1,212 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/aws/aws-sdk-go-v2/service/servicediscovery"
+
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/ecsutil"
+)
+
+var sameness = diff.Rules{
+	Defaults: map[string]any{
+		"capacityProviderStrategy.base":                             0,
+		"capacityProviderStrategy.weight":                           0,
+		"networkConfiguration.awsvpcConfiguration.assignPublicIp":   "DISABLED",
+		"deploymentConfiguration.strategy":                          "ROLLING",
+		"deploymentConfiguration.bakeTimeInMinutes":                 0,
+		"deploymentConfiguration.deploymentCircuitBreaker.enable":   false,
+		"deploymentConfiguration.deploymentCircuitBreaker.rollback": false,
+		"deploymentConfiguration.alarms.enable":                     false,
+		"deploymentConfiguration.alarms.rollback":                   false,
+		"deploymentConfiguration.lifecycleHooks.targetType":         "AWS_LAMBDA",
+		"serviceConnectConfiguration.enabled":                       false,
+	},
+	Sets: []string{
+		"capacityProviderStrategy", "loadBalancers", "serviceRegistries", "placementConstraints",
+		"volumeConfigurations", "vpcLatticeConfigurations",
+		"networkConfiguration.awsvpcConfiguration.subnets", "networkConfiguration.awsvpcConfiguration.securityGroups",
+		"deploymentConfiguration.alarms.alarmNames", "deploymentConfiguration.lifecycleHooks",
+		"deploymentConfiguration.lifecycleHooks.lifecycleStages",
+		"serviceConnectConfiguration.services", "serviceConnectConfiguration.services.clientAliases",
+		"monitoring.metricConfigurations", "monitoring.metricConfigurations.metricNames",
+	},
+}
+
+// unsaid is what ECS means when it leaves a setting out of its description.
+var unsaid = awsutil.Doc{
+	"schedulingStrategy": "REPLICA", "deploymentController": awsutil.Doc{"type": "ECS"}, "propagateTags": "NONE",
+	"healthCheckGracePeriodSeconds": 0, "enableExecuteCommand": false, "enableECSManagedTags": false,
+	"availabilityZoneRebalancing": "DISABLED",
+}
+
+func primaryDeployment(service awsutil.Doc) awsutil.Doc {
+	for _, deployment := range service.Docs("deployments") {
+		if deployment.String("status") == "PRIMARY" {
+			return deployment
+		}
+	}
+	return nil
+}
+
+// settings returns a service's settings under CreateService's names.
+// ECS keeps some on the service, some on its deployment and some on its revision.
+func (p *planner) settings(ctx context.Context, service, wanted awsutil.Doc) (awsutil.Doc, error) {
+	deployment := primaryDeployment(service)
+	current := awsutil.Doc(diff.Overlay(unsaid, service))
+	current["role"] = service["roleArn"]
+	maps.Copy(current, deployment.Pick("serviceConnectConfiguration", "volumeConfigurations", "vpcLatticeConfigurations"))
+	lowerPlacementFields(current)
+	if wanted["monitoring"] == nil && wanted["gatewayConnectors"] == nil {
+		return current, nil
+	}
+	for _, revision := range service.Docs("currentServiceRevisions") {
+		if awsutil.ShortName(revision.String("arn")) != awsutil.ShortName(deployment.String("id")) {
+			continue
+		}
+		reply, err := awsutil.Call(ctx, p.ecs.DescribeServiceRevisions, awsutil.Doc{"serviceRevisionArns": []string{revision.String("arn")}})
+		if err = cmp.Or(err, ecsutil.Failures(reply)); err != nil {
+			return nil, fmt.Errorf("reading the current revision of %s: %w", p.what, err)
+		}
+		for _, described := range reply.Docs("serviceRevisions") {
+			maps.Copy(current, described.Pick("monitoring", "gatewayConnectors"))
+		}
+	}
+	return current, nil
+}
+
+// lowerPlacementFields undoes ECS's habit of answering MEMORY to memory.
+func lowerPlacementFields(service awsutil.Doc) {
+	for _, rule := range service.Docs("placementStrategy") {
+		if field := strings.ToLower(rule.String("field")); field == "memory" || field == "cpu" {
+			rule["field"] = field
+		}
+	}
+}
+
+// align edits wanted so that it differs from current only where the task means a change.
+func (p *planner) align(ctx context.Context, current, wanted awsutil.Doc) error {
+	if current.String("schedulingStrategy") == "DAEMON" {
+		p.dropDaemonCount(wanted)
+	}
+	if err := p.pinTaskDefinition(ctx, wanted); err != nil {
+		return err
+	}
+	for _, key := range []string{"taskDefinition", "role"} {
+		if wanted[key] != nil && awsutil.SameResource(current.String(key), wanted.String(key)) {
+			wanted[key] = current[key]
+		}
+	}
+	if wanted["networkConfiguration"] != nil {
+		wanted["networkConfiguration"] = diff.Overlay(current["networkConfiguration"], wanted["networkConfiguration"])
+	}
+	alignDeployment(current, wanted)
+	alignVolumes(current, wanted)
+	return p.alignServiceConnect(ctx, current.Doc("serviceConnectConfiguration"), wanted.Doc("serviceConnectConfiguration"))
+}
+
+func (p *planner) pinTaskDefinition(ctx context.Context, wanted awsutil.Doc) error {
+	if p.TaskDefinition == "" || ecsutil.HasRevision(p.TaskDefinition) {
+		return nil
+	}
+	latest, _, err := p.ecs.FindTaskDefinition(ctx, awsutil.ShortName(p.TaskDefinition))
+	switch {
+	case err != nil:
+		return fmt.Errorf("reading ECS task definition %s: %w", p.TaskDefinition, err)
+	case latest == nil:
+		return p.task.Unmet(fmt.Errorf("ECS task definition %s has no active revision", p.TaskDefinition))
+	}
+	wanted["taskDefinition"] = latest["taskDefinitionArn"]
+	return nil
+}
+
+func alignDeployment(current, wanted awsutil.Doc) {
+	change := wanted.Doc("deploymentConfiguration")
+	if change == nil {
+		return
+	}
+	kept := maps.Clone(current.Doc("deploymentConfiguration"))
+	if change["strategy"] != nil && change["strategy"] != kept["strategy"] { // These belong to the old strategy.
+		delete(kept, "canaryConfiguration")
+		delete(kept, "linearConfiguration")
+	}
+	wanted["deploymentConfiguration"] = diff.Overlay(kept, change)
+	completeDeployment(wanted)
+	// ECS turned rebalancing on by itself, and refuses it without room for one more task.
+	if change["maximumPercent"] != nil && change.Int("maximumPercent") <= 100 && wanted["availabilityZoneRebalancing"] == nil {
+		wanted["availabilityZoneRebalancing"] = "DISABLED"
+	}
+}
+
+// adopt copies from current the keys that ECS fills in when the task leaves them out.
+func adopt(current, wanted awsutil.Doc, keys ...string) {
+	for key, value := range current.Pick(keys...) {
+		if wanted != nil && wanted[key] == nil {
+			wanted[key] = value
+		}
+	}
+}
+
+// counterpart returns the item of list that has the same value under key as item.
+func counterpart(list []awsutil.Doc, item awsutil.Doc, key string) awsutil.Doc {
+	if i := slices.IndexFunc(list, func(other awsutil.Doc) bool { return other[key] == item[key] }); i >= 0 {
+		return list[i]
+	}
+	return nil
+}
+
+func alignVolumes(current, wanted awsutil.Doc) {
+	for _, volume := range wanted.Docs("volumeConfigurations") {
+		was := counterpart(current.Docs("volumeConfigurations"), volume, "name").Doc("managedEBSVolume")
+		adopt(was, volume.Doc("managedEBSVolume"), "volumeType", "filesystemType", "encrypted", "iops", "throughput")
+	}
+}
+
+func (p *planner) alignServiceConnect(ctx context.Context, current, wanted awsutil.Doc) error {
+	if !wanted.Bool("enabled") {
+		// Whatever else a switched-off configuration says has no effect.
+		maps.DeleteFunc(wanted, func(key string, _ any) bool { return key != "enabled" })
+		if !current.Bool("enabled") {
+			clear(current)
+		}
+		return nil
+	}
+	adopt(current, wanted, "namespace")
+	for _, service := range wanted.Docs("services") {
+		was := counterpart(current.Docs("services"), service, "portName")
+		adopt(was, service, "discoveryName")
+		for _, alias := range service.Docs("clientAliases") {
+			adopt(counterpart(was.Docs("clientAliases"), alias, "port"), alias, "dnsName")
+		}
+	}
+	same, err := p.sameNamespace(ctx, current.String("namespace"), wanted.String("namespace"))
+	if same && current["namespace"] != nil {
+		wanted["namespace"] = current["namespace"]
+	}
+	return err
+}
+
+// sameNamespace asks Cloud Map when one side is a name and the other an ARN, which ends in an id.
+func (p *planner) sameNamespace(ctx context.Context, a, b string) (bool, error) {
+	if arn.IsARN(a) == arn.IsARN(b) || a == "" || b == "" {
+		return a == b, nil
+	}
+	if arn.IsARN(b) {
+		a, b = b, a
+	}
+	session := p.ecs.Session
+	client := servicediscovery.NewFromConfig(session.Config, func(o *servicediscovery.Options) { session.Adapt(&o.Protocol, &o.BaseEndpoint) })
+	reply, err := awsutil.Call(ctx, client.GetNamespace, awsutil.Doc{"Id": awsutil.ShortName(a)})
+	if err != nil && !awsutil.Is(err, "NamespaceNotFound") {
+		return false, fmt.Errorf("reading Cloud Map namespace %s (give service_connect_configuration.namespace as an ARN to avoid this): %w", a, err)
+	}
+	return reply.String("Namespace.Name") == b, nil
+}

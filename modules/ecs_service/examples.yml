@@ -1,0 +1,34 @@
+- name: Two tasks on Fargate behind a load balancer
+  longshore.containers.ecs_service:
+    name: web
+    cluster: prod
+    state: present
+    task_definition: web
+    desired_count: 2
+    launch_type: FARGATE
+    network_configuration:
+      subnets: [subnet-0a1b2c3d, subnet-4e5f6a7b]
+      security_groups: [web]
+    load_balancers:
+      - targetGroupArn: "{{ target_group_arn }}"
+        containerName: web
+        containerPort: 80
+    deployment_configuration:
+      deployment_circuit_breaker: {enable: true, rollback: true}
+
+- name: Deploy a revision, and go back if it does not come up
+  longshore.containers.ecs_service:
+    name: web
+    cluster: prod
+    state: present
+    task_definition: web:42
+    wait: true
+    on_failure: rollback
+
+- name: Delete the service and wait until it has drained
+  longshore.containers.ecs_service:
+    name: web
+    cluster: prod
+    state: absent
+    force_deletion: true
+    wait: true

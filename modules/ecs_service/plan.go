@@ -1,0 +1,141 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/wait"
+)
+
+// propagation bounds the retries of refusals that pass once a new role or target group is visible to ECS.
+var propagation = wait.Poll{Timeout: 2 * time.Minute}
+
+func isPropagating(err error) bool {
+	return awsutil.Is(err, "InvalidParameterException",
+		"verify that the ECS service role being passed has the proper permissions",
+		"Unable to assume the service linked role",
+		"does not have an associated load balancer")
+}
+
+type planner struct {
+	options
+	ansible.Plan
+	task   *ansible.Task
+	ecs    ecsutil.Client
+	what   string
+	result result
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	if opts.Name == "" {
+		return nil, errors.New("name must not be empty")
+	}
+	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	if err != nil {
+		return nil, err
+	}
+	opts.Cluster = cmp.Or(opts.Cluster, "default")
+	p := &planner{options: opts, task: task, ecs: client}
+	p.what = fmt.Sprintf("ECS service %s in cluster %s", opts.Name, awsutil.ShortName(opts.Cluster))
+	p.Result = &p.result
+	service, err := p.find(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", p.what, err)
+	}
+	switch {
+	case opts.State == "deleting":
+		err = p.deleting(service)
+	case opts.State == "absent":
+		p.remove(service)
+	case service.String("status") == "ACTIVE":
+		err = p.update(ctx, service)
+	default:
+		err = p.create(ctx, service)
+	}
+	return &p.Plan, err
+}
+
+func (p *planner) find(ctx context.Context) (awsutil.Doc, error) {
+	return p.ecs.FindService(ctx, p.Cluster, p.Name)
+}
+
+// report puts a service into the result. Only a describe is sure to carry the tags.
+func (p *planner) report(service awsutil.Doc, tags map[string]string) {
+	p.result.Service = maps.Clone(service)
+	if service != nil {
+		p.result.Service["tags"] = tags
+	}
+}
+
+// patience is how long and how often to look at a service that is changing.
+func (p *planner) patience() wait.Poll {
+	const usual = 10
+	poll := wait.Poll{Timeout: p.Timeout(), MaxPause: min(wait.Seconds(p.Delay), 3*time.Second)}
+	if p.WaitTimeout == nil && (p.State == "deleting" || p.Delay != usual || p.Repeat != usual) {
+		poll.Timeout = wait.Seconds(p.Delay * p.Repeat)
+	}
+	return poll
+}
+
+func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
+	wanted, err := p.wanted(ctx)
+	if err != nil {
+		return err
+	}
+	if p.TaskDefinition == "" && wanted.String("deploymentController.type") != "EXTERNAL" {
+		if err := p.task.Unmet(fmt.Errorf("%s does not exist, and task_definition is required to create it", p.what)); err != nil {
+			return err
+		}
+	}
+	completeDeployment(wanted)
+	if p.SchedulingStrategy == "DAEMON" {
+		p.dropDaemonCount(wanted)
+	} else if p.DesiredCount == nil {
+		wanted["desiredCount"] = 1
+	}
+	wanted["serviceName"] = p.Name
+	tags := p.Change(nil).Result
+	p.After = sameness.Normalize(diff.Overlay(wanted, awsutil.Doc{"tags": tags}))
+	cluster := awsutil.ShortName(p.Cluster)
+	p.report(diff.Overlay(wanted, awsutil.Doc{
+		"serviceArn": p.ecs.Session.PredictARN("ecs", "service/"+cluster+"/"+p.Name),
+		"clusterArn": p.ecs.Session.PredictARN("ecs", "cluster/"+cluster),
+		"status":     "ACTIVE", "runningCount": 0, "pendingCount": 0,
+	}), tags)
+
+	if !ecsutil.IsGone(old) {
+		p.Await("waiting for the old "+p.what+" to finish draining", p.awaitGone)
+	}
+	request := diff.Overlay(wanted, awsutil.Doc{
+		"cluster": p.Cluster, "tags": ecsutil.TagList(tags), "clientToken": cmp.Or(p.ClientToken, rand.Text()),
+	})
+	p.Do("creating "+p.what, func(ctx context.Context) error {
+		reply, err := p.send(ctx, func(ctx context.Context) (awsutil.Doc, error) { return awsutil.Call(ctx, p.ecs.CreateService, request) })
+		p.report(reply.Doc("service"), tags)
+		// Someone else made or deleted it meanwhile, or a cluster made a moment ago is not visible yet.
+		if awsutil.Is(err, "InvalidParameterException", "not idempotent", "still Draining") || awsutil.Is(err, "ClusterNotFoundException") {
+			return ansible.Stale(err)
+		}
+		return err
+	})
+	p.follow(nil, nil)
+	return nil
+}
+
+// send makes a create or an update, and waits out the refusals that pass.
+func (p *planner) send(ctx context.Context, call func(context.Context) (awsutil.Doc, error)) (reply awsutil.Doc, err error) {
+	err = propagation.Retry(ctx, isPropagating, func(ctx context.Context) error {
+		reply, err = call(ctx)
+		return err
+	})
+	return reply, err
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/wait"
+)
+
+func (p *planner) remove(service awsutil.Doc) {
+	if service == nil {
+		return
+	}
+	last := maps.Clone(service)
+	delete(last, "events")
+	delete(last, "deployments")
+	last["tags"] = ecsutil.TagMap(service)
+	p.result.Facts = maps.Clone(last)
+	p.result.Facts["service"] = last
+
+	if service.String("status") == "ACTIVE" {
+		p.Before = service.Pick("serviceName", "taskDefinition", "desiredCount")
+		p.Do("deleting "+p.what, p.sendDelete)
+	}
+	if p.Waits() && !ecsutil.IsGone(service) {
+		p.Await("waiting for "+p.what+" to drain", p.awaitGone)
+	}
+}
+
+func (p *planner) sendDelete(ctx context.Context) error {
+	isBusy := func(err error) bool {
+		return awsutil.Is(err, "InvalidParameterException", "while deployments are active", "DependencyViolation")
+	}
+	err := propagation.Retry(ctx, isBusy, func(ctx context.Context) error {
+		_, err := awsutil.Call(ctx, p.ecs.DeleteService, awsutil.Doc{"cluster": p.Cluster, "service": p.Name, "force": p.ForceDeletion})
+		return err
+	})
+	switch {
+	case awsutil.Is(err, "ServiceNotFoundException"), awsutil.Is(err, "ServiceNotActiveException"):
+		return nil
+	case awsutil.Is(err, "InvalidParameterException", "scaled above 0"):
+		return fmt.Errorf("%w Set desired_count to 0 first, or use force_deletion", err)
+	}
+	return err
+}
+
+func (p *planner) deleting(service awsutil.Doc) error {
+	if service == nil {
+		return p.task.Unmet(fmt.Errorf("%s not found", p.what))
+	}
+	// It writes nothing, but playbooks have always seen this state report a change.
+	p.Do("waiting for "+p.what+" to be deleted", p.awaitGone)
+	return nil
+}
+
+func (p *planner) awaitGone(ctx context.Context) error {
+	var service awsutil.Doc
+	err := p.patience().Until(ctx, func(ctx context.Context) (done bool, err error) {
+		if service, err = p.find(ctx); err == nil && !ecsutil.IsGone(service) {
+			p.task.Progress(fmt.Sprintf("%s: %s, %d running", p.what, service.String("status"), service.Int("runningCount")))
+		}
+		return ecsutil.IsGone(service), err
+	})
+	if errors.Is(err, wait.ErrTimeout) {
+		return fmt.Errorf("Service still not deleted: %w, %s with %d tasks running", err, service.String("status"), service.Int("runningCount"))
+	}
+	return err
+}

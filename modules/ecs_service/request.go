@@ -1,0 +1,80 @@
+package main
+
+import (
+	"context"
+
+	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
+
+	"longshore.containers/moduleutil/awsutil"
+)
+
+// wanted maps the options that the task gives to CreateService's members.
+// UpdateService uses the same names.
+func (p *planner) wanted(ctx context.Context) (awsutil.Doc, error) {
+	network, err := p.ecs.NetworkConfiguration(ctx, p.task, p.Network)
+	if err != nil {
+		return nil, err
+	}
+	request := awsutil.NewRequest(schemas.CreateServiceRequest)
+	request.Set("taskDefinition", "task_definition", p.TaskDefinition)
+	request.Set("desiredCount", "desired_count", p.DesiredCount)
+	request.Set("launchType", "launch_type", p.LaunchType)
+	request.Set("capacityProviderStrategy", "capacity_provider_strategy", unlessEmpty(p.CapacityProviderStrategy, false))
+	request.Set("platformVersion", "platform_version", p.PlatformVersion)
+	request.Set("schedulingStrategy", "scheduling_strategy", p.SchedulingStrategy)
+	request.Set("networkConfiguration", "network_configuration", network)
+	request.Set("loadBalancers", "load_balancers", p.LoadBalancers)
+	request.Set("role", "role", p.Role)
+	request.Set("healthCheckGracePeriodSeconds", "health_check_grace_period_seconds", p.HealthCheckGracePeriod)
+	request.Set("serviceRegistries", "service_registries", p.ServiceRegistries)
+	request.Set("serviceConnectConfiguration", "service_connect_configuration", p.ServiceConnect)
+	request.Set("volumeConfigurations", "volume_configurations", p.VolumeConfigurations)
+	request.Set("vpcLatticeConfigurations", "vpc_lattice_configurations", p.VPCLatticeConfigurations)
+	request.Set("gatewayConnectors", "gateway_connectors", p.GatewayConnectors)
+	request.Set("monitoring", "monitoring", p.Monitoring)
+	request.Set("deploymentConfiguration", "deployment_configuration", p.DeploymentConfiguration)
+	request.Set("deploymentController", "deployment_controller", p.DeploymentController)
+	request.Set("availabilityZoneRebalancing", "availability_zone_rebalancing", p.ZoneRebalancing)
+	request.Set("placementConstraints", "placement_constraints", unlessEmpty(p.PlacementConstraints, p.PurgePlacementConstraints))
+	request.Set("placementStrategy", "placement_strategy", unlessEmpty(p.PlacementStrategy, p.PurgePlacementStrategy))
+	request.Set("enableExecuteCommand", "enable_execute_command", p.EnableExecuteCommand)
+	request.Set("enableECSManagedTags", "enable_ecs_managed_tags", p.EnableManagedTags)
+	request.Set("propagateTags", "propagate_tags", p.PropagateTags)
+	wanted, err := request.Doc()
+	lowerPlacementFields(wanted)
+	if connect := wanted.Doc("serviceConnectConfiguration"); connect != nil && connect["enabled"] == nil {
+		connect["enabled"] = true
+	}
+	return wanted, err
+}
+
+// unlessEmpty makes an empty list mean "leave alone", or with purge "remove".
+func unlessEmpty[T any](list []T, purge bool) []T {
+	switch {
+	case len(list) > 0:
+		return list
+	case purge:
+		return []T{}
+	}
+	return nil
+}
+
+// completeDeployment fills in the members that ECS requires once their parent is there.
+func completeDeployment(service awsutil.Doc) {
+	for _, part := range []string{"deploymentCircuitBreaker", "alarms"} {
+		if settings := service.Doc("deploymentConfiguration." + part); settings != nil {
+			settings["enable"], settings["rollback"] = settings.Bool("enable"), settings.Bool("rollback")
+			if part == "alarms" && settings["alarmNames"] == nil {
+				settings["alarmNames"] = []any{}
+			}
+		}
+	}
+}
+
+// dropDaemonCount leaves the count of a DAEMON service to ECS, which refuses one.
+func (p *planner) dropDaemonCount(wanted awsutil.Doc) {
+	if wanted["desiredCount"] != nil {
+		p.task.Warn("desired_count does not apply to %s: a DAEMON service runs one task on each instance", p.what)
+		delete(wanted, "desiredCount")
+	}
+}

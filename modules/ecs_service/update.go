@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/ecsutil"
+)
+
+// fixed maps the settings that only a create can choose to their options.
+var fixed = map[string]string{"launchType": "launch_type", "schedulingStrategy": "scheduling_strategy", "role": "role"}
+
+// alwaysUpdatable is what UpdateService takes when another controller runs the deployments.
+var alwaysUpdatable = []string{
+	"desiredCount", "healthCheckGracePeriodSeconds", "placementConstraints", "placementStrategy", "deploymentController",
+	"enableECSManagedTags", "enableExecuteCommand", "propagateTags", "availabilityZoneRebalancing",
+}
+
+func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
+	wanted, err := p.wanted(ctx)
+	if err != nil {
+		return err
+	}
+	current, err := p.settings(ctx, service, wanted)
+	if err != nil {
+		return err
+	}
+	if err := p.align(ctx, current, wanted); err != nil {
+		return err
+	}
+	// Emptying the strategy is the only way back to a launch type.
+	if p.LaunchType != "" && current["launchType"] == nil && len(current.Docs("capacityProviderStrategy")) > 0 {
+		delete(wanted, "launchType")
+		wanted["capacityProviderStrategy"] = []any{}
+	}
+	before, after := sameness.Normalize(current.Pick(slices.Collect(maps.Keys(wanted))...)), sameness.Normalize(wanted)
+	change := wanted.Pick(diff.Keys(before, after)...)
+	if p.ForceNewDeployment || change["capacityProviderStrategy"] != nil {
+		change["forceNewDeployment"], after["forceNewDeployment"] = true, true
+	}
+	if err := p.checkUpdatable(current, change); err != nil {
+		return err
+	}
+
+	tags := p.Change(ecsutil.TagMap(service))
+	before["tags"], after["tags"] = ecsutil.TagMap(service), tags.Result
+	for _, side := range []awsutil.Doc{before, after} {
+		if side["taskDefinition"] != nil {
+			side["taskDefinition"] = awsutil.ShortName(side.String("taskDefinition"))
+		}
+	}
+	p.Before, p.After = before, after
+	predicted := diff.Overlay(service, change)
+	delete(predicted, "forceNewDeployment")
+	p.report(predicted, tags.Result)
+
+	// Tags go first, so that the new tasks inherit them.
+	p.ecs.PlanTags(&p.Plan, p.what, service.String("serviceArn"), tags)
+	if len(change) > 0 {
+		p.Do("updating "+p.what, func(ctx context.Context) error {
+			updated, err := p.sendUpdate(ctx, change)
+			if err != nil {
+				p.report(service, tags.Result)
+				return err
+			}
+			p.report(updated, tags.Result)
+			if got := updated.String("launchType"); p.LaunchType != "" && got != p.LaunchType {
+				return fmt.Errorf("without its capacity provider strategy the service has launch type %q, and launch_type cannot be changed", got)
+			}
+			return nil
+		})
+	}
+	p.follow(current, change)
+	return nil
+}
+
+func (p *planner) sendUpdate(ctx context.Context, change awsutil.Doc) (awsutil.Doc, error) {
+	request := diff.Overlay(change, awsutil.Doc{"cluster": p.Cluster, "service": p.Name})
+	reply, err := p.send(ctx, func(ctx context.Context) (awsutil.Doc, error) { return awsutil.Call(ctx, p.ecs.UpdateService, request) })
+	if awsutil.Is(err, "ServiceNotActiveException") || awsutil.Is(err, "ServiceNotFoundException") {
+		err = ansible.Stale(err)
+	}
+	return reply.Doc("service"), err
+}
+
+func (p *planner) checkUpdatable(current, change awsutil.Doc) error {
+	controller := awsutil.Doc(diff.Overlay(current, change)).String("deploymentController.type")
+	var refused []string
+	for _, key := range slices.Sorted(maps.Keys(change)) {
+		if option, ok := fixed[key]; ok {
+			return fmt.Errorf("%s of %s cannot be changed from %q to %q: delete the service and create it again",
+				option, p.what, current.String(key), change.String(key))
+		}
+		if controller != "ECS" && !slices.Contains(alwaysUpdatable, key) && (key != "deploymentConfiguration" || controller != "CODE_DEPLOY") {
+			refused = append(refused, awsutil.SnakeKey(key))
+		}
+	}
+	if refused != nil {
+		return fmt.Errorf("%s cannot be applied to %s, because its deployments belong to the %s controller: deploy there, and leave the option out here",
+			strings.Join(refused, ", "), p.what, controller)
+	}
+	return nil
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
+
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/diff"
+)
+
+const inContainer = "containerDefinitions."
+
+var sameness = diff.Rules{
+	Defaults: map[string]any{
+		"networkMode":                           "bridge",
+		"enableFaultInjection":                  false,
+		"runtimePlatform.cpuArchitecture":       "X86_64",
+		"runtimePlatform.operatingSystemFamily": "LINUX",
+		"proxyConfiguration.type":               "APPMESH",
+
+		"volumes.configuredAtLaunch":                             false,
+		"volumes.efsVolumeConfiguration.rootDirectory":           "/",
+		"volumes.efsVolumeConfiguration.transitEncryption":       "DISABLED",
+		"volumes.efsVolumeConfiguration.authorizationConfig.iam": "DISABLED",
+		"volumes.dockerVolumeConfiguration.scope":                "task",
+		"volumes.dockerVolumeConfiguration.driver":               "local",
+		"volumes.dockerVolumeConfiguration.autoprovision":        false,
+
+		inContainer + "cpu":                                0,
+		inContainer + "essential":                          true,
+		inContainer + "privileged":                         false,
+		inContainer + "readonlyRootFilesystem":             false,
+		inContainer + "disableNetworking":                  false,
+		inContainer + "interactive":                        false,
+		inContainer + "pseudoTerminal":                     false,
+		inContainer + "versionConsistency":                 "enabled",
+		inContainer + "environment.value":                  "",
+		inContainer + "portMappings.protocol":              "tcp",
+		inContainer + "portMappings.hostPort":              0,
+		inContainer + "mountPoints.readOnly":               false,
+		inContainer + "volumesFrom.readOnly":               false,
+		inContainer + "healthCheck.interval":               30,
+		inContainer + "healthCheck.timeout":                5,
+		inContainer + "healthCheck.retries":                3,
+		inContainer + "restartPolicy.restartAttemptPeriod": 300,
+	},
+	Sets: []string{
+		"containerDefinitions", "volumes", "placementConstraints", "requiresCompatibilities",
+		"inferenceAccelerators", "proxyConfiguration.properties",
+		inContainer + "environment", inContainer + "secrets", inContainer + "portMappings", inContainer + "mountPoints",
+		inContainer + "volumesFrom", inContainer + "dependsOn", inContainer + "ulimits", inContainer + "links",
+		inContainer + "resourceRequirements", inContainer + "logConfiguration.secretOptions",
+		inContainer + "linuxParameters.capabilities.add", inContainer + "linuxParameters.capabilities.drop",
+	},
+}
+
+// normalized returns what matters of a request or of a registered revision.
+func normalized(definition awsutil.Doc) map[string]any {
+	settable := slices.Collect(maps.Keys(schemas.RegisterTaskDefinitionRequest.Members()))
+	normal := awsutil.Doc(sameness.Normalize(definition.Pick(settable...)))
+	for key, unit := range map[string]string{"cpu": "vcpu", "memory": "gb"} {
+		if size := normal.String(key); size != "" {
+			normal[key] = inSmallUnits(size, unit)
+		}
+	}
+	mode := normal.String("networkMode")
+	for _, container := range normal.Docs("containerDefinitions") {
+		if container["firelensConfiguration"] != nil && container.String("user") == "0" {
+			delete(container, "user")
+		}
+		for _, port := range container.Docs("portMappings") {
+			if mode == "awsvpc" || mode == "host" { // There ECS copies the container's ports to the host's.
+				delete(port, "hostPortRange")
+				if port.Int("hostPort") == port.Int("containerPort") {
+					delete(port, "hostPort")
+				}
+			}
+		}
+	}
+	return sameness.Normalize(normal) // The edits may have changed the order of a set.
+}
+
+// inSmallUnits turns "0.5 vCPU" into "512" and "1GB" into "1024", as ECS does.
+func inSmallUnits(size, largeUnit string) string {
+	digits, large := strings.CutSuffix(strings.ToLower(strings.TrimSpace(size)), largeUnit)
+	number, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	if err != nil {
+		return size
+	}
+	if large {
+		number = math.Round(number * 1024)
+	}
+	return strconv.FormatFloat(number, 'f', -1, 64)
+}
+
+// compare returns both sides in the form in which equal means the same definition.
+func compare(current, wanted awsutil.Doc) (before, after awsutil.Doc) {
+	before, after = normalized(current), normalized(wanted)
+	for _, role := range []string{"taskRoleArn", "executionRoleArn"} {
+		if before[role] != nil && awsutil.SameResource(before.String(role), after.String(role)) {
+			after[role] = before[role]
+		}
+	}
+	return before, after
+}

@@ -1,0 +1,95 @@
+// Register and deregister Amazon ECS task definitions.
+//
+// A new revision is registered only when the definition differs from the
+// family's latest active revision, once AWS's defaults and ordering are allowed
+// for. That takes one read, however many revisions the family has.
+//
+// Options that say they are in the API's form take the keys of
+// RegisterTaskDefinition, in camelCase or snake_case. An unknown key is an error.
+package main
+
+import (
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/argspec"
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ecsutil"
+)
+
+var module = ansible.Module[options]{Name: "ecs_taskdefinition", Plan: plan}
+
+func main() { module.Main() }
+
+type options struct {
+	// `absent` deregisters one revision, named by `arn` or by `family` and `revision`.
+	State string `arg:"state,required" choices:"present,absent"`
+	// Name that the revisions share.
+	Family string `arg:"family"`
+	// With `state=present`, the number that the revision must have; the task
+	// fails if that revision exists with other content or cannot be the next one.
+	Revision *int `arg:"revision"`
+	// ARN of the revision to deregister.
+	ARN string `arg:"arn"`
+	// Whether to register a revision even if nothing differs.
+	ForceCreate bool `arg:"force_create" default:"false"`
+	// Container definitions, in the API's form. Required with `state=present`.
+	Containers []map[string]any `arg:"containers"`
+	// Volumes that the containers can mount, in the API's form.
+	Volumes []map[string]any `arg:"volumes"`
+	// How the containers are networked. `default` leaves the choice to ECS, as Windows needs.
+	NetworkMode string `arg:"network_mode" choices:"default,bridge,host,none,awsvpc" default:"bridge"`
+	// Role, by name or ARN, that the containers' own code gets.
+	TaskRoleARN string `arg:"task_role_arn"`
+	// Role, by name or ARN, with which ECS pulls images, reads secrets and writes logs.
+	ExecutionRoleARN string `arg:"execution_role_arn"`
+	// Launch type that ECS checks the definition against.
+	LaunchType string `arg:"launch_type" choices:"EC2,FARGATE,EXTERNAL,MANAGED_INSTANCES"`
+	// Several launch types, in the place of `launch_type`.
+	RequiresCompatibilities []string `arg:"requires_compatibilities" choices:"EC2,FARGATE,EXTERNAL,MANAGED_INSTANCES"`
+	// CPU of the whole task, as `512` or `0.5 vCPU`.
+	CPU string `arg:"cpu"`
+	// Memory of the whole task, as `1024` (MiB) or `1GB`.
+	Memory string `arg:"memory"`
+	// Limits on the instances that may run the task. Not for Fargate.
+	PlacementConstraints []ecsutil.PlacementConstraint `arg:"placement_constraints"`
+	// Operating system and processor that the task needs.
+	RuntimePlatform *platform `arg:"runtime_platform" default:"{\"operatingSystemFamily\": \"LINUX\", \"cpuArchitecture\": \"X86_64\"}"`
+	// Scratch space on Fargate, in the API's form: `{size_in_gib: 50}`.
+	EphemeralStorage map[string]any `arg:"ephemeral_storage"`
+	// Process namespace that the containers share.
+	PIDMode string `arg:"pid_mode" choices:"host,task"`
+	// IPC namespace that the containers share.
+	IPCMode string `arg:"ipc_mode" choices:"host,task,none"`
+	// App Mesh proxy, in the API's form.
+	ProxyConfiguration map[string]any `arg:"proxy_configuration"`
+	// Elastic Inference accelerators, in the API's form.
+	InferenceAccelerators []map[string]any `arg:"inference_accelerators"`
+	// Whether the task accepts fault injection requests.
+	EnableFaultInjection bool `arg:"enable_fault_injection"`
+	// Trusted execution environment, in the API's form.
+	TrustedExecutionConfiguration map[string]any `arg:"trusted_execution_configuration"`
+
+	awsutil.Tagging
+	awsutil.Connection
+}
+
+type platform struct {
+	// Processor architecture.
+	CPUArchitecture *string `arg:"cpuArchitecture" aliases:"cpu_architecture" choices:"X86_64,ARM64"`
+	// Operating system.
+	OperatingSystemFamily *string `arg:"operatingSystemFamily" aliases:"operating_system_family" choices:"LINUX,WINDOWS_SERVER_2016_FULL,WINDOWS_SERVER_2019_FULL,WINDOWS_SERVER_2019_CORE,WINDOWS_SERVER_2004_CORE,WINDOWS_SERVER_20H2_CORE,WINDOWS_SERVER_2022_FULL,WINDOWS_SERVER_2022_CORE,WINDOWS_SERVER_2025_FULL,WINDOWS_SERVER_2025_CORE"`
+}
+
+func (options) Rules() argspec.Rules {
+	return argspec.Rules{
+		MutuallyExclusive: [][]string{{"launch_type", "requires_compatibilities"}},
+		RequiredIf:        []argspec.RequiredIf{{Option: "launch_type", Value: "FARGATE", Needs: []string{"cpu", "memory"}}},
+	}
+}
+
+type result struct {
+	// The revision under the API's keys, such as `taskDefinitionArn`, `family`,
+	// `revision`, `status` and `containerDefinitions`.
+	TaskDefinition awsutil.Doc `json:"taskdefinition,omitempty" returned:"when the revision exists"`
+	// The revision's tags.
+	Tags map[string]string `json:"tags,omitzero" returned:"with state=present"`
+}

@@ -1,0 +1,154 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/ecsutil"
+)
+
+type planner struct {
+	options
+	ansible.Plan
+	task   *ansible.Task
+	ecs    ecsutil.Client
+	result result
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	if err != nil {
+		return nil, err
+	}
+	p := &planner{options: opts, task: task, ecs: client}
+	p.Result = &p.result
+	if opts.State == "absent" {
+		return &p.Plan, p.absent(ctx)
+	}
+	return &p.Plan, p.present(ctx)
+}
+
+func (p *planner) find(ctx context.Context, name string) (awsutil.Doc, map[string]string, error) {
+	definition, tags, err := p.ecs.FindTaskDefinition(ctx, name)
+	if err != nil {
+		return nil, nil, fmt.Errorf("reading ECS task definition %s: %w", name, err)
+	}
+	return definition, tags, nil
+}
+
+func (p *planner) revisionName(revision int) string { return fmt.Sprintf("%s:%d", p.Family, revision) }
+
+func (p *planner) present(ctx context.Context) error {
+	request, err := p.request()
+	if err != nil {
+		return err
+	}
+	current, tags, err := p.baseline(ctx)
+	if err != nil {
+		return err
+	}
+	before, after := compare(current, request)
+	differences := diff.Keys(before, after)
+	tagChange := p.Change(tags)
+	p.Before, p.After = before, after
+	if p.Tags != nil {
+		before["tags"], after["tags"] = tags, tagChange.Result
+	}
+	switch {
+	case len(differences) == 0 && !p.ForceCreate:
+		p.result = result{current, tagChange.Result}
+		p.ecs.PlanTags(&p.Plan, "ECS task definition "+p.revisionName(current.Int("revision")), current.String("taskDefinitionArn"), tagChange)
+	case p.Revision != nil && current.Int("revision") == *p.Revision && !p.ForceCreate:
+		return fmt.Errorf("ECS task definition %s exists with other %s, and a revision cannot be changed: raise or omit revision",
+			p.revisionName(*p.Revision), strings.Join(differences, ", "))
+	default:
+		p.register(request, current.Int("revision"), tagChange.Result)
+	}
+	return nil
+}
+
+// baseline returns the revision to compare with: the one that the task names if
+// it exists, else the latest active one, else nil.
+func (p *planner) baseline(ctx context.Context) (awsutil.Doc, map[string]string, error) {
+	if p.Revision == nil {
+		return p.find(ctx, p.Family)
+	}
+	named, tags, err := p.find(ctx, p.revisionName(*p.Revision))
+	if named != nil && named.String("status") != "ACTIVE" {
+		err = fmt.Errorf("A task in family '%s' already exists for revision %d, but it is inactive", p.Family, *p.Revision)
+	}
+	if named != nil || err != nil {
+		return named, tags, err
+	}
+	latest, tags, err := p.find(ctx, p.Family)
+	next := latest.Int("revision") + 1
+	if err != nil || next == *p.Revision {
+		return latest, tags, err
+	}
+	// Deregistered revisions keep their numbers, so the next one may lie further on.
+	var previous awsutil.Doc
+	if *p.Revision > next {
+		previous, _, err = p.find(ctx, p.revisionName(*p.Revision-1))
+	}
+	if previous == nil && err == nil {
+		err = p.task.Unmet(fmt.Errorf("You have specified a revision of %d but a created revision would be %d", *p.Revision, next))
+	}
+	return latest, tags, err
+}
+
+func (p *planner) register(definition awsutil.Doc, latest int, tags map[string]string) {
+	maps.DeleteFunc(tags, func(key, _ string) bool { return p.Tags == nil || awsutil.IsReservedTag(key) })
+	next := latest + 1
+	if p.Revision != nil {
+		next = max(next, *p.Revision)
+	}
+	p.result = result{diff.Overlay(definition, awsutil.Doc{
+		"revision": next, "status": "ACTIVE", "taskDefinitionArn": p.ecs.Session.PredictARN("ecs", "task-definition/"+p.revisionName(next)),
+	}), tags}
+
+	registeredMeanwhile := func(ctx context.Context) (awsutil.Doc, error) {
+		newest, _, err := p.ecs.FindTaskDefinition(ctx, p.Family)
+		if err != nil || newest.Int("revision") <= latest || !diff.Equal(compare(newest, definition)) {
+			return nil, err
+		}
+		return awsutil.Doc{"taskDefinition": newest}, nil
+	}
+	p.Do("registering ECS task definition "+p.Family, func(ctx context.Context) error {
+		request := diff.Overlay(definition, awsutil.Doc{"tags": ecsutil.TagList(tags)})
+		reply, err := awsutil.CreateOnce(ctx, p.ecs.RegisterTaskDefinition, request, registeredMeanwhile)
+		p.result.TaskDefinition = reply.Doc("taskDefinition")
+		if awsutil.Is(err, "ClientException", "Too many concurrent attempts") {
+			return ansible.Stale(err)
+		}
+		return err
+	})
+}
+
+func (p *planner) absent(ctx context.Context) error {
+	name := p.ARN
+	if name == "" && p.Family != "" && p.Revision != nil {
+		name = p.revisionName(*p.Revision)
+	}
+	if !ecsutil.HasRevision(name) { // A bare family would take one more revision on every run.
+		return errors.New("To use task definitions, an arn or family and revision must be specified")
+	}
+	current, _, err := p.find(ctx, name)
+	p.result.TaskDefinition = current
+	if err != nil || current.String("status") != "ACTIVE" {
+		return err
+	}
+	p.Before = normalized(current)
+	current["status"] = "INACTIVE"
+	p.Do("deregistering ECS task definition "+name, func(ctx context.Context) error {
+		reply, err := awsutil.Call(ctx, p.ecs.DeregisterTaskDefinition, awsutil.Doc{"taskDefinition": name})
+		p.result.TaskDefinition = reply.Doc("taskDefinition")
+		return err
+	})
+	return nil
+}

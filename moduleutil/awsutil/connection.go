@@ -1,0 +1,167 @@
+// Package awsutil connects modules to AWS and carries documents to and from its APIs.
+//
+// A module embeds [Connection] in its options, opens a [Session], and makes
+// calls with [Call]:
+//
+//	session, err := opts.Connect(ctx, task)
+//	client := ecs.NewFromConfig(session.Config, func(o *ecs.Options) { session.Adapt(&o.Protocol, &o.BaseEndpoint) })
+//	reply, err := awsutil.Call(ctx, client.DescribeClusters, awsutil.Doc{"clusters": []string{"prod"}})
+//
+// Requests and replies are a [Doc] with the API's own keys, checked against the
+// SDK's schemas. The SDK's structs cannot tell an omitted field from a zero
+// one, and results must leave out just what the API left out.
+package awsutil
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/credentials/ec2rolecreds"
+	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
+	"github.com/aws/smithy-go/logging"
+
+	"longshore.containers/moduleutil/ansible"
+)
+
+const credentialsTimeout = 2 * time.Minute
+
+// Connection holds the options that every AWS module has.
+type Connection struct {
+	// Access key id. Without keys or a profile, credentials come from the shared
+	// files, web identity, the container's role or the instance's role.
+	AccessKey string `arg:"access_key" aliases:"aws_access_key_id,aws_access_key,ec2_access_key" env:"AWS_ACCESS_KEY_ID,AWS_ACCESS_KEY,EC2_ACCESS_KEY"`
+	// Secret that goes with `access_key`.
+	SecretKey string `arg:"secret_key,no_log" aliases:"aws_secret_access_key,aws_secret_key,ec2_secret_key" env:"AWS_SECRET_ACCESS_KEY,AWS_SECRET_KEY,EC2_SECRET_KEY"`
+	// Token that goes with temporary keys.
+	SessionToken string `arg:"session_token,no_log" aliases:"aws_session_token,security_token,aws_security_token,access_token" env:"AWS_SESSION_TOKEN,AWS_SECURITY_TOKEN,EC2_SECURITY_TOKEN"`
+	// Profile in the shared AWS files. It may use SSO, an assumed role or a
+	// credential process. It cannot be combined with keys.
+	Profile string `arg:"profile" aliases:"aws_profile" env:"AWS_PROFILE,AWS_DEFAULT_PROFILE"`
+	// Region to work in. The profile's region is the last resort.
+	Region string `arg:"region" aliases:"aws_region,ec2_region" env:"AWS_REGION,AWS_DEFAULT_REGION,EC2_REGION"`
+	// URL that takes the place of AWS's endpoints, for every service the module calls.
+	EndpointURL string `arg:"endpoint_url" aliases:"aws_endpoint_url,ec2_url" env:"AWS_URL,EC2_URL"`
+	// PEM file of the certificate authorities to trust instead of the host's.
+	CABundle string `arg:"aws_ca_bundle" type:"path" env:"AWS_CA_BUNDLE"`
+	// Whether to check the server's TLS certificate.
+	ValidateCerts bool `arg:"validate_certs" default:"true"`
+	// Client settings under botocore's names: `retries`, `connect_timeout`,
+	// `read_timeout`, `proxies`, `proxies_config`, `client_cert`, `region_name`,
+	// `user_agent`, `user_agent_extra`, `user_agent_appid`, `use_fips_endpoint`,
+	// `use_dualstack_endpoint` and `ignore_configured_endpoint_urls`.
+	// Botocore's other settings draw a warning.
+	Config map[string]any `arg:"aws_config"`
+	// Whether to return the API actions that the task used, as `resource_actions`.
+	ListActions bool `arg:"debug_botocore_endpoint_logs" default:"false" env:"ANSIBLE_DEBUG_BOTOCORE_LOGS"`
+}
+
+// Connect finds the region and the credentials, and fails at once if either is missing.
+func (c Connection) Connect(ctx context.Context, task *ansible.Task) (*Session, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	settings, err := parseSettings(task, c.Config)
+	if err != nil {
+		return nil, fmt.Errorf("aws_config: %w", err)
+	}
+	options, err := c.loadOptions(ctx, settings)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := config.LoadDefaultConfig(ctx, options...)
+	if errors.As(err, new(config.AssumeRoleTokenProviderNotSetError)) {
+		return nil, errors.New("the AWS profile needs an MFA code, which a module cannot ask for: get temporary keys first, or use a credential_process")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("loading the AWS configuration: %w", err)
+	}
+	if loaded.Region == "" {
+		return nil, fmt.Errorf("The %s module requires a region and none was found in configuration, environment variables or module parameters", task.Name())
+	}
+	session := &Session{Config: loaded, endpoint: c.EndpointURL, ignoreConfiguredEndpoints: settings.IgnoreConfiguredEndpoints}
+	if err := session.findCredentials(ctx, task); err != nil {
+		return nil, err
+	}
+	if c.ListActions {
+		task.Report("resource_actions", func() any { return session.usedActions() })
+	}
+	return session, nil
+}
+
+func (c Connection) check() error {
+	if c.Profile != "" && c.AccessKey+c.SecretKey+c.SessionToken != "" {
+		return errors.New("Passing both a profile and access tokens is not supported. Either may have come from an environment variable")
+	}
+	if (c.AccessKey == "") != (c.SecretKey == "") {
+		return errors.New("partial AWS credentials: access_key and secret_key must be given together")
+	}
+	endpoint, err := url.Parse(c.EndpointURL)
+	if c.EndpointURL != "" && (err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https") {
+		return fmt.Errorf("endpoint_url %q is not an http or https URL", c.EndpointURL)
+	}
+	return nil
+}
+
+type loadOption = func(*config.LoadOptions) error
+
+func (c Connection) loadOptions(ctx context.Context, settings settings) ([]loadOption, error) {
+	client, err := settings.httpClient(c.ValidateCerts)
+	if err != nil {
+		return nil, fmt.Errorf("aws_config: %w", err)
+	}
+	options := append(settings.loadOptions(),
+		config.WithRegion(cmp.Or(c.Region, settings.Region)),
+		config.WithSharedConfigProfile(c.Profile),
+		config.WithHTTPClient(client),
+		config.WithRetryer(func() aws.Retryer { return newRetryer(ctx, settings.Retries) }),
+		config.WithLogger(logging.Nop{}),
+		// Off EC2 nothing answers the metadata probe, so retrying it only delays the error.
+		config.WithEC2RoleCredentialOptions(func(o *ec2rolecreds.Options) {
+			o.Client = imds.New(imds.Options{Retryer: aws.NopRetryer{}})
+		}),
+	)
+	if c.AccessKey != "" {
+		options = append(options, config.WithCredentialsProvider(
+			credentials.NewStaticCredentialsProvider(c.AccessKey, c.SecretKey, c.SessionToken)))
+	}
+	switch bundle := cmp.Or(c.CABundle, os.Getenv("REQUESTS_CA_BUNDLE")); {
+	case !c.ValidateCerts: // The SDK would read the file by itself, and fail if it is broken.
+		return options, os.Unsetenv("AWS_CA_BUNDLE")
+	case bundle != "":
+		pem, err := ansible.ReadFile(bundle)
+		if err != nil {
+			return nil, fmt.Errorf("reading aws_ca_bundle: %w", err)
+		}
+		options = append(options, config.WithCustomCABundle(bytes.NewReader(pem)))
+	}
+	return options, nil
+}
+
+func (s *Session) findCredentials(ctx context.Context, task *ansible.Task) error {
+	ctx, cancel := context.WithTimeout(ctx, credentialsTimeout)
+	defer cancel()
+	found, err := s.Config.Credentials.Retrieve(ctx)
+	switch {
+	case err == nil:
+		task.Hide(found.SecretAccessKey, found.SessionToken)
+		s.account = found.AccountID
+		return nil
+	case strings.Contains(err.Error(), "no EC2 IMDS role found"): // The last link of the SDK's chain.
+		return errors.New("Unable to locate credentials: set access_key and secret_key, or profile, or their AWS_* variables, or run on a host that has an IAM role")
+	case strings.Contains(err.Error(), "parse failed of process output"): // The SDK quotes the output, keys and all.
+		return errors.New("getting AWS credentials: the profile's credential_process did not print valid JSON")
+	case strings.Contains(err.Error(), "SSO"):
+		return fmt.Errorf("getting AWS credentials (try `aws sso login`): %w", err)
+	}
+	return fmt.Errorf("getting AWS credentials: %w", err)
+}

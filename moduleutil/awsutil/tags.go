@@ -1,0 +1,47 @@
+package awsutil
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Tagging holds the tag options of a resource.
+type Tagging struct {
+	// Tags that the resource should have. Omitted, its tags are left alone.
+	Tags map[string]string `arg:"tags" aliases:"resource_tags"`
+	// Whether to remove tags that `tags` does not list. AWS's own `aws:` tags always stay.
+	PurgeTags bool `arg:"purge_tags" default:"true"`
+}
+
+// TagChange is what takes a resource from its tags to the wanted ones.
+type TagChange struct {
+	Set    map[string]string
+	Remove []string
+	// Result is all the tags that the resource will have.
+	Result map[string]string
+}
+
+// Change compares the options with a resource's current tags.
+func (t Tagging) Change(current map[string]string) TagChange {
+	change := TagChange{Set: map[string]string{}, Result: map[string]string{}}
+	maps.Copy(change.Result, current)
+	for key, value := range t.Tags {
+		if old, ok := current[key]; !ok || old != value {
+			change.Set[key], change.Result[key] = value, value
+		}
+	}
+	if t.Tags == nil || !t.PurgeTags {
+		return change
+	}
+	for _, key := range slices.Sorted(maps.Keys(current)) {
+		if _, wanted := t.Tags[key]; !wanted && !IsReservedTag(key) {
+			change.Remove = append(change.Remove, key)
+			delete(change.Result, key)
+		}
+	}
+	return change
+}
+
+// IsReservedTag reports whether a key is AWS's own, which nobody else can set or remove.
+func IsReservedTag(key string) bool { return strings.HasPrefix(strings.ToLower(key), "aws:") }

@@ -1,0 +1,106 @@
+// Package ecsutil is what the ECS modules share: the client, look-ups that tell
+// absence from failure, tags, and options that several of them have.
+package ecsutil
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/ecs"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/awsutil"
+)
+
+// Client is an ECS client whose methods go to [awsutil.Call].
+type Client struct {
+	*ecs.Client
+	Session *awsutil.Session
+}
+
+// Connect returns a client for the task's connection options.
+func Connect(ctx context.Context, task *ansible.Task, connection awsutil.Connection) (Client, error) {
+	session, err := connection.Connect(ctx, task)
+	if err != nil {
+		return Client{}, err
+	}
+	client := ecs.NewFromConfig(session.Config, func(o *ecs.Options) { session.Adapt(&o.Protocol, &o.BaseEndpoint) })
+	return Client{client, session}, nil
+}
+
+// FindCluster returns a cluster, which may be INACTIVE, or nil if ECS knows of none.
+func (c Client) FindCluster(ctx context.Context, name string, include ...string) (awsutil.Doc, error) {
+	reply, err := awsutil.Call(ctx, c.DescribeClusters, awsutil.Doc{"clusters": []string{name}, "include": include})
+	if err != nil {
+		return nil, err
+	}
+	return only(reply, "clusters")
+}
+
+// FindService returns a service with its tags, which may be DRAINING or INACTIVE,
+// or nil if ECS knows of no such service or cluster.
+func (c Client) FindService(ctx context.Context, cluster, name string) (awsutil.Doc, error) {
+	reply, err := awsutil.Call(ctx, c.DescribeServices, awsutil.Doc{"cluster": cluster, "services": []string{name}, "include": []string{"TAGS"}})
+	if awsutil.Is(err, "ClusterNotFoundException") {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return only(reply, "services")
+}
+
+// FindTaskDefinition returns a revision, in any status, and its tags, or nil if
+// there is none. A bare family means its latest active revision.
+func (c Client) FindTaskDefinition(ctx context.Context, name string) (awsutil.Doc, map[string]string, error) {
+	reply, err := awsutil.Call(ctx, c.DescribeTaskDefinition, awsutil.Doc{"taskDefinition": name, "include": []string{"TAGS"}})
+	// ECS has no error code for this.
+	if awsutil.Is(err, "ClientException", "Unable to describe task definition") {
+		return nil, nil, nil
+	}
+	if err == nil && reply.Doc("taskDefinition") == nil {
+		err = errEmptyReply
+	}
+	return reply.Doc("taskDefinition"), TagMap(reply), err
+}
+
+var errEmptyReply = errors.New("the reply has neither the resource nor a reason for its absence")
+
+// only returns the one resource of a describe call. Only MISSING means absent.
+func only(reply awsutil.Doc, key string) (awsutil.Doc, error) {
+	if found := reply.Docs(key); len(found) > 0 {
+		return found[0], nil
+	}
+	if len(reply.Docs("failures")) == 0 {
+		return nil, errEmptyReply
+	}
+	return nil, Failures(reply, "MISSING")
+}
+
+// Failures returns what a reply lists under "failures", apart from the excused reasons.
+// ECS reports these with a success status.
+func Failures(reply awsutil.Doc, excused ...string) error {
+	var reasons []string
+	for _, failure := range reply.Docs("failures") {
+		if !slices.Contains(excused, failure.String("reason")) {
+			parts := []string{failure.String("arn"), failure.String("reason"), failure.String("detail")}
+			reasons = append(reasons, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": "))
+		}
+	}
+	if reasons == nil {
+		return nil
+	}
+	return errors.New(strings.Join(reasons, "; "))
+}
+
+// IsGone reports whether a cluster or service is absent. ECS goes on describing a deleted one for a while.
+func IsGone(resource awsutil.Doc) bool {
+	return resource == nil || resource.String("status") == "INACTIVE"
+}
+
+// HasRevision reports whether a task definition's name or ARN ends in a revision.
+func HasRevision(taskDefinition string) bool {
+	return strings.Contains(awsutil.ShortName(taskDefinition), ":")
+}
