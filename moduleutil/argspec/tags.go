@@ -61,7 +61,7 @@ func optionOf(owner reflect.Type, field reflect.StructField) Option {
 		return value
 	}
 	option := Option{
-		Type:      cmp.Or(Type(field.Tag.Get("type")), typeOf(field.Type)),
+		Type:      cmp.Or(Type(field.Tag.Get("type")), TypeOf(field.Type)),
 		Aliases:   tagList(field, "aliases"),
 		Env:       tagList(field, "env"),
 		RemovedIn: field.Tag.Get("removed_in"),
@@ -73,7 +73,7 @@ func optionOf(owner reflect.Type, field reflect.StructField) Option {
 	inner := indirect(field.Type)
 	if option.Type == List {
 		inner = indirect(inner.Elem())
-		option.Elements = cmp.Or(Type(field.Tag.Get("elements")), typeOf(inner))
+		option.Elements = cmp.Or(Type(field.Tag.Get("elements")), TypeOf(inner))
 	}
 	if inner.Kind() == reflect.Struct {
 		option.Nested = specOf(inner)
@@ -142,7 +142,8 @@ func indirect(goType reflect.Type) reflect.Type {
 	return goType
 }
 
-func typeOf(goType reflect.Type) Type {
+// TypeOf returns the type that an option gets from its Go type.
+func TypeOf(goType reflect.Type) Type {
 	switch indirect(goType).Kind() {
 	case reflect.String:
 		return Str

@@ -1,0 +1,54 @@
+MODULES   ?= $(notdir $(wildcard modules/*))
+HOST      := $(shell go env GOHOSTOS)_$(shell go env GOHOSTARCH)
+PLATFORMS ?= $(HOST)
+TOOLS     := $(CURDIR)/.tools/env/bin
+RUN       := PATH="$(TOOLS):$$PATH"
+
+# The same flags everywhere let tests, checks and builds share Go's build cache.
+export CGO_ENABLED := 0
+export GOFLAGS     += -trimpath
+
+.PHONY: build tools demo test test-go test-playbooks lint docs dist dist-source bench clean
+
+build:
+	@for platform in $(subst /,_,$(PLATFORMS)); do \
+		GOOS=$${platform%_*} GOARCH=$${platform#*_} \
+		go build -buildvcs=false -ldflags='-s -w' -o bin/$$platform/ $(addprefix ./modules/,$(MODULES)) || exit; \
+	done
+
+tools:
+	@tools/install
+
+demo: MODULES = ecs_cluster ecs_taskdefinition ecs_service
+demo: tools build
+	@$(RUN) python -m tests.demo
+
+test: test-go test-playbooks
+
+test-go: tools
+	$(RUN) go test ./...
+
+test-playbooks: tools build
+	$(RUN) pytest $(PYTEST)
+
+lint: tools
+	go vet ./...
+	$(RUN) golangci-lint run
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	$(RUN) mypy
+
+docs:
+	UPDATE_DOCS=1 go test -count=1 -p 1 -run '^TestDocs$$' $(addprefix ./modules/,$(MODULES))
+
+dist: tools build
+	@$(RUN) tools/package dist "$(subst /,_,$(PLATFORMS))" "$(MODULES)"
+
+dist-source: tools
+	@$(RUN) ansible-galaxy collection build --force --output-path dist/source </dev/null
+
+bench: tools build
+	@$(RUN) python -m tests.bench $(BENCH)
+
+clean:
+	rm -rf bin dist

@@ -1,0 +1,17 @@
+namespace: longshore
+name: containers
+version: 0.1.0
+readme: README.md
+authors:
+  - Longshore contributors
+description: Amazon ECS, AWS Batch and Docker Swarm modules, each a standalone Go binary
+license:
+  - Apache-2.0
+tags: [aws, ecs, batch, docker, swarm, cloud]
+build_ignore:
+  - ".*"
+  - "*_test.go"
+  - "*/__pycache__"
+  - bin
+  - dist
+  - tests

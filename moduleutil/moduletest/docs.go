@@ -1,0 +1,131 @@
+package moduletest
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/argspec"
+	"longshore.containers/moduleutil/pyvalue"
+)
+
+// root is the repository as seen from modules/<name>, where a module's tests run.
+const root = "../.."
+
+// CheckDocs fails if the files generated from a module's source are stale: its
+// stubs, its reference page and its entries in meta/runtime.yml. With
+// UPDATE_DOCS set it rewrites them. R is the module's result struct.
+// It also validates the module's examples against its options.
+func CheckDocs[R, O any](t *testing.T, module ansible.Module[O]) {
+	t.Helper()
+	spec := argspec.For[O]()
+	source := &comments{t: t}
+	doc := moduleDoc{name: module.Name, oldNames: module.OldNames, spec: spec}
+	doc.summary, doc.description = source.ofPackage()
+	doc.options = source.options(spec)
+	doc.returns = source.returns(reflect.TypeFor[R]())
+	doc.examples = read(t, "examples.yml")
+	checkExamples(t, doc)
+
+	for _, name := range append([]string{module.Name}, module.OldNames...) {
+		golden(t, "plugins/modules/"+name+".py", doc.stub(t, name))
+	}
+	golden(t, "docs/modules/"+module.Name+".md", doc.page())
+	golden(t, "meta/runtime.yml", runtime(t))
+}
+
+type moduleDoc struct {
+	name, summary, examples string
+	oldNames, description   []string
+	spec                    *argspec.Spec
+	options                 []optionDoc
+	returns                 []returnDoc
+}
+
+type optionDoc struct {
+	argspec.Option
+	description string
+	nested      []optionDoc
+}
+
+type returnDoc struct {
+	name, description, returned string
+	kind, elements              argspec.Type
+	nested                      []returnDoc
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func golden(t *testing.T, path, want string) {
+	t.Helper()
+	file := filepath.Join(root, path)
+	got, _ := os.ReadFile(file) // A missing file is just stale.
+	switch {
+	case string(got) == want:
+	case os.Getenv("UPDATE_DOCS") == "":
+		t.Errorf("%s is stale; run `make docs` (-file +source):\n%s", path, cmp.Diff(string(got), want))
+	default:
+		if err := os.WriteFile(file, []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func checkExamples(t *testing.T, doc moduleDoc) {
+	t.Helper()
+	tasks, _ := Parse(t, doc.examples).([]any)
+	checked := 0
+	for _, task := range tasks {
+		given, ok := task.(map[string]any)[ansible.Collection+"."+doc.name]
+		if !ok {
+			continue
+		}
+		checked++
+		parsed, _ := pyvalue.ParseJSON(pyvalue.JSON(given))
+		args, ok := parsed.(*pyvalue.Dict)
+		if !ok {
+			args = &pyvalue.Dict{}
+		}
+		// A template can stand for a value of any type.
+		if _, err := doc.spec.Validate(args, argspec.Caller{Module: doc.name}); err != nil && !strings.Contains(err.Error(), "{{") {
+			t.Errorf("examples.yml: %v", err)
+		}
+	}
+	if checked == 0 {
+		t.Errorf("examples.yml never calls %s", doc.name)
+	}
+}
+
+// runtime returns meta/runtime.yml for the stubs that exist.
+func runtime(t *testing.T) string {
+	t.Helper()
+	stubs, err := filepath.Glob(filepath.Join(root, "plugins/modules/*.py"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	routes, groups := map[string]any{}, map[string][]string{}
+	for _, stub := range stubs {
+		name := strings.TrimSuffix(filepath.Base(stub), ".py")
+		routes[name] = map[string]string{"action_plugin": ansible.Collection + ".binary"}
+		group := "aws"
+		if strings.HasPrefix(name, "docker_") {
+			group = "docker"
+		}
+		groups[group] = append(groups[group], name)
+	}
+	return "# " + generated + "\n" + toYAML(t, map[string]any{
+		"requires_ansible": ">=2.14.0", "action_groups": groups, "plugin_routing": map[string]any{"modules": routes},
+	})
+}

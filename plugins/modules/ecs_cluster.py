@@ -1,0 +1,199 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Create, change and delete an Amazon ECS cluster.
+  - It can also wait until an EC2 instance has joined the cluster.
+module: ecs_cluster
+options:
+  access_key:
+    aliases:
+      - aws_access_key_id
+      - aws_access_key
+      - ec2_access_key
+    description:
+      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
+    type: str
+  aws_ca_bundle:
+    description:
+      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
+    type: path
+  aws_config:
+    description:
+      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
+    type: dict
+  capacity_provider_strategy:
+    description:
+      - Strategy for services and tasks that name neither a strategy nor a launch type.
+    elements: dict
+    suboptions:
+      base:
+        default: 0
+        description:
+          - Tasks that go to this provider before the weights apply.
+        type: int
+      capacity_provider:
+        description:
+          - Name of the capacity provider, such as C(FARGATE_SPOT).
+        type: str
+      weight:
+        description:
+          - This provider's share of the tasks, relative to the other weights.
+        type: int
+    type: list
+  capacity_providers:
+    description:
+      - Capacity providers that the cluster's services and tasks may use.
+    elements: str
+    type: list
+  debug_botocore_endpoint_logs:
+    default: false
+    description:
+      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
+    type: bool
+  delay:
+    default: 10
+    description:
+      - Longest pause between two looks, in seconds. A wait for instances, or for a cluster to empty before it is deleted, lasts C(delay) times C(repeat) seconds.
+    type: int
+  endpoint_url:
+    aliases:
+      - aws_endpoint_url
+      - ec2_url
+    description:
+      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
+    type: str
+  name:
+    description:
+      - Name of the cluster.
+    required: true
+    type: str
+  profile:
+    aliases:
+      - aws_profile
+    description:
+      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
+    type: str
+  purge_capacity_providers:
+    default: true
+    description:
+      - Whether the task is the whole truth, so that providers and a strategy it leaves out are removed. If false, C(capacity_providers) only adds, and an omitted strategy stays.
+    type: bool
+  region:
+    aliases:
+      - aws_region
+      - ec2_region
+    description:
+      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
+    type: str
+  repeat:
+    default: 10
+    description:
+      - How many times C(delay) a wait may last.
+    type: int
+  secret_key:
+    aliases:
+      - aws_secret_access_key
+      - aws_secret_key
+      - ec2_secret_key
+    description:
+      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
+    type: str
+  session_token:
+    aliases:
+      - aws_session_token
+      - security_token
+      - aws_security_token
+      - access_token
+    description:
+      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
+    type: str
+  state:
+    choices:
+      - present
+      - absent
+      - has_instances
+    description:
+      - 'C(has_instances) changes nothing: it waits until a container instance has registered.'
+    required: true
+    type: str
+  validate_certs:
+    default: true
+    description:
+      - Whether to check the server's TLS certificate.
+    type: bool
+short_description: Create, change and delete an Amazon ECS cluster
+"""
+
+EXAMPLES = r"""
+- name: A cluster that runs most tasks on Fargate Spot
+  longshore.containers.ecs_cluster:
+    name: prod
+    state: present
+    capacity_providers: [FARGATE, FARGATE_SPOT]
+    capacity_provider_strategy:
+      - {capacity_provider: FARGATE, base: 1, weight: 1}
+      - {capacity_provider: FARGATE_SPOT, weight: 3}
+
+- name: Wait up to five minutes for an EC2 instance to join
+  longshore.containers.ecs_cluster:
+    name: prod
+    state: has_instances
+    repeat: 30
+
+- name: Delete the cluster
+  longshore.containers.ecs_cluster:
+    name: prod
+    state: absent
+"""
+
+RETURN = r"""
+cluster:
+  description: 'The cluster under the API''s keys: C(clusterArn), C(clusterName), C(status), C(capacityProviders), C(defaultCapacityProviderStrategy), C(activeServicesCount), C(runningTasksCount), C(pendingTasksCount), C(registeredContainerInstancesCount) and more.'
+  returned: when ECS knows the cluster
+  type: dict
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "name": {'required': True, 'type': 'str'},
+            "state": {'choices': ['present', 'absent', 'has_instances'], 'required': True, 'type': 'str'},
+            "capacity_providers": {'elements': 'str', 'type': 'list'},
+            "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
+            "purge_capacity_providers": {'default': True, 'type': 'bool'},
+            "delay": {'default': 10, 'type': 'int'},
+            "repeat": {'default': 10, 'type': 'int'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
+            "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
+            "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
+            "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
+            "aws_ca_bundle": {'type': 'path'},
+            "validate_certs": {'default': True, 'type': 'bool'},
+            "aws_config": {'type': 'dict'},
+            "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+    )
+    module.fail_json(msg="ecs_cluster is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,506 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Create, change and delete an Amazon ECS service.
+  - Whatever UpdateService can change is changed in place, and only what differs is sent. A setting that the task leaves out is left as it is, so an omitted C(desired_count) stays with the autoscaler. A setting that cannot be changed fails the task.
+  - Options that say they are in the API's form take the keys of CreateService, in camelCase or snake_case. An unknown key is an error.
+module: ecs_service
+options:
+  access_key:
+    aliases:
+      - aws_access_key_id
+      - aws_access_key
+      - ec2_access_key
+    description:
+      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
+    type: str
+  availability_zone_rebalancing:
+    choices:
+      - ENABLED
+      - DISABLED
+    description:
+      - Whether ECS moves tasks to keep the availability zones even.
+    type: str
+  aws_ca_bundle:
+    description:
+      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
+    type: path
+  aws_config:
+    description:
+      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
+    type: dict
+  capacity_provider_strategy:
+    description:
+      - Capacity providers to run on, in the place of C(launch_type). A change starts a deployment.
+    elements: dict
+    suboptions:
+      base:
+        default: 0
+        description:
+          - Tasks that go to this provider before the weights apply.
+        type: int
+      capacity_provider:
+        description:
+          - Name of the capacity provider, such as C(FARGATE_SPOT).
+        type: str
+      weight:
+        description:
+          - This provider's share of the tasks, relative to the other weights.
+        type: int
+    type: list
+  client_token:
+    description:
+      - Idempotency token for the create, 36 characters at most. Omitted, a random one is used.
+    type: str
+  cluster:
+    default: default
+    description:
+      - Name or ARN of the cluster.
+    type: str
+  debug_botocore_endpoint_logs:
+    default: false
+    description:
+      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
+    type: bool
+  delay:
+    default: 10
+    description:
+      - Longest pause between two looks, in seconds. With C(state=deleting), or when C(delay) or C(repeat) is not at its default, a wait lasts C(delay) times C(repeat) seconds unless C(wait_timeout) is given.
+    type: int
+  deployment_configuration:
+    description:
+      - 'How deployments proceed, in the API''s form: C(maximum_percent), C(minimum_healthy_percent), C(deployment_circuit_breaker), C(alarms), C(strategy), C(bake_time_in_minutes), C(lifecycle_hooks) and the rest. Keys that are left out keep their values.'
+    type: dict
+  deployment_controller:
+    description:
+      - 'Who runs deployments, as C({type: ECS}), C(CODE_DEPLOY) or C(EXTERNAL).'
+    type: dict
+  desired_count:
+    description:
+      - Number of tasks. Omitted, a new service gets 1 and an existing one keeps its count.
+    type: int
+  enable_ecs_managed_tags:
+    description:
+      - Whether ECS tags new tasks with their cluster and service.
+    type: bool
+  enable_execute_command:
+    description:
+      - Whether new tasks accept ECS Exec.
+    type: bool
+  endpoint_url:
+    aliases:
+      - aws_endpoint_url
+      - ec2_url
+    description:
+      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
+    type: str
+  force_deletion:
+    default: false
+    description:
+      - Whether to delete a service that has not been scaled to zero.
+    type: bool
+  force_new_deployment:
+    default: false
+    description:
+      - Whether to start a deployment even if nothing differs, to pull a moved image tag for one.
+    type: bool
+  gateway_connectors:
+    description:
+      - Gateway connectors, in the API's form. An empty list removes them.
+    elements: dict
+    type: list
+  health_check_grace_period_seconds:
+    description:
+      - Seconds for which a new task's failing health checks are ignored.
+    type: int
+  launch_type:
+    choices:
+      - EC2
+      - FARGATE
+      - EXTERNAL
+      - MANAGED_INSTANCES
+    description:
+      - Where the tasks run. It cannot be changed, except to return from a capacity provider strategy.
+    type: str
+  load_balancers:
+    description:
+      - Load balancers, in the API's form. An empty list removes them.
+    elements: dict
+    type: list
+  monitoring:
+    description:
+      - Resolution of the service's metrics, in the API's form.
+    type: dict
+  name:
+    aliases:
+      - service
+    description:
+      - Name of the service.
+    required: true
+    type: str
+  network_configuration:
+    description:
+      - Subnets and security groups, for the awsvpc network mode. Keys that are left out keep their values.
+    suboptions:
+      assign_public_ip:
+        description:
+          - Whether each task gets a public address.
+        type: bool
+      security_groups:
+        description:
+          - Security groups, by id or by name. Names are looked up in the VPC of the first subnet.
+        elements: str
+        type: list
+      subnets:
+        description:
+          - Ids of the subnets that tasks may run in.
+        elements: str
+        type: list
+    type: dict
+  on_failure:
+    choices:
+      - leave
+      - rollback
+    default: leave
+    description:
+      - 'What to do when the rollout fails. C(rollback) implies C(wait): it puts the previous version back, waits for that, and still fails the task.'
+    type: str
+  placement_constraints:
+    description:
+      - Limits on the instances that may run the tasks.
+    elements: dict
+    suboptions:
+      expression:
+        description:
+          - Query that an instance must match, for C(memberOf).
+        type: str
+      type:
+        description:
+          - C(memberOf), or for a service or task C(distinctInstance).
+        type: str
+    type: list
+  placement_strategy:
+    description:
+      - Rules for choosing among instances, in order.
+    elements: dict
+    suboptions:
+      field:
+        description:
+          - What to spread over or pack by, such as C(instanceId) or C(memory).
+        type: str
+      type:
+        description:
+          - C(spread), C(binpack) or C(random).
+        type: str
+    type: list
+  platform_version:
+    description:
+      - Fargate platform version.
+    type: str
+  profile:
+    aliases:
+      - aws_profile
+    description:
+      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
+    type: str
+  propagate_tags:
+    choices:
+      - TASK_DEFINITION
+      - SERVICE
+      - NONE
+    description:
+      - Whose tags new tasks get.
+    type: str
+  purge_placement_constraints:
+    default: false
+    description:
+      - Whether an omitted or empty C(placement_constraints) removes the service's constraints.
+    type: bool
+  purge_placement_strategy:
+    default: false
+    description:
+      - Whether an omitted or empty C(placement_strategy) removes the service's strategy.
+    type: bool
+  purge_tags:
+    default: true
+    description:
+      - Whether to remove tags that C(tags) does not list. AWS's own C(aws:) tags always stay.
+    type: bool
+  region:
+    aliases:
+      - aws_region
+      - ec2_region
+    description:
+      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
+    type: str
+  repeat:
+    default: 10
+    description:
+      - How many times C(delay) a wait may last.
+    type: int
+  role:
+    description:
+      - Role, by name or ARN, with which ECS registers tasks with the load balancer. It cannot be changed.
+    type: str
+  scheduling_strategy:
+    choices:
+      - DAEMON
+      - REPLICA
+    description:
+      - C(DAEMON) runs one task on each instance. It cannot be changed.
+    type: str
+  secret_key:
+    aliases:
+      - aws_secret_access_key
+      - aws_secret_key
+      - ec2_secret_key
+    description:
+      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
+    type: str
+  service_connect_configuration:
+    description:
+      - 'Service Connect, in the API''s form. C({enabled: false}) turns it off.'
+    type: dict
+  service_registries:
+    description:
+      - Cloud Map registries, in the API's form. An empty list removes them.
+    elements: dict
+    type: list
+  session_token:
+    aliases:
+      - aws_session_token
+      - security_token
+      - aws_security_token
+      - access_token
+    description:
+      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
+    type: str
+  state:
+    choices:
+      - present
+      - absent
+      - deleting
+    description:
+      - 'C(deleting) writes nothing: it waits until a service that was deleted is INACTIVE.'
+    required: true
+    type: str
+  tags:
+    aliases:
+      - resource_tags
+    description:
+      - Tags that the resource should have. Omitted, its tags are left alone.
+    type: dict
+  task_definition:
+    description:
+      - C(family:revision), an ARN, or a family, which means its latest active revision. Needed to create a service.
+    type: str
+  validate_certs:
+    default: true
+    description:
+      - Whether to check the server's TLS certificate.
+    type: bool
+  volume_configurations:
+    description:
+      - Volumes that are made when a task starts, in the API's form. An empty list removes them.
+    elements: dict
+    type: list
+  vpc_lattice_configurations:
+    description:
+      - VPC Lattice target groups, in the API's form. An empty list removes them.
+    elements: dict
+    type: list
+  wait:
+    default: false
+    description:
+      - 'Whether to wait until this change has converged: the new version at the wanted count and healthy, the old tasks gone. The task fails as soon as it is known that this will not happen. With C(state=absent) it waits until the tasks are gone.'
+    type: bool
+  wait_timeout:
+    description:
+      - Seconds to wait at most; 600 when omitted.
+    type: int
+short_description: Create, change and delete an Amazon ECS service
+"""
+
+EXAMPLES = r"""
+- name: Two tasks on Fargate behind a load balancer
+  longshore.containers.ecs_service:
+    name: web
+    cluster: prod
+    state: present
+    task_definition: web
+    desired_count: 2
+    launch_type: FARGATE
+    network_configuration:
+      subnets: [subnet-0a1b2c3d, subnet-4e5f6a7b]
+      security_groups: [web]
+    load_balancers:
+      - targetGroupArn: "{{ target_group_arn }}"
+        containerName: web
+        containerPort: 80
+    deployment_configuration:
+      deployment_circuit_breaker: {enable: true, rollback: true}
+
+- name: Deploy a revision, and go back if it does not come up
+  longshore.containers.ecs_service:
+    name: web
+    cluster: prod
+    state: present
+    task_definition: web:42
+    wait: true
+    on_failure: rollback
+
+- name: Delete the service and wait until it has drained
+  longshore.containers.ecs_service:
+    name: web
+    cluster: prod
+    state: absent
+    force_deletion: true
+    wait: true
+"""
+
+RETURN = r"""
+ansible_facts:
+  description: The service as it was before its deletion, without C(events) and C(deployments), both under C(service) and key by key.
+  returned: with state=absent, when ECS knows the service
+  type: dict
+rollout:
+  contains:
+    cause:
+      description: Why it did not complete, in one line.
+      returned: on failure
+      type: str
+    duration:
+      description: Seconds spent waiting.
+      returned: success
+      type: float
+    events:
+      description: The platform's recent events, oldest first.
+      elements: str
+      returned: success
+      type: list
+    failed_tasks:
+      contains:
+        container:
+          description: The container that failed.
+          returned: when known
+          type: str
+        exit_code:
+          description: The container's exit code.
+          returned: when the container ran
+          type: int
+        id:
+          description: The task's id or ARN.
+          returned: success
+          type: str
+        reason:
+          description: The platform's reason.
+          returned: success
+          type: str
+      description: The tasks that failed, newest first.
+      elements: dict
+      returned: success
+      type: list
+    logs:
+      description: The last lines that the newest failed container logged.
+      elements: str
+      returned: success
+      type: list
+    logs_error:
+      description: Why C(logs) could not be read.
+      returned: when the log cannot be read
+      type: str
+    rollback:
+      description: 'How the return to the previous version ended: a value of C(state).'
+      returned: after a failure with on_failure=rollback
+      type: str
+    state:
+      description: 'How the wait ended: C(completed), C(failed), C(rolled_back) (by the platform) or C(timed_out).'
+      returned: success
+      type: str
+  description: How the rollout went.
+  returned: when the task waited for a rollout
+  type: dict
+service:
+  description: The service under the API's keys, such as C(serviceArn), C(status), C(taskDefinition), C(desiredCount), C(runningCount) and C(deployments), with C(tags) as a dict.
+  returned: with state=present
+  type: dict
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "name": {'aliases': ['service'], 'required': True, 'type': 'str'},
+            "state": {'choices': ['present', 'absent', 'deleting'], 'required': True, 'type': 'str'},
+            "cluster": {'default': 'default', 'type': 'str'},
+            "task_definition": {'type': 'str'},
+            "desired_count": {'type': 'int'},
+            "launch_type": {'choices': ['EC2', 'FARGATE', 'EXTERNAL', 'MANAGED_INSTANCES'], 'type': 'str'},
+            "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
+            "platform_version": {'type': 'str'},
+            "scheduling_strategy": {'choices': ['DAEMON', 'REPLICA'], 'type': 'str'},
+            "network_configuration": {'options': {'assign_public_ip': {'type': 'bool'}, 'security_groups': {'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'},
+            "load_balancers": {'elements': 'dict', 'type': 'list'},
+            "role": {'type': 'str'},
+            "health_check_grace_period_seconds": {'type': 'int'},
+            "service_registries": {'elements': 'dict', 'type': 'list'},
+            "service_connect_configuration": {'type': 'dict'},
+            "volume_configurations": {'elements': 'dict', 'type': 'list'},
+            "vpc_lattice_configurations": {'elements': 'dict', 'type': 'list'},
+            "gateway_connectors": {'elements': 'dict', 'type': 'list'},
+            "monitoring": {'type': 'dict'},
+            "deployment_configuration": {'type': 'dict'},
+            "deployment_controller": {'type': 'dict'},
+            "force_new_deployment": {'default': False, 'type': 'bool'},
+            "availability_zone_rebalancing": {'choices': ['ENABLED', 'DISABLED'], 'type': 'str'},
+            "placement_constraints": {'elements': 'dict', 'options': {'expression': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},
+            "purge_placement_constraints": {'default': False, 'type': 'bool'},
+            "placement_strategy": {'elements': 'dict', 'options': {'field': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},
+            "purge_placement_strategy": {'default': False, 'type': 'bool'},
+            "enable_execute_command": {'type': 'bool'},
+            "enable_ecs_managed_tags": {'type': 'bool'},
+            "propagate_tags": {'choices': ['TASK_DEFINITION', 'SERVICE', 'NONE'], 'type': 'str'},
+            "client_token": {'no_log': False, 'type': 'str'},
+            "force_deletion": {'default': False, 'type': 'bool'},
+            "delay": {'default': 10, 'type': 'int'},
+            "repeat": {'default': 10, 'type': 'int'},
+            "wait": {'default': False, 'type': 'bool'},
+            "wait_timeout": {'type': 'int'},
+            "on_failure": {'choices': ['leave', 'rollback'], 'default': 'leave', 'type': 'str'},
+            "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
+            "purge_tags": {'default': True, 'type': 'bool'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
+            "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
+            "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
+            "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
+            "aws_ca_bundle": {'type': 'path'},
+            "validate_certs": {'default': True, 'type': 'bool'},
+            "aws_config": {'type': 'dict'},
+            "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+        mutually_exclusive=[['launch_type', 'capacity_provider_strategy']],
+        required_if=[['launch_type', 'FARGATE', ['network_configuration'], False]],
+    )
+    module.fail_json(msg="ecs_service is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()

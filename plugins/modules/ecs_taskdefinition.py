@@ -1,0 +1,353 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Register and deregister Amazon ECS task definitions.
+  - A new revision is registered only when the definition differs from the family's latest active revision, once AWS's defaults and ordering are allowed for. That takes one read, however many revisions the family has.
+  - Options that say they are in the API's form take the keys of RegisterTaskDefinition, in camelCase or snake_case. An unknown key is an error.
+module: ecs_taskdefinition
+options:
+  access_key:
+    aliases:
+      - aws_access_key_id
+      - aws_access_key
+      - ec2_access_key
+    description:
+      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
+    type: str
+  arn:
+    description:
+      - ARN of the revision to deregister.
+    type: str
+  aws_ca_bundle:
+    description:
+      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
+    type: path
+  aws_config:
+    description:
+      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
+    type: dict
+  containers:
+    description:
+      - Container definitions, in the API's form. Required with C(state=present).
+    elements: dict
+    type: list
+  cpu:
+    description:
+      - CPU of the whole task, as C(512) or C(0.5 vCPU).
+    type: str
+  debug_botocore_endpoint_logs:
+    default: false
+    description:
+      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
+    type: bool
+  enable_fault_injection:
+    description:
+      - Whether the task accepts fault injection requests.
+    type: bool
+  endpoint_url:
+    aliases:
+      - aws_endpoint_url
+      - ec2_url
+    description:
+      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
+    type: str
+  ephemeral_storage:
+    description:
+      - 'Scratch space on Fargate, in the API''s form: C({size_in_gib: 50}).'
+    type: dict
+  execution_role_arn:
+    description:
+      - Role, by name or ARN, with which ECS pulls images, reads secrets and writes logs.
+    type: str
+  family:
+    description:
+      - Name that the revisions share.
+    type: str
+  force_create:
+    default: false
+    description:
+      - Whether to register a revision even if nothing differs.
+    type: bool
+  inference_accelerators:
+    description:
+      - Elastic Inference accelerators, in the API's form.
+    elements: dict
+    type: list
+  ipc_mode:
+    choices:
+      - host
+      - task
+      - none
+    description:
+      - IPC namespace that the containers share.
+    type: str
+  launch_type:
+    choices:
+      - EC2
+      - FARGATE
+      - EXTERNAL
+      - MANAGED_INSTANCES
+    description:
+      - Launch type that ECS checks the definition against.
+    type: str
+  memory:
+    description:
+      - Memory of the whole task, as C(1024) (MiB) or C(1GB).
+    type: str
+  network_mode:
+    choices:
+      - default
+      - bridge
+      - host
+      - none
+      - awsvpc
+    default: bridge
+    description:
+      - How the containers are networked. C(default) leaves the choice to ECS, as Windows needs.
+    type: str
+  pid_mode:
+    choices:
+      - host
+      - task
+    description:
+      - Process namespace that the containers share.
+    type: str
+  placement_constraints:
+    description:
+      - Limits on the instances that may run the task. Not for Fargate.
+    elements: dict
+    suboptions:
+      expression:
+        description:
+          - Query that an instance must match, for C(memberOf).
+        type: str
+      type:
+        description:
+          - C(memberOf), or for a service or task C(distinctInstance).
+        type: str
+    type: list
+  profile:
+    aliases:
+      - aws_profile
+    description:
+      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
+    type: str
+  proxy_configuration:
+    description:
+      - App Mesh proxy, in the API's form.
+    type: dict
+  purge_tags:
+    default: true
+    description:
+      - Whether to remove tags that C(tags) does not list. AWS's own C(aws:) tags always stay.
+    type: bool
+  region:
+    aliases:
+      - aws_region
+      - ec2_region
+    description:
+      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
+    type: str
+  requires_compatibilities:
+    choices:
+      - EC2
+      - FARGATE
+      - EXTERNAL
+      - MANAGED_INSTANCES
+    description:
+      - Several launch types, in the place of C(launch_type).
+    elements: str
+    type: list
+  revision:
+    description:
+      - With C(state=present), the number that the revision must have; the task fails if that revision exists with other content or cannot be the next one.
+    type: int
+  runtime_platform:
+    default:
+      cpuArchitecture: X86_64
+      operatingSystemFamily: LINUX
+    description:
+      - Operating system and processor that the task needs.
+    suboptions:
+      cpuArchitecture:
+        aliases:
+          - cpu_architecture
+        choices:
+          - X86_64
+          - ARM64
+        description:
+          - Processor architecture.
+        type: str
+      operatingSystemFamily:
+        aliases:
+          - operating_system_family
+        choices:
+          - LINUX
+          - WINDOWS_SERVER_2016_FULL
+          - WINDOWS_SERVER_2019_FULL
+          - WINDOWS_SERVER_2019_CORE
+          - WINDOWS_SERVER_2004_CORE
+          - WINDOWS_SERVER_20H2_CORE
+          - WINDOWS_SERVER_2022_FULL
+          - WINDOWS_SERVER_2022_CORE
+          - WINDOWS_SERVER_2025_FULL
+          - WINDOWS_SERVER_2025_CORE
+        description:
+          - Operating system.
+        type: str
+    type: dict
+  secret_key:
+    aliases:
+      - aws_secret_access_key
+      - aws_secret_key
+      - ec2_secret_key
+    description:
+      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
+    type: str
+  session_token:
+    aliases:
+      - aws_session_token
+      - security_token
+      - aws_security_token
+      - access_token
+    description:
+      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
+    type: str
+  state:
+    choices:
+      - present
+      - absent
+    description:
+      - C(absent) deregisters one revision, named by C(arn) or by C(family) and C(revision).
+    required: true
+    type: str
+  tags:
+    aliases:
+      - resource_tags
+    description:
+      - Tags that the resource should have. Omitted, its tags are left alone.
+    type: dict
+  task_role_arn:
+    description:
+      - Role, by name or ARN, that the containers' own code gets.
+    type: str
+  trusted_execution_configuration:
+    description:
+      - Trusted execution environment, in the API's form.
+    type: dict
+  validate_certs:
+    default: true
+    description:
+      - Whether to check the server's TLS certificate.
+    type: bool
+  volumes:
+    description:
+      - Volumes that the containers can mount, in the API's form.
+    elements: dict
+    type: list
+short_description: Register and deregister Amazon ECS task definitions
+"""
+
+EXAMPLES = r"""
+- name: A web server for Fargate
+  longshore.containers.ecs_taskdefinition:
+    family: web
+    state: present
+    launch_type: FARGATE
+    network_mode: awsvpc
+    cpu: 0.5 vCPU
+    memory: 1GB
+    execution_role_arn: ecsTaskExecutionRole
+    containers:
+      - name: web
+        image: nginx:1.27
+        portMappings:
+          - containerPort: 80
+        environment:
+          - {name: MODE, value: production}
+    tags:
+      team: shop
+  register: web
+
+- name: Deregister the first revision
+  longshore.containers.ecs_taskdefinition:
+    family: web
+    revision: 1
+    state: absent
+"""
+
+RETURN = r"""
+tags:
+  description: The revision's tags.
+  returned: with state=present
+  type: dict
+taskdefinition:
+  description: The revision under the API's keys, such as C(taskDefinitionArn), C(family), C(revision), C(status) and C(containerDefinitions).
+  returned: when the revision exists
+  type: dict
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "state": {'choices': ['present', 'absent'], 'required': True, 'type': 'str'},
+            "family": {'type': 'str'},
+            "revision": {'type': 'int'},
+            "arn": {'type': 'str'},
+            "force_create": {'default': False, 'type': 'bool'},
+            "containers": {'elements': 'dict', 'type': 'list'},
+            "volumes": {'elements': 'dict', 'type': 'list'},
+            "network_mode": {'choices': ['default', 'bridge', 'host', 'none', 'awsvpc'], 'default': 'bridge', 'type': 'str'},
+            "task_role_arn": {'type': 'str'},
+            "execution_role_arn": {'type': 'str'},
+            "launch_type": {'choices': ['EC2', 'FARGATE', 'EXTERNAL', 'MANAGED_INSTANCES'], 'type': 'str'},
+            "requires_compatibilities": {'choices': ['EC2', 'FARGATE', 'EXTERNAL', 'MANAGED_INSTANCES'], 'elements': 'str', 'type': 'list'},
+            "cpu": {'type': 'str'},
+            "memory": {'type': 'str'},
+            "placement_constraints": {'elements': 'dict', 'options': {'expression': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},
+            "runtime_platform": {'default': {'cpuArchitecture': 'X86_64', 'operatingSystemFamily': 'LINUX'}, 'options': {'cpuArchitecture': {'aliases': ['cpu_architecture'], 'choices': ['X86_64', 'ARM64'], 'type': 'str'}, 'operatingSystemFamily': {'aliases': ['operating_system_family'], 'choices': ['LINUX', 'WINDOWS_SERVER_2016_FULL', 'WINDOWS_SERVER_2019_FULL', 'WINDOWS_SERVER_2019_CORE', 'WINDOWS_SERVER_2004_CORE', 'WINDOWS_SERVER_20H2_CORE', 'WINDOWS_SERVER_2022_FULL', 'WINDOWS_SERVER_2022_CORE', 'WINDOWS_SERVER_2025_FULL', 'WINDOWS_SERVER_2025_CORE'], 'type': 'str'}}, 'type': 'dict'},
+            "ephemeral_storage": {'type': 'dict'},
+            "pid_mode": {'choices': ['host', 'task'], 'type': 'str'},
+            "ipc_mode": {'choices': ['host', 'task', 'none'], 'type': 'str'},
+            "proxy_configuration": {'type': 'dict'},
+            "inference_accelerators": {'elements': 'dict', 'type': 'list'},
+            "enable_fault_injection": {'type': 'bool'},
+            "trusted_execution_configuration": {'type': 'dict'},
+            "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
+            "purge_tags": {'default': True, 'type': 'bool'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
+            "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
+            "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
+            "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
+            "aws_ca_bundle": {'type': 'path'},
+            "validate_certs": {'default': True, 'type': 'bool'},
+            "aws_config": {'type': 'dict'},
+            "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+        mutually_exclusive=[['launch_type', 'requires_compatibilities']],
+        required_if=[['launch_type', 'FARGATE', ['cpu', 'memory'], False]],
+    )
+    module.fail_json(msg="ecs_taskdefinition is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+"""Finds a module's binary for a platform."""
+
+from __future__ import annotations
+
+import os
+
+from ansible.errors import AnsibleActionFail
+
+ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+
+# Go's name for a platform, and what `uname -sm` prints there.
+PLATFORMS = {
+    "linux_amd64": ("Linux x86_64", "Linux amd64"),
+    "linux_arm64": ("Linux aarch64", "Linux arm64"),
+    "darwin_amd64": ("Darwin x86_64",),
+    "darwin_arm64": ("Darwin arm64",),
+}
+
+OLD_NAMES = {
+    "aws_application_scaling_policy": "application_autoscaling_policy",
+    "aws_batch_compute_environment": "batch_compute_environment",
+    "aws_batch_job_definition": "batch_job_definition",
+    "aws_batch_job_queue": "batch_job_queue",
+    "ecs_service_facts": "ecs_service_info",
+    "ecs_taskdefinition_facts": "ecs_taskdefinition_info",
+}
+
+
+def platform_of(uname: str) -> str:
+    for platform, spellings in PLATFORMS.items():
+        if uname.strip() in spellings:
+            return platform
+    raise AnsibleActionFail(
+        f"longshore.containers has no binary for {uname.strip()}: it runs on {', '.join(PLATFORMS)}. "
+        "Use delegate_to to run the task on such a host."
+    )
+
+
+class Binaries:
+    """One module's binaries: those in the package, and those built from its source."""
+
+    def __init__(self, name: str) -> None:
+        self.module = OLD_NAMES.get(name, name)
+        self._has_source = os.path.isdir(os.path.join(ROOT, "modules", self.module))
+
+    def _packaged(self, platform: str) -> str:
+        return os.path.join(ROOT, "bin", platform, self.module)
+
+    def at_hand(self) -> dict[str, str]:
+        """Return the binaries that need no build, by platform."""
+        paths = {platform: self._packaged(platform) for platform in PLATFORMS}
+        if self._has_source:
+            from .source_build import built_path
+
+            paths = {p: path if os.path.isfile(path) else built_path(ROOT, self.module, p) for p, path in paths.items()}
+        return {platform: path for platform, path in paths.items() if os.path.isfile(path)}
+
+    def get(self, platform: str) -> str:
+        """Return the binary's path, building it first if need be."""
+        if os.path.isfile(packaged := self._packaged(platform)):
+            return packaged
+        if not self._has_source:
+            raise AnsibleActionFail(
+                f"this package of longshore.containers has no {self.module} binary for {platform} "
+                f"(it has: {', '.join(self.at_hand()) or 'none'}). "
+                f"Install one made with `make dist PLATFORMS={platform}`, or the source package."
+            )
+        from .source_build import build
+
+        return build(ROOT, self.module, platform)

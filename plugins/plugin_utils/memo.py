@@ -1,0 +1,33 @@
+"""Shares work between forks. Each task is a new process, so only files last."""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import os
+from collections.abc import Callable
+
+from ansible import constants
+
+
+def make_once(path: str, make: Callable[[str], object]) -> str:
+    """Have one fork make the file, at the temporary path that `make` is given, while the others wait."""
+    if not os.path.isfile(path):
+        with open(f"{path}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not os.path.isfile(path):
+                make(f"{path}.part")
+                os.replace(f"{path}.part", path)
+    return path
+
+
+def for_this_run(key: str, compute: Callable[[], bytes]) -> bytes:
+    """Compute a value once for each run of Ansible."""
+
+    def write(path: str) -> None:
+        with open(path, "wb") as file:
+            file.write(compute())
+
+    name = "longshore-" + hashlib.sha256(os.fsencode(key)).hexdigest()
+    with open(make_once(os.path.join(constants.DEFAULT_LOCAL_TMP, name), write), "rb") as file:
+        return file.read()

@@ -1,0 +1,93 @@
+"""Keeps binaries on a remote host, so that a warm task is one command.
+
+The cache is ~/.cache/longshore/bin of the user who runs the binary, and a file's name is
+<module>-<SHA-256 of its content>. Only POSIX sh and common utilities are needed on the host.
+"""
+
+from __future__ import annotations
+
+import gzip
+import hashlib
+import os
+from pathlib import Path
+
+from ansible.utils.display import Display
+
+from .binaries import PLATFORMS, Binaries, platform_of
+from .memo import for_this_run
+from .shell import Output, Shell
+
+_MISS = "longshore-cache-miss:"
+_UNUSABLE = "longshore-cache-unusable"
+_STORED = "longshore-cache-stored"
+
+# Root must not run what another user could have written, so every folder on the way must be the runner's own.
+_PRELUDE = 'd="$HOME/.cache/longshore/bin"; ours() { [ -O "$HOME" ] && [ -O "$HOME/.cache" ] && [ -O "${d%/*}" ] && [ -O "$d" ]; }; '
+
+
+class _Binary:
+    def __init__(self, module: str, path: str) -> None:
+        status = os.stat(path)
+        self._key = f"{path} {status.st_size} {status.st_mtime_ns}"
+        self._content = Path(path).read_bytes
+        self.size = status.st_size
+        self.digest = for_this_run(f"digest {self._key}", lambda: hashlib.sha256(self._content()).hexdigest().encode()).decode()
+        self.name = f"{module}-{self.digest}"
+
+    def compressed(self) -> bytes:
+        return for_this_run(f"gzip {self._key}", lambda: gzip.compress(self._content(), compresslevel=4))
+
+
+def run_cached(shell: Shell, binaries: Binaries, args: bytes) -> Output | None:
+    """Run the module from the host's cache, filling it if need be. None means that the host can keep no cache."""
+    known = {platform: _Binary(binaries.module, path) for platform, path in binaries.at_hand().items()}
+    output = _run(shell, known, args)
+    if (uname := _after(_MISS, output)) is not None:
+        platform = platform_of(uname)
+        binary = _Binary(binaries.module, binaries.get(platform))
+        if not _store(shell, binaries.module, binary):
+            return None
+        output = _run(shell, {platform: binary}, args)
+    return output if _after(_MISS, output) is None and _after(_UNUSABLE, output) is None else None
+
+
+def _after(marker: str, output: Output) -> str | None:
+    lines: list[str] = output["stdout_lines"]
+    return next((line.removeprefix(marker) for line in lines if line.startswith(marker)), None)
+
+
+def _run(shell: Shell, known: dict[str, _Binary], args: bytes) -> Output:
+    cases = "".join(
+        "|".join(f'"{uname}"' for uname in PLATFORMS[platform]) + f') f="$d/{binary.name}" n={binary.size};; '
+        for platform, binary in known.items()
+    )
+    # A miss still drains its input, or a large one would break the sender's pipe.
+    return shell.feed(
+        lambda source: (
+            f'{_PRELUDE}p=$(uname -sm); case "$p" in {cases}*) f= n=;; esac; '
+            f'if ! {{ ours && [ -f "$f" ] && [ $(wc -c <"$f") -eq "$n" ]; }}; then cat {source} >/dev/null; echo; echo "{_MISS}$p"; '
+            f'elif [ -x "$f" ]; then {shell.environment} "$f" {source}; '
+            f"else cat {source} >/dev/null; echo; echo {_UNUSABLE}; fi"
+        ),
+        args,
+    )
+
+
+def _store(shell: Shell, module: str, binary: _Binary) -> bool:
+    # A name of its own and a rename keep racing forks from running half a file. Where the host
+    # has no SHA-256 tool, gzip's checksum and the size stand in.
+    output = shell.feed(
+        lambda source: (
+            f'{_PRELUDE}umask 077; t=; if [ -O "$HOME" ] && mkdir -p "$d" && ours && t=$(mktemp "$d/{module}-part.XXXXXX") && '
+            f'gzip -dc {source} >"$t" && [ $(wc -c <"$t") -eq {binary.size} ] && '
+            f'{{ sha256sum <"$t" || shasum -a 256 <"$t" || echo {binary.digest}; }} 2>/dev/null | grep -q {binary.digest} && '
+            f'chmod 700 "$t" && mv -f "$t" "$d/{binary.name}"; then echo; echo {_STORED}; '
+            f'find "$d" -type f -name "{module}-*" -mtime +30 -exec rm -f {{}} +; '
+            f'else rm -f "$t"; cat {source} >/dev/null; fi'
+        ),
+        binary.compressed(),
+    )
+    if _after(_STORED, output) is None:
+        Display().vvv(f"longshore.containers: the host cannot cache {module}: {output['stderr'].strip()}")
+        return False
+    return True

@@ -1,0 +1,37 @@
+import os
+
+import pytest
+
+from .bed.ansible import Ansible
+from .bed.aws import moto
+from .bed.host import Unavailable
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup():
+    """Skip a test whose service this machine cannot run. In CI that is a failure."""
+    try:
+        return (yield)
+    except Unavailable as reason:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(reason))
+
+
+@pytest.fixture
+def ansible(tmp_path):
+    return Ansible(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def moto_server(tmp_path_factory):
+    with moto(tmp_path_factory.mktemp("moto")) as server:
+        yield server
+
+
+@pytest.fixture
+def aws(moto_server, ansible):
+    """An empty AWS account, which `ansible` is pointed at."""
+    moto_server.reset()
+    ansible.env |= moto_server.env
+    return moto_server
