@@ -104,7 +104,7 @@ func (t *Task) validate(spec *argspec.Spec, args *pyvalue.Dict) (err error) {
 			options.Set(key, value)
 		}
 	}
-	caller.Module = t.name
+	caller.Module, t.given = t.name, options
 	t.validated, err = spec.Validate(options, caller)
 	if err == nil && !noLog {
 		t.warnOfUnmaskedPasswords(spec)

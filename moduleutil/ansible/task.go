@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"longshore.containers/moduleutil/argspec"
+	"longshore.containers/moduleutil/pyvalue"
 )
 
 // Task is one run of a module. Its methods are safe for concurrent use.
@@ -16,6 +17,7 @@ type Task struct {
 	checkMode    bool
 	showDiff     bool
 	progressPath string
+	given        *pyvalue.Dict
 	validated    argspec.Result
 	changed      atomic.Bool
 
@@ -28,6 +30,12 @@ type Task struct {
 
 // Name returns the module's name as the task spelt it.
 func (t *Task) Name() string { return t.name }
+
+// Given reports whether the task itself sets an option, under any of these
+// names. It tells a default that was spelt out from one that was filled in.
+func (t *Task) Given(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return t.given.Get(name) != nil })
+}
 
 // Warn adds a warning to the result, once.
 func (t *Task) Warn(format string, args ...any) {
