@@ -1,0 +1,164 @@
+package dockerutil
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"github.com/docker/cli/cli/connhelper"
+	"github.com/docker/docker/api"
+	"github.com/docker/docker/api/types/versions"
+	"github.com/docker/docker/client"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/wait"
+)
+
+const oldestAPI = "1.25"
+
+// Client is Docker's client on a guarded connection, with the API version settled.
+type Client struct {
+	*client.Client
+	transport *transport
+	base      url.URL
+}
+
+// Doc is an object as the engine sent it, for results: Docker's structs would add and drop keys.
+type Doc = map[string]any
+
+// Connect reaches the engine and agrees on an API version.
+func (c Connection) Connect(ctx context.Context, task *ansible.Task) (*Client, error) {
+	pinned := strings.TrimPrefix(strings.ToLower(c.APIVersion), "v")
+	if pinned == "auto" {
+		pinned = ""
+	}
+	if pinned != "" && !regexp.MustCompile(`^\d+\.\d+$`).MatchString(pinned) {
+		return nil, fmt.Errorf("api_version must be auto or a version such as 1.41, not %q", c.APIVersion)
+	}
+	if c.Timeout <= 0 {
+		return nil, fmt.Errorf("timeout must be at least 1 second, not %d", c.Timeout)
+	}
+	target, err := c.endpoint(task)
+	if err != nil {
+		return nil, err
+	}
+	network, base, err := target.open()
+	if err != nil {
+		return nil, fmt.Errorf("docker_host %s: %w", target.host, err)
+	}
+	engine := &Client{base: base, transport: &transport{next: network, timeout: wait.Seconds(c.Timeout)}}
+	if c.Debug {
+		task.Report("api_calls", engine.transport.history)
+	}
+	offered, err := engine.ping(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("Error connecting to the Docker engine at %s: %w%s", target.host, err, advice(err))
+	}
+	version, err := agree(pinned, offered)
+	if err != nil {
+		return nil, err
+	}
+	engine.Client, err = client.NewClientWithOpts(
+		client.WithHost("tcp://"+base.Host+base.Path), client.WithScheme(base.Scheme), client.WithVersion(version),
+		client.WithHTTPClient(&http.Client{Transport: engine.transport, CheckRedirect: client.CheckRedirect}),
+	)
+	return engine, err
+}
+
+// open returns the way to the endpoint, and the URL under which requests take it.
+func (e endpoint) open() (*http.Transport, url.URL, error) {
+	network, base := &http.Transport{MaxIdleConnsPerHost: 8}, url.URL{Scheme: "http", Host: "docker"}
+	scheme, address, found := strings.Cut(e.host, "://")
+	if !found {
+		scheme, address = "tcp", e.host
+	}
+	switch scheme {
+	case "unix", "http+unix":
+		network.DialContext = func(ctx context.Context, _, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, "unix", "/"+strings.TrimPrefix(address, "/"))
+		}
+	case "ssh":
+		helper, err := connhelper.GetConnectionHelperWithSSHOpts(e.host, []string{"-o", "BatchMode=yes"})
+		if err != nil {
+			return nil, base, err
+		}
+		network.DialContext, network.MaxConnsPerHost = helper.Dialer, 1 // Each connection is a login.
+	case "tcp", "http", "https":
+		parsed, err := url.Parse("tcp://" + address)
+		if err != nil || parsed.Hostname() == "" {
+			return nil, base, errors.New("not a valid address; write tcp://host:port or unix:///path")
+		}
+		port := "2375"
+		if e.tls != nil {
+			base.Scheme, port = "https", "2376"
+		}
+		base.Host, base.Path = net.JoinHostPort(parsed.Hostname(), cmp.Or(parsed.Port(), port)), strings.TrimSuffix(parsed.Path, "/")
+		network.TLSClientConfig, network.Proxy = e.tls, http.ProxyFromEnvironment
+	default:
+		return nil, base, errors.New("the scheme must be unix, tcp, http, https or ssh")
+	}
+	return network, base, nil
+}
+
+// ping returns the newest API version that the engine speaks.
+func (c *Client) ping(ctx context.Context) (string, error) {
+	_, header, err := c.do(ctx, http.MethodGet, "/_ping", nil, nil, nil)
+	if err != nil {
+		return "", err
+	}
+	if header.Get("Api-Version") == "" {
+		return "", errors.New("the reply names no API version, so this is not Docker 1.13 or later")
+	}
+	return header.Get("Api-Version"), nil
+}
+
+func agree(pinned, offered string) (string, error) {
+	version := cmp.Or(pinned, offered)
+	switch {
+	case versions.LessThan(version, oldestAPI):
+		return "", fmt.Errorf("Docker API version is %s. Minimum version required is %s.", version, oldestAPI)
+	case versions.GreaterThan(version, offered):
+		return "", fmt.Errorf("api_version is %s, but the engine speaks %s at most; leave api_version out", pinned, offered)
+	case pinned == "" && versions.GreaterThan(offered, api.DefaultVersion):
+		return api.DefaultVersion, nil
+	}
+	return version, nil
+}
+
+func advice(err error) string {
+	switch text := err.Error(); {
+	case errors.Is(err, fs.ErrPermission):
+		return "; use become, or add the user to the group that owns the socket"
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ECONNREFUSED):
+		return "; start Docker on this host, or set docker_host to where it listens"
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		return "; set ca_path to the engine's certificate authority, and tls_hostname to a name in its certificate"
+	case strings.Contains(text, "remote error: tls"):
+		return "; set client_cert and client_key to a pair that the engine trusts"
+	case strings.Contains(text, "HTTP request to an HTTPS server"), strings.Contains(text, "malformed HTTP response"):
+		return "; the engine wants TLS: set validate_certs or tls"
+	}
+	return ""
+}
+
+// Speaks reports whether the agreed API version is at least version.
+func (c *Client) Speaks(version string) bool {
+	return versions.GreaterThanOrEqualTo(c.ClientVersion(), version)
+}
+
+// Require fails, naming both versions, if the API is too old for an option.
+func (c *Client) Require(version, option string) error {
+	if c.Speaks(version) {
+		return nil
+	}
+	return fmt.Errorf("Docker API version is %s. Minimum version required is %s to set %s.", c.ClientVersion(), version, option)
+}
