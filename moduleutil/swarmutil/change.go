@@ -1,0 +1,235 @@
+package swarmutil
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/docker/docker/api/types/registry"
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/rollout"
+)
+
+// Action is what it takes to get from one spec to another.
+type Action int
+
+// The actions.
+const (
+	Keep Action = iota
+	Create
+	Update
+	// Rebuild removes and creates, for what Swarm cannot change in place.
+	Rebuild
+)
+
+// Change takes one service from what it is to what is wanted.
+type Change struct {
+	Engine *dockerutil.Client
+	Task   *ansible.Task
+	// Current is nil if the service does not exist.
+	Current *swarm.Service
+	// Wanted is the whole spec, with networks, secrets and configs given by id.
+	// [Change.Decide] respells it with [Align]. Steps read it when they run, so
+	// an earlier step may fill in ids.
+	Wanted swarm.ServiceSpec
+	// Force replaces the tasks even if nothing differs.
+	Force bool
+	// Auth returns the credentials that the nodes pull an image with; see
+	// [RegistryAuth]. If it is nil, a service keeps those that it has.
+	Auth    func(image string) (string, error)
+	Rollout rollout.Options
+
+	// ID is the service's id, once it exists.
+	ID string
+
+	action  Action
+	decided bool
+	// earlier are the tasks from before the write.
+	earlier []swarm.Task
+}
+
+// Decide settles Wanted and returns what has to be done.
+func (c *Change) Decide() Action {
+	if !c.decided {
+		c.decided, c.action = true, c.decide()
+	}
+	return c.action
+}
+
+func (c *Change) decide() Action {
+	if c.Current == nil {
+		return Create
+	}
+	current, asked := c.Current.Spec, Image(c.Wanted)
+	c.ID, c.Wanted.Name = c.Current.ID, current.Name
+	c.Wanted = Align(c.Wanted, current)
+	if c.Force {
+		c.Wanted.TaskTemplate.ForceUpdate++
+		if asked != "" { // Unpinned, the nodes pull the tag anew.
+			c.Wanted.TaskTemplate.ContainerSpec.Image = asked
+		}
+	}
+	networks := func(spec swarm.ServiceSpec) swarm.TaskSpec {
+		return swarm.TaskSpec{Networks: Canonical(spec).TaskTemplate.Networks}
+	}
+	switch {
+	case Same(c.Wanted, current):
+		return Keep
+	case Mode(c.Wanted) != Mode(current), !c.Engine.Speaks("1.29") && !sameTask(networks(c.Wanted), networks(current)):
+		return Rebuild
+	}
+	return Update
+}
+
+// Plan adds the step that makes the change, if one is needed.
+func (c *Change) Plan(plan *ansible.Plan) Action {
+	if action := c.Decide(); action != Keep {
+		plan.Do(map[Action]string{Create: "creating", Update: "updating", Rebuild: "rebuilding"}[action]+" service "+c.Wanted.Name, c.Apply)
+	}
+	return c.action
+}
+
+// Apply makes the change. It must run in a step that may write.
+func (c *Change) Apply(ctx context.Context) (err error) {
+	if c.Decide() == Keep {
+		return nil
+	}
+	if c.Current != nil && c.Rollout.Waits() {
+		if c.earlier, err = listTasks(ctx, c.Engine, c.ID); err != nil {
+			return err
+		}
+	}
+	switch c.action {
+	case Create:
+		return c.create(ctx, c.Wanted)
+	case Rebuild:
+		return c.rebuild(ctx)
+	}
+	return c.update(ctx, nil)
+}
+
+// post sends a spec, with the credentials for its image.
+func (c *Change) post(ctx context.Context, path string, query url.Values, spec swarm.ServiceSpec) (id string, err error) {
+	header := http.Header{}
+	if c.Auth != nil {
+		auth, err := c.Auth(Image(spec))
+		if err != nil {
+			return "", err
+		}
+		if auth != "" {
+			header.Set(registry.AuthHeader, auth)
+		}
+	}
+	var reply swarm.ServiceCreateResponse
+	err = c.Engine.Post(ctx, path, query, header, spec, &reply)
+	for _, warning := range reply.Warnings {
+		c.Task.Warn("%s", strings.Join(strings.Fields(warning), " "))
+	}
+	return reply.ID, err
+}
+
+// holds reports whether the service now has spec, which tells that a write with no reply went through.
+func (c *Change) holds(ctx context.Context, spec swarm.ServiceSpec) (bool, error) {
+	service, err := FindService(ctx, c.Engine, spec.Name)
+	if service == nil || !Same(Align(spec, service.Spec), service.Spec) || spec.TaskTemplate.ForceUpdate != service.Spec.TaskTemplate.ForceUpdate {
+		return false, err
+	}
+	c.ID = service.ID
+	return c.Current == nil || service.Version != c.Current.Version, nil
+}
+
+func (c *Change) create(ctx context.Context, spec swarm.ServiceSpec) error {
+	return dockerutil.Write(ctx, func(ctx context.Context) (err error) {
+		c.ID, err = c.post(ctx, "/services/create", nil, spec)
+		return err
+	}, func(ctx context.Context) (bool, error) { return c.holds(ctx, spec) })
+}
+
+func (c *Change) update(ctx context.Context, rollback []string) error {
+	query := url.Values{"version": {c.Current.Version.String()}, "rollback": rollback}
+	err := dockerutil.Write(ctx, func(ctx context.Context) error {
+		_, err := c.post(ctx, "/services/"+c.ID+"/update", query, c.Wanted)
+		return err
+	}, func(ctx context.Context) (bool, error) { return c.holds(ctx, c.Wanted) })
+	if err != nil && dockerutil.IgnoreNotFound(err) == nil && strings.Contains(err.Error(), "service "+c.ID) {
+		return ansible.Stale(err)
+	}
+	return err
+}
+
+func (c *Change) rebuild(ctx context.Context) error {
+	if err := c.checkWanted(ctx); err != nil {
+		return fmt.Errorf("%w; the service was left as it is", err)
+	}
+	err := c.Engine.Delete(ctx, "/services/"+c.Current.ID)
+	if err == nil {
+		err = c.create(ctx, c.Wanted)
+	}
+	if err == nil {
+		return nil
+	}
+	ctx, cancel := ansible.Cleanup(ctx)
+	defer cancel()
+	switch restoring := c.create(ctx, c.Current.Spec); {
+	case dockerutil.IsNameTaken(restoring):
+		return fmt.Errorf("%w; a service of that name still exists", err)
+	case restoring != nil:
+		return fmt.Errorf("%w; the old service is gone, and putting it back failed too: %w", err, restoring)
+	}
+	return fmt.Errorf("%w; the old service was put back", err)
+}
+
+// checkWanted has Swarm validate the new spec while the old service runs.
+// Swarm looks at the name last, so a create that is refused for it is otherwise sound.
+func (c *Change) checkWanted(ctx context.Context) error {
+	try := func(spec swarm.ServiceSpec) error {
+		return dockerutil.Write(ctx, func(ctx context.Context) error {
+			_, err := c.post(ctx, "/services/create", nil, spec)
+			return err
+		}, nil)
+	}
+	err := try(c.Wanted)
+	if err != nil && c.Wanted.EndpointSpec != nil && strings.Contains(err.Error(), c.Current.ID) { // It holds one of the ports.
+		spec := Clone(c.Wanted)
+		spec.EndpointSpec.Ports = slices.DeleteFunc(spec.EndpointSpec.Ports, func(port swarm.PortConfig) bool {
+			return slices.ContainsFunc(slices.Concat(c.Current.Endpoint.Ports, Canonical(c.Current.Spec).EndpointSpec.Ports),
+				func(held swarm.PortConfig) bool { return held.PublishedPort == port.PublishedPort })
+		})
+		err = try(spec)
+	}
+	switch {
+	case err == nil:
+		return ansible.Stale(errors.New("someone else removed the service"))
+	case dockerutil.IsNameTaken(err):
+		return nil
+	}
+	return err
+}
+
+// Remove adds the steps that remove a service and, if the options say so, wait until its tasks have stopped.
+func Remove(plan *ansible.Plan, engine *dockerutil.Client, service swarm.Service, options rollout.Options) {
+	var tasks []swarm.Task
+	plan.Do("removing service "+service.Spec.Name, func(ctx context.Context) (err error) {
+		if options.Waits() {
+			if tasks, err = listTasks(ctx, engine, service.ID); err != nil {
+				return err
+			}
+		}
+		return engine.Delete(ctx, "/services/"+service.ID)
+	})
+	if options.Waits() {
+		plan.Await("waiting for the tasks of service "+service.Spec.Name+" to stop", func(ctx context.Context) error {
+			return poll(options).Until(ctx, func(ctx context.Context) (bool, error) {
+				left, err := stillRunning(ctx, engine, tasks)
+				return left == 0, err
+			})
+		})
+	}
+}

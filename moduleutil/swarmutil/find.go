@@ -1,0 +1,69 @@
+package swarmutil
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/docker/docker/api/types/network"
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/dockerutil"
+)
+
+var objectName = regexp.MustCompile(`^[a-zA-Z0-9][\w.-]*$`)
+
+// FindService returns the service with exactly this name or id, or nil.
+// It also decodes the engine's reply into each of targets.
+func FindService(ctx context.Context, engine *dockerutil.Client, name string, targets ...any) (*swarm.Service, error) {
+	if !objectName.MatchString(name) { // It would be taken for another API path.
+		return nil, fmt.Errorf("%q is not a valid name for a service", name)
+	}
+	var service swarm.Service
+	found, err := engine.Find(ctx, "/services/"+name, append(targets, &service)...)
+	// Failing a name, the engine looks for ids that start with it.
+	if err != nil && !strings.Contains(err.Error(), "is ambiguous") {
+		return nil, fmt.Errorf("reading service %s: %w", name, err)
+	}
+	if !found || service.ID != name && !strings.EqualFold(service.Spec.Name, name) {
+		return nil, nil
+	}
+	return &service, nil
+}
+
+// NetworkIDs returns the ids by which services know these networks, given by
+// name or id. It leaves out those that do not exist.
+func NetworkIDs(ctx context.Context, engine *dockerutil.Client, names []string) (map[string]string, error) {
+	ids := map[string]string{}
+	if len(names) == 0 {
+		return ids, nil
+	}
+	var networks []network.Summary
+	if err := engine.Get(ctx, "/networks", nil, &networks); err != nil {
+		return nil, fmt.Errorf("listing networks: %w", err)
+	}
+	for _, name := range names {
+		for _, found := range networks {
+			if found.Name != name && found.ID != name || found.Scope != "swarm" && ids[name] != "" {
+				continue
+			}
+			if found.Scope != "swarm" { // Swarm has its own ids for host and bridge.
+				err := engine.Get(ctx, "/networks/"+found.Name, url.Values{"scope": {"swarm"}}, &found)
+				if dockerutil.IgnoreNotFound(err) != nil {
+					return nil, fmt.Errorf("reading network %s: %w", name, err)
+				}
+			}
+			ids[name] = found.ID
+		}
+	}
+	return ids, nil
+}
+
+func listTasks(ctx context.Context, engine *dockerutil.Client, serviceID string) (tasks []swarm.Task, err error) {
+	if err := engine.Get(ctx, "/tasks", dockerutil.Filter("service", serviceID), &tasks); dockerutil.IgnoreNotFound(err) != nil {
+		return nil, fmt.Errorf("listing tasks: %w", err)
+	}
+	return tasks, nil
+}

@@ -1,0 +1,92 @@
+package swarmutil
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"fmt"
+	"strings"
+
+	"github.com/distribution/reference"
+	"github.com/docker/cli/cli/config"
+	"github.com/docker/docker/api/types/registry"
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/dockerutil"
+)
+
+// hubKey is the name under which `docker login` files Docker Hub.
+const hubKey = "https://index.docker.io/v1/"
+
+// Login is the registry_auth option.
+type Login struct {
+	// User to log in as.
+	Username string `arg:"username,required"`
+	// The user's password or access token.
+	Password string `arg:"password,required,no_log"`
+}
+
+// RegistryAuth returns the encoded credentials for an image's registry: login
+// if given, or else what the Docker configuration and its helpers hold. It returns "" if there are none.
+func RegistryAuth(task *ansible.Task, image string, login *Login) (string, error) {
+	named, err := reference.ParseNormalizedNamed(image)
+	if err != nil {
+		return "", nil //nolint:nilerr // An image id names no registry.
+	}
+	auth := registry.AuthConfig{ServerAddress: reference.Domain(named)}
+	if auth.ServerAddress == "docker.io" {
+		auth.ServerAddress = hubKey
+	}
+	if login != nil {
+		auth.Username, auth.Password = login.Username, login.Password
+	} else if err := readStoredAuth(&auth); err != nil {
+		return "", fmt.Errorf("reading the credentials for %s from the Docker configuration: %w", reference.Domain(named), err)
+	}
+	secret := cmp.Or(auth.Password, auth.IdentityToken, auth.RegistryToken)
+	if secret == "" {
+		return "", nil
+	}
+	encoded, err := registry.EncodeAuthConfig(auth)
+	task.Hide(secret, encoded, base64.StdEncoding.EncodeToString([]byte(auth.Username+":"+auth.Password)))
+	return encoded, err
+}
+
+func readStoredAuth(auth *registry.AuthConfig) error {
+	file, err := config.Load(dockerutil.ConfigDir())
+	if err != nil {
+		return err
+	}
+	stored, err := file.GetAuthConfig(auth.ServerAddress)
+	auth.Username, auth.Password = stored.Username, stored.Password
+	auth.IdentityToken, auth.RegistryToken = stored.IdentityToken, stored.RegistryToken
+	return err
+}
+
+// ResolveImage asks the registry which digest an image's tag has. It returns
+// the image pinned to it, and the platforms that it runs on.
+func ResolveImage(ctx context.Context, engine *dockerutil.Client, image, auth string) (string, []swarm.Platform, error) {
+	found, err := engine.DistributionInspect(ctx, image, auth)
+	if err != nil {
+		return "", nil, fmt.Errorf("Error looking for an image named %s: %w", image, err)
+	}
+	var platforms []swarm.Platform
+	for _, platform := range found.Platforms {
+		if strings.EqualFold(platform.Architecture, "arm") { // Nodes call it armv7l and the like, which would never match.
+			platform.Architecture = ""
+		}
+		platforms = append(platforms, swarm.Platform{Architecture: platform.Architecture, OS: platform.OS})
+	}
+	return withDigest(image, found.Descriptor.Digest.String()), platforms, nil
+}
+
+// withDigest pins an image that is not pinned yet, and keeps its spelling.
+func withDigest(image, digest string) string {
+	if strings.Contains(image, "@") {
+		return image
+	}
+	if !strings.Contains(image[strings.LastIndex(image, "/")+1:], ":") {
+		image += ":latest"
+	}
+	return image + "@" + digest
+}
