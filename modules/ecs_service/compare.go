@@ -10,6 +10,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/servicediscovery"
+	"github.com/aws/aws-sdk-go-v2/service/servicediscovery/schemas"
+	"github.com/aws/smithy-go/transport/http/protocol/awsjson"
 
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/diff"
@@ -203,7 +205,10 @@ func (p *planner) sameNamespace(ctx context.Context, a, b string) (bool, error) 
 		a, b = b, a
 	}
 	session := p.ecs.Session
-	client := servicediscovery.NewFromConfig(session.Config, func(o *servicediscovery.Options) { session.Adapt(&o.Protocol, &o.BaseEndpoint) })
+	client := servicediscovery.NewFromConfig(session.Config, func(o *servicediscovery.Options) {
+		o.Protocol = awsjson.New11(schemas.Route53AutoNaming_v20170314) // Cloud Map speaks JSON as well as the SDK's choice, CBOR.
+		session.Adapt(&o.Protocol, &o.BaseEndpoint)
+	})
 	reply, err := awsutil.Call(ctx, client.GetNamespace, awsutil.Doc{"Id": awsutil.ShortName(a)})
 	if err != nil && !awsutil.Is(err, "NamespaceNotFound") {
 		return false, fmt.Errorf("reading Cloud Map namespace %s (give service_connect_configuration.namespace as an ARN to avoid this): %w", a, err)

@@ -33,6 +33,8 @@ type planner struct {
 	ecs    ecsutil.Client
 	what   string
 	result result
+
+	finalTags map[string]string
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
@@ -68,11 +70,11 @@ func (p *planner) find(ctx context.Context) (awsutil.Doc, error) {
 	return p.ecs.FindService(ctx, p.Cluster, p.Name)
 }
 
-// report puts a service into the result. Only a describe is sure to carry the tags.
-func (p *planner) report(service awsutil.Doc, tags map[string]string) {
+// report puts a service into the result, with the tags that a write's reply may lack.
+func (p *planner) report(service awsutil.Doc) {
 	p.result.Service = maps.Clone(service)
 	if service != nil {
-		p.result.Service["tags"] = tags
+		p.result.Service["tags"] = p.finalTags
 	}
 }
 
@@ -103,24 +105,24 @@ func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 		wanted["desiredCount"] = 1
 	}
 	wanted["serviceName"] = p.Name
-	tags := p.Change(nil).Result
-	p.After = sameness.Normalize(diff.Overlay(wanted, awsutil.Doc{"tags": tags}))
+	p.finalTags = p.Change(nil).Result
+	p.After = sameness.Normalize(diff.Overlay(wanted, awsutil.Doc{"tags": p.finalTags}))
 	cluster := awsutil.ShortName(p.Cluster)
 	p.report(diff.Overlay(wanted, awsutil.Doc{
 		"serviceArn": p.ecs.Session.PredictARN("ecs", "service/"+cluster+"/"+p.Name),
 		"clusterArn": p.ecs.Session.PredictARN("ecs", "cluster/"+cluster),
 		"status":     "ACTIVE", "runningCount": 0, "pendingCount": 0,
-	}), tags)
+	}))
 
 	if !ecsutil.IsGone(old) {
 		p.Await("waiting for the old "+p.what+" to finish draining", p.awaitGone)
 	}
 	request := diff.Overlay(wanted, awsutil.Doc{
-		"cluster": p.Cluster, "tags": ecsutil.TagList(tags), "clientToken": cmp.Or(p.ClientToken, rand.Text()),
+		"cluster": p.Cluster, "tags": ecsutil.TagList(p.finalTags), "clientToken": cmp.Or(p.ClientToken, rand.Text()),
 	})
 	p.Do("creating "+p.what, func(ctx context.Context) error {
 		reply, err := p.send(ctx, func(ctx context.Context) (awsutil.Doc, error) { return awsutil.Call(ctx, p.ecs.CreateService, request) })
-		p.report(reply.Doc("service"), tags)
+		p.report(reply.Doc("service"))
 		// Someone else made or deleted it meanwhile, or a cluster made a moment ago is not visible yet.
 		if awsutil.Is(err, "InvalidParameterException", "not idempotent", "still Draining") || awsutil.Is(err, "ClusterNotFoundException") {
 			return ansible.Stale(err)

@@ -49,6 +49,7 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 	}
 
 	tags := p.Change(ecsutil.TagMap(service))
+	p.finalTags = tags.Result
 	before["tags"], after["tags"] = ecsutil.TagMap(service), tags.Result
 	for _, side := range []awsutil.Doc{before, after} {
 		if side["taskDefinition"] != nil {
@@ -58,7 +59,7 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 	p.Before, p.After = before, after
 	predicted := diff.Overlay(service, change)
 	delete(predicted, "forceNewDeployment")
-	p.report(predicted, tags.Result)
+	p.report(predicted)
 
 	// Tags go first, so that the new tasks inherit them.
 	p.ecs.PlanTags(&p.Plan, p.what, service.String("serviceArn"), tags)
@@ -66,10 +67,10 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 		p.Do("updating "+p.what, func(ctx context.Context) error {
 			updated, err := p.sendUpdate(ctx, change)
 			if err != nil {
-				p.report(service, tags.Result)
+				p.report(service)
 				return err
 			}
-			p.report(updated, tags.Result)
+			p.report(updated)
 			if got := updated.String("launchType"); p.LaunchType != "" && got != p.LaunchType {
 				return fmt.Errorf("without its capacity provider strategy the service has launch type %q, and launch_type cannot be changed", got)
 			}

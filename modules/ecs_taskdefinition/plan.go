@@ -60,11 +60,12 @@ func (p *planner) present(ctx context.Context) error {
 	if p.Tags != nil {
 		before["tags"], after["tags"] = tags, tagChange.Result
 	}
+	isNamed := p.Revision != nil && current.Int("revision") == *p.Revision
 	switch {
-	case len(differences) == 0 && !p.ForceCreate:
+	case len(differences) == 0 && (isNamed || p.Revision == nil) && !p.ForceCreate:
 		p.result = result{current, tagChange.Result}
 		p.ecs.PlanTags(&p.Plan, "ECS task definition "+p.revisionName(current.Int("revision")), current.String("taskDefinitionArn"), tagChange)
-	case p.Revision != nil && current.Int("revision") == *p.Revision && !p.ForceCreate:
+	case isNamed && !p.ForceCreate:
 		return fmt.Errorf("ECS task definition %s exists with other %s, and a revision cannot be changed: raise or omit revision",
 			p.revisionName(*p.Revision), strings.Join(differences, ", "))
 	default:

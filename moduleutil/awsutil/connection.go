@@ -20,20 +20,14 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"strings"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials"
-	"github.com/aws/aws-sdk-go-v2/credentials/ec2rolecreds"
-	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
 	"github.com/aws/smithy-go/logging"
 
 	"longshore.containers/moduleutil/ansible"
 )
-
-const credentialsTimeout = 2 * time.Minute
 
 // Connection holds the options that every AWS module has.
 type Connection struct {
@@ -125,11 +119,8 @@ func (c Connection) loadOptions(ctx context.Context, settings settings) ([]loadO
 		config.WithHTTPClient(client),
 		config.WithRetryer(func() aws.Retryer { return newRetryer(ctx, settings.Retries) }),
 		config.WithLogger(logging.Nop{}),
-		// Off EC2 nothing answers the metadata probe, so retrying it only delays the error.
-		config.WithEC2RoleCredentialOptions(func(o *ec2rolecreds.Options) {
-			o.Client = imds.New(imds.Options{Retryer: aws.NopRetryer{}})
-		}),
 	)
+	options = append(options, credentialOptions(settings.IgnoreConfiguredEndpoints)...)
 	if c.AccessKey != "" {
 		options = append(options, config.WithCredentialsProvider(
 			credentials.NewStaticCredentialsProvider(c.AccessKey, c.SecretKey, c.SessionToken)))
@@ -145,23 +136,4 @@ func (c Connection) loadOptions(ctx context.Context, settings settings) ([]loadO
 		options = append(options, config.WithCustomCABundle(bytes.NewReader(pem)))
 	}
 	return options, nil
-}
-
-func (s *Session) findCredentials(ctx context.Context, task *ansible.Task) error {
-	ctx, cancel := context.WithTimeout(ctx, credentialsTimeout)
-	defer cancel()
-	found, err := s.Config.Credentials.Retrieve(ctx)
-	switch {
-	case err == nil:
-		task.Hide(found.SecretAccessKey, found.SessionToken)
-		s.account = found.AccountID
-		return nil
-	case strings.Contains(err.Error(), "no EC2 IMDS role found"): // The last link of the SDK's chain.
-		return errors.New("Unable to locate credentials: set access_key and secret_key, or profile, or their AWS_* variables, or run on a host that has an IAM role")
-	case strings.Contains(err.Error(), "parse failed of process output"): // The SDK quotes the output, keys and all.
-		return errors.New("getting AWS credentials: the profile's credential_process did not print valid JSON")
-	case strings.Contains(err.Error(), "SSO"):
-		return fmt.Errorf("getting AWS credentials (try `aws sso login`): %w", err)
-	}
-	return fmt.Errorf("getting AWS credentials: %w", err)
 }

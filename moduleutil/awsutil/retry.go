@@ -53,7 +53,7 @@ func newRetryer(ctx context.Context, settings retrySettings) aws.Retryer {
 		})}
 		backoff := retry.NewStandard()
 		o.Backoff = retry.BackoffDelayerFunc(func(attempt int, err error) (time.Duration, error) {
-			if chosen == 0 && attempt+1 >= faultAttempts && !isThrottled(err) {
+			if chosen == 0 && attempt >= faultAttempts && !isThrottled(err) {
 				return 0, err
 			}
 			pause, err := backoff.RetryDelay(attempt, err)

@@ -26,6 +26,9 @@ type Session struct {
 
 // Adapt prepares a client for [Call]. Give it the two fields of the client's options.
 func (s *Session) Adapt(protocol *smithyhttp.ClientProtocol, endpoint **string) {
+	if name := (*protocol).ID().Name; !strings.Contains(name, "Json") {
+		panic("awsutil: replies are read as JSON, but the client speaks " + name)
+	}
 	*protocol = documentProtocol{*protocol, s}
 	*endpoint = s.endpointOr(*endpoint)
 }

@@ -54,6 +54,9 @@ class Ansible:
             "AWS_CONFIG_FILE": os.devnull,
             "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
             "AWS_EC2_METADATA_DISABLED": "true",
+            # A proxy that cannot exist, so that a mistake cannot reach a real service.
+            "HTTPS_PROXY": "http://127.0.0.1:0",
+            "NO_PROXY": "127.0.0.1,localhost",
             "DOCKER_CONFIG": str(self.folder / "docker"),
             "DOCKER_HOST": f"unix://{self.folder}/no-engine.sock",
         }

@@ -42,7 +42,7 @@ type Call struct {
 	Header    http.Header
 }
 
-// Isolate hides the user's own AWS settings from the test.
+// Isolate hides the user's own AWS settings from the test, and keeps its calls on loopback.
 func Isolate(t testing.TB) {
 	t.Helper()
 	for _, entry := range os.Environ() {
@@ -56,6 +56,10 @@ func Isolate(t testing.TB) {
 	t.Setenv("AWS_CONFIG_FILE", os.DevNull)
 	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", os.DevNull)
 	t.Setenv("AWS_EC2_METADATA_DISABLED", "true")
+	// Go never proxies loopback, so a proxy that cannot exist stops every other call.
+	for name, value := range map[string]string{"HTTPS_PROXY": "127.0.0.1:0", "HTTP_PROXY": "127.0.0.1:0", "NO_PROXY": "localhost"} {
+		t.Setenv(name, value)
+	}
 }
 
 // Start serves on loopback until the test ends, and points the environment at the server.

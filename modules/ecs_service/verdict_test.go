@@ -1,0 +1,83 @@
+package main
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/rollout"
+)
+
+func TestJudge(t *testing.T) {
+	const (
+		old      = `{id: old, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2, taskDefinition: "web:1", updatedAt: "2026-01-01T11:00:00Z"}`
+		starting = `deployments: [{id: new, status: PRIMARY, rolloutState: IN_PROGRESS}]`
+		done     = `deployments: [{id: new, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2}]`
+		exited   = `{startedBy: new, lastStatus: STOPPED, stopCode: EssentialContainerExited, containers: [{name: proxy, exitCode: 143}, {name: app, exitCode: 3}]}`
+		noRoom   = `events: [{createdAt: "2026-01-01T12:00:01Z", message: "was unable to place a task: insufficient memory"}]`
+	)
+	thrice := func(task string) string { return "[" + task + "," + task + "," + task + "]" }
+	for name, test := range map[string]struct {
+		service, stopped string
+		seen, taskSets   bool
+		oldCount         *int
+		after            time.Duration
+		want             rollout.State
+		cause            string
+	}{
+		"complete":             {service: done, want: rollout.Completed},
+		"zero tasks":           {service: `desiredCount: 0, runningCount: 0, deployments: [{id: new, status: PRIMARY, rolloutState: COMPLETED}]`, want: rollout.Completed},
+		"0 of 0 at first":      {service: `desiredCount: 0, runningCount: 0, ` + starting, want: rollout.InProgress},
+		"old tasks remain":     {service: `runningCount: 3, ` + done, want: rollout.InProgress},
+		"classic balancer":     {service: `deployments: [{id: new, status: PRIMARY, runningCount: 2}]`, want: rollout.Completed},
+		"classic, two listed":  {service: `deployments: [{id: new, status: PRIMARY, runningCount: 2}, {id: old}]`, want: rollout.InProgress},
+		"stale: old only":      {service: `deployments: [` + old + `]`, want: rollout.InProgress},
+		"stale after a fresh":  {service: `deployments: [` + old + `]`, seen: true, want: rollout.InProgress},
+		"stale: old count":     {service: done, oldCount: new(2), want: rollout.InProgress},
+		"count moved back":     {service: done, oldCount: new(2), after: 3 * time.Minute, want: rollout.Completed},
+		"stale: still deleted": {service: `status: INACTIVE`, want: rollout.InProgress},
+		"deleted":              {service: `status: DRAINING`, seen: true, want: rollout.Failed, cause: "deleted"},
+		"breaker": {
+			service: `deployments: [{id: new, status: PRIMARY, rolloutState: FAILED, rolloutStateReason: "ECS deployment circuit breaker: tasks failed to start."}]`,
+			stopped: "[" + exited + "]", want: rollout.Failed, cause: "container app ended with exit code 3; ECS deployment circuit breaker",
+		},
+		"rolled back": {service: `deployments: [` + old + `, {id: new, status: ACTIVE, rolloutState: FAILED}]`, want: rollout.RolledBack, cause: "ECS rolled back to web:1"},
+		"rolled back and drained": {
+			service: `deployments: [{id: old, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2, updatedAt: "2026-01-01T12:05:00Z", rolloutStateReason: rolling back to deploymentId old}]`,
+			seen:    true, want: rollout.RolledBack,
+		},
+		"superseded": {
+			service: `deployments: [{id: newer, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2, createdAt: "2026-01-01T12:00:09Z"}]`,
+			want:    rollout.Failed, cause: "another deployment replaced this one",
+		},
+		"one failure":          {service: starting, stopped: "[" + exited + "]", want: rollout.InProgress, cause: "exit code 3"},
+		"three failures":       {service: starting, stopped: thrice(exited), want: rollout.Failed, cause: "exit code 3; 3 tasks have failed"},
+		"three among hundreds": {service: `desiredCount: 200, ` + starting, stopped: thrice(exited), want: rollout.InProgress},
+		"another's failures":   {service: starting, stopped: thrice(`{startedBy: old, stopCode: EssentialContainerExited}`), want: rollout.InProgress},
+		"earlier failures":     {service: starting, stopped: thrice(`{startedBy: new, stopCode: TaskFailedToStart, stoppedAt: "2026-01-01T11:00:00Z"}`), want: rollout.InProgress},
+		"scaled in":            {service: starting, stopped: thrice(`{startedBy: new, stopCode: ServiceSchedulerInitiated}`), want: rollout.InProgress},
+		"tasks unreadable":     {service: `deployments: [{id: new, status: PRIMARY, rolloutState: IN_PROGRESS, failedTasks: 3}]`, want: rollout.Failed, cause: "3 tasks have failed"},
+		"no room yet":          {service: starting + "," + noRoom, stopped: `[]`, want: rollout.InProgress, cause: "no instance fits"},
+		"no room":              {service: starting + "," + noRoom, stopped: `[]`, after: 2 * time.Minute, want: rollout.Failed, cause: "no instance fits: was unable to place a task: insufficient memory"},
+		"room is being made":   {service: starting + "," + noRoom, stopped: `[{lastStatus: DEACTIVATING}]`, after: 2 * time.Minute, want: rollout.InProgress},
+		"steady task set":      {service: `taskSets: [{status: PRIMARY, stabilityStatus: STEADY_STATE, runningCount: 2}]`, taskSets: true, want: rollout.Completed},
+		"two task sets":        {service: `taskSets: [{status: PRIMARY, stabilityStatus: STEADY_STATE, runningCount: 2}, {}]`, taskSets: true, want: rollout.InProgress},
+	} {
+		t.Run(name, func(t *testing.T) {
+			noon := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+			target := goal{deployment: awsutil.Doc{"id": "new", "createdAt": "2026-01-01T12:00:00Z"}, oldCount: test.oldCount, started: noon, since: noon}
+			if test.taskSets {
+				target.deployment = nil
+			}
+			look := observation{now: noon.Add(test.after), seen: test.seen, service: service(t, `{deployments: []}`, "{"+test.service+"}")}
+			if test.stopped != "" {
+				look.stopped = append([]awsutil.Doc{}, awsutil.Doc{"tasks": moduletest.Parse(t, test.stopped)}.Docs("tasks")...)
+			}
+			if got := target.judge(look); got.State != test.want || !strings.Contains(got.Cause, test.cause) {
+				t.Errorf("got %s %q, want %s %q", got.State, got.Cause, test.want, test.cause)
+			}
+		})
+	}
+}

@@ -1,0 +1,18 @@
+package awsutil
+
+import (
+	"context"
+	"slices"
+)
+
+// Step returns a step for a plan that makes one [Call] and has no use for the
+// reply. An error with one of the excused codes counts as success.
+func Step[In, Out, Options any](operation Operation[In, Out, Options], request Doc, excused ...string) func(context.Context) error {
+	return func(ctx context.Context) error {
+		_, err := Call(ctx, operation, request)
+		if slices.ContainsFunc(excused, func(code string) bool { return Is(err, code) }) {
+			return nil
+		}
+		return err
+	}
+}
