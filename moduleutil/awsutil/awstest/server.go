@@ -118,6 +118,7 @@ func HangUp(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
+	r.Body = io.NopCloser(strings.NewReader(string(body))) // An answer may depend on it.
 	form, _ := url.ParseQuery(string(body))
 	_, target, _ := strings.Cut(r.Header.Get("X-Amz-Target"), ".")
 	s.next(Call{moduletest.Document{T: s.t, JSON: string(body)}, cmp.Or(target, form.Get("Action"), path.Base(r.URL.Path)), r.Header})(w, r)
