@@ -1,6 +1,7 @@
 MODULES   ?= $(notdir $(wildcard modules/*))
 HOST      := $(shell go env GOHOSTOS)_$(shell go env GOHOSTARCH)
 PLATFORMS ?= $(HOST)
+DIST      ?= dist
 TOOLS     := $(CURDIR)/.tools/env/bin
 RUN       := PATH="$(TOOLS):$$PATH"
 
@@ -42,10 +43,10 @@ docs:
 	UPDATE_DOCS=1 go test -count=1 -p 1 -run '^TestDocs$$' $(addprefix ./modules/,$(MODULES))
 
 dist: tools build
-	@$(RUN) tools/package dist "$(subst /,_,$(PLATFORMS))" "$(MODULES)"
+	@$(RUN) tools/package $(DIST) "$(subst /,_,$(PLATFORMS))" "$(MODULES)"
 
 dist-source: tools
-	@$(RUN) ansible-galaxy collection build --force --output-path dist/source </dev/null
+	@$(RUN) ansible-galaxy collection build --force --output-path $(DIST)/source </dev/null
 
 bench: tools build
 	@$(RUN) python -m tests.bench $(BENCH)

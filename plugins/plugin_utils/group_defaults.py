@@ -17,7 +17,9 @@ def original_defaults(task: Any, templar: Any, module: str, task_vars: dict[str,
     names = [name for name in entries if name.removeprefix("group/") in groups] + [f"{collection}.{module}"]
 
     old_core = "omit" in task_vars  # Before 2.19, omit is a variable and the entries arrive templated.
-    given = set(task.args) | set(getattr(task, "untemplated_args", None) or ())  # `omit` in the task removes a default too.
+    # `omit` in the task removes a default too, and only the task as written still shows it.
+    written = task.get_ds() or {}
+    given = set(task.args).union(*(part for part in (written.get(task.action), written.get("args")) if isinstance(part, dict)))
     defaults: dict[str, Any] = {}
     for name in names:
         entry = entries.get(name) or {}

@@ -1,0 +1,89 @@
+import json
+import subprocess
+
+from ..bed.host import ROOT
+
+
+def regions(run):
+    return [result["cluster"]["clusterArn"].split(":")[3] for result in run.check().results]
+
+
+def test_ad_hoc(ansible, aws):
+    run = ansible.run("ansible", "localhost", "-m", "longshore.containers.ecs_cluster", "-a", "name=x state=present").check()
+    assert "CHANGED" in run.stdout
+    assert "WARNING" not in run.stderr
+    assert aws.call("ecs", "DescribeClusters", clusters=["x"])["clusters"][0]["status"] == "ACTIVE"
+
+
+def test_ansible_doc(ansible):
+    text = ansible.run("ansible-doc", "longshore.containers.ecs_service").check().stdout
+    assert all(part in text for part in ("desired_count", "EXAMPLES", "RETURN VALUES", "failed_tasks"))
+    listing = ansible.run("ansible-doc", "--list", "--json", "longshore.containers").check()
+    assert set(json.loads(listing.stdout)) == {f"longshore.containers.{stub.stem}" for stub in ROOT.glob("plugins/modules/*.py")}
+    assert listing.stderr == ""
+
+
+def test_task_keywords(ansible, aws):
+    run = ansible.tasks(
+        """
+        - longshore.containers.ecs_cluster: {name: "{{ item }}", state: present}
+          loop: [a, b]
+        - longshore.containers.ecs_cluster: {name: c, state: present}
+          register: result
+          until: result is not changed
+          delay: 0
+        - longshore.containers.ecs_cluster: {name: quiet-one, state: present}
+          no_log: true
+        - longshore.containers.ecs_cluster: {name: d, state: present}
+          environment: {AWS_REGION: eu-west-1}
+        - longshore.containers.ecs_cluster: {name: e, state: present}
+          async: 60
+          poll: 1
+        - longshore.containers.ecs_cluster: {name: 2024-01-02, state: present}
+          check_mode: true
+        """,
+        "-v",
+    ).check()
+    looped, retried, _, moved, backgrounded, dated = run.results
+    assert [item["changed"] for item in looped["results"]] == [True, True]
+    assert retried["attempts"] == 2
+    assert "quiet-one" not in run.stdout
+    assert ":eu-west-1:" in moved["cluster"]["clusterArn"]
+    assert backgrounded["cluster"]["clusterName"] == "e"
+    assert dated["cluster"]["clusterName"] == "2024-01-02"
+    assert sorted(arn.rpartition("/")[2] for arn in aws.call("ecs", "ListClusters")["clusterArns"]) == ["a", "b", "c", "e", "quiet-one"]
+
+
+def test_module_defaults(ansible, aws):
+    run = ansible.tasks(
+        """
+        - longshore.containers.ecs_cluster: {name: a, state: present}
+        - longshore.containers.ecs_cluster: {name: a, state: present, region: eu-west-2}
+        - longshore.containers.ecs_cluster: {name: a, state: present, region: "{{ omit }}"}
+        - longshore.containers.ecs_cluster: {name: a, state: present}
+          module_defaults: {group/aws: {region: "{{ omit }}"}}
+        - longshore.containers.ecs_cluster: {name: a, state: present}
+          module_defaults: {group/longshore.containers.aws: {region: eu-west-3}}
+        - longshore.containers.ecs_cluster: {name: a}
+          module_defaults: {longshore.containers.ecs_cluster: {region: eu-north-1, state: present}}
+        """,
+        module_defaults={"group/aws": {"region": "{{ home }}"}, "group/docker": {"docker_host": "not for AWS"}},
+        vars={"home": "eu-west-1"},
+    )
+    assert regions(run) == ["eu-west-1", "eu-west-2", "us-east-1", "us-east-1", "eu-west-3", "eu-north-1"]
+
+
+def test_progress_goes_to_stderr_unless_no_log(ansible, aws):
+    aws.call("ecs", "CreateCluster", clusterName="default")
+    aws.call("ecs", "CreateService", serviceName="web", deploymentController={"type": "EXTERNAL"}, desiredCount=1)
+    waiting = {"longshore.containers.ecs_service": {"name": "web", "state": "deleting", "delay": 1, "repeat": 2}, "failed_when": False}
+    run = ansible.tasks([waiting, waiting | {"no_log": True}]).check()
+    assert run.stderr.count("ECS service web in cluster default: ACTIVE, 1 running") == 1
+    assert "ACTIVE, 1 running" not in run.stdout
+
+
+def test_binary_needs_no_plugin(ansible, aws):
+    platform = "_".join(subprocess.check_output(["go", "env", "GOHOSTOS", "GOHOSTARCH"], text=True).split())
+    (ansible.folder / "library").mkdir()
+    (ansible.folder / "library/my_cluster").symlink_to(ROOT / "bin" / platform / "ecs_cluster")
+    assert regions(ansible.tasks([{"my_cluster": {"name": "a", "state": "present"}}])) == ["us-east-1"]
