@@ -120,6 +120,7 @@ func (p *planner) register(definition awsutil.Doc, latest int, tags map[string]s
 		}
 		return awsutil.Doc{"taskDefinition": newest}, nil
 	}
+	p.Exclusive = !p.ForceCreate
 	p.Do("registering ECS task definition "+p.Family, func(ctx context.Context) error {
 		request := diff.Overlay(definition, awsutil.Doc{"tags": ecsutil.TagList(tags)})
 		reply, err := awsutil.CreateOnce(ctx, p.ecs.RegisterTaskDefinition, request, registeredMeanwhile)

@@ -15,6 +15,10 @@ type Plan struct {
 	// Result points to the struct whose JSON fields are the module's return values.
 	// It starts as a prediction, which check mode reports, and the steps correct it.
 	Result any
+	// Exclusive is for a write that the service would happily do twice, such as
+	// registering a revision. The runner then plans again and applies under a
+	// lock, so that copies of the task on one machine do it once between them.
+	Exclusive bool
 
 	steps []step
 }

@@ -118,25 +118,35 @@ func validate(spec *argspec.Spec, args *pyvalue.Dict) outcome {
 		// AnsibleModule, not the validator, adds this opening.
 		return outcome{Error: strings.TrimPrefix(fault.Message, "Unsupported parameters for (m) module: ")}
 	}
-	got := outcome{Values: pyvalue.JSON(sorted(result.Values)), Secrets: result.Secrets, Warnings: result.Warnings}
+	got := outcome{Values: pyvalue.JSON(sorted(result.Values, spec)), Secrets: result.Secrets, Warnings: result.Warnings}
 	for _, notice := range result.Deprecations {
 		got.Deprecations = append(got.Deprecations, notice.Message+" "+notice.Version)
 	}
 	return got
 }
 
-func sorted(value any) any {
+// sorted orders the keys, and drops the aliases of options that have nested ones.
+func sorted(value any, spec *argspec.Spec) any {
 	switch value := value.(type) {
 	case *pyvalue.Dict:
 		object := maps.Collect(value.All())
+		if spec == nil {
+			spec = &argspec.Spec{}
+		}
+		nested := map[string]*argspec.Spec{}
+		for _, option := range spec.Options {
+			if nested[option.Name] = option.Nested; option.Nested != nil {
+				maps.DeleteFunc(object, func(key string, _ any) bool { return slices.Contains(option.Aliases, key) })
+			}
+		}
 		for key, item := range object {
-			object[key] = sorted(item)
+			object[key] = sorted(item, nested[key])
 		}
 		return object
 	case []any:
 		list := make([]any, len(value))
 		for i, item := range value {
-			list[i] = sorted(item)
+			list[i] = sorted(item, spec)
 		}
 		return list
 	}

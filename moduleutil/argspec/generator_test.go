@@ -85,6 +85,8 @@ func (g generator) option(name string, depth int) argspec.Option {
 	}
 	if !option.Required && option.Nested == nil && g.oneIn(5) {
 		option.Default = g.sample(option.Type)
+		// Ansible crashes on a secret default that is a list or a dict.
+		option.NoLog = option.NoLog && !slices.Contains([]string{"list", "dict"}, pyvalue.TypeName(option.Default))
 	}
 	if g.oneIn(4) {
 		option.Aliases = []string{name + "_old", strings.ToUpper(name)}
