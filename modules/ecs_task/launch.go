@@ -1,0 +1,189 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
+
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/rollout"
+)
+
+const (
+	tasksPerCall = 10
+	// maxCount is ECS's limit on the tasks of one service, and here catches a slip of the finger.
+	maxCount = 5000
+)
+
+// request maps the options to the members of RunTask. StartTask has a subset of them.
+func (p *planner) request(ctx context.Context) (awsutil.Doc, error) {
+	network, err := p.ecs.NetworkConfiguration(ctx, p.task, p.Network)
+	if err != nil {
+		return nil, err
+	}
+	request := awsutil.NewRequest(schemas.RunTaskRequest)
+	request.Set("cluster", "cluster", p.Cluster)
+	request.Set("taskDefinition", "task_definition", p.TaskDefinition)
+	request.Set("overrides", "overrides", p.Overrides)
+	request.Set("startedBy", "started_by", p.StartedBy)
+	request.Set("group", "group", p.Group)
+	request.Set("networkConfiguration", "network_configuration", network)
+	request.Set("launchType", "launch_type", p.LaunchType)
+	request.Set("capacityProviderStrategy", "capacity_provider_strategy", p.CapacityProviderStrategy)
+	request.Set("platformVersion", "platform_version", p.PlatformVersion)
+	request.Set("placementConstraints", "placement_constraints", p.PlacementConstraints)
+	request.Set("placementStrategy", "placement_strategy", p.PlacementStrategy)
+	request.Set("enableExecuteCommand", "enable_execute_command", p.EnableExecuteCommand)
+	request.Set("tags", "tags", ecsutil.TagList(p.Tags))
+	request.Set("propagateTags", "propagate_tags", p.PropagateTags)
+	members, err := request.Doc()
+	maps.DeleteFunc(members, func(_ string, value any) bool { return diff.Equal(value, []any{}) })
+	return members, err
+}
+
+// fitOperation returns how many tasks to launch, and takes out of the request what the operation has no use for.
+func (p *planner) fitOperation(request awsutil.Doc) (count int, err error) {
+	if p.Operation == "run" {
+		if len(p.ContainerInstances) > 0 {
+			p.task.Warn("container_instances does not apply to operation=run")
+		}
+		if p.Count == nil {
+			return 1, nil
+		}
+		if *p.Count < 1 || *p.Count > maxCount {
+			return 0, fmt.Errorf("count must be from 1 to %d, not %d", maxCount, *p.Count)
+		}
+		return *p.Count, nil
+	}
+	if len(p.ContainerInstances) == 0 {
+		return 0, errors.New("container_instances must not be empty")
+	}
+	if p.Count != nil {
+		p.task.Warn("count does not apply to operation=start")
+	}
+	for _, member := range slices.Sorted(maps.Keys(request)) {
+		if schemas.StartTaskRequest.Member(member) == nil {
+			p.task.Warn("%s does not apply to operation=start", awsutil.SnakeKey(member))
+			delete(request, member)
+		}
+	}
+	return len(p.ContainerInstances), nil
+}
+
+func (p *planner) launch(ctx context.Context) error {
+	if p.TaskDefinition == "" {
+		return errors.New("task_definition must not be empty")
+	}
+	request, err := p.request(ctx)
+	if err != nil {
+		return err
+	}
+	count, err := p.fitOperation(request)
+	if err != nil {
+		return err
+	}
+	// The overrides stay out of the diff, since their environment may hold secrets.
+	p.After = diff.Overlay(request.Pick("cluster", "taskDefinition"), awsutil.Doc{"count": count})
+	p.report(slices.Repeat([]awsutil.Doc{p.predict(request)}, count))
+	p.Do("launching "+p.what, func(ctx context.Context) error {
+		p.report([]awsutil.Doc{})
+		for done := 0; done < count; done += tasksPerCall {
+			if err := p.launchBatch(ctx, maps.Clone(request), done, min(done+tasksPerCall, count)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if p.Wait || p.WaitComplete {
+		p.Await("waiting for "+p.what, p.watch)
+	}
+	return nil
+}
+
+func (p *planner) predict(request awsutil.Doc) awsutil.Doc {
+	cluster, session := awsutil.ShortName(p.Cluster), p.ecs.Session
+	return diff.Overlay(request.Pick("overrides", "startedBy", "group", "launchType", "tags"), awsutil.Doc{
+		"taskArn":           session.PredictARN("ecs", "task/"+cluster+"/"+strings.Repeat("0", 32)),
+		"clusterArn":        session.PredictARN("ecs", "cluster/"+cluster),
+		"taskDefinitionArn": session.PredictARN("ecs", "task-definition/"+awsutil.ShortName(p.TaskDefinition)),
+		"lastStatus":        "PENDING", "desiredStatus": "RUNNING", "containers": []any{},
+	})
+}
+
+func (p *planner) report(tasks []awsutil.Doc) {
+	p.tasks, p.result.Task = tasks, tasks
+	p.reportContainers(tasks)
+}
+
+// launchBatch launches the tasks numbered from first up to end.
+func (p *planner) launchBatch(ctx context.Context, request awsutil.Doc, first, end int) (err error) {
+	if first > 0 { // A bare family must not turn into a newer revision halfway.
+		request["taskDefinition"] = p.tasks[0]["taskDefinitionArn"]
+	}
+	var reply awsutil.Doc
+	if p.Operation == "run" {
+		request["count"], request["clientToken"] = end-first, rand.Text()
+		reply, err = awsutil.Call(ctx, p.ecs.RunTask, request)
+	} else {
+		request["containerInstances"] = p.ContainerInstances[first:end]
+		reply, err = p.startOnce(ctx, request)
+	}
+	if err != nil {
+		return err
+	}
+	p.report(append(p.tasks, reply.Docs("tasks")...))
+	if verdict := judgeLaunch(reply, end-first); verdict.State == rollout.Failed {
+		target := rollout.Target{Observe: func(context.Context) (rollout.Verdict, error) { return verdict, nil }}
+		p.result.Rollout, err = target.Watch(ctx, p.task)
+	}
+	return err
+}
+
+// startOnce calls StartTask, which has no idempotency token. If the reply is
+// lost, the tasks that it started are told from others by not having been there before.
+func (p *planner) startOnce(ctx context.Context, request awsutil.Doc) (awsutil.Doc, error) {
+	before, err := p.listFamily(ctx)
+	if err != nil {
+		return nil, err
+	}
+	isForeign := func(task awsutil.Doc) bool {
+		return task.String("startedBy") != p.StartedBy || !slices.ContainsFunc(request.Strings("containerInstances"), func(instance string) bool {
+			return awsutil.SameResource(instance, task.String("containerInstanceArn"))
+		})
+	}
+	return awsutil.CreateOnce(ctx, p.ecs.StartTask, request, func(ctx context.Context) (awsutil.Doc, error) {
+		after, err := p.listFamily(ctx)
+		if err != nil {
+			return nil, err
+		}
+		tasks, err := p.ecs.FindTasks(ctx, p.Cluster, slices.DeleteFunc(after, func(arn string) bool { return slices.Contains(before, arn) }))
+		if tasks = slices.DeleteFunc(tasks, isForeign); len(tasks) == 0 {
+			return nil, err
+		}
+		return awsutil.Doc{"tasks": tasks}, nil
+	})
+}
+
+// listFamily returns the ARNs of the cluster's tasks of this family, the stopped ones too.
+func (p *planner) listFamily(ctx context.Context) ([]string, error) {
+	family, _, _ := strings.Cut(awsutil.ShortName(p.TaskDefinition), ":")
+	var all []string
+	for _, status := range []string{"RUNNING", "STOPPED"} {
+		request := awsutil.Doc{"cluster": p.Cluster, "family": family, "desiredStatus": status}
+		arns, err := awsutil.List[string](ctx, p.ecs.ListTasks, request, "taskArns")
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, arns...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all), nil
+}

@@ -1,0 +1,154 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"longshore.containers/moduleutil/awsutil/awstest"
+	"longshore.containers/moduleutil/moduletest"
+)
+
+func TestDocs(t *testing.T) { moduletest.CheckDocs[result](t, module) }
+
+const (
+	run        = `{operation: run, cluster: prod, task_definition: job}`
+	start      = `{operation: start, cluster: prod, task_definition: "job:1", container_instances: [one]}`
+	stop       = `{operation: stop, cluster: prod, task: t1}`
+	complete   = `{wait_complete: true}`
+	unknown    = `{failures: [{arn: t1, reason: MISSING}]}`
+	definition = `{containerDefinitions: [{name: sidecar, essential: false}, {name: job, logConfiguration:
+		{logDriver: awslogs, options: {awslogs-group: jobs, awslogs-stream-prefix: ecs}}}]}`
+)
+
+// showing answers with one task that has the given fields.
+func showing(aws *awstest.Server, fields string) http.HandlerFunc {
+	return aws.YAML(`{tasks: [{taskArn: task/prod/t1, taskDefinitionArn: "job:1", ` + fields + `}]}`)
+}
+
+func exited(job, sidecar int) string {
+	return fmt.Sprintf(`lastStatus: STOPPED, stopCode: EssentialContainerExited, stoppedReason: Essential container in task exited,
+		containers: [{name: sidecar, exitCode: %d}, {name: job, exitCode: %d}]`, sidecar, job)
+}
+
+func launching(t *testing.T) *awstest.Server {
+	aws := awstest.Start(t)
+	aws.On("RunTask", showing(aws, `lastStatus: PROVISIONING`))
+	aws.On("DescribeTaskDefinition", aws.YAML(`{taskDefinition: `+definition+`}`))
+	return aws
+}
+
+func TestEveryOptionReachesRunTask(t *testing.T) {
+	aws := launching(t)
+	moduletest.Run(t, module, run, `{started_by: ci, group: jobs, platform_version: 1.4.0, enable_execute_command: true,
+		capacity_provider_strategy: [{capacity_provider: FARGATE_SPOT, weight: 1}], tags: {build: 7}, propagate_tags: TASK_DEFINITION,
+		placement_constraints: [{type: distinctInstance}], placement_strategy: [{type: random}],
+		network_configuration: {subnets: [subnet-1], security_groups: [sg-1], assign_public_ip: true},
+		overrides: {cpu: 512, container_overrides: [{name: job, memory: "64"}]}}`).WantChanged()
+	call := aws.Only("RunTask")
+	call.Want("@this", `{cluster: prod, taskDefinition: job, count: 1, startedBy: ci, group: jobs, platformVersion: 1.4.0,
+		enableExecuteCommand: true, capacityProviderStrategy: [{capacityProvider: FARGATE_SPOT, weight: 1, base: 0}],
+		tags: [{key: build, value: "7"}], propagateTags: TASK_DEFINITION,
+		placementConstraints: [{type: distinctInstance}], placementStrategy: [{type: random}],
+		networkConfiguration: {awsvpcConfiguration: {subnets: [subnet-1], securityGroups: [sg-1], assignPublicIp: ENABLED}},
+		overrides: {cpu: "512", containerOverrides: [{name: job, memory: 64}]}, clientToken: `+call.Get("clientToken").Raw+`}`)
+	aws.WantCalls("RunTask")
+}
+
+func TestALargeCountGoesInBatchesWithATokenEach(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("RunTask", awstest.HangUp, aws.YAML(`{tasks: [`+strings.Repeat(`{taskDefinitionArn: "job:1"},`, 10)+`]}`), showing(aws, ``))
+	moduletest.Run(t, module, run, `{count: 11}`).WantChanged().Want("task.#", `11`)
+	calls := aws.Calls("RunTask")
+	calls[1].Want("[count,clientToken]", `[10, `+calls[0].Get("clientToken").Raw+`]`)
+	calls[2].Want("[count,taskDefinition]", `[1, "job:1"]`)
+	if calls[2].Get("clientToken").Str == calls[1].Get("clientToken").Str {
+		t.Error("two batches share a token")
+	}
+}
+
+func TestFailuresToPlaceFailTheTask(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("RunTask", aws.YAML(`{tasks: [{taskArn: t1}], failures: [{arn: one, reason: "RESOURCE:MEMORY"}]}`))
+	moduletest.Run(t, module, run, `{count: 2}`).
+		WantFailure("launching ECS task job in cluster prod: ECS placed 1 of 2 tasks: one: RESOURCE:MEMORY").
+		Want("[changed,task.#.taskArn,rollout.state]", `[true, [t1], failed]`)
+}
+
+func TestWaitsThroughAStaleReadToTheEnd(t *testing.T) {
+	aws := launching(t)
+	aws.On("DescribeTasks", aws.YAML(unknown), showing(aws, `lastStatus: RUNNING`), showing(aws, exited(0, 143)))
+	result := moduletest.Run(t, module, run, complete).WantChanged()
+	result.Want("[rollout.state,task.0.lastStatus,containers.#.exit_code]", `[completed, STOPPED, [143, 0]]`)
+	result.Want("containers.1", `{task_arn: task/prod/t1, name: job, exit_code: 0, reason: Essential container in task exited}`)
+}
+
+func TestAFailureComesWithItsLog(t *testing.T) {
+	aws := launching(t)
+	aws.On("DescribeTasks", showing(aws, exited(3, 1)))
+	aws.On("GetLogEvents", aws.YAML(`{events: [{message: no such table}]}`), aws.YAML(`{events: []}`))
+	result := moduletest.Run(t, module, run, complete).WantFailure("waiting for ECS task job in cluster prod: container job ended with exit code 3")
+	result.Want("[changed,rollout.state,rollout.logs]", `[true, failed, [no such table]]`)
+	result.Want("rollout.failed_tasks", `[{id: task/prod/t1, container: job, exit_code: 3, reason: Essential container in task exited}]`)
+	aws.Calls("GetLogEvents")[0].Want("[logGroupName,logStreamName]", `[jobs, ecs/job/t1]`)
+}
+
+func TestDeniedReadsDoNotHideTheCause(t *testing.T) {
+	for _, operation := range []string{"GetLogEvents", "DescribeTaskDefinition"} {
+		aws := launching(t)
+		aws.On("DescribeTasks", showing(aws, exited(3, 0)))
+		aws.On(operation, awstest.Refuse("AccessDeniedException", "no"))
+		if result := moduletest.Run(t, module, run, complete).WantFailure("exit code 3"); result.Get("rollout.logs_error").Str == "" {
+			t.Errorf("no logs_error in %s", result.JSON)
+		}
+	}
+}
+
+func TestTheDeadline(t *testing.T) {
+	aws := launching(t)
+	aws.On("DescribeTasks", showing(aws, `lastStatus: RUNNING`))
+	result := moduletest.Run(t, module, run, complete, `{wait_timeout: 90}`).WantFailure("timed out", "1 running")
+	result.Want("rollout.state", `timed_out`)
+	if result.Waited != 90*time.Second {
+		t.Errorf("waited %v", result.Waited)
+	}
+}
+
+func TestALostStartIsFoundAndNotRepeated(t *testing.T) {
+	aws := awstest.Start(t)
+	old := aws.YAML(`{taskArns: [old]}`)
+	aws.On("ListTasks", old, old, old, aws.YAML(`{taskArns: [mine, elsewhere, theirs]}`))
+	aws.On("StartTask", awstest.HangUp)
+	aws.On("DescribeTasks", aws.YAML(`{tasks: [{taskArn: mine, containerInstanceArn: one},
+		{taskArn: elsewhere, containerInstanceArn: two}, {taskArn: theirs, containerInstanceArn: one, startedBy: ecs-svc/1}]}`))
+	moduletest.Run(t, module, start, `{launch_type: EC2}`).WantChanged().
+		Want("[task.#.taskArn,warnings]", `[[mine], [launch_type does not apply to operation=start]]`)
+	aws.Only("StartTask").Want("@this", `{cluster: prod, taskDefinition: "job:1", containerInstances: [one]}`)
+	aws.Only("DescribeTasks").Want("tasks", `[elsewhere, mine, theirs]`)
+}
+
+func TestAStartThatNeverArrivedIsSentAgain(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("ListTasks", aws.YAML(`{taskArns: [old]}`))
+	aws.On("StartTask", awstest.HangUp, showing(aws, ``))
+	moduletest.Run(t, module, start).WantChanged().Want("task.#.taskArn", `[task/prod/t1]`)
+}
+
+func TestStopsATaskThatIsTooNewToShow(t *testing.T) {
+	notFound := awstest.Refuse("InvalidParameterException", "The referenced task was not found.")
+	aws := awstest.Start(t)
+	aws.On("DescribeTasks", aws.YAML(unknown), showing(aws, `lastStatus: STOPPING`), showing(aws, exited(143, 143)), aws.YAML(unknown))
+	aws.On("StopTask", notFound, aws.YAML(`{task: {lastStatus: PENDING}}`), notFound)
+	moduletest.Run(t, module, stop, `{wait: true}`).WantChanged().Want("task.lastStatus", `STOPPED`)
+	moduletest.Run(t, module, stop).WantFailure("stopping ECS task t1 in cluster prod", "not found").Want("changed", `false`)
+}
+
+func TestBadInput(t *testing.T) {
+	awstest.Start(t)
+	moduletest.Run(t, module, run, `{count: 0}`).WantFailure("count must be from 1")
+	moduletest.Run(t, module, run, `{overrides: {containerOverrides: [{comand: [x]}]}}`).WantFailure("overrides.containerOverrides[0].comand")
+	moduletest.Run(t, module, start, `{container_instances: []}`).WantFailure("container_instances must not be empty")
+	moduletest.Run(t, module, stop, `{task: ""}`).WantFailure("task must not be empty")
+}

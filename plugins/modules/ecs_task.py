@@ -1,0 +1,408 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Run, start or stop Amazon ECS tasks, and wait for their outcome.
+  - C(run) and C(start) launch new tasks every time, so they always report a change. Whatever ECS lists as a failure to launch fails the task. C(stop) changes nothing if the task is already stopped or stopping.
+  - 'With C(wait_complete) it suits one-off jobs such as database migrations: a failure names its cause, and C(rollout) holds the end of the container''s log. A wait that fails or times out stops no task.'
+module: ecs_task
+options:
+  access_key:
+    aliases:
+      - aws_access_key_id
+      - aws_access_key
+      - ec2_access_key
+    description:
+      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
+    type: str
+  aws_ca_bundle:
+    description:
+      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
+    type: path
+  aws_config:
+    description:
+      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
+    type: dict
+  capacity_provider_strategy:
+    description:
+      - Capacity providers to run on, in the place of C(launch_type).
+    elements: dict
+    suboptions:
+      base:
+        default: 0
+        description:
+          - Tasks that go to this provider before the weights apply.
+        type: int
+      capacity_provider:
+        description:
+          - Name of the capacity provider, such as C(FARGATE_SPOT).
+        type: str
+      weight:
+        description:
+          - This provider's share of the tasks, relative to the other weights.
+        type: int
+    type: list
+  cluster:
+    default: default
+    description:
+      - Name or ARN of the cluster.
+    type: str
+  container_instances:
+    description:
+      - Ids or ARNs of the container instances to start a task on.
+    elements: str
+    type: list
+  count:
+    description:
+      - Number of tasks to run. Omitted, it is 1.
+    type: int
+  debug_botocore_endpoint_logs:
+    default: false
+    description:
+      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
+    type: bool
+  enable_execute_command:
+    default: false
+    description:
+      - Whether the tasks accept ECS Exec.
+    type: bool
+  endpoint_url:
+    aliases:
+      - aws_endpoint_url
+      - ec2_url
+    description:
+      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
+    type: str
+  group:
+    description:
+      - Task group, for placement. Omitted, it is the task definition's family.
+    type: str
+  launch_type:
+    choices:
+      - EC2
+      - FARGATE
+      - EXTERNAL
+      - MANAGED_INSTANCES
+    description:
+      - Where to run the tasks.
+    type: str
+  network_configuration:
+    description:
+      - Subnets and security groups, for the awsvpc network mode.
+    suboptions:
+      assign_public_ip:
+        description:
+          - Whether each task gets a public address.
+        type: bool
+      security_groups:
+        description:
+          - Security groups, by id or by name. Names are looked up in the VPC of the first subnet.
+        elements: str
+        type: list
+      subnets:
+        description:
+          - Ids of the subnets that tasks may run in.
+        elements: str
+        type: list
+    type: dict
+  operation:
+    choices:
+      - run
+      - start
+      - stop
+    description:
+      - C(run) lets ECS place the tasks, C(start) puts one on each of C(container_instances), and C(stop) stops C(task).
+    required: true
+    type: str
+  overrides:
+    description:
+      - 'Departures from the task definition, under the keys of RunTask in camelCase or snake_case: C(containerOverrides), C(cpu), C(memory), C(taskRoleArn) and the rest. An unknown key is an error.'
+    type: dict
+  placement_constraints:
+    description:
+      - Limits on the instances that may run the tasks.
+    elements: dict
+    suboptions:
+      expression:
+        description:
+          - Query that an instance must match, for C(memberOf).
+        type: str
+      type:
+        description:
+          - C(memberOf), or for a service or task C(distinctInstance).
+        type: str
+    type: list
+  placement_strategy:
+    description:
+      - Rules for choosing among instances, in order.
+    elements: dict
+    suboptions:
+      field:
+        description:
+          - What to spread over or pack by, such as C(instanceId) or C(memory).
+        type: str
+      type:
+        description:
+          - C(spread), C(binpack) or C(random).
+        type: str
+    type: list
+  platform_version:
+    description:
+      - Fargate platform version to run on.
+    type: str
+  profile:
+    aliases:
+      - aws_profile
+    description:
+      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
+    type: str
+  propagate_tags:
+    choices:
+      - TASK_DEFINITION
+      - NONE
+    description:
+      - Whether the tasks also get the tags of their task definition.
+    type: str
+  region:
+    aliases:
+      - aws_region
+      - ec2_region
+    description:
+      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
+    type: str
+  secret_key:
+    aliases:
+      - aws_secret_access_key
+      - aws_secret_key
+      - ec2_secret_key
+    description:
+      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
+    type: str
+  session_token:
+    aliases:
+      - aws_session_token
+      - security_token
+      - aws_security_token
+      - access_token
+    description:
+      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
+    type: str
+  started_by:
+    description:
+      - Label by which the tasks can be listed later.
+    type: str
+  tags:
+    aliases:
+      - resource_tags
+    description:
+      - Tags for the new tasks.
+    type: dict
+  task:
+    description:
+      - Id or ARN of the task to stop.
+    type: str
+  task_definition:
+    description:
+      - 'What to run or start: C(family:revision), an ARN, or a family, which means its latest active revision.'
+    type: str
+  validate_certs:
+    default: true
+    description:
+      - Whether to check the server's TLS certificate.
+    type: bool
+  wait:
+    default: false
+    description:
+      - Whether to wait until the tasks are running or, for C(stop), stopped. A task that has already ended well counts as having run.
+    type: bool
+  wait_complete:
+    default: false
+    description:
+      - Whether to wait until the tasks have ended. The task fails if an essential container exits with a code other than 0, or if something stops a task before it is done.
+    type: bool
+  wait_timeout:
+    default: 600
+    description:
+      - Seconds to wait at most.
+    type: int
+short_description: Run, start or stop Amazon ECS tasks, and wait for their outcome
+"""
+
+EXAMPLES = r"""
+- name: Migrate the database, and fail if the migration does
+  longshore.containers.ecs_task:
+    operation: run
+    cluster: prod
+    task_definition: web
+    launch_type: FARGATE
+    network_configuration: {subnets: [subnet-0a1b2c3d], security_groups: [web]}
+    overrides:
+      containerOverrides:
+        - {name: web, command: [./manage, migrate]}
+    wait_complete: true
+    wait_timeout: 1800
+
+- name: Run a task on Fargate Spot that accepts ECS Exec
+  longshore.containers.ecs_task:
+    operation: run
+    cluster: prod
+    task_definition: toolbox
+    capacity_provider_strategy: [{capacity_provider: FARGATE_SPOT, weight: 1}]
+    network_configuration: {subnets: [subnet-0a1b2c3d]}
+    enable_execute_command: true
+    wait: true
+  register: toolbox
+
+- name: Stop it
+  longshore.containers.ecs_task:
+    operation: stop
+    cluster: prod
+    task: "{{ toolbox.task[0].taskArn }}"
+    wait: true
+"""
+
+RETURN = r"""
+containers:
+  contains:
+    exit_code:
+      description: Its exit code; null if it never ran or has not ended.
+      returned: success
+      type: int
+    name:
+      description: Name of the container.
+      returned: success
+      type: str
+    reason:
+      description: ECS's reason for the container's end, or else for the task's.
+      returned: success
+      type: str
+    task_arn:
+      description: ARN of the container's task.
+      returned: success
+      type: str
+  description: How each container of each task ended.
+  elements: dict
+  returned: with wait_complete
+  type: list
+rollout:
+  contains:
+    cause:
+      description: Why it did not complete, in one line.
+      returned: on failure
+      type: str
+    duration:
+      description: Seconds spent waiting.
+      returned: success
+      type: float
+    events:
+      description: The platform's recent events, oldest first.
+      elements: str
+      returned: success
+      type: list
+    failed_tasks:
+      contains:
+        container:
+          description: The container that failed.
+          returned: when known
+          type: str
+        exit_code:
+          description: The container's exit code.
+          returned: when the container ran
+          type: int
+        id:
+          description: The task's id or ARN.
+          returned: success
+          type: str
+        reason:
+          description: The platform's reason.
+          returned: success
+          type: str
+      description: The tasks that failed, newest first.
+      elements: dict
+      returned: success
+      type: list
+    logs:
+      description: The last lines that the newest failed container logged.
+      elements: str
+      returned: success
+      type: list
+    logs_error:
+      description: Why C(logs) could not be read.
+      returned: when the log cannot be read
+      type: str
+    rollback:
+      description: 'How the return to the previous version ended: a value of C(state).'
+      returned: after a failure with on_failure=rollback
+      type: str
+    state:
+      description: 'How the wait ended: C(completed), C(failed), C(rolled_back) (by the platform) or C(timed_out).'
+      returned: success
+      type: str
+  description: How the wait went.
+  returned: after a wait for new tasks, or when ECS could not launch one
+  type: dict
+task:
+  description: 'The list of new tasks or, for C(stop), the one task, as last seen and under the API''s keys: C(taskArn), C(clusterArn), C(taskDefinitionArn), C(containerInstanceArn), C(launchType), C(lastStatus), C(desiredStatus), C(containers), C(overrides), C(startedBy), C(stoppedReason), C(createdAt), C(startedAt), C(stoppedAt) and more.'
+  returned: success
+  type: raw
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "operation": {'choices': ['run', 'start', 'stop'], 'required': True, 'type': 'str'},
+            "cluster": {'default': 'default', 'type': 'str'},
+            "task_definition": {'type': 'str'},
+            "task": {'type': 'str'},
+            "count": {'type': 'int'},
+            "container_instances": {'elements': 'str', 'type': 'list'},
+            "overrides": {'type': 'dict'},
+            "started_by": {'type': 'str'},
+            "group": {'type': 'str'},
+            "network_configuration": {'options': {'assign_public_ip': {'type': 'bool'}, 'security_groups': {'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'},
+            "launch_type": {'choices': ['EC2', 'FARGATE', 'EXTERNAL', 'MANAGED_INSTANCES'], 'type': 'str'},
+            "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
+            "platform_version": {'type': 'str'},
+            "placement_constraints": {'elements': 'dict', 'options': {'expression': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},
+            "placement_strategy": {'elements': 'dict', 'options': {'field': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},
+            "enable_execute_command": {'default': False, 'type': 'bool'},
+            "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
+            "propagate_tags": {'choices': ['TASK_DEFINITION', 'NONE'], 'type': 'str'},
+            "wait": {'default': False, 'type': 'bool'},
+            "wait_complete": {'default': False, 'type': 'bool'},
+            "wait_timeout": {'default': 600, 'type': 'int'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
+            "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
+            "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
+            "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
+            "aws_ca_bundle": {'type': 'path'},
+            "validate_certs": {'default': True, 'type': 'bool'},
+            "aws_config": {'type': 'dict'},
+            "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+        mutually_exclusive=[['launch_type', 'capacity_provider_strategy']],
+        required_if=[['launch_type', 'FARGATE', ['network_configuration'], False], ['operation', 'run', ['task_definition'], False], ['operation', 'start', ['task_definition', 'container_instances'], False], ['operation', 'stop', ['task'], False]],
+    )
+    module.fail_json(msg="ecs_task is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,67 @@
+"""Tasks that move as AWS's do, a stage with each look. A container whose command is `exit N` ends its task with that code."""
+
+from .corrections import Refusal, corrects, store
+from .fix_ecs_taskdefinition import resolve
+
+tasks = store()
+commands = store()
+
+
+def short(arn):
+    return arn.rpartition("/")[2]
+
+
+@corrects("RunTask", "StartTask")
+def launch(request, moto):
+    name = resolve(request["taskDefinition"], moto)
+    containers = moto({"taskDefinition": name}, "DescribeTaskDefinition")["taskDefinition"]["containerDefinitions"]
+    overrides = {override["name"]: override for override in request.get("overrides", {}).get("containerOverrides", [])}
+    reply = moto(request | {"taskDefinition": name})
+    for task in reply["tasks"]:
+        task |= {"lastStatus": "PENDING", "containers": [{"name": container["name"]} for container in containers]}
+        tasks[short(task["taskArn"])] = task
+        commands[task["taskArn"]] = {c["name"]: (c | overrides.get(c["name"], {})).get("command", []) for c in containers}
+    if "containerInstances" not in request and len(reply["tasks"]) < request.get("count", 1):
+        reply["failures"] = [{"reason": "RESOURCE:MEMORY"}]
+    return reply
+
+
+def advance(task):
+    codes = {name: int(command[1]) for name, command in commands[task["taskArn"]].items() if command[:1] == ["exit"]}
+    if task["lastStatus"] == "PENDING":
+        task["lastStatus"] = "RUNNING"
+    elif task["lastStatus"] == "RUNNING" and (codes or task["desiredStatus"] == "STOPPED"):
+        if task["desiredStatus"] != "STOPPED":
+            task |= {"stopCode": "EssentialContainerExited", "stoppedReason": "Essential container in task exited"}
+        task |= {"lastStatus": "STOPPED", "desiredStatus": "STOPPED"}
+        for container in task["containers"]:
+            container["exitCode"] = codes.get(container["name"], 143)
+
+
+@corrects("DescribeTasks")
+def describe(request, moto):
+    moto(request)  # For its refusals.
+    reply = {"tasks": [], "failures": []}
+    for name in request["tasks"]:
+        if task := tasks.get(short(name)):
+            advance(task)
+            tags = moto({"resourceArn": task["taskArn"]}, "ListTagsForResource")["tags"] if "TAGS" in request.get("include", []) else []
+            reply["tasks"].append(task | {"tags": tags})
+        else:
+            reply["failures"].append({"arn": name, "reason": "MISSING"})
+    return reply
+
+
+@corrects("StopTask")
+def stop(request, moto):
+    if short(request["task"]) not in tasks:
+        raise Refusal("InvalidParameterException", "The referenced task was not found.")
+    moto(request)
+    tasks[short(request["task"])] |= {"desiredStatus": "STOPPED", "stopCode": "UserInitiated", "stoppedReason": "Task stopped by user"}
+    return {"task": tasks[short(request["task"])]}
+
+
+@corrects("ListTasks")
+def list_tasks(request, moto):
+    status = request.pop("desiredStatus", "RUNNING")
+    return {"taskArns": [arn for arn in moto(request)["taskArns"] if tasks[short(arn)]["desiredStatus"] == status]}
