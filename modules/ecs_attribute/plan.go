@@ -1,0 +1,106 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ecsutil"
+)
+
+const attributesPerCall = 10
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	if opts.Cluster == "" || opts.InstanceID == "" {
+		return nil, errors.New("cluster and ec2_instance_id must not be empty")
+	}
+	listed, err := parseAttributes(opts.Attributes)
+	if err != nil {
+		return nil, err
+	}
+	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	if err != nil {
+		return nil, err
+	}
+	what := fmt.Sprintf("instance %s in ECS cluster %s", opts.InstanceID, awsutil.ShortName(opts.Cluster))
+	instance, err := findInstance(ctx, client, opts)
+	if err != nil && !awsutil.Is(err, "ClusterNotFoundException") {
+		return nil, fmt.Errorf("reading %s: %w", what, err)
+	}
+	if instance == nil {
+		missing := fmt.Errorf("EC2 instance Id not found in ECS cluster %s: %s", opts.Cluster, opts.InstanceID)
+		if err != nil {
+			missing = fmt.Errorf("reading %s: %w", what, err)
+		}
+		if err := task.Unmet(missing); err != nil {
+			return nil, err
+		}
+	}
+	current := attributes{}
+	if instance == nil && opts.State == "absent" { // Predict a change: the instance may come with these attributes.
+		current = listed
+	}
+	for _, attribute := range instance.Docs("attributes") {
+		current[attribute.String("name")] = attribute.String("value")
+	}
+	wanted, changes := opts.compare(current, listed, instance.String("containerInstanceArn"))
+	plan := &ansible.Plan{
+		Before: awsutil.Doc{"attributes": current},
+		After:  awsutil.Doc{"attributes": wanted},
+		Result: &result{[]assignment{{opts.Cluster, opts.InstanceID, opts.Attributes}}},
+	}
+	for batch := range slices.Chunk(changes, attributesPerCall) {
+		request := awsutil.Doc{"cluster": opts.Cluster, "attributes": batch}
+		if opts.State == "present" {
+			plan.Do("setting attributes of "+what, awsutil.Step(client.PutAttributes, request))
+		} else {
+			plan.Do("removing attributes from "+what, awsutil.Step(client.DeleteAttributes, request))
+		}
+	}
+	return plan, nil
+}
+
+// compare returns all the attributes that the instance should have, and those to put or delete.
+func (o options) compare(current, listed attributes, instanceARN string) (wanted attributes, changes []awsutil.Doc) {
+	wanted = maps.Clone(current)
+	for _, name := range slices.Sorted(maps.Keys(listed)) {
+		change := awsutil.Doc{"name": name, "targetId": instanceARN}
+		switch old, exists := current[name]; {
+		case o.State == "absent" && exists:
+			delete(wanted, name)
+		case o.State == "present" && (!exists || old != listed[name]):
+			if wanted[name] = listed[name]; listed[name] != "" {
+				change["value"] = listed[name]
+			}
+		default:
+			continue
+		}
+		changes = append(changes, change)
+	}
+	return wanted, changes
+}
+
+// findInstance returns the container instance on an EC2 instance, or nil.
+func findInstance(ctx context.Context, client ecsutil.Client, opts options) (awsutil.Doc, error) {
+	request := awsutil.Doc{"cluster": opts.Cluster, "filter": fmt.Sprintf("ec2InstanceId in ['%s']", opts.InstanceID)}
+	arns, err := awsutil.List[string](ctx, client.ListContainerInstances, request, "containerInstanceArns")
+	if err != nil {
+		return nil, err
+	}
+	instances, err := ecsutil.DescribeExisting(ctx, client.DescribeContainerInstances, request.Pick("cluster"), "containerInstances", arns)
+	if err != nil {
+		return nil, err
+	}
+	var found awsutil.Doc
+	for _, instance := range instances {
+		// An agent that lost its state registers anew, and leaves a disconnected record behind.
+		if instance.String("ec2InstanceId") == opts.InstanceID && !found.Bool("agentConnected") {
+			found = instance
+		}
+	}
+	return found, nil
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ecsutil"
+)
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	if err := opts.check(task); err != nil {
+		return nil, err
+	}
+	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	if err != nil {
+		return nil, err
+	}
+	what := opts.what()
+	arn, current, err := opts.find(ctx, client)
+	if err != nil && !awsutil.Is(err, "ClusterNotFoundException") {
+		return nil, fmt.Errorf("reading %s: %w", what, err)
+	}
+	if arn == "" {
+		if err := task.Unmet(fmt.Errorf("Failed to find %s", what)); err != nil {
+			return nil, err
+		}
+		if opts.State == "absent" { // Predict a change: whatever makes the resource may give it these tags.
+			current = opts.values()
+		}
+	}
+	change := opts.change(current)
+	removed := map[string]string{}
+	for _, key := range change.Remove {
+		removed[key] = current[key]
+	}
+	plan := &ansible.Plan{
+		Before: awsutil.Doc{"tags": current},
+		After:  awsutil.Doc{"tags": change.Result},
+		Result: &result{Tags: change.Result, Added: change.Set, Removed: removed},
+	}
+	client.PlanTags(plan, what, arn, change)
+	return plan, nil
+}
+
+func (o options) check(task *ansible.Task) error {
+	switch isCluster := o.ResourceType == "cluster"; {
+	case o.Cluster == "" && o.ResourceType != "task_definition": // ECS would take it for the default cluster.
+		return errors.New("cluster_name must not be empty")
+	case !isCluster && o.Resource == "":
+		return fmt.Errorf("resource_type is %s but all of the following are missing: resource", o.ResourceType)
+	case isCluster && o.Resource != "" && !awsutil.SameResource(o.Resource, o.Cluster):
+		task.Warn("resource is ignored because resource_type is cluster: the task applies to %s", o.what())
+	}
+	for _, key := range slices.Sorted(maps.Keys(o.Tags)) {
+		if awsutil.IsReservedTag(key) {
+			return fmt.Errorf("tag %s cannot be set or removed: keys that start with aws: are AWS's own", key)
+		}
+	}
+	return nil
+}
+
+func (o options) what() string {
+	kind, cluster := o.ResourceType, awsutil.ShortName(o.Cluster)
+	switch kind {
+	case "cluster":
+		return "cluster " + cluster
+	case "task_definition":
+		return kind + " " + o.Resource
+	case "container":
+		kind = "container instance"
+	}
+	return fmt.Sprintf("%s %s in cluster %s", kind, o.Resource, cluster)
+}
+
+// find returns the resource's ARN and tags, or no ARN if it does not exist.
+func (o options) find(ctx context.Context, client ecsutil.Client) (arn string, tags map[string]string, err error) {
+	var (
+		resource awsutil.Doc
+		found    []awsutil.Doc
+		arnKey   = o.ResourceType + "Arn"
+		request  = awsutil.Doc{"cluster": o.Cluster, "include": []string{"TAGS"}}
+	)
+	switch o.ResourceType {
+	case "task_definition":
+		resource, tags, err = client.FindTaskDefinition(ctx, o.Resource)
+		return resource.String("taskDefinitionArn"), tags, err
+	case "cluster":
+		resource, err = client.FindCluster(ctx, o.Cluster, "TAGS")
+	case "service":
+		resource, err = client.FindService(ctx, o.Cluster, o.Resource)
+	case "task":
+		found, err = ecsutil.DescribeExisting(ctx, client.DescribeTasks, request, "tasks", []string{o.Resource})
+	case "container":
+		arnKey = "containerInstanceArn"
+		found, err = ecsutil.DescribeExisting(ctx, client.DescribeContainerInstances, request, "containerInstances", []string{o.Resource})
+	}
+	if len(found) > 0 {
+		resource = found[0]
+	}
+	if ecsutil.IsGone(resource) {
+		resource = nil
+	}
+	return resource.String(arnKey), ecsutil.TagMap(resource), err
+}
+
+// values returns the tags option with null as the empty value.
+func (o options) values() map[string]string {
+	values := map[string]string{}
+	for key, value := range o.Tags {
+		values[key] = aws.ToString(value)
+	}
+	return values
+}
+
+func (o options) change(current map[string]string) awsutil.TagChange {
+	if o.State == "present" {
+		return awsutil.Tagging{Tags: o.values(), PurgeTags: o.PurgeTags}.Change(current)
+	}
+	kept := map[string]string{}
+	for key, value := range current {
+		given, listed := o.Tags[key]
+		if listed && given != nil && *given != value || !listed && !o.PurgeTags {
+			kept[key] = value
+		}
+	}
+	return awsutil.Tagging{Tags: kept, PurgeTags: true}.Change(current)
+}

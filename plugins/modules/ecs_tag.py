@@ -1,0 +1,192 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Set and remove the tags of an Amazon ECS resource.
+  - The resource may be a cluster, a service, a task, a task definition or a container instance. AWS's own C(aws:) tags are never touched.
+module: ecs_tag
+options:
+  access_key:
+    aliases:
+      - aws_access_key_id
+      - aws_access_key
+      - ec2_access_key
+    description:
+      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
+    type: str
+  aws_ca_bundle:
+    description:
+      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
+    type: path
+  aws_config:
+    description:
+      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
+    type: dict
+  cluster_name:
+    description:
+      - Name or ARN of the cluster to tag, or of the one that holds the resource. A task definition is in no cluster, so there any name will do.
+    required: true
+    type: str
+  debug_botocore_endpoint_logs:
+    default: false
+    description:
+      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
+    type: bool
+  endpoint_url:
+    aliases:
+      - aws_endpoint_url
+      - ec2_url
+    description:
+      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
+    type: str
+  profile:
+    aliases:
+      - aws_profile
+    description:
+      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
+    type: str
+  purge_tags:
+    default: false
+    description:
+      - Whether to remove the tags that C(tags) does not list, in either state.
+    type: bool
+  region:
+    aliases:
+      - aws_region
+      - ec2_region
+    description:
+      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
+    type: str
+  resource:
+    description:
+      - Name, id or ARN of the resource. Needed for everything but a cluster.
+    type: str
+  resource_type:
+    choices:
+      - cluster
+      - task
+      - service
+      - task_definition
+      - container
+    default: cluster
+    description:
+      - Kind of resource. C(container) is a container instance.
+    type: str
+  secret_key:
+    aliases:
+      - aws_secret_access_key
+      - aws_secret_key
+      - ec2_secret_key
+    description:
+      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
+    type: str
+  session_token:
+    aliases:
+      - aws_session_token
+      - security_token
+      - aws_security_token
+      - access_token
+    description:
+      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
+    type: str
+  state:
+    choices:
+      - present
+      - absent
+    default: present
+    description:
+      - Whether to set or to remove C(tags).
+    type: str
+  tags:
+    aliases:
+      - resource_tags
+    description:
+      - The tags. With C(state=absent) a tag is removed only if it has the value given here; null matches any value.
+    type: dict
+  validate_certs:
+    default: true
+    description:
+      - Whether to check the server's TLS certificate.
+    type: bool
+short_description: Set and remove the tags of an Amazon ECS resource
+"""
+
+EXAMPLES = r"""
+- name: Tag a cluster
+  longshore.containers.ecs_tag:
+    cluster_name: prod
+    tags: {team: platform}
+
+- name: Give a service these tags and no others
+  longshore.containers.ecs_tag:
+    cluster_name: prod
+    resource_type: service
+    resource: web
+    tags: {team: shop, tier: frontend}
+    purge_tags: true
+
+- name: Remove a tag, whatever its value
+  longshore.containers.ecs_tag:
+    cluster_name: prod
+    state: absent
+    tags: {team: null}
+"""
+
+RETURN = r"""
+added_tags:
+  description: The tags that were added or given another value.
+  returned: when there are any
+  type: dict
+removed_tags:
+  description: The tags that were removed, with the values they had.
+  returned: when there are any
+  type: dict
+tags:
+  description: All the tags that the resource now has.
+  returned: success
+  type: dict
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "cluster_name": {'required': True, 'type': 'str'},
+            "resource_type": {'choices': ['cluster', 'task', 'service', 'task_definition', 'container'], 'default': 'cluster', 'type': 'str'},
+            "resource": {'type': 'str'},
+            "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
+            "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
+            "purge_tags": {'default': False, 'type': 'bool'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
+            "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
+            "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
+            "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
+            "aws_ca_bundle": {'type': 'path'},
+            "validate_certs": {'default': True, 'type': 'bool'},
+            "aws_config": {'type': 'dict'},
+            "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+        required_if=[['state', 'present', ['tags'], False], ['state', 'absent', ['tags'], False]],
+    )
+    module.fail_json(msg="ecs_tag is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,45 @@
+"""Container instances that take tags, and attributes that are deleted by name."""
+
+from .corrections import Refusal, corrects, store
+
+tags = store()
+
+
+@corrects("DescribeContainerInstances")
+def describe(request, moto):
+    reply = moto(request)
+    for instance in reply["containerInstances"]:
+        kept = tags.get(instance["containerInstanceArn"], {}) if "TAGS" in request.get("include", []) else {}
+        instance["tags"] = [{"key": key, "value": value} for key, value in kept.items()]
+    return reply
+
+
+@corrects("PutAttributes")
+def put_attributes(request, moto):
+    for attribute in request["attributes"]:
+        if attribute["targetId"].startswith("arn:"):
+            attribute.pop("targetType", None)
+    return moto(request)
+
+
+@corrects("DeleteAttributes")
+def delete_attributes(request, moto):
+    for attribute in request["attributes"]:
+        if "value" in attribute:
+            raise Refusal("InvalidParameterException", "An attribute to delete takes no value.")
+        wanted = {"cluster": request["cluster"], "containerInstances": [attribute["targetId"]]}
+        current = moto(wanted, "DescribeContainerInstances")["containerInstances"][0]["attributes"]
+        attribute |= next((kept for kept in current if kept["name"] == attribute["name"]), {})
+    return moto(request)
+
+
+def is_instance(request):
+    return ":container-instance/" in request.get("resourceArn", "")
+
+
+@corrects("TagResource")
+def tag(request, moto):
+    if not is_instance(request):
+        return moto(request)
+    tags.setdefault(request["resourceArn"], {}).update({entry["key"]: entry["value"] for entry in request["tags"]})
+    return {}
