@@ -1,0 +1,79 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ecsutil"
+)
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	if err != nil {
+		return nil, err
+	}
+	opts.Cluster = cmp.Or(opts.Cluster, "default")
+	found := findings{Services: []any{}}
+	if opts.Details {
+		found.NotRunning = []awsutil.Doc{}
+	} else if len(opts.Services) > 0 {
+		task.Warn("service applies only with details=true: the result lists every service of the cluster")
+	}
+	if err = found.read(ctx, client, opts); err != nil {
+		err = fmt.Errorf("reading the services of ECS cluster %s: %w", awsutil.ShortName(opts.Cluster), err)
+	}
+	if awsutil.Is(err, "ClusterNotFoundException") {
+		err = task.Unmet(err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	report := &result{findings: found}
+	if strings.HasSuffix(task.Name(), "_facts") {
+		report.Facts = found
+	}
+	return &ansible.Plan{Result: report}, nil
+}
+
+func (f *findings) read(ctx context.Context, client ecsutil.Client, opts options) (err error) {
+	names := opts.Services
+	if !opts.Details || len(names) == 0 {
+		request := awsutil.Doc{"cluster": opts.Cluster, "maxResults": ecsutil.PageSize}
+		if names, err = awsutil.List[string](ctx, client.ListServices, request, "serviceArns"); err != nil {
+			return err
+		}
+	}
+	if !opts.Details {
+		for _, arn := range names {
+			f.Services = append(f.Services, arn)
+		}
+		return nil
+	}
+	reply, err := ecsutil.DescribeAll(ctx, client.DescribeServices, awsutil.Doc{"cluster": opts.Cluster}, "services", names)
+	if err != nil {
+		return err
+	}
+	for _, service := range reply.Docs("services") {
+		if !opts.Events {
+			delete(service, "events")
+		}
+		respellTimes(service)
+		f.Services = append(f.Services, service)
+	}
+	f.NotRunning = reply.Docs("failures")
+	return nil
+}
+
+// respellTimes puts a space between date and time where community.aws has one, since playbooks parse these.
+func respellTimes(service awsutil.Doc) {
+	for _, entry := range slices.Concat(service.Docs("deployments"), service.Docs("events")) {
+		for key := range entry.Pick("createdAt", "updatedAt") {
+			entry[key] = strings.Replace(entry.String(key), "T", " ", 1)
+		}
+	}
+}

@@ -1,0 +1,88 @@
+// Describe a revision of an Amazon ECS task definition.
+//
+// Every field that ECS has for the revision is a return value of its own, with
+// its keys in snake_case. The keys of Docker labels and of driver options stay
+// as they were written. If there is no such revision, the task succeeds and
+// returns none of the values.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ecsutil"
+)
+
+var module = ansible.Module[options]{Name: "ecs_taskdefinition_info", OldNames: []string{"ecs_taskdefinition_facts"}, Plan: plan}
+
+func main() { module.Main() }
+
+type options struct {
+	// `family:revision`, an ARN, or a family, which means its latest active revision.
+	TaskDefinition string `arg:"task_definition,required"`
+
+	awsutil.Connection
+}
+
+// result documents the usual return values. The module passes on whichever ECS sends.
+type result struct {
+	// ARN of the revision.
+	ARN string `json:"task_definition_arn" returned:"when the revision exists"`
+	// Name of the family.
+	Family string `json:"family" returned:"when the revision exists"`
+	// Number of the revision.
+	Revision int `json:"revision" returned:"when the revision exists"`
+	// `ACTIVE`, `INACTIVE` or `DELETE_IN_PROGRESS`.
+	Status string `json:"status" returned:"when the revision exists"`
+	// The containers, each with `name`, `image`, `essential`, `port_mappings`, `environment` and the rest.
+	Containers []awsutil.Doc `json:"container_definitions" returned:"when the revision exists"`
+	// Volumes that the containers may mount.
+	Volumes []awsutil.Doc `json:"volumes" returned:"when the revision exists"`
+	// Limits on the instances that may run the task.
+	PlacementConstraints []awsutil.Doc `json:"placement_constraints" returned:"when the revision exists"`
+	// The revision's tags.
+	Tags map[string]string `json:"tags" returned:"when the revision exists"`
+	// Attributes that an instance needs to run the task.
+	RequiresAttributes []awsutil.Doc `json:"requires_attributes" returned:"when there are any"`
+	// Docker network mode of the containers.
+	NetworkMode string `json:"network_mode" returned:"when set"`
+	// Role that the containers assume.
+	TaskRole string `json:"task_role_arn" returned:"when set"`
+	// Role with which ECS pulls images and writes logs.
+	ExecutionRole string `json:"execution_role_arn" returned:"when set"`
+	// CPU units of the whole task.
+	CPU string `json:"cpu" returned:"when set"`
+	// Memory of the whole task, in MiB.
+	Memory string `json:"memory" returned:"when set"`
+	// The same values apart from `tags`, as facts.
+	Facts awsutil.Doc `json:"ansible_facts" returned:"when called as ecs_taskdefinition_facts"`
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	if opts.TaskDefinition == "" {
+		return nil, errors.New("task_definition must not be empty")
+	}
+	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	if err != nil {
+		return nil, err
+	}
+	definition, tags, err := client.FindTaskDefinition(ctx, opts.TaskDefinition)
+	if err != nil {
+		return nil, fmt.Errorf("reading ECS task definition %s: %w", opts.TaskDefinition, err)
+	}
+	if definition == nil {
+		return &ansible.Plan{}, nil
+	}
+	fields := awsutil.SnakeCase(definition, "dockerLabels", "options", "driverOpts", "labels")
+	values := maps.Clone(fields)
+	values["tags"] = tags
+	if strings.HasSuffix(task.Name(), "_facts") {
+		values["ansible_facts"] = fields // Ansible reserves the variable name "tags".
+	}
+	return &ansible.Plan{Result: values}, nil
+}

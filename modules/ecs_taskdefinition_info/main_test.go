@@ -1,0 +1,18 @@
+package main
+
+import (
+	"testing"
+
+	"longshore.containers/moduleutil/awsutil/awstest"
+	"longshore.containers/moduleutil/moduletest"
+)
+
+func TestDocs(t *testing.T) { moduletest.CheckDocs[result](t, module) }
+
+func TestOnlyAbsenceIsAnEmptyResult(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeTaskDefinition",
+		awstest.Refuse("ClientException", "Unable to describe task definition."), awstest.Refuse("AccessDeniedException", "no"))
+	moduletest.Run(t, module, `{task_definition: web}`).WantOK().Want("family", `null`)
+	moduletest.Run(t, module, `{task_definition: web}`).WantFailure("reading ECS task definition web: AccessDeniedException")
+}

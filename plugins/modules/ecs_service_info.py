@@ -1,0 +1,167 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - List or describe the services of an Amazon ECS cluster.
+  - 'It reads a cluster of any size: every page of the listing, and the details in batches of ten, several at once. A cluster that does not exist fails the task, except in check mode, where an earlier task may have been about to create it.'
+module: ecs_service_info
+options:
+  access_key:
+    aliases:
+      - aws_access_key_id
+      - aws_access_key
+      - ec2_access_key
+    description:
+      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
+    type: str
+  aws_ca_bundle:
+    description:
+      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
+    type: path
+  aws_config:
+    description:
+      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
+    type: dict
+  cluster:
+    description:
+      - Name or ARN of the cluster. Omitted, it is C(default).
+    type: str
+  debug_botocore_endpoint_logs:
+    default: false
+    description:
+      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
+    type: bool
+  details:
+    default: false
+    description:
+      - Whether to describe the services. If false, the result is the ARNs of all the cluster's services.
+    type: bool
+  endpoint_url:
+    aliases:
+      - aws_endpoint_url
+      - ec2_url
+    description:
+      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
+    type: str
+  events:
+    default: true
+    description:
+      - Whether the details include each service's C(events).
+    type: bool
+  profile:
+    aliases:
+      - aws_profile
+    description:
+      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
+    type: str
+  region:
+    aliases:
+      - aws_region
+      - ec2_region
+    description:
+      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
+    type: str
+  secret_key:
+    aliases:
+      - aws_secret_access_key
+      - aws_secret_key
+      - ec2_secret_key
+    description:
+      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
+    type: str
+  service:
+    aliases:
+      - name
+    description:
+      - Names or ARNs of the services that C(details) describes. Omitted, it describes them all.
+    elements: str
+    type: list
+  session_token:
+    aliases:
+      - aws_session_token
+      - security_token
+      - aws_security_token
+      - access_token
+    description:
+      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
+    type: str
+  validate_certs:
+    default: true
+    description:
+      - Whether to check the server's TLS certificate.
+    type: bool
+short_description: List or describe the services of an Amazon ECS cluster
+"""
+
+EXAMPLES = r"""
+- name: List the ARNs of a cluster's services
+  longshore.containers.ecs_service_info:
+    cluster: prod
+  register: listed
+
+- name: Describe two services, without their events
+  longshore.containers.ecs_service_info:
+    cluster: prod
+    service: [web, worker]
+    details: true
+    events: false
+  register: described
+"""
+
+RETURN = r"""
+ansible_facts:
+  description: The same values, as facts.
+  returned: when called as ecs_service_facts
+  type: dict
+services:
+  description: 'ARNs or, with C(details), the services under the API''s keys: C(serviceArn), C(serviceName), C(clusterArn), C(status), C(taskDefinition), C(desiredCount), C(runningCount), C(pendingCount), C(loadBalancers), C(deployments), C(events) and more.'
+  elements: raw
+  returned: success
+  type: list
+services_not_running:
+  description: The C(arn) and C(reason), such as C(MISSING), of each service that ECS could not describe.
+  elements: dict
+  returned: with details
+  type: list
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "cluster": {'type': 'str'},
+            "details": {'default': False, 'type': 'bool'},
+            "service": {'aliases': ['name'], 'elements': 'str', 'type': 'list'},
+            "events": {'default': True, 'type': 'bool'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
+            "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
+            "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
+            "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
+            "aws_ca_bundle": {'type': 'path'},
+            "validate_certs": {'default': True, 'type': 'bool'},
+            "aws_config": {'type': 'dict'},
+            "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+    )
+    module.fail_json(msg="ecs_service_info is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,196 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Describe a revision of an Amazon ECS task definition.
+  - Every field that ECS has for the revision is a return value of its own, with its keys in snake_case. The keys of Docker labels and of driver options stay as they were written. If there is no such revision, the task succeeds and returns none of the values.
+  - An older name of C(ecs_taskdefinition_info).
+module: ecs_taskdefinition_facts
+options:
+  access_key:
+    aliases:
+      - aws_access_key_id
+      - aws_access_key
+      - ec2_access_key
+    description:
+      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
+    type: str
+  aws_ca_bundle:
+    description:
+      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
+    type: path
+  aws_config:
+    description:
+      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
+    type: dict
+  debug_botocore_endpoint_logs:
+    default: false
+    description:
+      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
+    type: bool
+  endpoint_url:
+    aliases:
+      - aws_endpoint_url
+      - ec2_url
+    description:
+      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
+    type: str
+  profile:
+    aliases:
+      - aws_profile
+    description:
+      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
+    type: str
+  region:
+    aliases:
+      - aws_region
+      - ec2_region
+    description:
+      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
+    type: str
+  secret_key:
+    aliases:
+      - aws_secret_access_key
+      - aws_secret_key
+      - ec2_secret_key
+    description:
+      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
+    type: str
+  session_token:
+    aliases:
+      - aws_session_token
+      - security_token
+      - aws_security_token
+      - access_token
+    description:
+      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
+    type: str
+  task_definition:
+    description:
+      - C(family:revision), an ARN, or a family, which means its latest active revision.
+    required: true
+    type: str
+  validate_certs:
+    default: true
+    description:
+      - Whether to check the server's TLS certificate.
+    type: bool
+short_description: Describe a revision of an Amazon ECS task definition
+"""
+
+EXAMPLES = r"""
+- name: Read the latest active revision of a family
+  longshore.containers.ecs_taskdefinition_info:
+    task_definition: web
+  register: web
+
+- name: Show its image
+  ansible.builtin.debug:
+    msg: "Revision {{ web.revision }} runs {{ web.container_definitions[0].image }}"
+  when: web.revision is defined
+"""
+
+RETURN = r"""
+ansible_facts:
+  description: The same values apart from C(tags), as facts.
+  returned: when called as ecs_taskdefinition_facts
+  type: dict
+container_definitions:
+  description: The containers, each with C(name), C(image), C(essential), C(port_mappings), C(environment) and the rest.
+  elements: dict
+  returned: when the revision exists
+  type: list
+cpu:
+  description: CPU units of the whole task.
+  returned: when set
+  type: str
+execution_role_arn:
+  description: Role with which ECS pulls images and writes logs.
+  returned: when set
+  type: str
+family:
+  description: Name of the family.
+  returned: when the revision exists
+  type: str
+memory:
+  description: Memory of the whole task, in MiB.
+  returned: when set
+  type: str
+network_mode:
+  description: Docker network mode of the containers.
+  returned: when set
+  type: str
+placement_constraints:
+  description: Limits on the instances that may run the task.
+  elements: dict
+  returned: when the revision exists
+  type: list
+requires_attributes:
+  description: Attributes that an instance needs to run the task.
+  elements: dict
+  returned: when there are any
+  type: list
+revision:
+  description: Number of the revision.
+  returned: when the revision exists
+  type: int
+status:
+  description: C(ACTIVE), C(INACTIVE) or C(DELETE_IN_PROGRESS).
+  returned: when the revision exists
+  type: str
+tags:
+  description: The revision's tags.
+  returned: when the revision exists
+  type: dict
+task_definition_arn:
+  description: ARN of the revision.
+  returned: when the revision exists
+  type: str
+task_role_arn:
+  description: Role that the containers assume.
+  returned: when set
+  type: str
+volumes:
+  description: Volumes that the containers may mount.
+  elements: dict
+  returned: when the revision exists
+  type: list
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "task_definition": {'required': True, 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
+            "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
+            "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
+            "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
+            "aws_ca_bundle": {'type': 'path'},
+            "validate_certs": {'default': True, 'type': 'bool'},
+            "aws_config": {'type': 'dict'},
+            "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+    )
+    module.fail_json(msg="ecs_taskdefinition_info is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()
