@@ -1,0 +1,175 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/aws/aws-sdk-go-v2/service/ecr"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/diff"
+)
+
+type planner struct {
+	options
+	ansible.Plan
+	session       *awsutil.Session
+	ecr           *ecr.Client
+	what          string
+	before, after awsutil.Doc
+	result        result
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	if opts.Name == "" {
+		return nil, errors.New("name must not be empty")
+	}
+	if e := opts.Encryption; e != nil && e.EncryptionType == "AES256" && e.KMSKey != "" {
+		return nil, errors.New("encryption_configuration.kms_key needs an encryption_type of KMS or KMS_DSSE")
+	}
+	session, err := opts.Connect(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	p := &planner{options: opts, session: session, what: "ECR repository " + opts.Name, result: result{State: opts.State}}
+	p.ecr = ecr.NewFromConfig(session.Config, func(o *ecr.Options) { session.Adapt(&o.Protocol, &o.BaseEndpoint) })
+	p.Result = &p.result
+	current, err := p.find(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", p.what, err)
+	}
+	if opts.State == "absent" {
+		p.remove(current)
+	} else if err := p.ensure(ctx, current); err != nil {
+		return nil, err
+	}
+	return &p.Plan, nil
+}
+
+// request returns members together with those that name the repository.
+func (p *planner) request(members awsutil.Doc) awsutil.Doc {
+	identity := awsutil.Doc{"repositoryName": p.Name}
+	if p.RegistryID != "" {
+		identity["registryId"] = p.RegistryID
+	}
+	return diff.Overlay(identity, members)
+}
+
+// find returns the repository, or nil.
+func (p *planner) find(ctx context.Context) (awsutil.Doc, error) {
+	request := p.request(awsutil.Doc{"repositoryNames": []string{p.Name}})
+	delete(request, "repositoryName")
+	reply, err := awsutil.Call(ctx, p.ecr.DescribeRepositories, request)
+	switch found := reply.Docs("repositories"); {
+	case len(found) > 0:
+		return found[0], nil
+	case awsutil.Is(err, "RepositoryNotFoundException"):
+		return nil, nil
+	case err == nil:
+		err = errors.New("the reply has no repository")
+	}
+	return nil, err
+}
+
+func settings(repository awsutil.Doc) awsutil.Doc {
+	picked := repository.Pick("repositoryName", "imageTagMutability", "encryptionConfiguration")
+	picked["imageScanningConfiguration"] = awsutil.Doc{"scanOnPush": repository.Bool("imageScanningConfiguration.scanOnPush")}
+	return picked
+}
+
+func (p *planner) ensure(ctx context.Context, current awsutil.Doc) error {
+	wanted := awsutil.Doc{
+		"imageTagMutability":         strings.ToUpper(p.TagMutability),
+		"imageScanningConfiguration": awsutil.Doc{"scanOnPush": p.ScanOnPush},
+	}
+	if current == nil {
+		p.create(wanted)
+	} else if err := p.update(ctx, current, wanted); err != nil {
+		return err
+	}
+	p.Before, p.After = p.before, p.after
+	// The policy is a return value, so it is read even if the task leaves it alone.
+	if err := p.planPolicy(ctx, p.accessPolicy()); err != nil || p.LifecyclePolicy == nil && !p.PurgeLifecyclePolicy {
+		return err
+	}
+	return p.planPolicy(ctx, p.lifecyclePolicy())
+}
+
+func (p *planner) create(wanted awsutil.Doc) {
+	encrypted := awsutil.Doc{"encryptionType": "AES256"}
+	if p.Encryption != nil {
+		if encrypted["encryptionType"] = p.Encryption.EncryptionType; p.Encryption.KMSKey != "" {
+			encrypted["kmsKey"] = p.Encryption.KMSKey
+		}
+	}
+	wanted["encryptionConfiguration"] = encrypted
+	request := p.request(wanted)
+	p.before, p.after = awsutil.Doc{}, settings(request)
+	p.result.Created, p.result.Repository = true, diff.Overlay(request, p.predictAddresses())
+	p.Do("creating "+p.what, func(ctx context.Context) error {
+		reply, err := awsutil.CreateOnce(ctx, p.ecr.CreateRepository, request, func(ctx context.Context) (awsutil.Doc, error) {
+			repository, err := p.find(ctx)
+			if repository == nil {
+				return nil, err
+			}
+			return awsutil.Doc{"repository": repository}, nil
+		})
+		p.result.Created, p.result.Repository = err == nil, reply.Doc("repository")
+		if awsutil.Is(err, "RepositoryAlreadyExistsException") {
+			return ansible.Stale(err)
+		}
+		return err
+	})
+}
+
+// predictAddresses lets later tasks name their images in check mode.
+func (p *planner) predictAddresses() awsutil.Doc {
+	predicted, _ := arn.Parse(p.session.PredictARN("ecr", "repository/"+p.Name))
+	if p.RegistryID != "" {
+		predicted.AccountID = p.RegistryID
+	}
+	domain := "amazonaws.com"
+	if predicted.Partition == "aws-cn" {
+		domain += ".cn"
+	}
+	return awsutil.Doc{
+		"registryId": predicted.AccountID, "repositoryArn": predicted.String(),
+		"repositoryUri": fmt.Sprintf("%s.dkr.ecr.%s.%s/%s", predicted.AccountID, predicted.Region, domain, p.Name),
+	}
+}
+
+func (p *planner) update(ctx context.Context, current, wanted awsutil.Doc) error {
+	if err := p.checkEncryption(ctx, current.Doc("encryptionConfiguration")); err != nil {
+		return err
+	}
+	p.result.Repository = diff.Overlay(current, wanted)
+	p.before, p.after = settings(current), settings(p.result.Repository)
+	for _, key := range diff.Keys(p.before, p.after) {
+		switch request := p.request(wanted.Pick(key)); key {
+		case "imageTagMutability":
+			p.Do("setting the tag mutability of "+p.what, awsutil.Step(p.ecr.PutImageTagMutability, request))
+		case "imageScanningConfiguration":
+			p.Do("setting scan_on_push of "+p.what, awsutil.Step(p.ecr.PutImageScanningConfiguration, request))
+		}
+	}
+	return nil
+}
+
+func (p *planner) remove(current awsutil.Doc) {
+	if p.result.Name = p.Name; current == nil {
+		return
+	}
+	p.Before = settings(current)
+	remove := awsutil.Step(p.ecr.DeleteRepository, p.request(awsutil.Doc{"force": p.ForceAbsent}), "RepositoryNotFoundException")
+	p.Do("deleting "+p.what, func(ctx context.Context) error {
+		err := remove(ctx)
+		if awsutil.Is(err, "RepositoryNotEmptyException") {
+			return fmt.Errorf("%w (force_absent deletes the images too)", err)
+		}
+		return err
+	})
+}

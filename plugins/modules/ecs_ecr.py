@@ -1,0 +1,250 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Create, change and delete an Amazon ECR repository and its policies.
+  - Policies are compared by meaning. The order of keys, statements, rules and list items is no change; nor is a list of one item against that item, or an account id against the ARN of its root.
+module: ecs_ecr
+options:
+  access_key:
+    aliases:
+      - aws_access_key_id
+      - aws_access_key
+      - ec2_access_key
+    description:
+      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
+    type: str
+  aws_ca_bundle:
+    description:
+      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
+    type: path
+  aws_config:
+    description:
+      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
+    type: dict
+  debug_botocore_endpoint_logs:
+    default: false
+    description:
+      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
+    type: bool
+  encryption_configuration:
+    description:
+      - How images are encrypted at rest. It cannot be changed.
+    suboptions:
+      encryption_type:
+        choices:
+          - AES256
+          - KMS
+          - KMS_DSSE
+        default: AES256
+        description:
+          - C(AES256) uses keys that Amazon S3 manages; C(KMS_DSSE) encrypts twice with a KMS key.
+        type: str
+      kms_key:
+        description:
+          - The KMS key, by ARN, id or alias. Checking an alias against an existing repository needs C(kms:DescribeKey).
+        type: str
+    type: dict
+  endpoint_url:
+    aliases:
+      - aws_endpoint_url
+      - ec2_url
+    description:
+      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
+    type: str
+  force_absent:
+    default: false
+    description:
+      - Whether to delete a repository that still holds images, and the images with it.
+    type: bool
+  force_set_policy:
+    default: false
+    description:
+      - Whether to set C(policy) even if it would keep the caller from changing it again.
+    type: bool
+  image_tag_mutability:
+    choices:
+      - mutable
+      - immutable
+    default: mutable
+    description:
+      - Whether a tag may be pushed again, to name another image. The default applies to an existing repository too.
+    type: str
+  lifecycle_policy:
+    description:
+      - Which images expire, as a dict or as JSON. Omitted, the lifecycle policy is left alone.
+    type: json
+  name:
+    description:
+      - Name of the repository.
+    required: true
+    type: str
+  policy:
+    description:
+      - 'Who may use the repository: an IAM policy, as a dict or as JSON. Omitted, the policy is left alone.'
+    type: json
+  profile:
+    aliases:
+      - aws_profile
+    description:
+      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
+    type: str
+  purge_lifecycle_policy:
+    description:
+      - Whether to remove the lifecycle policy.
+    type: bool
+  purge_policy:
+    description:
+      - Whether to remove the repository's policy.
+    type: bool
+  region:
+    aliases:
+      - aws_region
+      - ec2_region
+    description:
+      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
+    type: str
+  registry_id:
+    description:
+      - Account whose registry holds the repository. Omitted, it is the caller's.
+    type: str
+  scan_on_push:
+    default: false
+    description:
+      - Whether each pushed image is scanned for vulnerabilities. The default applies to an existing repository too.
+    type: bool
+  secret_key:
+    aliases:
+      - aws_secret_access_key
+      - aws_secret_key
+      - ec2_secret_key
+    description:
+      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
+    type: str
+  session_token:
+    aliases:
+      - aws_session_token
+      - security_token
+      - aws_security_token
+      - access_token
+    description:
+      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
+    type: str
+  state:
+    choices:
+      - present
+      - absent
+    default: present
+    description:
+      - Whether the repository should exist.
+    type: str
+  validate_certs:
+    default: true
+    description:
+      - Whether to check the server's TLS certificate.
+    type: bool
+short_description: Create, change and delete an Amazon ECR repository and its policies
+"""
+
+EXAMPLES = r"""
+- name: A repository that another account may pull from, and that keeps 50 images
+  longshore.containers.ecs_ecr:
+    name: shop/web
+    image_tag_mutability: immutable
+    scan_on_push: true
+    policy:
+      Version: "2012-10-17"
+      Statement:
+        - Effect: Allow
+          Principal: {AWS: "210987654321"}
+          Action: [ecr:BatchGetImage, ecr:GetDownloadUrlForLayer]
+    lifecycle_policy:
+      rules:
+        - rulePriority: 1
+          selection: {tagStatus: any, countType: imageCountMoreThan, countNumber: 50}
+          action: {type: expire}
+  register: registry
+
+- name: Delete it, images and all
+  longshore.containers.ecs_ecr:
+    name: shop/web
+    state: absent
+    force_absent: true
+"""
+
+RETURN = r"""
+created:
+  description: Whether the task created the repository.
+  returned: success
+  type: bool
+lifecycle_policy:
+  description: The lifecycle policy; null after C(purge_lifecycle_policy).
+  returned: when the task sets or purges it
+  type: dict
+name:
+  description: Name of the repository.
+  returned: with state=absent
+  type: str
+policy:
+  description: The repository's policy; null after C(purge_policy).
+  returned: with state=present, when there is one or it is purged
+  type: dict
+repository:
+  description: 'The repository under the API''s keys: C(repositoryUri), C(repositoryArn), C(repositoryName), C(registryId), C(createdAt), C(imageTagMutability), C(imageScanningConfiguration) and C(encryptionConfiguration).'
+  returned: with state=present
+  type: dict
+state:
+  description: The C(state) that the task asked for.
+  returned: success
+  type: str
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "name": {'required': True, 'type': 'str'},
+            "registry_id": {'type': 'str'},
+            "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
+            "force_absent": {'default': False, 'type': 'bool'},
+            "policy": {'type': 'json'},
+            "force_set_policy": {'default': False, 'type': 'bool'},
+            "purge_policy": {'type': 'bool'},
+            "lifecycle_policy": {'type': 'json'},
+            "purge_lifecycle_policy": {'type': 'bool'},
+            "image_tag_mutability": {'choices': ['mutable', 'immutable'], 'default': 'mutable', 'type': 'str'},
+            "scan_on_push": {'default': False, 'type': 'bool'},
+            "encryption_configuration": {'options': {'encryption_type': {'choices': ['AES256', 'KMS', 'KMS_DSSE'], 'default': 'AES256', 'type': 'str'}, 'kms_key': {'no_log': False, 'type': 'str'}}, 'required_if': [['encryption_type', 'KMS', ['kms_key'], False]], 'type': 'dict'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
+            "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
+            "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
+            "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
+            "aws_ca_bundle": {'type': 'path'},
+            "validate_certs": {'default': True, 'type': 'bool'},
+            "aws_config": {'type': 'dict'},
+            "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+        mutually_exclusive=[['policy', 'purge_policy'], ['lifecycle_policy', 'purge_lifecycle_policy']],
+    )
+    module.fail_json(msg="ecs_ecr is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()
