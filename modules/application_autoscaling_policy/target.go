@@ -1,0 +1,135 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/diff"
+)
+
+// This tag marks the targets that the module registered. It lives in people's accounts, so it can never change.
+const markKey, markValue = "longshore:managed", "true"
+
+var errInUse = errors.New("a policy uses it")
+
+func isDenied(err error) bool { return awsutil.Is(err, "AccessDeniedException") }
+
+// unlessDenied turns a denial into a warning, so that a role that may only manage policies still can.
+func (p *planner) unlessDenied(err error) error {
+	if isDenied(err) {
+		p.task.Warn("scalable target %s is left as it is: %v", p.ResourceID, err)
+		return nil
+	}
+	return err
+}
+
+// findTarget returns the scalable target, or nil.
+func (p *planner) findTarget(ctx context.Context) (awsutil.Doc, error) {
+	request := awsutil.Doc{"ServiceNamespace": p.Namespace, "ResourceIds": []string{p.ResourceID}, "ScalableDimension": p.Dimension}
+	targets, err := awsutil.List[awsutil.Doc](ctx, p.scaling.DescribeScalableTargets, request, "ScalableTargets")
+	if err != nil {
+		return nil, fmt.Errorf("reading scalable target %s: %w", p.ResourceID, err)
+	}
+	if len(targets) == 0 {
+		return nil, nil
+	}
+	return targets[0], nil
+}
+
+func (p *planner) planTarget(current awsutil.Doc) error {
+	request := p.request(awsutil.Doc{"MinCapacity": p.Minimum, "MaxCapacity": p.Maximum})
+	p.target = diff.Overlay(current, request)
+	minimum, maximum := p.target.Int("MinCapacity"), p.target.Int("MaxCapacity")
+	switch {
+	case current == nil && (p.Minimum == nil || p.Maximum == nil):
+		err := fmt.Errorf("%s is not a scalable target yet, and minimum_tasks and maximum_tasks are required to register it", p.ResourceID)
+		return p.task.Unmet(err)
+	case diff.Equal(p.settings(current, nil), p.settings(p.target, nil)):
+	case current != nil && !p.OverrideCapacity:
+		p.target = current
+		p.task.Warn("%s keeps its range of %d to %d: minimum_tasks and maximum_tasks change it only with override_task_capacity",
+			p.ResourceID, current.Int("MinCapacity"), current.Int("MaxCapacity"))
+	case minimum > maximum:
+		return fmt.Errorf("the minimum capacity of %s would be %d, above its maximum of %d", p.ResourceID, minimum, maximum)
+	default:
+		p.Do("registering scalable target "+p.ResourceID, func(ctx context.Context) error {
+			err := p.register(ctx, request, current == nil)
+			if err != nil {
+				p.Result = nil
+			}
+			return err
+		})
+	}
+	return nil
+}
+
+func (p *planner) register(ctx context.Context, request awsutil.Doc, isNew bool) error {
+	send := func(request awsutil.Doc) error {
+		return propagation.Retry(ctx, isPassing, awsutil.Step(p.scaling.RegisterScalableTarget, request))
+	}
+	if !isNew {
+		return send(request)
+	}
+	marking := send(diff.Overlay(request, awsutil.Doc{"Tags": awsutil.Doc{markKey: markValue}}))
+	if awsutil.Is(marking, "ValidationException", "already exists") { // Only a new target takes tags.
+		return ansible.Stale(marking)
+	}
+	if !isDenied(marking) {
+		return marking
+	}
+	if err := send(request); err != nil {
+		return err
+	}
+	p.task.Warn("scalable target %s could not be tagged, so it will stay when its last policy is deleted: %v", p.ResourceID, marking)
+	return nil
+}
+
+// findLeftover returns the target if this module registered it and no scheduled action uses it.
+func (p *planner) findLeftover(ctx context.Context) (awsutil.Doc, error) {
+	target, err := p.findTarget(ctx)
+	if target["ScalableTargetARN"] == nil {
+		return nil, err
+	}
+	reply, err := awsutil.Call(ctx, p.scaling.ListTagsForResource, awsutil.Doc{"ResourceARN": target["ScalableTargetARN"]})
+	if err != nil && !awsutil.Is(err, "ResourceNotFoundException") {
+		return nil, fmt.Errorf("reading the tags of scalable target %s: %w", p.ResourceID, err)
+	}
+	if reply.Doc("Tags")[markKey] != markValue {
+		return nil, nil
+	}
+	actions, err := awsutil.List[awsutil.Doc](ctx, p.scaling.DescribeScheduledActions, p.request(nil), "ScheduledActions")
+	if err != nil {
+		return nil, fmt.Errorf("reading the scheduled actions of %s: %w", p.ResourceID, err)
+	}
+	if len(actions) > 0 {
+		return nil, nil
+	}
+	return target, nil
+}
+
+// deregister removes the target unless a policy uses it. AWS would delete that
+// policy too, so it takes a last look for one that was put since the plan.
+// The task's own policy does not count once deleted, though a lagging read shows it.
+func (p *planner) deregister(ctx context.Context) error {
+	own, others, err := p.findPolicy(ctx)
+	if err != nil {
+		return err
+	}
+	if others || own != nil && p.State == "present" {
+		return errInUse
+	}
+	return propagation.Retry(ctx, isPassing, awsutil.Step(p.scaling.DeregisterScalableTarget, p.request(nil), notFound))
+}
+
+// undoRegistration takes back a target that was registered for a policy that AWS then refused.
+func (p *planner) undoRegistration(ctx context.Context, cause error) error {
+	ctx, cancel := ansible.Cleanup(ctx)
+	defer cancel()
+	if err := p.deregister(ctx); err != nil {
+		return fmt.Errorf("%w; the new scalable target stays registered: %w", cause, err)
+	}
+	return fmt.Errorf("%w; the new scalable target was deregistered again", cause)
+}

@@ -1,0 +1,322 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Create, change and delete an Application Auto Scaling policy.
+  - It does step scaling and target tracking, on predefined and custom metrics. The configurations take the keys of PutScalingPolicy; an unknown key is an error.
+  - 'A resource''s first policy registers it as a scalable target, with the tag C(longshore:managed) set to C(true). With C(state=absent), a target that has this tag is deregistered once no policy or scheduled action uses it. A target without the tag always stays: remove the tag to keep one.'
+  - For that the caller needs the C(application-autoscaling) actions C(TagResource), C(ListTagsForResource), C(DescribeScheduledActions) and C(DeregisterScalableTarget). Without them the policy is still put or deleted, with a warning, and the target stays.
+  - An older name of C(application_autoscaling_policy).
+module: aws_application_scaling_policy
+options:
+  access_key:
+    aliases:
+      - aws_access_key_id
+      - aws_access_key
+      - ec2_access_key
+    description:
+      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
+    type: str
+  aws_ca_bundle:
+    description:
+      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
+    type: path
+  aws_config:
+    description:
+      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
+    type: dict
+  debug_botocore_endpoint_logs:
+    default: false
+    description:
+      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
+    type: bool
+  endpoint_url:
+    aliases:
+      - aws_endpoint_url
+      - ec2_url
+    description:
+      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
+    type: str
+  maximum_tasks:
+    description:
+      - Highest capacity to scale to. Needed to register the target.
+    type: int
+  minimum_tasks:
+    description:
+      - Lowest capacity to scale to. Needed to register the target, which at once moves the resource into the range.
+    type: int
+  override_task_capacity:
+    description:
+      - Whether C(minimum_tasks) and C(maximum_tasks) also apply to a target that is already registered.
+    type: bool
+  policy_name:
+    description:
+      - Name of the policy.
+    required: true
+    type: str
+  policy_type:
+    choices:
+      - StepScaling
+      - TargetTrackingScaling
+    description:
+      - Kind of policy. A new policy needs the configuration of its kind; an existing one keeps its own if none is given.
+    required: true
+    type: str
+  profile:
+    aliases:
+      - aws_profile
+    description:
+      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
+    type: str
+  region:
+    aliases:
+      - aws_region
+      - ec2_region
+    description:
+      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
+    type: str
+  resource_id:
+    description:
+      - The resource to scale, such as C(service/prod/web) for service web in ECS cluster prod.
+    required: true
+    type: str
+  scalable_dimension:
+    choices:
+      - ecs:service:DesiredCount
+      - ec2:spot-fleet-request:TargetCapacity
+      - elasticmapreduce:instancegroup:InstanceCount
+      - appstream:fleet:DesiredCapacity
+      - dynamodb:table:ReadCapacityUnits
+      - dynamodb:table:WriteCapacityUnits
+      - dynamodb:index:ReadCapacityUnits
+      - dynamodb:index:WriteCapacityUnits
+    description:
+      - The property of the resource that is scaled.
+    required: true
+    type: str
+  secret_key:
+    aliases:
+      - aws_secret_access_key
+      - aws_secret_key
+      - ec2_secret_key
+    description:
+      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
+    type: str
+  service_namespace:
+    choices:
+      - appstream
+      - dynamodb
+      - ec2
+      - ecs
+      - elasticmapreduce
+    description:
+      - The AWS service that the resource belongs to.
+    required: true
+    type: str
+  session_token:
+    aliases:
+      - aws_session_token
+      - security_token
+      - aws_security_token
+      - access_token
+    description:
+      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
+    type: str
+  state:
+    choices:
+      - present
+      - absent
+    description:
+      - Whether the policy should exist.
+    required: true
+    type: str
+  step_scaling_policy_configuration:
+    description:
+      - 'The whole configuration for C(StepScaling): C(AdjustmentType), C(StepAdjustments), C(Cooldown), C(MetricAggregationType) and C(MinAdjustmentMagnitude).'
+    type: dict
+  target_tracking_scaling_policy_configuration:
+    description:
+      - The whole configuration for C(TargetTrackingScaling).
+    suboptions:
+      CustomizedMetricSpecification:
+        description:
+          - A CloudWatch metric (C(MetricName), C(Namespace), C(Dimensions), C(Statistic), C(Unit)), or metric math under C(Metrics).
+        type: dict
+      DisableScaleIn:
+        description:
+          - Whether the policy only ever adds capacity.
+        type: bool
+      PredefinedMetricSpecification:
+        description:
+          - 'One of AWS''s metrics: C(PredefinedMetricType) and, for a load balancer''s, C(ResourceLabel).'
+        type: dict
+      ScaleInCooldown:
+        description:
+          - Seconds between one scale-in and the next.
+        type: int
+      ScaleOutCooldown:
+        description:
+          - Seconds that a scale-out is given to take effect.
+        type: int
+      TargetValue:
+        description:
+          - Value at which to hold the metric.
+        type: float
+    type: dict
+  validate_certs:
+    default: true
+    description:
+      - Whether to check the server's TLS certificate.
+    type: bool
+short_description: Create, change and delete an Application Auto Scaling policy
+"""
+
+EXAMPLES = r"""
+- name: Hold a service's CPU at 60 per cent, with 2 to 20 tasks
+  longshore.containers.application_autoscaling_policy:
+    state: present
+    policy_name: cpu
+    service_namespace: ecs
+    resource_id: service/prod/web
+    scalable_dimension: ecs:service:DesiredCount
+    minimum_tasks: 2
+    maximum_tasks: 20
+    override_task_capacity: true
+    policy_type: TargetTrackingScaling
+    target_tracking_scaling_policy_configuration:
+      TargetValue: 60
+      PredefinedMetricSpecification: {PredefinedMetricType: ECSServiceAverageCPUUtilization}
+
+- name: Add tasks in steps when an alarm goes off
+  longshore.containers.application_autoscaling_policy:
+    state: present
+    policy_name: backlog
+    service_namespace: ecs
+    resource_id: service/prod/web
+    scalable_dimension: ecs:service:DesiredCount
+    policy_type: StepScaling
+    step_scaling_policy_configuration:
+      AdjustmentType: ChangeInCapacity
+      Cooldown: 60
+      StepAdjustments:
+        - {MetricIntervalLowerBound: 0, MetricIntervalUpperBound: 500, ScalingAdjustment: 1}
+        - {MetricIntervalLowerBound: 500, ScalingAdjustment: 4}
+  register: backlog
+
+- name: Delete a policy
+  longshore.containers.application_autoscaling_policy:
+    state: absent
+    policy_name: backlog
+    service_namespace: ecs
+    resource_id: service/prod/web
+    scalable_dimension: ecs:service:DesiredCount
+    policy_type: StepScaling
+"""
+
+RETURN = r"""
+alarms:
+  description: The C(alarm_name) and C(alarm_arn) of each CloudWatch alarm that triggers the policy.
+  elements: dict
+  returned: with state=present
+  type: list
+creation_time:
+  description: When the policy was created.
+  returned: with state=present
+  type: str
+max_capacity:
+  description: Highest capacity of the target.
+  returned: with state=present
+  type: int
+min_capacity:
+  description: Lowest capacity of the target.
+  returned: with state=present
+  type: int
+policy_arn:
+  description: ARN of the policy, for the actions of a CloudWatch alarm.
+  returned: with state=present
+  type: str
+policy_name:
+  description: Name of the policy.
+  returned: with state=present
+  type: str
+policy_type:
+  description: Kind of policy.
+  returned: with state=present
+  type: str
+resource_id:
+  description: The resource that is scaled.
+  returned: with state=present
+  type: str
+response:
+  description: All the other values once more, where community.aws puts them.
+  returned: with state=present
+  type: dict
+role_arn:
+  description: Role with which AWS scales the resource.
+  returned: with state=present
+  type: str
+scalable_dimension:
+  description: The property that is scaled.
+  returned: with state=present
+  type: str
+service_namespace:
+  description: The AWS service that the resource belongs to.
+  returned: with state=present
+  type: str
+step_scaling_policy_configuration:
+  description: The configuration, with its keys in snake_case.
+  returned: for a StepScaling policy
+  type: dict
+target_tracking_scaling_policy_configuration:
+  description: The configuration, with its keys in snake_case.
+  returned: for a TargetTrackingScaling policy
+  type: dict
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "policy_name": {'required': True, 'type': 'str'},
+            "state": {'choices': ['present', 'absent'], 'required': True, 'type': 'str'},
+            "service_namespace": {'choices': ['appstream', 'dynamodb', 'ec2', 'ecs', 'elasticmapreduce'], 'required': True, 'type': 'str'},
+            "resource_id": {'required': True, 'type': 'str'},
+            "scalable_dimension": {'choices': ['ecs:service:DesiredCount', 'ec2:spot-fleet-request:TargetCapacity', 'elasticmapreduce:instancegroup:InstanceCount', 'appstream:fleet:DesiredCapacity', 'dynamodb:table:ReadCapacityUnits', 'dynamodb:table:WriteCapacityUnits', 'dynamodb:index:ReadCapacityUnits', 'dynamodb:index:WriteCapacityUnits'], 'required': True, 'type': 'str'},
+            "policy_type": {'choices': ['StepScaling', 'TargetTrackingScaling'], 'required': True, 'type': 'str'},
+            "step_scaling_policy_configuration": {'type': 'dict'},
+            "target_tracking_scaling_policy_configuration": {'options': {'CustomizedMetricSpecification': {'type': 'dict'}, 'DisableScaleIn': {'type': 'bool'}, 'PredefinedMetricSpecification': {'type': 'dict'}, 'ScaleInCooldown': {'type': 'int'}, 'ScaleOutCooldown': {'type': 'int'}, 'TargetValue': {'type': 'float'}}, 'type': 'dict'},
+            "minimum_tasks": {'type': 'int'},
+            "maximum_tasks": {'type': 'int'},
+            "override_task_capacity": {'type': 'bool'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
+            "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
+            "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
+            "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
+            "aws_ca_bundle": {'type': 'path'},
+            "validate_certs": {'default': True, 'type': 'bool'},
+            "aws_config": {'type': 'dict'},
+            "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+    )
+    module.fail_json(msg="application_autoscaling_policy is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()
