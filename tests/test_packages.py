@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from . import demo
+from .bed.binaries import binary
 from .bed.host import ROOT
 
 DEMO_MODULES = "ecs_cluster ecs_taskdefinition ecs_service"
@@ -74,5 +75,4 @@ def test_source_package(ansible, aws, install, tmp_path):
 
 @pytest.mark.parametrize("module", sorted(path.name for path in ROOT.glob("modules/*")))
 def test_binary_size(module):
-    sizes = [binary.stat().st_size for binary in ROOT.glob(f"bin/*/{module}")]
-    assert 0 < max(sizes) < (20 if module == "docker_stack" else 14) * 1e6
+    assert binary(module).stat().st_size < (20 if module == "docker_stack" else 14) * 1e6

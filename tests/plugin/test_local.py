@@ -1,6 +1,6 @@
 import json
-import subprocess
 
+from ..bed.binaries import binary
 from ..bed.host import ROOT
 
 
@@ -83,7 +83,6 @@ def test_progress_goes_to_stderr_unless_no_log(ansible, aws):
 
 
 def test_binary_needs_no_plugin(ansible, aws):
-    platform = "_".join(subprocess.check_output(["go", "env", "GOHOSTOS", "GOHOSTARCH"], text=True).split())
     (ansible.folder / "library").mkdir()
-    (ansible.folder / "library/my_cluster").symlink_to(ROOT / "bin" / platform / "ecs_cluster")
+    (ansible.folder / "library/my_cluster").symlink_to(binary("ecs_cluster"))
     assert regions(ansible.tasks([{"my_cluster": {"name": "a", "state": "present"}}])) == ["us-east-1"]

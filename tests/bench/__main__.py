@@ -1,0 +1,147 @@
+"""`make bench`: ours beside the originals, as Markdown tables. Name sections to run only those."""
+
+import argparse
+import json
+import statistics
+import tempfile
+import time
+from contextlib import ExitStack
+from functools import cached_property
+
+from ..bed import binaries, docker
+from ..bed.ansible import Ansible
+from ..bed.aws import moto
+from ..bed.host import ROOT, Unavailable, need_programs
+from ..bed.ssh import sshd
+from . import workloads
+from .measure import NO_OP, SIDES, peak_megabytes, table, task, time_tasks
+from .slow_link import slow_link
+
+AWS_CALLS = "{{ lookup('aws', 'calls') | length }}"
+ENGINE_CALLS = "{{ lookup('docker', 'calls') | length }}"
+
+
+def ratio(ours, original):
+    return f"{original.median / ours.median:.1f}"
+
+
+class Bench:
+    def __init__(self, stack, rounds):
+        self.stack, self.rounds = stack, rounds
+        self.ansible = Ansible(stack.enter_context(tempfile.TemporaryDirectory()))
+        self.aws = stack.enter_context(moto(self.ansible.folder))
+        self.ansible.env |= self.aws.env
+        self.workloads = workloads.aws_workloads(self.aws)
+
+    @cached_property
+    def engine(self):
+        manager = self.stack.enter_context(docker.swarm())
+        self.ansible.env |= manager.env
+        return manager
+
+    def local(self, title, chosen, counter):
+        rows, resources = [], []
+        for module, make in chosen.items():
+            tasks = [("warm-up", task(side, module, make(f"{side}-warm", 1))) for side in SIDES]
+            for n in range(self.rounds):
+                for work, version in (("create", 1), ("no change", 1), ("update", 2)):
+                    turn = [(f"{side} {work}", task(side, module, make(f"{side}-{n}", version))) for side in SIDES]
+                    tasks += [("floor", NO_OP), *(turn if n % 2 else turn[::-1])]
+            samples = time_tasks(self.ansible, tasks, counter)
+            for work in ("no change", "update", "create"):
+                ours, original = samples[f"ours {work}"], samples[f"original {work}"]
+                assert ours.changed == {work != "no change"}, f"{module} {work}: changed was {ours.changed}"
+                remark = "" if original.changed == ours.changed else f" (changed={original.changed.pop()})"
+                calls = f"{max(ours.calls)} / {max(original.calls)}"
+                rows.append((f"`{module}`, {work}", samples["floor"], ours, f"{original}{remark}", ratio(ours, original), calls))
+            peaks = (f"{peak_megabytes(self.ansible, side, module, make(f'{side}-warm', 2)):.0f}" for side in SIDES)
+            resources.append((f"`{module}`, update", *peaks))
+        table(f"{title}: ms a task", ("Task", "Floor", "Ours", "Original", "Times faster", "API calls, ours / original"), rows)
+        table(f"{title}: peak memory, MB", ("Task", "Ours", "Original"), resources)
+
+    def section_aws(self):
+        self.local("AWS, local", self.workloads, AWS_CALLS)
+
+    def section_swarm(self):
+        assert self.engine.answers()
+        self.local("Swarm, local", {"docker_swarm_service": workloads.swarm_service}, ENGINE_CALLS)
+
+    def section_ssh(self):
+        environment = self.aws.env | self.engine.env
+        chosen = {"ecs_service": self.workloads["ecs_service"], "docker_swarm_service": workloads.swarm_service}
+        with sshd() as server, slow_link(server.port, 0.020) as port:
+            (self.ansible.folder / "hosts.json").write_text(json.dumps({"all": {"hosts": {"node": server.host("root", ansible_port=port)}}}))
+            raw = ("raw", {"ansible.builtin.raw": "true", "environment": {}})
+            tasks = [("connect", raw[1])]
+            for n in range(self.rounds + 1):
+                for module, make in chosen.items():
+                    tasks += [raw] + [(f"{side} {module} {bool(n)}", task(side, module, make(f"{side}-ssh", 1))) for side in SIDES]
+            samples = time_tasks(self.ansible, tasks, None, "-i", "hosts.json", hosts="node", environment=environment)
+        rows = []
+        for module in chosen:
+            ours, original = samples[f"ours {module} True"], samples[f"original {module} True"]
+            over = f"{ours.median / samples['raw'].median - 1:+.0%}"
+            cold = f"{samples[f'ours {module} False'].median * 1000:.0f}"
+            rows.append((f"`{module}`, no change", samples["raw"], ours, over, original, ratio(ours, original), cold))
+        header = ("Task", "`raw`", "Ours, warm", "Over `raw`", "Original", "Times faster", "Ours, cold create")
+        table("SSH with 20 ms of added round trip: ms a task", header, rows)
+
+    def section_binaries(self):
+        rows = []
+        for module in sorted(path.name for path in ROOT.glob("modules/*")):
+            seconds = []
+            for _ in range(30):
+                started = time.perf_counter()
+                assert binaries.run(module, {"no_such_option": 1}, self.ansible.env)["failed"]
+                seconds.append(time.perf_counter() - started)
+            size = binaries.binary(module).stat().st_size / 1e6
+            rows.append((f"`{module}`", f"{size:.1f}", f"{statistics.median(seconds) * 1000:.1f}"))
+        table("Binaries", ("Module", "Size, MB", "Start to payload on invalid arguments, ms"), rows)
+
+    def scale_row(self, what, module, args, counter):
+        samples = time_tasks(self.ansible, [(side, task(side, module, args)) for _ in range(3) for side in SIDES], counter)
+        ours, original = samples["ours"], samples["original"]
+        peak = f"{peak_megabytes(self.ansible, 'ours', module, args):.0f}"
+        return f"`{module}`, {what}", ours, original, ratio(ours, original), f"{max(ours.calls)} / {max(original.calls)}", peak
+
+    def section_scale(self):
+        rows = []
+        for size in (100, 1000):
+            self.aws.call("ecs", "CreateCluster", clusterName=f"of-{size}")
+            for n in range(size):
+                self.aws.call("ecs", "CreateService", cluster=f"of-{size}", serviceName=f"s{n}", taskDefinition="app:1", desiredCount=1)
+                containers = workloads.task_definition("", n + 1)["containers"]
+                self.aws.call("ecs", "RegisterTaskDefinition", family=f"of-{size}-revisions", containerDefinitions=containers)
+            names = [f"s{n}" for n in range(size)]  # The original describes only the services that it is given.
+            args = {"cluster": f"of-{size}", "details": True, "service": names}
+            rows.append(self.scale_row(f"{size} services", "ecs_service_info", args, AWS_CALLS))
+            args = workloads.task_definition(f"of-{size}-revisions", size)
+            rows.append(self.scale_row(f"{size} revisions", "ecs_taskdefinition", args, AWS_CALLS))
+        for size in (10, 100):
+            self.engine.clear()
+            args = workloads.stack(f"of{size}", size)
+            assert binaries.run("docker_stack", args, self.ansible.env)["changed"]
+            rows.append(self.scale_row(f"{size} services", "docker_stack", args, ENGINE_CALLS))
+        header = ("Task with no change", "Ours", "Original", "Times faster", "API calls, ours / original", "Our peak, MB")
+        table("Scale: ms a task", header, sorted(rows, key=lambda row: (row[0].split(",")[0], len(row[0]))))
+
+
+def main():
+    sections = [name.removeprefix("section_") for name in vars(Bench) if name.startswith("section_")]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="|".join(sections))
+    parser.add_argument("--rounds", type=int, default=9)
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(sections):
+        parser.error(f"no such section: {', '.join(unknown)}")
+    need_programs(time="time")
+    with ExitStack() as stack:
+        bench = Bench(stack, options.rounds)
+        for section in options.sections or sections:
+            try:
+                getattr(bench, f"section_{section}")()
+            except Unavailable as reason:
+                print(f"\nSkipped {section}: {reason}")
+
+
+main()

@@ -1,0 +1,28 @@
+import os
+import random
+
+import pytest
+
+from ..bed import docker
+from .proxy import proxy
+from .scenario import AWS, SCENARIOS, Stage, Swarm
+
+
+@pytest.fixture(scope="session")
+def swarm_service():
+    with docker.swarm() as manager:
+        yield Swarm(manager)
+
+
+@pytest.fixture(params=SCENARIOS, ids=lambda scenario: scenario.module)
+def stage(request, ansible):
+    is_docker = request.param.module.startswith("docker_")
+    service = request.getfixturevalue("swarm_service") if is_docker else AWS(request.getfixturevalue("moto_server"))
+    with proxy(service.connect) as between:
+        yield Stage(request.param, service, between, ansible.env)
+
+
+@pytest.fixture
+def dice(request):
+    """Seeded by the test's name and SEED, so that a failure can be repeated."""
+    return random.Random(f"{request.node.name} {os.environ.get('SEED', '1')}")

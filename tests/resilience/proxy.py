@@ -1,0 +1,110 @@
+"""An HTTP proxy between a module and its service, which counts calls and spoils a chosen one."""
+
+import http.client
+import json
+import socket
+import struct
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+FAULTS = ("throttle", "500", "reset", "lost reply", "hang", "truncated", "kill")
+HOP_HEADERS = {"connection", "content-length", "transfer-encoding"}
+
+
+class Proxy(ThreadingHTTPServer):
+    def __init__(self, connect):
+        """`connect` returns a socket to the real service."""
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.connect = connect
+        self.address = f"127.0.0.1:{self.server_address[1]}"
+        self.lock = threading.Lock()
+        self.arm()
+
+    def arm(self, at=None, fault=None):
+        """Start counting afresh, and spoil call number `at`."""
+        self.calls, self.writes, self.at, self.fault, self.injected = [], [], at, fault, False
+        self.victim = None
+
+    def next_fault(self, call, writes):
+        with self.lock:
+            self.calls.append(call)
+            self.writes += [call] * writes
+            if len(self.calls) - 1 != self.at:
+                return None
+            self.injected = True
+            return self.fault
+
+    def handle_error(self, request, client_address):
+        """A module that gave up on a call has closed its end; that is expected."""
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def serve(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        fault = self.server.next_fault(*self.identify(body))
+        if fault == "throttle":
+            return self.refuse(429, "ThrottlingException", "Rate exceeded")
+        if fault == "500":
+            return self.refuse(500, "ServerException", "Something broke")
+        if fault == "reset":
+            return self.reset()
+        status, headers, content = self.forward(body)
+        if fault == "kill":
+            self.server.victim.kill()
+        if fault == "hang":
+            self.rfile.read()  # Until the module gives up.
+        if fault in ("lost reply", "kill", "hang") or (fault == "truncated" and not content):
+            return self.reset()
+        self.answer(status, headers, content, len(content) // 2 if fault == "truncated" else None)
+
+    do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = serve
+
+    def identify(self, body):
+        """Return the call's name, and whether it writes."""
+        if "AWS4" not in self.headers.get("Authorization", ""):
+            return f"{self.command} {self.path.partition('?')[0]}", self.command not in ("GET", "HEAD")
+        action = body.decode().partition("&")[0].removeprefix("Action=") if body.startswith(b"Action=") else None
+        call = self.headers.get("X-Amz-Target", "").rpartition(".")[2] or action or self.path.split("/")[2]
+        return call, self.command != "GET" and not call.lower().startswith(("describe", "list", "get", "batchget"))
+
+    def forward(self, body):
+        connection = http.client.HTTPConnection("service")
+        with self.server.connect() as connection.sock:
+            connection.request(self.command, self.path, body, dict(self.headers))
+            reply = connection.getresponse()
+            return reply.status, reply.getheaders(), reply.read()
+
+    def answer(self, status, headers, content, cut=None):
+        self.send_response_only(status)
+        for name, value in headers:
+            if name.lower() not in HOP_HEADERS:
+                self.send_header(name, value)
+        self.send_header("Content-Length", len(content))
+        self.end_headers()
+        if self.command != "HEAD":
+            self.wfile.write(content[:cut])
+        self.close_connection = cut is not None
+
+    def refuse(self, status, code, message):
+        self.answer(status, [("Content-Type", "application/json")], json.dumps({"__type": code, "message": message}).encode())
+
+    def reset(self):
+        self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        self.close_connection = True
+
+    def log_message(self, *args):
+        """Keep quiet."""
+
+
+@contextmanager
+def proxy(connect):
+    with Proxy(connect) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()

@@ -1,0 +1,129 @@
+"""Scenarios: for each module that writes, a life cycle and how to read its outcome from the service.
+
+A file in scenarios/ is named after its module and holds:
+
+    setup      steps to run first: {module: args}, or {call: [...]} for the service's own API
+    create, update, delete
+               arguments; update is laid over create, and either of the last two may be missing
+    state      what to compare between runs: each a call to the service, then a JMESPath expression
+    variants   options and the values that the property test draws from; null leaves the option out
+    repeats    true if every run is meant to start something new
+
+A value such as $subnets stands for something that only the test bed knows; $canary is a secret.
+"""
+
+import json
+import re
+import socket
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import jmespath
+import yaml
+
+from ..bed import binaries
+
+CANARY = "c4nary-s3cret"
+
+
+@dataclass
+class Scenario:
+    module: str
+    create: dict
+    state: list
+    setup: list = field(default_factory=list)
+    update: dict | None = None
+    delete: dict | None = None
+    variants: dict = field(default_factory=dict)
+    repeats: bool = False
+
+    @property
+    def steps(self):
+        return [step for step in (self.create, self.update and self.create | self.update, self.delete) if step]
+
+
+SCENARIOS = [Scenario(path.stem, **yaml.safe_load(path.read_text())) for path in sorted(Path(__file__).parent.glob("scenarios/*.yml"))]
+
+
+class AWS:
+    def __init__(self, moto):
+        self.moto = moto
+
+    def connect(self):
+        return socket.create_connection(("127.0.0.1", int(self.moto.url.rpartition(":")[2])))
+
+    def connection(self, address):
+        keys = {"access_key": "AKIDLOOPBACK", "secret_key": CANARY, "session_token": f"{CANARY}-token", "region": "us-east-1"}
+        return keys | {"endpoint_url": f"http://{address}", "aws_config": {"read_timeout": 2}}
+
+    def reset(self):
+        self.moto.reset()
+
+    def known(self, name):
+        return self.moto.network()[name]
+
+    def call(self, service, operation, request=None):
+        return self.moto.call(service, operation, **(request or {}))
+
+
+class Swarm:
+    def __init__(self, engine):
+        self.engine = engine
+
+    def connect(self):
+        connection = socket.socket(socket.AF_UNIX)
+        connection.connect(str(self.engine.socket))
+        return connection
+
+    def connection(self, address):
+        return {"docker_host": f"tcp://{address}", "timeout": 2}
+
+    def reset(self):
+        self.engine.clear()
+
+    def known(self, name):
+        return {"node": self.engine.call("GET", "/nodes")[0]["ID"]}[name]
+
+    def call(self, method, path, body=None):
+        return self.engine.call(method, path, body)
+
+
+class Stage:
+    """A scenario on a service, with every module call going through the proxy."""
+
+    def __init__(self, scenario, service, proxy, env):
+        self.scenario, self.service, self.proxy, self.env = scenario, service, proxy, env
+
+    def fill(self, value):
+        text = json.dumps(value).replace("$canary", CANARY)
+        return json.loads(re.sub(r'"\$(\w+)"', lambda match: json.dumps(self.service.known(match[1])), text))
+
+    def start(self, args, module=None):
+        return binaries.start(module or self.scenario.module, self.service.connection(self.proxy.address) | self.fill(args), self.env)
+
+    def run(self, args, module=None, at=None, fault=None):
+        self.proxy.arm(at, fault)
+        self.proxy.victim = process = self.start(args, module)
+        payload = binaries.finish(process)
+        assert CANARY not in json.dumps(payload), payload
+        return payload
+
+    def succeed(self, args, module=None):
+        payload = self.run(args, module)
+        assert not payload.get("failed"), f"{args}: {payload['msg']}"
+        return payload
+
+    def prepare(self, step):
+        """Bring a fresh service to just before that step of the life cycle."""
+        self.service.reset()
+        for ((module, args),) in map(dict.items, self.scenario.setup):
+            if module == "call":
+                reply = self.service.call(*self.fill(args))
+                assert "error" not in reply, reply
+            else:
+                self.succeed(args, module)
+        for earlier in self.scenario.steps[:step]:
+            self.succeed(earlier)
+
+    def state(self):
+        return [jmespath.search(expression, self.service.call(*self.fill(call))) for *call, expression in self.scenario.state]

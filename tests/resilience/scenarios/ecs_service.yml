@@ -1,0 +1,27 @@
+setup:
+  - ecs_cluster: {name: default, state: present}
+  - ecs_taskdefinition: {family: web, state: present, containers: [{name: web, image: "web:1", memory: 128}]}
+  - ecs_taskdefinition: {family: web, state: present, containers: [{name: web, image: "web:2", memory: 128}]}
+create:
+  name: web
+  state: present
+  task_definition: web:1
+  network_configuration: {subnets: $subnets, security_groups: [web]}
+  tags: {old: x}
+  wait: true
+update: {task_definition: web, desired_count: 3, tags: {team: shop}}
+delete: {name: web, state: absent, force_deletion: true, wait: true}
+state:
+  - [ecs, DescribeServices, {services: [web], include: [TAGS]}, "services[].[status, taskDefinition, desiredCount, tags]"]
+variants:
+  task_definition: [web, "web:2"]
+  desired_count: [0, "2", 5]
+  tags: [null, {}, {a: b}]
+  network_configuration: [{subnets: $subnets, security_groups: $security_groups, assign_public_ip: true}]
+  deployment_configuration: [{}, {minimum_healthy_percent: 0}, {deployment_circuit_breaker: {enable: true}}, {alarms: {enable: false}}]
+  load_balancers: [[], [{targetGroupArn: b, containerPort: 80}, {targetGroupArn: a, containerPort: "81"}]]
+  capacity_provider_strategy: [[], [{capacity_provider: FARGATE, weight: 1}]]
+  placement_strategy: [[], [{type: binpack, field: MEMORY}]]
+  purge_placement_strategy: [true]
+  service_connect_configuration: [{enabled: false}, {namespace: shop}]
+  enable_execute_command: [true, false]

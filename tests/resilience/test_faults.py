@@ -1,0 +1,85 @@
+"""Spoils one call at a time. A seeded sample runs by default; `make faults` sets FAULTS=all."""
+
+import os
+import re
+
+from ..bed import binaries
+from .proxy import FAULTS
+from .scenario import SCENARIOS
+
+SAMPLE = 4
+READ_ONLY = re.compile(r"_(info|facts)$")
+
+
+def rehearse(stage):
+    """Return, for each step run without faults, its calls, its writes and the state that it leaves."""
+    stage.prepare(0)
+    outcomes = []
+    for args in stage.scenario.steps:
+        before = stage.state()
+        assert stage.succeed(args)["changed"]
+        outcomes.append((stage.proxy.calls, stage.proxy.writes, stage.state()))
+        assert outcomes[-1][2] != before, "the scenario's state does not show this step"
+    return outcomes
+
+
+def converge(stage, args, payload):
+    if not stage.scenario.repeats:
+        again = stage.succeed(args)
+        assert not (again["changed"] and payload and not payload.get("failed")), "the first run claimed a success that it had not reached"
+        assert not stage.succeed(args)["changed"]
+
+
+def test_one_spoilt_call(stage, dice, record_property):
+    outcomes = rehearse(stage)
+    cases = [(step, at, fault) for step, (calls, _, _) in enumerate(outcomes) for at in range(len(calls)) for fault in FAULTS]
+    if os.environ.get("FAULTS") != "all":  # Writes are where things get lost or doubled, so they get most of the sample.
+        on_writes = [(step, at, fault) for step, at, fault in cases if outcomes[step][0][at] in outcomes[step][1]]
+        cases = [*dice.sample(on_writes, SAMPLE - 1), dice.choice(cases)]
+    injected = 0
+    for step, at, fault in cases:
+        calls, _, wanted = outcomes[step]
+        args = stage.scenario.steps[step]
+        print(f"step {step}: {fault} at call {at}, {calls[at]}")
+        stage.prepare(step)
+        before = stage.state()
+        payload = stage.run(args, at=at, fault=fault)
+        injected += stage.proxy.injected  # A wait may need fewer looks than in the rehearsal.
+        gave_up = payload is None or payload.get("failed")
+        if payload is None:
+            assert fault == "kill"
+        elif gave_up:
+            assert re.match(r"\w+ing .+: .", payload["msg"]), "a failure must say what was being done, and why it failed"
+        converge(stage, args, payload)
+        assert stage.state() in ([before, wanted] if gave_up and stage.scenario.repeats else [wanted])
+    assert injected > len(cases) / 2
+    record_property("faults", injected)
+
+
+def test_two_copies_at_once(stage):
+    if stage.scenario.repeats:
+        return assert_both_start(stage)
+    for step, (_, _, wanted) in enumerate(rehearse(stage)):
+        args = stage.scenario.steps[step]
+        stage.prepare(step)
+        payloads = [binaries.finish(copy) for copy in [stage.start(args), stage.start(args)]]
+        assert [payload.get("msg") for payload in payloads if payload.get("failed")] == []
+        assert any(payload["changed"] for payload in payloads)
+        assert not stage.succeed(args)["changed"]
+        assert stage.state() == wanted
+
+
+def assert_both_start(stage):
+    """Two runs of a task that starts something must start two, at once as one after the other."""
+    stage.prepare(1)
+    stage.succeed(stage.scenario.create)
+    wanted = stage.state()
+    stage.prepare(0)
+    for copy in [stage.start(stage.scenario.create), stage.start(stage.scenario.create)]:
+        assert binaries.finish(copy)["changed"]
+    assert stage.state() == wanted
+
+
+def test_every_writing_module_has_a_scenario():
+    modules = {path.name for path in binaries.ROOT.glob("modules/*") if not READ_ONLY.search(path.name)}
+    assert modules == {scenario.module for scenario in SCENARIOS}
