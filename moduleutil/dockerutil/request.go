@@ -9,9 +9,12 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/containerd/errdefs"
 	"github.com/containerd/errdefs/pkg/errhttp"
+
+	"longshore.containers/moduleutil/ansible"
 )
 
 // Get reads an API path, such as /nodes, and decodes the reply into each target:
@@ -107,3 +110,12 @@ type refusal struct {
 
 func (r refusal) Error() string { return r.message }
 func (r refusal) Unwrap() error { return r.kind }
+
+// UnlessNoSwarm returns err, except that in check mode it forgives an engine
+// that is no manager: an earlier task may have been about to start the swarm.
+func UnlessNoSwarm(task *ansible.Task, err error) error {
+	if err != nil && strings.Contains(err.Error(), NotManager) {
+		return task.Unmet(err)
+	}
+	return err
+}

@@ -115,13 +115,30 @@ func Write(ctx context.Context, send func(context.Context) error, landed func(co
 				return nil
 			}
 		}
-		if strings.Contains(err.Error(), "update out of sequence") || IsNameTaken(err) {
+		if IsOutOfSequence(err) || IsNameTaken(err) {
 			return ansible.Stale(err)
 		}
 		if attempt >= worth {
 			return err
 		}
 	}
+}
+
+// IsOutOfSequence reports whether an update was refused because the object had changed since it was read.
+func IsOutOfSequence(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "update out of sequence")
+}
+
+// CheckCreate has Swarm validate an object whose name is taken, and changes nothing:
+// Swarm looks at the name last, so a create that is refused for it is otherwise sound.
+func CheckCreate(ctx context.Context, create func(context.Context) error) error {
+	switch err := Write(ctx, create, nil); {
+	case err == nil:
+		return ansible.Stale(errors.New("someone else removed it"))
+	case !IsNameTaken(err):
+		return err
+	}
+	return nil
 }
 
 // IsNameTaken reports whether a create was refused because an object has that name.

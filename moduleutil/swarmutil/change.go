@@ -2,7 +2,6 @@ package swarmutil
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -187,13 +186,12 @@ func (c *Change) rebuild(ctx context.Context) error {
 }
 
 // checkWanted has Swarm validate the new spec while the old service runs.
-// Swarm looks at the name last, so a create that is refused for it is otherwise sound.
 func (c *Change) checkWanted(ctx context.Context) error {
 	try := func(spec swarm.ServiceSpec) error {
-		return dockerutil.Write(ctx, func(ctx context.Context) error {
+		return dockerutil.CheckCreate(ctx, func(ctx context.Context) error {
 			_, err := c.post(ctx, "/services/create", nil, spec)
 			return err
-		}, nil)
+		})
 	}
 	err := try(c.Wanted)
 	if err != nil && c.Wanted.EndpointSpec != nil && strings.Contains(err.Error(), c.Current.ID) { // It holds one of the ports.
@@ -203,12 +201,6 @@ func (c *Change) checkWanted(ctx context.Context) error {
 				func(held swarm.PortConfig) bool { return held.PublishedPort == port.PublishedPort })
 		})
 		err = try(spec)
-	}
-	switch {
-	case err == nil:
-		return ansible.Stale(errors.New("someone else removed the service"))
-	case dockerutil.IsNameTaken(err):
-		return nil
 	}
 	return err
 }

@@ -6,9 +6,11 @@ import (
 	"encoding/base64"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/distribution/reference"
 	"github.com/docker/cli/cli/config"
+	"github.com/docker/cli/cli/config/types"
 	"github.com/docker/docker/api/types/registry"
 	"github.com/docker/docker/api/types/swarm"
 
@@ -18,6 +20,8 @@ import (
 
 // hubKey is the name under which `docker login` files Docker Hub.
 const hubKey = "https://index.docker.io/v1/"
+
+const helperTimeout = time.Minute
 
 // Login is the registry_auth option.
 type Login struct {
@@ -30,18 +34,17 @@ type Login struct {
 // RegistryAuth returns the encoded credentials for an image's registry: login
 // if given, or else what the Docker configuration and its helpers hold. It returns "" if there are none.
 func RegistryAuth(task *ansible.Task, image string, login *Login) (string, error) {
-	named, err := reference.ParseNormalizedNamed(image)
-	if err != nil {
-		return "", nil //nolint:nilerr // An image id names no registry.
-	}
-	auth := registry.AuthConfig{ServerAddress: reference.Domain(named)}
-	if auth.ServerAddress == "docker.io" {
+	auth := registry.AuthConfig{ServerAddress: Registry(image)}
+	switch auth.ServerAddress {
+	case "":
+		return "", nil
+	case "docker.io":
 		auth.ServerAddress = hubKey
 	}
 	if login != nil {
 		auth.Username, auth.Password = login.Username, login.Password
 	} else if err := readStoredAuth(&auth); err != nil {
-		return "", fmt.Errorf("reading the credentials for %s from the Docker configuration: %w", reference.Domain(named), err)
+		return "", fmt.Errorf("reading the credentials for %s from the Docker configuration: %w", Registry(image), err)
 	}
 	secret := cmp.Or(auth.Password, auth.IdentityToken, auth.RegistryToken)
 	if secret == "" {
@@ -52,12 +55,32 @@ func RegistryAuth(task *ansible.Task, image string, login *Login) (string, error
 	return encoded, err
 }
 
+// Registry returns the host of an image's registry, or "" if the image's name has none.
+func Registry(image string) string {
+	named, err := reference.ParseNormalizedNamed(image)
+	if err != nil {
+		return ""
+	}
+	return reference.Domain(named)
+}
+
 func readStoredAuth(auth *registry.AuthConfig) error {
 	file, err := config.Load(dockerutil.ConfigDir())
 	if err != nil {
 		return err
 	}
-	stored, err := file.GetAuthConfig(auth.ServerAddress)
+	var stored types.AuthConfig
+	done := make(chan error, 1)
+	go func(server string) { // A helper that waits for a passphrase can only be abandoned.
+		var err error
+		stored, err = file.GetAuthConfig(server)
+		done <- err
+	}(auth.ServerAddress)
+	select {
+	case err = <-done:
+	case <-time.After(helperTimeout):
+		return fmt.Errorf("the credential helper did not answer within %s", helperTimeout)
+	}
 	auth.Username, auth.Password = stored.Username, stored.Password
 	auth.IdentityToken, auth.RegistryToken = stored.IdentityToken, stored.RegistryToken
 	return err

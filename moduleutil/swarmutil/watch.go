@@ -183,8 +183,7 @@ func (c *Change) logs(ctx context.Context, failed rollout.FailedTask) ([]string,
 // revert puts back the spec from before the change. Swarm writes to a service
 // while it updates it, so the attempt may have to be repeated.
 func (c *Change) revert(ctx context.Context) (observe func(context.Context) (rollout.Verdict, error), err error) {
-	raced := func(err error) bool { return strings.Contains(err.Error(), "out of sequence") }
-	err = wait.Poll{Timeout: 10 * time.Second}.Retry(ctx, raced, func(ctx context.Context) error {
+	err = wait.Poll{Timeout: 10 * time.Second}.Retry(ctx, dockerutil.IsOutOfSequence, func(ctx context.Context) error {
 		observe, err = c.revertOnce(ctx)
 		return err
 	})

@@ -1,0 +1,190 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/netip"
+	"slices"
+
+	"github.com/docker/docker/api/types/network"
+
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/dockerutil"
+)
+
+func isTrue(flag *bool) bool { return flag != nil && *flag }
+
+// request is the one mapping from options to the API.
+func (o options) request(engine *dockerutil.Client) (request network.CreateOptions, err error) {
+	for _, need := range []struct {
+		version, option string
+		used            bool
+	}{
+		{"1.26", "attachable", o.Attachable != nil}, {"1.29", "ingress", isTrue(o.Ingress)}, {"1.30", "scope", o.Scope != ""},
+		{"1.30", "config_from", o.ConfigFrom != nil}, {"1.30", "config_only", o.ConfigOnly != nil}, {"1.47", "enable_ipv4", o.EnableIPv4 != nil},
+	} {
+		if err := engine.Require(need.version, need.option); need.used && err != nil {
+			return request, err
+		}
+	}
+	request = network.CreateOptions{
+		Driver: o.Driver, Scope: o.Scope, Options: dockerutil.Strings(o.DriverOptions), EnableIPv4: o.EnableIPv4, EnableIPv6: o.EnableIPv6,
+		Internal: isTrue(o.Internal), Attachable: isTrue(o.Attachable), Ingress: isTrue(o.Ingress), ConfigOnly: isTrue(o.ConfigOnly),
+	}
+	if request.ConfigOnly {
+		request.Driver = "null"
+	}
+	if o.ConfigFrom != nil && *o.ConfigFrom != "" {
+		request.ConfigFrom = &network.ConfigReference{Network: *o.ConfigFrom}
+	}
+	if request.Labels, err = dockerutil.Labels("labels", o.Labels); err != nil {
+		return request, err
+	}
+	if o.IPAMDriver == "" && len(o.IPAMDriverOptions) == 0 && len(o.IPAMConfig) == 0 {
+		return request, nil
+	}
+	request.IPAM = &network.IPAM{Driver: o.IPAMDriver, Options: dockerutil.Strings(o.IPAMDriverOptions)}
+	for _, item := range o.IPAMConfig {
+		if _, err := netip.ParsePrefix(item.Subnet); err != nil {
+			return request, fmt.Errorf("ipam_config: subnet %q is not a valid CIDR", item.Subnet)
+		}
+		request.IPAM.Config = append(request.IPAM.Config,
+			network.IPAMConfig{Subnet: item.Subnet, IPRange: item.IPRange, Gateway: item.Gateway, AuxAddress: item.AuxAddresses})
+	}
+	return request, nil
+}
+
+// requestFor returns the request that would make a network as it is.
+func requestFor(existing network.Inspect, engine *dockerutil.Client) network.CreateOptions {
+	request := network.CreateOptions{
+		Driver: existing.Driver, Scope: existing.Scope, Options: existing.Options, Labels: existing.Labels, IPAM: &existing.IPAM,
+		Internal: existing.Internal, Attachable: existing.Attachable, Ingress: existing.Ingress, ConfigOnly: existing.ConfigOnly,
+		EnableIPv6: &existing.EnableIPv6,
+	}
+	if engine.Speaks("1.47") {
+		request.EnableIPv4 = &existing.EnableIPv4
+	}
+	if existing.ConfigFrom.Network != "" {
+		request.ConfigFrom = &existing.ConfigFrom
+	}
+	return request
+}
+
+// recipe is requestFor without what the engine reports but refuses to be given.
+func recipe(existing network.Inspect, engine *dockerutil.Client) network.CreateOptions {
+	request := requestFor(existing, engine)
+	switch {
+	case request.ConfigFrom != nil:
+		return network.CreateOptions{Driver: request.Driver, Scope: request.Scope, Attachable: request.Attachable, ConfigFrom: request.ConfigFrom}
+	case request.ConfigOnly:
+		request.Scope = ""
+	}
+	request.Options = maps.Clone(request.Options)
+	delete(request.Options, "com.docker.network.driver.overlay.vxlanid_list") // Swarm may have handed the id on.
+	return request
+}
+
+// flatten returns settings under the options' names, with one key for each label and driver option.
+func flatten(request network.CreateOptions) map[string]any {
+	ipam := cmp.Or(request.IPAM, &network.IPAM{})
+	flat := map[string]any{
+		"driver": request.Driver, "scope": request.Scope, "internal": request.Internal, "attachable": request.Attachable,
+		"ingress": request.Ingress, "enable_ipv4": isTrue(request.EnableIPv4), "enable_ipv6": isTrue(request.EnableIPv6),
+		"config_only": request.ConfigOnly, "config_from": cmp.Or(request.ConfigFrom, &network.ConfigReference{}).Network,
+		"ipam_driver": ipam.Driver, "ipam_driver_options": diff.Rules{}.Normalize(ipam.Options),
+	}
+	for key, value := range request.Labels {
+		flat["labels."+key] = value
+	}
+	for key, value := range request.Options {
+		flat["driver_options."+key] = value
+	}
+	return flat
+}
+
+// compare returns the settings that the task gives, as they are and as they should be.
+// existing is nil for a network that is yet to be made.
+func (o options) compare(wanted network.CreateOptions, existing *network.CreateOptions) (before, after map[string]any) {
+	before, after = map[string]any{}, flatten(wanted)
+	for key, given := range map[string]bool{
+		"driver": wanted.Driver != "", "scope": o.Scope != "", "internal": o.Internal != nil, "attachable": o.Attachable != nil,
+		"ingress": o.Ingress != nil, "enable_ipv4": o.EnableIPv4 != nil, "enable_ipv6": o.EnableIPv6 != nil, "config_only": o.ConfigOnly != nil,
+		"config_from": o.ConfigFrom != nil, "ipam_driver": o.IPAMDriver != "", "ipam_driver_options": o.IPAMDriverOptions != nil,
+	} {
+		if !given {
+			delete(after, key)
+		}
+	}
+	var pools []network.IPAMConfig
+	if existing != nil {
+		before, pools = flatten(*existing), existing.IPAM.Config
+	}
+	for i, config := range cmp.Or(wanted.IPAM, &network.IPAM{}).Config {
+		// The pool with the same subnet, or else the one in the same place.
+		match := slices.IndexFunc(pools, func(old network.IPAMConfig) bool { return canonical(old.Subnet) == canonical(config.Subnet) })
+		if match < 0 && i < len(pools) {
+			match = i
+		}
+		maps.Copy(after, flattenPool(i, config))
+		if match >= 0 {
+			maps.Copy(before, flattenPool(i, pools[match]))
+		}
+	}
+	maps.DeleteFunc(before, func(key string, _ any) bool { return after[key] == nil })
+	return before, after
+}
+
+func flattenPool(index int, config network.IPAMConfig) map[string]any {
+	flat, prefix := map[string]any{}, fmt.Sprintf("ipam_config[%d].", index)
+	for key, address := range map[string]string{"subnet": config.Subnet, "iprange": config.IPRange, "gateway": config.Gateway} {
+		if address != "" {
+			flat[prefix+key] = canonical(address)
+		}
+	}
+	if len(config.AuxAddress) > 0 {
+		reserved := map[string]string{}
+		for name, address := range config.AuxAddress {
+			reserved[name] = canonical(address)
+		}
+		flat[prefix+"aux_addresses"] = reserved
+	}
+	return flat
+}
+
+// canonical gives an IPv6 address or prefix its shortest spelling.
+func canonical(text string) string {
+	if prefix, err := netip.ParsePrefix(text); err == nil {
+		return prefix.String()
+	}
+	if address, err := netip.ParseAddr(text); err == nil {
+		return address.String()
+	}
+	return text
+}
+
+// checkPools refuses addresses outside their subnet while the old network still stands.
+func checkPools(pools []pool) error {
+	for _, item := range pools {
+		subnet, _ := netip.ParsePrefix(item.Subnet)
+		for _, text := range slices.AppendSeq([]string{item.IPRange, item.Gateway}, maps.Values(item.AuxAddresses)) {
+			address, err := netip.ParseAddr(text)
+			if prefix, prefixErr := netip.ParsePrefix(text); prefixErr == nil {
+				address, err = prefix.Addr(), nil
+			}
+			if text != "" && (err != nil || !subnet.Contains(address)) {
+				return fmt.Errorf("ipam_config: %q is not an address in subnet %s", text, item.Subnet)
+			}
+		}
+	}
+	return nil
+}
+
+// fits reports whether an address, if there is one, lies in one of the pools.
+func fits(text string, pools *network.IPAM) bool {
+	address, _ := netip.ParseAddr(text)
+	return text == "" || pools != nil && slices.ContainsFunc(pools.Config, func(config network.IPAMConfig) bool {
+		subnet, _ := netip.ParsePrefix(config.Subnet)
+		return subnet.Contains(address)
+	})
+}

@@ -1,0 +1,155 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/swarmutil"
+)
+
+// Values of omitted_options.
+const (
+	keep          = "keep"
+	resetOnUpdate = "reset_on_update"
+)
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	if err := opts.foldFlat(); err != nil {
+		return nil, err
+	}
+	engine, err := opts.Connect(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	current, err := swarmutil.FindService(ctx, engine, opts.Name)
+	if err := dockerutil.UnlessNoSwarm(task, err); err != nil {
+		return nil, err
+	}
+	outcome := &result{Msg: "Service absent", Changes: []string{}, Service: facts{}, DockerService: facts{}, SwarmService: facts{}}
+	plan := &ansible.Plan{Result: outcome}
+	if current != nil {
+		plan.Before = settings(current.Spec)
+	}
+	if opts.State == "absent" {
+		if current != nil {
+			outcome.Msg = "Service removed"
+			swarmutil.Remove(plan, engine, *current, opts.Options)
+		}
+		return plan, nil
+	}
+
+	change := &swarmutil.Change{Engine: engine, Task: task, Current: current, Force: opts.ForceUpdate, Rollout: opts.Options, Auth: opts.auth(task)}
+	if change.Wanted, err = wanted(ctx, change, opts); err != nil {
+		return nil, fmt.Errorf("planning service %s: %w", opts.Name, err)
+	}
+	action := change.Plan(plan)
+	plan.After = settings(change.Wanted)
+	outcome.describe(action, plan)
+	outcome.Service = opts.spelt(factsOf(change.Wanted))
+	outcome.DockerService, outcome.SwarmService = outcome.Service, outcome.Service
+	opts.Follow(plan, task, change.Target(), &outcome.Rollout)
+	return plan, nil
+}
+
+// auth offers registry_auth only to the registry that it is for: a rollback may bring back another's image.
+func (o options) auth(task *ansible.Task) func(string) (string, error) {
+	return func(image string) (string, error) {
+		login := o.RegistryAuth
+		if swarmutil.Registry(image) != swarmutil.Registry(o.Image) {
+			login = nil
+		}
+		auth, err := swarmutil.RegistryAuth(task, image, login)
+		if err != nil { // The image may well be public.
+			task.Warn("%v; going on without credentials", err)
+		}
+		return auth, nil
+	}
+}
+
+// wanted returns the whole spec that the service should have.
+func wanted(ctx context.Context, change *swarmutil.Change, opts options) (swarm.ServiceSpec, error) {
+	var blank swarm.ServiceSpec
+	b, err := newBuilder(ctx, change, opts)
+	if err != nil {
+		return blank, err
+	}
+	if change.Current == nil {
+		return b.over(blank)
+	}
+	current := change.Current.Spec
+	kept, err := b.over(current)
+	switch {
+	case err != nil, opts.OmittedOptions == keep:
+		return kept, err
+	case opts.OmittedOptions == resetOnUpdate && !opts.ForceUpdate && swarmutil.Same(swarmutil.Align(kept, current), current):
+		return kept, nil
+	}
+	return b.over(blank)
+}
+
+func newBuilder(ctx context.Context, change *swarmutil.Change, opts options) (b *builder, err error) {
+	task, engine := change.Task, change.Engine
+	if strings.TrimSpace(opts.Image) == "" {
+		return nil, errors.New("image must not be empty")
+	}
+	if err := opts.checkVersions(engine); err != nil {
+		return nil, err
+	}
+	b = &builder{options: opts}
+	if change.Current != nil {
+		b.currentReplicas = replicasOf(change.Current.Spec)
+		if opts.OmittedOptions == keep && !task.Given("mode") {
+			b.Mode = swarmutil.Mode(change.Current.Spec)
+		}
+	}
+	if b.Replicas >= 0 && (b.Mode == swarmutil.Global || b.Mode == swarmutil.GlobalJob) {
+		task.Warn("replicas has no effect in mode %s, which runs one task on each node", b.Mode)
+	}
+	if b.env, err = parseEnv(opts.Env, opts.EnvFiles); err != nil {
+		return nil, err
+	}
+	if b.references, err = findReferences(ctx, task, engine, opts); err != nil {
+		return nil, err
+	}
+	if opts.ResolveImage && !strings.Contains(opts.Image, "@") {
+		auth, _ := change.Auth(opts.Image)
+		pinned, _, err := swarmutil.ResolveImage(ctx, engine, opts.Image, auth)
+		if b.Image = cmp.Or(pinned, opts.Image+"@unknown"); err != nil {
+			return b, task.Unmet(err)
+		}
+	}
+	return b, nil
+}
+
+func (r *result) describe(action swarmutil.Action, plan *ansible.Plan) {
+	r.Rebuilt = action == swarmutil.Rebuild
+	r.Msg = map[swarmutil.Action]string{
+		swarmutil.Keep: "Service unchanged", swarmutil.Create: "Service created",
+		swarmutil.Update: "Service updated", swarmutil.Rebuild: "Service rebuilt",
+	}[action]
+	if action == swarmutil.Create {
+		return
+	}
+	changed := diff.Keys(plan.Before.(facts), plan.After.(facts))
+	if slices.Equal(changed, []string{"force_update"}) {
+		r.Msg = "Service forcefully updated"
+	}
+	for _, name := range changed {
+		switch name {
+		case "force_update", "healthcheck_disabled":
+		case "log_driver_options":
+			r.Changes = append(r.Changes, "log_opt")
+		default:
+			r.Changes = append(r.Changes, name)
+		}
+	}
+}

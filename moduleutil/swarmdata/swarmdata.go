@@ -1,0 +1,348 @@
+// Package swarmdata manages secrets and configs, which Swarm treats alike:
+// named data that cannot be changed, nor removed while a service uses it.
+package swarmdata
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/argspec"
+	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/rollout"
+)
+
+// Kind is [Secret] or [Config].
+type Kind string
+
+// The kinds.
+const (
+	Secret Kind = "secret"
+	Config Kind = "config"
+)
+
+// The first two labels are those that community.docker writes.
+const (
+	hashLabel    = "ansible_key"
+	versionLabel = "ansible_version"
+	standInLabel = "ansible_stand_in_for"
+)
+
+var validName = regexp.MustCompile(`^[a-zA-Z0-9]([\w.-]{0,62}[a-zA-Z0-9])?$`)
+
+// Options are the options that docker_secret and docker_config share. Each declares `data` itself.
+type Options struct {
+	// Its name. With `rolling_versions`, the part before `_v1`, `_v2` and so on.
+	Name string `arg:"name,required"`
+	// Whether it should exist.
+	State string `arg:"state" choices:"absent,present" default:"present"`
+	// Whether `data` is Base64, as binary content must be.
+	DataIsB64 bool `arg:"data_is_b64" default:"false"`
+	// File on the target that holds the content, in place of `data`.
+	DataSrc *string `arg:"data_src" type:"path"`
+	// Labels that it must have. Others are tolerated until something changes.
+	Labels map[string]any `arg:"labels"`
+	// Whether to replace it even if nothing has changed.
+	Force bool `arg:"force" default:"false"`
+	// Whether a change makes a new, numbered version and leaves services alone.
+	// Otherwise it keeps its name, and the services that use it are moved to the new content.
+	RollingVersions bool `arg:"rolling_versions" default:"false"`
+	// How many versions to keep; `-1` is all. One that a service uses is never removed.
+	VersionsToKeep int `arg:"versions_to_keep" default:"5"`
+	// Seconds that each service may take to move to the new content; 600 when omitted.
+	WaitTimeout *int `arg:"wait_timeout"`
+
+	dockerutil.Connection
+}
+
+// DataRules are the checks on `data` and `data_src`.
+func DataRules() argspec.Rules {
+	return argspec.Rules{
+		MutuallyExclusive: [][]string{{"data", "data_src"}},
+		RequiredIf:        []argspec.RequiredIf{{Option: "state", Value: "present", Needs: []string{"data", "data_src"}, Any: true}},
+	}
+}
+
+// Request is what one task asks for.
+type Request struct {
+	Options
+	Kind           Kind
+	Data           *string
+	TemplateDriver string
+	// Found is told the id and name of the object that the task ends with, first as predicted, with no id.
+	Found func(id *string, name string)
+}
+
+// object is a secret or a config: a config's JSON fits a secret's struct.
+type object = swarm.Secret
+
+type planner struct {
+	Request
+	plan   *ansible.Plan
+	task   *ansible.Task
+	engine *dockerutil.Client
+	// versions are the objects that go by the task's name, oldest first.
+	versions []object
+	// standIns hold new content while it takes the name over. They outlast a task only if it was interrupted.
+	standIns []object
+	services []swarm.Service
+	// target is the object that the task ends with.
+	target object
+}
+
+// Plan plans the request. result is the module's result.
+func (r Request) Plan(ctx context.Context, task *ansible.Task, result any) (_ *ansible.Plan, err error) {
+	p := &planner{Request: r, plan: &ansible.Plan{Result: result}, task: task}
+	if p.engine, err = r.Connect(ctx, task); err != nil {
+		return nil, err
+	}
+	if err := p.checkVersion(); err != nil {
+		return nil, err
+	}
+	if err := dockerutil.UnlessNoSwarm(task, p.read(ctx)); err != nil {
+		return nil, fmt.Errorf("reading %s %s: %w", r.Kind, r.Name, err)
+	}
+	if r.State == "absent" {
+		return p.plan, p.absent(ctx)
+	}
+	return p.plan, p.present(ctx)
+}
+
+func (p *planner) checkVersion() error {
+	switch {
+	case p.TemplateDriver != "":
+		return p.engine.Require("1.37", "template_driver")
+	case p.Kind == Config:
+		return p.engine.Require("1.30", "a config")
+	}
+	return nil
+}
+
+func (p *planner) path() string { return "/" + string(p.Kind) + "s" }
+
+func (p *planner) list(ctx context.Context, prefix string) (objects []object, err error) {
+	err = p.engine.Get(ctx, p.path(), dockerutil.Filter("name", prefix), &objects)
+	return objects, err
+}
+
+func (p *planner) read(ctx context.Context) error {
+	if p.Name == "" {
+		return errors.New("name must not be empty")
+	}
+	objects, err := p.list(ctx, standInPrefix(p.Name))
+	for _, found := range objects {
+		switch {
+		case found.Spec.Labels[standInLabel] == p.Name:
+			p.standIns = append(p.standIns, found)
+		case p.RollingVersions && p.number(found) > 0, !p.RollingVersions && strings.EqualFold(found.Spec.Name, p.Name):
+			p.versions = append(p.versions, found)
+		}
+	}
+	slices.SortFunc(p.versions, func(a, b object) int { return cmp.Compare(p.number(a), p.number(b)) })
+	return err
+}
+
+// number returns N for name_vN, and 0 for any other name, such as name_vault.
+func (p *planner) number(found object) int {
+	digits, ok := strings.CutPrefix(found.Spec.Name, p.Name+"_v")
+	number, err := strconv.ParseUint(digits, 10, 31)
+	if !ok || err != nil {
+		return 0
+	}
+	return int(number)
+}
+
+func (p *planner) content() (content []byte, err error) {
+	switch {
+	case p.DataSrc != nil:
+		if content, err = ansible.ReadFile(*p.DataSrc); err != nil {
+			return nil, fmt.Errorf("Error while reading %s: %w", *p.DataSrc, err)
+		}
+	case p.Data == nil:
+	case p.DataIsB64:
+		if content, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(*p.Data), ""), "=")); err != nil {
+			return nil, fmt.Errorf("data is not Base64: %w", err)
+		}
+	default:
+		content = []byte(*p.Data)
+	}
+	if len(content) == 0 {
+		return nil, fmt.Errorf("the data of %s %s is empty, which Swarm does not allow", p.Kind, p.Name)
+	}
+	return content, nil
+}
+
+func (p *planner) wanted() (spec swarm.SecretSpec, err error) {
+	if spec.Data, err = p.content(); err != nil {
+		return spec, err
+	}
+	labels, err := dockerutil.Labels("labels", p.Labels)
+	if err != nil {
+		return spec, err
+	}
+	spec.Name, spec.Labels = p.Name, map[string]string{}
+	maps.Copy(spec.Labels, labels)
+	spec.Labels[hashLabel] = fmt.Sprintf("%x", sha256.Sum224(spec.Data))
+	if p.RollingVersions {
+		number := 1
+		if len(p.versions) > 0 {
+			number += p.number(p.versions[len(p.versions)-1])
+		}
+		spec.Name, spec.Labels[versionLabel] = fmt.Sprintf("%s_v%d", p.Name, number), strconv.Itoa(number)
+	}
+	if p.TemplateDriver != "" {
+		spec.Templating = &swarm.Driver{Name: p.TemplateDriver}
+	}
+	if !validName.MatchString(spec.Name) {
+		return spec, fmt.Errorf("%q is not a valid name: use up to 64 letters, digits, _, . and -, with a letter or digit at each end", spec.Name)
+	}
+	return spec, nil
+}
+
+func (p *planner) present(ctx context.Context) error {
+	wanted, err := p.wanted()
+	if err != nil {
+		return err
+	}
+	creates := len(p.versions) == 0
+	if creates {
+		p.plan.After = p.shown(wanted, "(hidden)")
+		p.planCreate(wanted)
+	} else if creates, err = p.planChange(ctx, p.versions[len(p.versions)-1], wanted); err != nil {
+		return err
+	}
+	p.planReturn()
+	if !p.RollingVersions || p.VersionsToKeep < 0 {
+		return nil
+	}
+	kept := max(p.VersionsToKeep, 1)
+	if creates {
+		kept--
+	}
+	return p.prune(ctx, p.versions[:max(len(p.versions)-kept, 0)])
+}
+
+func (p *planner) planChange(ctx context.Context, current object, wanted swarm.SecretSpec) (creates bool, err error) {
+	p.settle(current)
+	hash, tracked := current.Spec.Labels[hashLabel]
+	sameData := hash == wanted.Labels[hashLabel] || slices.Equal(current.Spec.Data, wanted.Data)
+	replaces := p.Force || tracked && !sameData || templating(current.Spec) != p.TemplateDriver
+	relabels := false
+	for key := range p.Labels {
+		value, ok := current.Spec.Labels[key]
+		relabels = relabels || key != hashLabel && key != versionLabel && (!ok || value != wanted.Labels[key])
+	}
+	if !replaces && !relabels {
+		if !sameData {
+			p.task.Warn("'%s' label not found, so the content of %s %s is left as it is; force: true replaces it", hashLabel, p.Kind, current.Spec.Name)
+		}
+		return false, nil
+	}
+	p.plan.Before, p.plan.After = p.shown(current.Spec, "(hidden)"), p.shown(wanted, "(hidden)")
+	if !sameData || p.Force {
+		p.plan.After = p.shown(wanted, "(hidden, new)")
+	}
+	switch {
+	case p.RollingVersions:
+		p.planCreate(wanted)
+	case !replaces && sameData:
+		p.plan.Do(fmt.Sprintf("changing the labels of %s %s", p.Kind, p.Name), func(ctx context.Context) error { return p.relabel(ctx, current, wanted.Labels) })
+		return false, nil
+	default:
+		err = p.planReplace(ctx, current, wanted)
+	}
+	return true, err
+}
+
+func templating(spec swarm.SecretSpec) string {
+	if spec.Templating == nil {
+		return ""
+	}
+	return spec.Templating.Name
+}
+
+// shown returns what --diff shows. Even a hash would help to guess a secret.
+func (p *planner) shown(spec swarm.SecretSpec, hidden string) map[string]any {
+	labels := maps.Clone(spec.Labels)
+	delete(labels, hashLabel)
+	delete(labels, versionLabel)
+	shown := map[string]any{"name": spec.Name, "data": hidden}
+	if len(labels) > 0 {
+		shown["labels"] = labels
+	}
+	if p.Kind == Config && utf8.Valid(spec.Data) {
+		shown["data"] = string(spec.Data)
+	}
+	if driver := templating(spec); driver != "" {
+		shown["template_driver"] = driver
+	}
+	return shown
+}
+
+func (p *planner) settle(target object) {
+	p.target = target
+	if target.ID == "" {
+		p.Found(nil, target.Spec.Name)
+	} else {
+		p.Found(&target.ID, target.Spec.Name)
+	}
+}
+
+func (p *planner) planCreate(spec swarm.SecretSpec) {
+	p.settle(object{Spec: spec})
+	p.plan.Do(fmt.Sprintf("creating %s %s", p.Kind, spec.Name), func(ctx context.Context) error {
+		created, err := p.create(ctx, spec)
+		p.settle(created)
+		return err
+	})
+}
+
+func (p *planner) planRemove(old object) {
+	p.plan.Do(fmt.Sprintf("removing %s %s", p.Kind, old.Spec.Name), func(ctx context.Context) error { return p.remove(ctx, old) })
+}
+
+func (p *planner) prune(ctx context.Context, surplus []object) error {
+	for _, old := range surplus {
+		users, err := p.users(ctx, old)
+		if err != nil {
+			return err
+		}
+		if len(users) > 0 {
+			p.task.Warn("%s %s is kept beyond versions_to_keep, because it is in use by %s", p.Kind, old.Spec.Name, names(users))
+		} else if !p.neededForRollback(old) {
+			p.planRemove(old)
+		}
+	}
+	return nil
+}
+
+func (p *planner) absent(ctx context.Context) error {
+	for _, old := range slices.Concat(p.standIns, p.versions) {
+		users, err := p.users(ctx, old)
+		if err == nil && len(users) > 0 {
+			err = p.task.Unmet(fmt.Errorf("removing %s %s: it is in use by %s", p.Kind, old.Spec.Name, names(users)))
+		}
+		if err != nil {
+			return err
+		}
+		p.plan.Before = p.shown(old.Spec, "(hidden)")
+		p.planRemove(old)
+	}
+	return nil
+}
+
+func (p *planner) rolloutOptions() rollout.Options {
+	return rollout.Options{Wait: true, WaitTimeout: p.WaitTimeout}
+}

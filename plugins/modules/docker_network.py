@@ -1,0 +1,295 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Create and remove a Docker network, and connect containers to it.
+  - Docker cannot change a network, so a difference in what the task gives removes it, creates it anew and reconnects its containers. If the create fails, the old network is put back. A network that a service uses is never touched.
+module: docker_network
+options:
+  api_version:
+    aliases:
+      - docker_api_version
+    default: auto
+    description:
+      - Version of the Engine API to speak. C(auto) picks the newest that both sides know. Falls back on C(DOCKER_API_VERSION).
+    type: str
+  appends:
+    aliases:
+      - incremental
+    default: false
+    description:
+      - Whether C(connected) only adds.
+    type: bool
+  attachable:
+    description:
+      - Whether plain containers may join a swarm's network.
+    type: bool
+  ca_path:
+    aliases:
+      - ca_cert
+      - tls_ca_cert
+      - cacert_path
+    description:
+      - PEM file of the authorities to trust. Falls back on C(ca.pem) in C(DOCKER_CERT_PATH).
+    type: path
+  cli_context:
+    description:
+      - Docker context to take the address and certificates from, in place of C(docker_host) and the TLS options. If the task names no engine, C(DOCKER_CONTEXT) is used, and where the default socket does not exist, the current context.
+    type: str
+  client_cert:
+    aliases:
+      - tls_client_cert
+      - cert_path
+    description:
+      - PEM file of the client's certificate. Falls back on C(cert.pem) in C(DOCKER_CERT_PATH).
+    type: path
+  client_key:
+    aliases:
+      - tls_client_key
+      - key_path
+    description:
+      - PEM file of the client's key. Falls back on C(key.pem) in C(DOCKER_CERT_PATH).
+    type: path
+  config_from:
+    description:
+      - Name of the C(config_only) network to take settings from.
+    type: str
+  config_only:
+    description:
+      - Whether the network only holds settings, for others to take with C(config_from). Its driver is C(null).
+    type: bool
+  connected:
+    aliases:
+      - containers
+    default: []
+    description:
+      - Containers to connect, by name or id. Unless it is empty, other running containers are disconnected. One that does not exist is skipped with a warning.
+    elements: str
+    type: list
+  debug:
+    default: false
+    description:
+      - Whether to return C(api_calls), the method, path and status of every request.
+    type: bool
+  docker_host:
+    aliases:
+      - docker_url
+    default: unix:///var/run/docker.sock
+    description:
+      - 'Where the engine listens: C(unix:///path), C(tcp://host:port), C(https://host:port) or C(ssh://user@host). Falls back on C(DOCKER_HOST).'
+    type: str
+  driver:
+    default: bridge
+    description:
+      - Driver, such as C(bridge), C(overlay) or C(macvlan).
+    type: str
+  driver_options:
+    default: {}
+    description:
+      - Options that the driver must have. Others are tolerated.
+    type: dict
+  enable_ipv4:
+    description:
+      - Whether containers get IPv4 addresses.
+    type: bool
+  enable_ipv6:
+    description:
+      - Whether containers get IPv6 addresses.
+    type: bool
+  force:
+    default: false
+    description:
+      - Whether to create the network anew even if nothing differs.
+    type: bool
+  ingress:
+    description:
+      - Whether this is the network of the swarm's routing mesh.
+    type: bool
+  internal:
+    description:
+      - Whether the network has no way out.
+    type: bool
+  ipam_config:
+    description:
+      - Address pools that the network must have.
+    elements: dict
+    suboptions:
+      aux_addresses:
+        description:
+          - Addresses to keep free, as a dict from host name to address.
+        type: dict
+      gateway:
+        description:
+          - Address of the gateway.
+        type: str
+      iprange:
+        description:
+          - The part of C(subnet) that containers get addresses from.
+        type: str
+      subnet:
+        description:
+          - The pool's addresses, in CIDR notation.
+        type: str
+    type: list
+  ipam_driver:
+    description:
+      - Driver that hands out addresses.
+    type: str
+  ipam_driver_options:
+    description:
+      - All options of that driver.
+    type: dict
+  labels:
+    default: {}
+    description:
+      - Labels that the network must have. Others are tolerated.
+    type: dict
+  name:
+    aliases:
+      - network_name
+    description:
+      - Name of the network.
+    required: true
+    type: str
+  scope:
+    choices:
+      - local
+      - global
+      - swarm
+    description:
+      - Where the network exists. Omitted, the driver decides.
+    type: str
+  state:
+    choices:
+      - present
+      - absent
+    default: present
+    description:
+      - Whether the network should exist. C(absent) disconnects its containers first.
+    type: str
+  timeout:
+    default: 60
+    description:
+      - Seconds that one request may take. Falls back on C(DOCKER_TIMEOUT).
+    type: int
+  tls:
+    default: false
+    description:
+      - Whether to encrypt a TCP connection, without checking who answers. Falls back on C(DOCKER_TLS).
+    type: bool
+  tls_hostname:
+    description:
+      - Name that the engine's certificate must hold, if not the one in C(docker_host). Falls back on C(DOCKER_TLS_HOSTNAME).
+    type: str
+  use_ssh_client:
+    default: false
+    description:
+      - 'Makes no difference: C(ssh://) always runs the C(ssh) program, with its configuration and agent.'
+    type: bool
+  validate_certs:
+    aliases:
+      - tls_verify
+    default: false
+    description:
+      - Whether to encrypt a TCP connection and check the engine's certificate. Falls back on C(DOCKER_TLS_VERIFY).
+    type: bool
+short_description: Create and remove a Docker network, and connect containers to it
+"""
+
+EXAMPLES = r"""
+- name: An encrypted overlay network for services
+  longshore.containers.docker_network:
+    name: backend
+    driver: overlay
+    attachable: true
+    driver_options: {encrypted: ""}
+    ipam_config:
+      - subnet: 10.20.0.0/24
+
+- name: Connect a container, and leave the others connected
+  longshore.containers.docker_network:
+    name: monitoring
+    connected: [exporter]
+    appends: true
+
+- name: Disconnect every container and remove the network
+  longshore.containers.docker_network:
+    name: monitoring
+    state: absent
+"""
+
+RETURN = r"""
+actions:
+  description: What was done, one line for each step.
+  elements: str
+  returned: success
+  type: list
+differences:
+  description: The options whose values the old network did not have.
+  elements: str
+  returned: success
+  type: list
+network:
+  description: The network under the API's keys. In check mode it is the network as it stands, or null.
+  returned: success
+  type: dict
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "name": {'aliases': ['network_name'], 'required': True, 'type': 'str'},
+            "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
+            "driver": {'default': 'bridge', 'type': 'str'},
+            "driver_options": {'default': {}, 'type': 'dict'},
+            "labels": {'default': {}, 'type': 'dict'},
+            "scope": {'choices': ['local', 'global', 'swarm'], 'type': 'str'},
+            "internal": {'type': 'bool'},
+            "attachable": {'type': 'bool'},
+            "ingress": {'type': 'bool'},
+            "enable_ipv4": {'type': 'bool'},
+            "enable_ipv6": {'type': 'bool'},
+            "config_only": {'type': 'bool'},
+            "config_from": {'type': 'str'},
+            "ipam_driver": {'type': 'str'},
+            "ipam_driver_options": {'type': 'dict'},
+            "ipam_config": {'elements': 'dict', 'options': {'aux_addresses': {'type': 'dict'}, 'gateway': {'type': 'str'}, 'iprange': {'type': 'str'}, 'subnet': {'type': 'str'}}, 'type': 'list'},
+            "connected": {'aliases': ['containers'], 'default': [], 'elements': 'str', 'type': 'list'},
+            "appends": {'aliases': ['incremental'], 'default': False, 'type': 'bool'},
+            "force": {'default': False, 'type': 'bool'},
+            "docker_host": {'aliases': ['docker_url'], 'default': 'unix:///var/run/docker.sock', 'type': 'str'},
+            "cli_context": {'type': 'str'},
+            "api_version": {'aliases': ['docker_api_version'], 'default': 'auto', 'type': 'str'},
+            "timeout": {'default': 60, 'type': 'int'},
+            "tls": {'default': False, 'type': 'bool'},
+            "validate_certs": {'aliases': ['tls_verify'], 'default': False, 'type': 'bool'},
+            "tls_hostname": {'type': 'str'},
+            "ca_path": {'aliases': ['ca_cert', 'tls_ca_cert', 'cacert_path'], 'type': 'path'},
+            "client_cert": {'aliases': ['tls_client_cert', 'cert_path'], 'type': 'path'},
+            "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
+            "use_ssh_client": {'default': False, 'type': 'bool'},
+            "debug": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+        required_together=[['client_cert', 'client_key']],
+    )
+    module.fail_json(msg="docker_network is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()

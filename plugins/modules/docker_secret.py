@@ -1,0 +1,213 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Create, rotate and remove a Docker Swarm secret.
+  - Swarm never gives a secret's content out, so a change is noticed by a hash in the label C(ansible_key). A secret without that label is replaced only with C(force) or for a change of C(labels). Services that use the secret are moved to new content without ever lacking it.
+module: docker_secret
+options:
+  api_version:
+    aliases:
+      - docker_api_version
+    default: auto
+    description:
+      - Version of the Engine API to speak. C(auto) picks the newest that both sides know. Falls back on C(DOCKER_API_VERSION).
+    type: str
+  ca_path:
+    aliases:
+      - ca_cert
+      - tls_ca_cert
+      - cacert_path
+    description:
+      - PEM file of the authorities to trust. Falls back on C(ca.pem) in C(DOCKER_CERT_PATH).
+    type: path
+  cli_context:
+    description:
+      - Docker context to take the address and certificates from, in place of C(docker_host) and the TLS options. If the task names no engine, C(DOCKER_CONTEXT) is used, and where the default socket does not exist, the current context.
+    type: str
+  client_cert:
+    aliases:
+      - tls_client_cert
+      - cert_path
+    description:
+      - PEM file of the client's certificate. Falls back on C(cert.pem) in C(DOCKER_CERT_PATH).
+    type: path
+  client_key:
+    aliases:
+      - tls_client_key
+      - key_path
+    description:
+      - PEM file of the client's key. Falls back on C(key.pem) in C(DOCKER_CERT_PATH).
+    type: path
+  data:
+    description:
+      - The secret's content.
+    type: str
+  data_is_b64:
+    default: false
+    description:
+      - Whether C(data) is Base64, as binary content must be.
+    type: bool
+  data_src:
+    description:
+      - File on the target that holds the content, in place of C(data).
+    type: path
+  debug:
+    default: false
+    description:
+      - Whether to return C(api_calls), the method, path and status of every request.
+    type: bool
+  docker_host:
+    aliases:
+      - docker_url
+    default: unix:///var/run/docker.sock
+    description:
+      - 'Where the engine listens: C(unix:///path), C(tcp://host:port), C(https://host:port) or C(ssh://user@host). Falls back on C(DOCKER_HOST).'
+    type: str
+  force:
+    default: false
+    description:
+      - Whether to replace it even if nothing has changed.
+    type: bool
+  labels:
+    description:
+      - Labels that it must have. Others are tolerated until something changes.
+    type: dict
+  name:
+    description:
+      - Its name. With C(rolling_versions), the part before C(_v1), C(_v2) and so on.
+    required: true
+    type: str
+  rolling_versions:
+    default: false
+    description:
+      - Whether a change makes a new, numbered version and leaves services alone. Otherwise it keeps its name, and the services that use it are moved to the new content.
+    type: bool
+  state:
+    choices:
+      - absent
+      - present
+    default: present
+    description:
+      - Whether it should exist.
+    type: str
+  timeout:
+    default: 60
+    description:
+      - Seconds that one request may take. Falls back on C(DOCKER_TIMEOUT).
+    type: int
+  tls:
+    default: false
+    description:
+      - Whether to encrypt a TCP connection, without checking who answers. Falls back on C(DOCKER_TLS).
+    type: bool
+  tls_hostname:
+    description:
+      - Name that the engine's certificate must hold, if not the one in C(docker_host). Falls back on C(DOCKER_TLS_HOSTNAME).
+    type: str
+  use_ssh_client:
+    default: false
+    description:
+      - 'Makes no difference: C(ssh://) always runs the C(ssh) program, with its configuration and agent.'
+    type: bool
+  validate_certs:
+    aliases:
+      - tls_verify
+    default: false
+    description:
+      - Whether to encrypt a TCP connection and check the engine's certificate. Falls back on C(DOCKER_TLS_VERIFY).
+    type: bool
+  versions_to_keep:
+    default: 5
+    description:
+      - How many versions to keep; C(-1) is all. One that a service uses is never removed.
+    type: int
+  wait_timeout:
+    description:
+      - Seconds that each service may take to move to the new content; 600 when omitted.
+    type: int
+short_description: Create, rotate and remove a Docker Swarm secret
+"""
+
+EXAMPLES = r"""
+- name: A password; when it changes, the services that use it get the new one
+  longshore.containers.docker_secret:
+    name: db_password
+    data: "{{ vault_db_password }}"
+
+- name: A new version of a key, for a service task to pick up from key.secret_name
+  longshore.containers.docker_secret:
+    name: tls_key
+    data_src: /etc/ssl/private/web.key
+    rolling_versions: true
+    versions_to_keep: 3
+  register: key
+
+- name: Remove a secret
+  longshore.containers.docker_secret:
+    name: db_password
+    state: absent
+"""
+
+RETURN = r"""
+secret_id:
+  description: Id of the secret. It is empty with C(state=absent), and null in check mode for a secret yet to be made.
+  returned: success
+  type: str
+secret_name:
+  description: Name of the secret, with its version under C(rolling_versions). It is empty with C(state=absent).
+  returned: success
+  type: str
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "data": {'no_log': True, 'type': 'str'},
+            "name": {'required': True, 'type': 'str'},
+            "state": {'choices': ['absent', 'present'], 'default': 'present', 'type': 'str'},
+            "data_is_b64": {'default': False, 'type': 'bool'},
+            "data_src": {'type': 'path'},
+            "labels": {'type': 'dict'},
+            "force": {'default': False, 'type': 'bool'},
+            "rolling_versions": {'default': False, 'type': 'bool'},
+            "versions_to_keep": {'default': 5, 'type': 'int'},
+            "wait_timeout": {'type': 'int'},
+            "docker_host": {'aliases': ['docker_url'], 'default': 'unix:///var/run/docker.sock', 'type': 'str'},
+            "cli_context": {'type': 'str'},
+            "api_version": {'aliases': ['docker_api_version'], 'default': 'auto', 'type': 'str'},
+            "timeout": {'default': 60, 'type': 'int'},
+            "tls": {'default': False, 'type': 'bool'},
+            "validate_certs": {'aliases': ['tls_verify'], 'default': False, 'type': 'bool'},
+            "tls_hostname": {'type': 'str'},
+            "ca_path": {'aliases': ['ca_cert', 'tls_ca_cert', 'cacert_path'], 'type': 'path'},
+            "client_cert": {'aliases': ['tls_client_cert', 'cert_path'], 'type': 'path'},
+            "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
+            "use_ssh_client": {'default': False, 'type': 'bool'},
+            "debug": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+        mutually_exclusive=[['data', 'data_src']],
+        required_if=[['state', 'present', ['data', 'data_src'], True]],
+        required_together=[['client_cert', 'client_key']],
+    )
+    module.fail_json(msg="docker_secret is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()
