@@ -1,0 +1,171 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/diff"
+)
+
+type planner struct {
+	options
+	*batchutil.Resource
+	task   *ansible.Task
+	batch  batchutil.Client
+	result result
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	if err := batchutil.CheckNameOrARN("compute_environment_name", opts.Name); err != nil {
+		return nil, err
+	}
+	wanted, err := opts.wanted()
+	if err != nil {
+		return nil, err
+	}
+	p := &planner{options: opts, task: task, result: result{Action: "none"}}
+	if p.batch, err = batchutil.Connect(ctx, task, opts.Connection); err != nil {
+		return nil, err
+	}
+	if p.Resource, err = p.batch.Environments().Open(ctx, task, opts.Name, opts.Waiting, &p.result.Response); err != nil {
+		return nil, err
+	}
+	p.Result = &p.result
+	switch {
+	case opts.State == "absent":
+		err = p.remove(ctx)
+	case p.Exists():
+		err = p.update(wanted)
+	default:
+		err = p.create(wanted)
+	}
+	return &p.Plan, err
+}
+
+// fit checks wanted against the kind of environment, and takes out what Batch would refuse to see there.
+func (p *planner) fit(wanted, environment awsutil.Doc) error {
+	if err := checkApplicable(wanted, environment); err != nil {
+		return err
+	}
+	resources := wanted.Doc("computeResources")
+	switch {
+	case environment.String("type") == "UNMANAGED":
+		// Older playbooks had to give these, so they are no error.
+		if len(resources) > 0 {
+			p.task.Warn("An UNMANAGED environment has no use for: %s", optionsOf(slices.Sorted(maps.Keys(resources))))
+		}
+		delete(wanted, "computeResources")
+	case isFargate(environment.Doc("computeResources")):
+		wanted["computeResources"] = resources.Pick(fargateFields...)
+	}
+	return nil
+}
+
+func (p *planner) create(wanted awsutil.Doc) error {
+	if err := p.fit(wanted, wanted); err != nil {
+		return err
+	}
+	if resources := wanted.Doc("computeResources"); resources != nil && !isFargate(resources) && p.MinvCPUs == nil {
+		resources["minvCpus"] = 0
+	}
+	environment := awsutil.Doc(diff.Overlay(wanted, awsutil.Doc{"tags": p.ResourceTags}))
+	p.After, p.result.Action = settings(environment), "added"
+	p.Predict(environment)
+
+	// Batch takes DISABLED and an update policy only in an update.
+	request := settings(environment)
+	request["state"] = "ENABLED"
+	delete(request, "updatePolicy")
+	if p.AllocationStrategy != "" && request["computeResources"] != nil {
+		request.Doc("computeResources")["allocationStrategy"] = p.AllocationStrategy
+	}
+	if err := p.Create(request, missing(wanted)); err != nil {
+		return err
+	}
+	if rest := changes(request, wanted.Pick("state", "updatePolicy")); len(rest) > 0 {
+		p.AwaitValid()
+		p.Update(rest, shows(rest))
+	}
+	p.Finish()
+	return nil
+}
+
+func shows(wanted awsutil.Doc) func(awsutil.Doc) bool {
+	return func(environment awsutil.Doc) bool { return len(changes(environment, wanted)) == 0 }
+}
+
+func (p *planner) update(wanted awsutil.Doc) error {
+	if err := p.fit(wanted, diff.Overlay(p.Current, wanted)); err != nil {
+		return err
+	}
+	had := p.Current.Doc("computeResources")
+	// community.aws rewrote the keys, and in such an environment they can never be put right.
+	if obstacle(p.Current) != "" && differOnlyInKeyStyle(batchutil.Tags(had), p.InstanceTags) {
+		p.task.Warn("The instances of %s have their tags under camelCase keys, which cannot change because %s", p.What, obstacle(p.Current))
+		delete(wanted.Doc("computeResources"), "tags")
+	}
+	request, next := changes(p.Current, wanted), apply(p.Current, wanted)
+	if err := checkInPlace(p.Current, request); err != nil {
+		return fmt.Errorf("updating %s: %w. Create an environment under another name and move the job queues to it", p.What, err)
+	}
+	if resources := request.Doc("computeResources"); resources != nil {
+		if p.DesiredvCPUs != nil && *p.DesiredvCPUs > had.Int("desiredvCpus") {
+			resources["desiredvCpus"], next.Doc("computeResources")["desiredvCpus"] = *p.DesiredvCPUs, *p.DesiredvCPUs
+		}
+		if p.UpdateToLatestImageVersion && len(replacing(p.Current, request)) > 0 {
+			resources["updateToLatestImageVersion"] = true
+		}
+	}
+	if len(request) > 0 {
+		p.Update(request, shows(wanted))
+	}
+	tags := awsutil.Tagging{Tags: p.ResourceTags, PurgeTags: p.PurgeTags}.Change(batchutil.Tags(p.Current))
+	p.Tag(tags)
+	next["tags"] = tags.Result
+	p.Before, p.After = settings(p.Current), settings(next)
+	if p.Changes() {
+		p.result.Action = "updated"
+		p.Predict(next)
+	}
+	p.Finish()
+	return nil
+}
+
+func (p *planner) remove(ctx context.Context) error {
+	if p.Exists() {
+		if err := p.checkUnused(ctx); err != nil {
+			return fmt.Errorf("deleting %s: %w", p.What, err)
+		}
+		p.Before, p.result.Action = settings(p.Current), "deleted"
+	}
+	p.Delete()
+	return nil
+}
+
+// checkUnused overlooks a queue that is being deleted: the deletion is retried until that has let go.
+func (p *planner) checkUnused(ctx context.Context) error {
+	queues, err := p.batch.FindQueues(ctx, nil)
+	if err != nil {
+		return fmt.Errorf("looking for job queues that use it: %w", err)
+	}
+	isThis := func(entry awsutil.Doc) bool {
+		return awsutil.SameResource(entry.String("computeEnvironment"), p.Current.String("computeEnvironmentArn"))
+	}
+	var users []string
+	for _, queue := range queues {
+		if queue.String("status") != "DELETING" && slices.ContainsFunc(queue.Docs("computeEnvironmentOrder"), isThis) {
+			users = append(users, queue.String("jobQueueName"))
+		}
+	}
+	if users == nil {
+		return nil
+	}
+	slices.Sort(users)
+	return p.task.Unmet(fmt.Errorf("job queue %s still uses it", strings.Join(users, " and job queue ")))
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/batchutil"
+)
+
+// parallelReads keeps well within Batch's request rate.
+const parallelReads = 3
+
+// A query reads one kind of resource. Nil names mean all.
+type query struct {
+	option  string
+	names   []string
+	find    func(context.Context, []string) ([]awsutil.Doc, error)
+	compare func(a, b awsutil.Doc) int
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	client, err := batchutil.Connect(ctx, task, opts.Connection)
+	if err != nil {
+		return nil, err
+	}
+	findDefinitions := func(ctx context.Context, names []string) ([]awsutil.Doc, error) {
+		return opts.findDefinitions(ctx, client, names)
+	}
+	found, err := ansible.Map(ctx, []query{
+		{"compute_environments", opts.Environments, client.FindEnvironments, byKey("computeEnvironmentName")},
+		{"job_queues", opts.Queues, client.FindQueues, byKey("jobQueueName")},
+		{"job_definitions", opts.Definitions, findDefinitions, batchutil.CompareRevisions},
+	}, parallelReads, opts.run)
+	if err != nil {
+		return nil, err
+	}
+	return &ansible.Plan{Result: &result{found[0], found[1], found[2]}}, nil
+}
+
+func byKey(key string) func(a, b awsutil.Doc) int {
+	return func(a, b awsutil.Doc) int { return strings.Compare(a.String(key), b.String(key)) }
+}
+
+func (o options) run(ctx context.Context, q query) ([]awsutil.Doc, error) {
+	responses := []awsutil.Doc{}
+	everything := o.Environments == nil && o.Queues == nil && o.Definitions == nil && o.Include == nil
+	if q.names == nil && !everything && !slices.Contains(o.Include, q.option) {
+		return responses, nil
+	}
+	if slices.ContainsFunc(q.names, func(name string) bool { return awsutil.ShortName(name) == "" }) {
+		return nil, fmt.Errorf("%s must not hold an empty name", q.option)
+	}
+	records, err := q.find(ctx, q.names)
+	if err != nil {
+		return nil, fmt.Errorf("reading Batch %s: %w", strings.ReplaceAll(q.option, "_", " "), err)
+	}
+	slices.SortFunc(records, q.compare)
+	for _, record := range slices.CompactFunc(records, func(a, b awsutil.Doc) bool { return q.compare(a, b) == 0 }) {
+		responses = append(responses, batchutil.Response(record))
+	}
+	return responses, nil
+}
+
+func (o options) findDefinitions(ctx context.Context, client batchutil.Client, names []string) ([]awsutil.Doc, error) {
+	status := o.DefinitionStatus
+	if status == "ALL" {
+		status = ""
+	}
+	if names == nil {
+		return client.FindDefinitions(ctx, "", status)
+	}
+	var whole, revisions []string
+	for _, name := range names {
+		if short := awsutil.ShortName(name); strings.Contains(short, ":") {
+			revisions = append(revisions, name)
+		} else {
+			whole = append(whole, short)
+		}
+	}
+	lists, err := ansible.Map(ctx, whole, parallelReads, func(ctx context.Context, name string) ([]awsutil.Doc, error) {
+		return client.FindDefinitions(ctx, name, status)
+	})
+	if err != nil {
+		return nil, err
+	}
+	single, err := client.FindRevisions(ctx, revisions...)
+	return append(slices.Concat(lists...), single...), err
+}

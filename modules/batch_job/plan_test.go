@@ -1,0 +1,136 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"longshore.containers/moduleutil/awsutil/awstest"
+	"longshore.containers/moduleutil/moduletest"
+)
+
+const (
+	monday = `{job_name: monday, job_queue: reports, job_definition: report}`
+	failed = `jobId: j, status: FAILED, attempts: [{container: {exitCode: 3, logStreamName: s}}]`
+)
+
+// start scripts a job whose records have these fields in turn. "" is a read that does not show it.
+func start(t *testing.T, records ...string) *awstest.Server {
+	aws := awstest.Start(t)
+	var answers []http.HandlerFunc
+	for _, fields := range records {
+		if fields != "" {
+			fields = "{" + fields + "}"
+		}
+		answers = append(answers, aws.YAML(`{jobs: [`+fields+`]}`))
+	}
+	aws.On("DescribeJobs", answers...)
+	aws.On("SubmitJob", aws.YAML(`{jobId: j, jobName: monday}`))
+	aws.On("GetLogEvents", aws.YAML(`{events: [{message: one}, {message: two}]}`), aws.YAML(`{events: []}`))
+	return aws
+}
+
+func TestEveryOptionIsSent(t *testing.T) {
+	aws := start(t, "")
+	moduletest.Run(t, module, monday, `{wait: false, parameters: {day_count: 2}, array_size: 5, depends_on: [a, {job_id: b, type: N_TO_N}],
+		container_overrides: {memory: 64, command: [go]}, node_overrides: {num_nodes: 2}, retry_strategy: {attempts: 2},
+		ecs_properties_override: {task_properties: []}, eks_properties_override: {pod_properties: {containers: []}},
+		timeout: {attempt_duration_seconds: 60}, share_identifier: art, scheduling_priority: 0, tags: {a: b}, propagate_tags: false}`,
+	).WantChanged().Want("job_id", "j")
+	aws.WantCalls("SubmitJob")
+	aws.Only("SubmitJob").Want("@this", `{jobName: monday, jobQueue: reports, jobDefinition: report, parameters: {day_count: "2"},
+		arrayProperties: {size: 5}, dependsOn: [{jobId: a}, {jobId: b, type: N_TO_N}], nodeOverrides: {numNodes: 2}, retryStrategy: {attempts: 2},
+		containerOverrides: {command: [go], resourceRequirements: [{type: MEMORY, value: "64"}]},
+		ecsPropertiesOverride: {taskProperties: []}, eksPropertiesOverride: {podProperties: {containers: []}},
+		timeout: {attemptDurationSeconds: 60}, shareIdentifier: art, schedulingPriorityOverride: 0, tags: {a: b}, propagateTags: false}`)
+}
+
+func TestAFailureHasItsEventsAndItsOwnLog(t *testing.T) {
+	aws := start(t, "", `jobId: j, status: RUNNING`, failed+`, container: {logConfiguration: {logDriver: awslogs, options: {awslogs-group: own}}}`)
+	result := moduletest.Run(t, module, monday, `{log_lines: 2}`).WantFailure("running Batch job monday: exit code 3")
+	result.Want("rollout.events", `[status SUBMITTED, status RUNNING, status FAILED]`)
+	result.Want("rollout.logs", `[one, two]`)
+	aws.Only("GetLogEvents").Want("[logGroupName,logStreamName,limit]", `[own, s, 2]`)
+}
+
+func TestAnUnreadableLogHidesNothing(t *testing.T) {
+	aws := start(t, failed, `jobId: j, status: SUCCEEDED, container: {logStreamName: s}`)
+	aws.On("GetLogEvents", awstest.Refuse("AccessDeniedException", "no"))
+	if result := moduletest.Run(t, module, monday).WantFailure("exit code 3"); result.Get("rollout.logs_error").Str == "" {
+		t.Errorf("no logs_error in %s", result.JSON)
+	}
+	moduletest.Run(t, module, monday).WantChanged().Want("warnings.#", "1")
+	moduletest.Run(t, module, monday, `{log_lines: 0}`).WantChanged().Want("warnings.0", "null")
+}
+
+func TestAFailedArrayIsExplainedByAChild(t *testing.T) {
+	aws := start(t, `jobId: j, status: FAILED, arrayProperties: {size: 9, statusSummary: {FAILED: 1}}`,
+		`jobId: "j:4", status: FAILED, attempts: [{container: {exitCode: 3, logStreamName: s}}]`)
+	aws.On("ListJobs", aws.YAML(`{jobSummaryList: [{jobId: "j:4"}]}`))
+	result := moduletest.Run(t, module, monday).WantFailure("1 of 9 children failed; j:4: exit code 3")
+	result.Want("[job_id,exit_code,logs]", `[j, 3, [one, two]]`)
+	aws.Only("ListJobs").Want("[arrayJobId,jobStatus]", `[j, FAILED]`)
+}
+
+func TestATimeoutSaysWhatHoldsTheJobUp(t *testing.T) {
+	start(t, `jobId: j, status: RUNNABLE, statusReason: "CAPACITY:NONE"`)
+	result := moduletest.Run(t, module, `{job_id: j, wait_timeout: 60}`).WantFailure("timed out after 1m0s with status RUNNABLE: CAPACITY:NONE")
+	result.Want("[changed,rollout.state]", `[false, timed_out]`)
+}
+
+func TestALostAnswer(t *testing.T) {
+	for name, test := range map[string]struct {
+		age         time.Duration
+		day         string
+		id, failure string
+		submissions int
+	}{
+		"went through":        {age: -time.Minute, day: "a", id: "found", submissions: 1},
+		"an old namesake":     {age: time.Hour, day: "a", id: "j", submissions: 2},
+		"another host's job":  {age: -time.Minute, day: "b", id: "j", submissions: 2},
+		"within a clock skew": {age: time.Minute, day: "a", failure: "it may be job found", submissions: 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			job := fmt.Sprintf(`jobId: found, jobName: monday, jobDefinition: "report:1", parameters: {day: %s}, createdAt: %d`,
+				test.day, time.Now().Add(-test.age).UnixMilli())
+			aws := start(t, job)
+			aws.On("SubmitJob", awstest.HangUp, aws.YAML(`{jobId: j}`))
+			aws.On("ListJobs", aws.YAML(`{jobSummaryList: [{`+job+`}]}`))
+			if result := moduletest.Run(t, module, monday, `{wait: false, parameters: {day: a}}`); test.failure != "" {
+				result.WantFailure(test.failure)
+			} else {
+				result.WantChanged().Want("job_id", test.id)
+			}
+			if got := len(aws.Calls("SubmitJob")); got != test.submissions {
+				t.Errorf("submitted %d times, want %d", got, test.submissions)
+			}
+		})
+	}
+}
+
+func TestAJobThatStartsCannotBeCancelled(t *testing.T) {
+	aws := start(t, `jobId: j, status: RUNNABLE`, `jobId: j, status: STARTING`)
+	aws.On("CancelJob", aws.YAML(`{}`))
+	for range 2 { // It starts after the call, then before it.
+		moduletest.Run(t, module, `{job_id: j, state: cancelled}`).WantFailure("only state=terminated")
+	}
+	aws.WantCalls("DescribeJobs", "CancelJob", "DescribeJobs", "DescribeJobs")
+}
+
+func TestATerminationUnderWayIsOnlyAwaited(t *testing.T) {
+	start(t, `jobId: j, status: RUNNING, isTerminated: true`, failed)
+	moduletest.Run(t, module, `{job_id: j, state: terminated}`).WantOK().Want("status", "FAILED")
+}
+
+func TestBadOptions(t *testing.T) {
+	start(t, "")
+	for args, want := range map[string]string{
+		`{job_id: j}`:                     "Batch job j not found",
+		`{job_id: "", state: terminated}`: "job_id must not be empty",
+		`{job_id: j, array_size: 2}`:      "excludes",
+		`{job_id: j, log_lines: -1}`:      "log_lines must be",
+	} {
+		moduletest.Run(t, module, args).WantFailure(want)
+	}
+}

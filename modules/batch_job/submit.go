@@ -1,0 +1,142 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/batch/schemas"
+
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/wait"
+)
+
+const (
+	predictedID = "00000000-0000-0000-0000-000000000000"
+	// maxClockSkew is how far this host's clock can be from that of AWS, which still accepts its signatures.
+	maxClockSkew = 5 * time.Minute
+)
+
+// request returns the options of a new job as SubmitJob takes them.
+func (o options) request() (awsutil.Doc, error) {
+	request := awsutil.NewRequest(schemas.SubmitJobRequest)
+	request.Set("jobName", "job_name", o.Name)
+	request.Set("jobQueue", "job_queue", o.Queue)
+	request.Set("jobDefinition", "job_definition", o.Definition)
+	request.Set("parameters", "parameters", o.Parameters)
+	request.Set("containerOverrides", "container_overrides", o.ContainerOverrides)
+	request.Set("nodeOverrides", "node_overrides", o.NodeOverrides)
+	request.Set("ecsPropertiesOverride", "ecs_properties_override", o.ECSOverrides)
+	request.Set("eksPropertiesOverride", "eks_properties_override", o.EKSOverrides)
+	request.Set("retryStrategy", "retry_strategy", o.RetryStrategy)
+	request.Set("timeout", "timeout", o.Timeout)
+	request.Set("shareIdentifier", "share_identifier", o.ShareIdentifier)
+	request.Set("schedulingPriorityOverride", "scheduling_priority", o.SchedulingPriority)
+	request.Set("tags", "tags", o.Tags)
+	request.Set("propagateTags", "propagate_tags", o.PropagateTags)
+	if o.ArraySize != nil {
+		request.Set("arrayProperties", "array_size", awsutil.Doc{"size": o.ArraySize})
+	}
+	var dependencies []any
+	for _, dependency := range o.DependsOn {
+		if id, ok := dependency.(string); ok {
+			dependency = awsutil.Doc{"jobId": id}
+		}
+		dependencies = append(dependencies, dependency)
+	}
+	request.Set("dependsOn", "depends_on", dependencies)
+	job, err := request.Doc()
+	if err != nil {
+		return nil, err
+	}
+	// Batch silently ignores the old form when the definition has the new one.
+	if err := batchutil.MoveSizes(job.Doc("containerOverrides")); err != nil {
+		return nil, fmt.Errorf("container_overrides: %w", err)
+	}
+	return job, nil
+}
+
+func (p *planner) submit(request awsutil.Doc) {
+	p.After = request
+	p.note(awsutil.Doc{"jobId": predictedID, "jobArn": p.batch.Session.PredictARN("batch", "job/"+predictedID), "jobName": p.Name, "status": "SUBMITTED"})
+	p.Do(fmt.Sprintf("submitting Batch job %s to queue %s", p.Name, p.Queue), func(ctx context.Context) error {
+		sent := wait.Now(ctx)
+		reply, err := awsutil.CreateOnce(ctx, p.batch.SubmitJob, request, func(ctx context.Context) (awsutil.Doc, error) {
+			return p.findSubmitted(ctx, request, sent)
+		})
+		if err != nil {
+			p.note(awsutil.Doc{})
+			return err
+		}
+		p.note(diff.Overlay(awsutil.Doc{"status": "SUBMITTED"}, reply))
+		return nil
+	})
+}
+
+// findSubmitted looks for the job of a request whose answer was lost. Names are
+// not unique, so it fails where a job may or may not be that one.
+func (p *planner) findSubmitted(ctx context.Context, request awsutil.Doc, sent time.Time) (awsutil.Doc, error) {
+	byName := awsutil.Doc{"jobQueue": p.Queue, "filters": []awsutil.Doc{{"name": "JOB_NAME", "values": []string{p.Name}}}}
+	summaries, err := awsutil.List[awsutil.Doc](ctx, p.batch.ListJobs, byName, "jobSummaryList")
+	if err != nil {
+		return nil, err
+	}
+	createdSince := func(job awsutil.Doc, moment time.Time) bool { return int64(job.Int("createdAt")) >= moment.UnixMilli() }
+	var recent []string
+	for _, summary := range summaries {
+		if createdSince(summary, sent.Add(-maxClockSkew)) {
+			recent = append(recent, summary.String("jobId"))
+		}
+	}
+	jobs, err := p.batch.FindJobs(ctx, recent...)
+	if err != nil {
+		return nil, err
+	}
+	var alike []string
+	var since []awsutil.Doc
+	for _, job := range jobs {
+		if !mayComeFrom(job, request) {
+			continue
+		}
+		alike = append(alike, job.String("jobId"))
+		if createdSince(job, sent) {
+			since = append(since, job)
+		}
+	}
+	switch {
+	case len(since) == 1:
+		return since[0], nil
+	case len(alike) > 0:
+		return nil, fmt.Errorf("not submitting again, because it may be job %s", strings.Join(alike, " or "))
+	}
+	return nil, nil
+}
+
+// mayComeFrom reports whether nothing in a job contradicts the request.
+func mayComeFrom(job, request awsutil.Doc) bool {
+	sameWord := func(asked, got string) bool { return asked == got || strings.Contains(asked, "Ref::") }
+	asked, got := request.Strings("containerOverrides.command"), job.Strings("container.command")
+	if len(asked) > 0 && len(got) > 0 && !slices.EqualFunc(asked, got, sameWord) {
+		return false
+	}
+	parameters := diff.Overlay(awsutil.Doc{}, job.Doc("parameters"))
+	maps.Copy(parameters, request.Doc("parameters"))
+	for _, override := range request.Docs("containerOverrides.environment") {
+		if slices.ContainsFunc(job.Docs("container.environment"), func(variable awsutil.Doc) bool {
+			return variable["name"] == override["name"] && variable["value"] != override["value"]
+		}) {
+			return false
+		}
+	}
+	family := func(doc awsutil.Doc) string {
+		name, _, _ := strings.Cut(awsutil.ShortName(doc.String("jobDefinition")), ":")
+		return name
+	}
+	return job["jobName"] == request["jobName"] && family(job) == family(request) &&
+		job.Int("arrayProperties.size") == request.Int("arrayProperties.size") && len(diff.Keys(job.Doc("parameters"), parameters)) == 0
+}

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/diff"
+)
+
+const (
+	inContainer = "containerProperties."
+	inEFS       = inContainer + "volumes.efsVolumeConfiguration."
+)
+
+var sameness = diff.Rules{
+	Defaults: map[string]any{
+		"platformCapabilities":                 []string{"EC2"},
+		"propagateTags":                        false,
+		"retryStrategy.attempts":               1,
+		inContainer + "privileged":             false,
+		inContainer + "readonlyRootFilesystem": false,
+		inContainer + "enableExecuteCommand":   false,
+		inContainer + "mountPoints.readOnly":   false,
+
+		inContainer + "linuxParameters.initProcessEnabled":           false,
+		inContainer + "networkConfiguration.assignPublicIp":          "DISABLED",
+		inContainer + "fargatePlatformConfiguration.platformVersion": "LATEST",
+		inContainer + "runtimePlatform.cpuArchitecture":              "X86_64",
+		inContainer + "runtimePlatform.operatingSystemFamily":        "LINUX",
+
+		inEFS + "rootDirectory":           "/",
+		inEFS + "transitEncryption":       "DISABLED",
+		inEFS + "authorizationConfig.iam": "DISABLED",
+	},
+	Sets: []string{
+		"platformCapabilities", inContainer + "environment", inContainer + "secrets", inContainer + "resourceRequirements",
+		inContainer + "volumes", inContainer + "mountPoints", inContainer + "ulimits", inContainer + "logConfiguration.secretOptions",
+		inContainer + "linuxParameters.devices", inContainer + "linuxParameters.devices.permissions", inContainer + "linuxParameters.tmpfs",
+	},
+}
+
+// settings returns what a revision was registered with, in one spelling and without tags.
+func settings(revision awsutil.Doc) awsutil.Doc {
+	definition := awsutil.Doc(diff.Overlay(awsutil.Doc{}, revision))
+	for _, key := range []string{"jobDefinitionArn", "revision", "status", "containerOrchestrationType", "tags"} {
+		delete(definition, key)
+	}
+	for _, rule := range definition.Docs("retryStrategy.evaluateOnExit") {
+		rule["action"] = strings.ToUpper(rule.String("action"))
+	}
+	if container := definition.Doc("containerProperties"); container != nil {
+		// A revision with one size in both forms stays so, and differs from any task.
+		_ = batchutil.MoveSizes(container)
+		for _, requirement := range container.Docs("resourceRequirements") {
+			if number, err := strconv.ParseFloat(requirement.String("value"), 64); err == nil {
+				requirement["value"] = strconv.FormatFloat(number, 'f', -1, 64)
+			}
+		}
+		container["environment"] = slices.DeleteFunc(container.Docs("environment"), func(variable awsutil.Doc) bool {
+			return variable.String("value") == ""
+		})
+	}
+	return sameness.Normalize(definition)
+}

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/diff"
+)
+
+type planner struct {
+	options
+	ansible.Plan
+	batch  batchutil.Client
+	result result
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	if err := batchutil.CheckName("job_definition_name", opts.Name); err != nil {
+		return nil, err
+	}
+	client, err := batchutil.Connect(ctx, task, opts.Connection)
+	if err != nil {
+		return nil, err
+	}
+	p := &planner{options: opts, batch: client, result: result{Action: "none"}}
+	p.Result = &p.result
+	if opts.State == "absent" {
+		return &p.Plan, p.absent(ctx)
+	}
+	return &p.Plan, p.present(ctx)
+}
+
+// active returns the active revisions, newest first.
+func (p *planner) active(ctx context.Context) ([]awsutil.Doc, error) {
+	revisions, err := p.batch.FindDefinitions(ctx, p.Name, "ACTIVE")
+	if err != nil {
+		return nil, fmt.Errorf("reading Batch job definition %s: %w", p.Name, err)
+	}
+	return revisions, nil
+}
+
+func (p *planner) revisionName(revision int) string { return fmt.Sprintf("%s:%d", p.Name, revision) }
+
+func (p *planner) present(ctx context.Context) error {
+	request, err := p.request()
+	if err != nil {
+		return err
+	}
+	revisions, err := p.active(ctx)
+	if err != nil {
+		return err
+	}
+	var latest awsutil.Doc
+	if len(revisions) > 0 {
+		latest = revisions[0]
+	}
+	for _, role := range []string{"jobRoleArn", "executionRoleArn"} {
+		batchutil.Respell(request.Doc("containerProperties"), latest.Doc("containerProperties"), role)
+	}
+	before, after := settings(latest), settings(request)
+	same, tags := diff.Equal(before, after), p.Change(batchutil.Tags(latest))
+	if p.Tags != nil {
+		before["tags"], after["tags"] = batchutil.Tags(latest), tags.Result
+	}
+	switch {
+	case latest == nil:
+		p.After, p.result.Action = after, "added"
+		p.register(request, 0, tags.Result)
+	case !same:
+		p.Before, p.After, p.result.Action = before, after, "updated with new version"
+		p.register(request, latest.Int("revision"), tags.Result)
+	default:
+		p.batch.PlanTags(&p.Plan, "Batch job definition "+p.revisionName(latest.Int("revision")), latest.String("jobDefinitionArn"), tags)
+		if p.Changes() {
+			p.Before, p.After, p.result.Action, latest["tags"] = before, after, "updated", tags.Result
+		}
+		p.result.Response = batchutil.Response(latest)
+	}
+	return nil
+}
+
+func (p *planner) register(request awsutil.Doc, latest int, tags map[string]string) {
+	maps.DeleteFunc(tags, func(key, _ string) bool { return p.Tags == nil || awsutil.IsReservedTag(key) })
+	if len(tags) > 0 {
+		request["tags"] = tags
+	}
+	registered := awsutil.Doc(diff.Overlay(request, awsutil.Doc{
+		"revision": latest + 1, "status": "ACTIVE",
+		"jobDefinitionArn": p.batch.Session.PredictARN("batch", "job-definition/"+p.revisionName(latest+1)),
+	}))
+	p.result.Response = batchutil.Response(registered)
+
+	registeredMeanwhile := func(ctx context.Context) (awsutil.Doc, error) {
+		revisions, err := p.active(ctx)
+		for _, revision := range revisions {
+			if revision.Int("revision") > latest && diff.Equal(settings(revision), settings(request)) {
+				return revision, nil
+			}
+		}
+		return nil, err
+	}
+	p.Do("registering Batch job definition "+p.Name, func(ctx context.Context) error {
+		reply, err := awsutil.CreateOnce(ctx, p.batch.RegisterJobDefinition, request, registeredMeanwhile)
+		if err != nil {
+			p.result.Response = nil
+			return err
+		}
+		maps.Copy(registered, reply)
+		p.result.Response = batchutil.Response(registered)
+		return nil
+	})
+	p.Await("reading the new revision of Batch job definition "+p.Name, func(ctx context.Context) error {
+		found, err := p.batch.FindRevisions(ctx, registered.String("jobDefinitionArn"))
+		if len(found) > 0 { // If the read lags behind, the request and its reply say nearly as much.
+			p.result.Response = batchutil.Response(found[0])
+		}
+		return err
+	})
+}
+
+func (p *planner) absent(ctx context.Context) error {
+	if p.ARN != nil { // Anything vaguer than a revision must not come to mean all of them.
+		name, revision, _ := strings.Cut(awsutil.ShortName(*p.ARN), ":")
+		if _, err := strconv.Atoi(revision); err != nil || name != p.Name {
+			return fmt.Errorf("job_definition_arn %q is not a revision of %s", *p.ARN, p.Name)
+		}
+	}
+	revisions, err := p.active(ctx)
+	var names []string
+	// Oldest first, so that a failure halfway does not make an old revision the latest.
+	for _, revision := range slices.Backward(revisions) {
+		name, arn := p.revisionName(revision.Int("revision")), revision.String("jobDefinitionArn")
+		if p.ARN != nil && !awsutil.SameResource(*p.ARN, arn) {
+			continue
+		}
+		names = append(names, name)
+		p.Do("deregistering Batch job definition "+name, awsutil.Step(p.batch.DeregisterJobDefinition, awsutil.Doc{"jobDefinition": arn}))
+	}
+	if p.Changes() {
+		p.Before, p.result.Action = awsutil.Doc{"revisions": names}, "deregistered"
+	}
+	return err
+}

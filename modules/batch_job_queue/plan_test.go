@@ -1,0 +1,60 @@
+package main
+
+import (
+	"testing"
+
+	"longshore.containers/moduleutil/awsutil/awstest"
+	"longshore.containers/moduleutil/moduletest"
+)
+
+const nightly = `{job_queue_name: nightly, priority: 1, compute_environment_order: [{order: 1, compute_environment: render}]}`
+
+func queue(fields string) string { return `{jobQueues: [{jobQueueName: nightly, ` + fields + `}]}` }
+
+func TestCreateWithAnEnvironmentThatIsNotValid(t *testing.T) {
+	start := func(t *testing.T, environment string) *awstest.Server {
+		aws := awstest.Start(t)
+		aws.On("DescribeJobQueues", aws.YAML(`{jobQueues: []}`), aws.YAML(queue(`status: VALID`)))
+		aws.On("DescribeComputeEnvironments", aws.YAML(`{computeEnvironments: [`+environment+`]}`))
+		aws.On("CreateJobQueue", awstest.Refuse("ClientException", "It must be valid before attaching it to the job queue"), aws.YAML(`{}`))
+		return aws
+	}
+	t.Run("yet", func(t *testing.T) {
+		aws := start(t, `{status: CREATING}`)
+		moduletest.Run(t, module, nightly).WantChanged()
+		aws.WantCalls("DescribeJobQueues", "CreateJobQueue", "DescribeComputeEnvironments", "CreateJobQueue", "DescribeJobQueues")
+	})
+	t.Run("for good", func(t *testing.T) {
+		start(t, `{status: INVALID, statusReason: CLIENT_ERROR - bad role}`)
+		moduletest.Run(t, module, nightly).WantFailure("creating Batch job queue nightly: compute environment render is INVALID: CLIENT_ERROR - bad role").
+			Want("response", "null")
+	})
+}
+
+func TestSchedulingPolicyIsReplacedButNotRemoved(t *testing.T) {
+	aws := awstest.Start(t)
+	old := aws.YAML(queue(`state: ENABLED, status: VALID, schedulingPolicyArn: old`))
+	aws.On("DescribeJobQueues", old, old, aws.YAML(queue(`state: ENABLED, status: VALID, schedulingPolicyArn: new`)))
+	aws.On("UpdateJobQueue", aws.YAML(`{}`))
+	moduletest.Run(t, module, `{job_queue_name: nightly, scheduling_policy_arn: new}`).WantChanged().Want("response.scheduling_policy_arn", "new")
+	moduletest.Run(t, module, `{job_queue_name: nightly, scheduling_policy_arn: ""}`).WantFailure("scheduling_policy_arn", "not removed")
+	aws.Only("UpdateJobQueue").Want("@this", `{jobQueue: nightly, schedulingPolicyArn: new}`)
+}
+
+func TestDeleteWithoutWaitStillWaitsForTheDisabling(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeJobQueues", aws.YAML(queue(`state: ENABLED, status: VALID`)),
+		aws.YAML(queue(`state: DISABLED, status: UPDATING`)), aws.YAML(queue(`state: DISABLED, status: VALID`)))
+	aws.On("UpdateJobQueue", aws.YAML(`{}`))
+	aws.On("DeleteJobQueue", aws.YAML(`{}`))
+	moduletest.Run(t, module, `{job_queue_name: nightly, state: absent, wait: false}`).WantChanged().Want("response", "null")
+	aws.WantCalls("DescribeJobQueues", "UpdateJobQueue", "DescribeJobQueues", "DescribeJobQueues", "DeleteJobQueue")
+}
+
+func TestIncompleteOptions(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeJobQueues", aws.YAML(`{jobQueues: []}`))
+	moduletest.Run(t, module, `{job_queue_name: nightly}`).WantFailure("creating it requires: priority, compute_environment_order")
+	moduletest.Run(t, module, nightly, `{compute_environment_order: [{order: 1}]}`).WantFailure("compute_environment_order[0] needs both")
+	moduletest.Run(t, module, nightly, `{job_queue_name: "arn:aws:batch:us-east-1:1:job-queue/nightly"}`).WantFailure("a name, not an ARN")
+}

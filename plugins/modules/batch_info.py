@@ -1,0 +1,183 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Describe AWS Batch compute environments, job queues and job definitions.
+  - With no options it returns all three kinds in full. Once a kind is asked for, by names or in C(include), the others come back empty. A name that Batch does not know is left out.
+module: batch_info
+options:
+  access_key:
+    aliases:
+      - aws_access_key_id
+      - aws_access_key
+      - ec2_access_key
+    description:
+      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
+    type: str
+  aws_ca_bundle:
+    description:
+      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
+    type: path
+  aws_config:
+    description:
+      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
+    type: dict
+  compute_environments:
+    description:
+      - Compute environments to describe, by name or ARN.
+    elements: str
+    type: list
+  debug_botocore_endpoint_logs:
+    default: false
+    description:
+      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
+    type: bool
+  endpoint_url:
+    aliases:
+      - aws_endpoint_url
+      - ec2_url
+    description:
+      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
+    type: str
+  include:
+    choices:
+      - compute_environments
+      - job_queues
+      - job_definitions
+    description:
+      - Kinds to return in full, unless their own option gives names.
+    elements: str
+    type: list
+  job_definition_status:
+    choices:
+      - ACTIVE
+      - INACTIVE
+      - ALL
+    default: ACTIVE
+    description:
+      - Which revisions of a job definition to return.
+    type: str
+  job_definitions:
+    description:
+      - Job definitions to describe. A name means its revisions; C(name:revision) or a revision's ARN means that one, whatever its status.
+    elements: str
+    type: list
+  job_queues:
+    description:
+      - Job queues to describe, by name or ARN.
+    elements: str
+    type: list
+  profile:
+    aliases:
+      - aws_profile
+    description:
+      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
+    type: str
+  region:
+    aliases:
+      - aws_region
+      - ec2_region
+    description:
+      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
+    type: str
+  secret_key:
+    aliases:
+      - aws_secret_access_key
+      - aws_secret_key
+      - ec2_secret_key
+    description:
+      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
+    type: str
+  session_token:
+    aliases:
+      - aws_session_token
+      - security_token
+      - aws_security_token
+      - access_token
+    description:
+      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
+    type: str
+  validate_certs:
+    default: true
+    description:
+      - Whether to check the server's TLS certificate.
+    type: bool
+short_description: Describe AWS Batch compute environments, job queues and job definitions
+"""
+
+EXAMPLES = r"""
+- name: Everything in the region
+  longshore.containers.batch_info:
+  register: batch
+
+- name: One queue, and the active revisions of one job definition
+  longshore.containers.batch_info:
+    job_queues: [reports]
+    job_definitions: [report]
+  register: batch
+
+- name: All compute environments, and nothing else
+  longshore.containers.batch_info:
+    include: [compute_environments]
+  register: batch
+"""
+
+RETURN = r"""
+compute_environments:
+  description: The environments in order of name, each like the C(response) of C(batch_compute_environment).
+  elements: dict
+  returned: success
+  type: list
+job_definitions:
+  description: The revisions in order of name and newest first, each like the C(response) of C(batch_job_definition).
+  elements: dict
+  returned: success
+  type: list
+job_queues:
+  description: The queues in order of name, each like the C(response) of C(batch_job_queue).
+  elements: dict
+  returned: success
+  type: list
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "compute_environments": {'elements': 'str', 'type': 'list'},
+            "job_queues": {'elements': 'str', 'type': 'list'},
+            "job_definitions": {'elements': 'str', 'type': 'list'},
+            "job_definition_status": {'choices': ['ACTIVE', 'INACTIVE', 'ALL'], 'default': 'ACTIVE', 'type': 'str'},
+            "include": {'choices': ['compute_environments', 'job_queues', 'job_definitions'], 'elements': 'str', 'type': 'list'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
+            "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
+            "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
+            "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
+            "aws_ca_bundle": {'type': 'path'},
+            "validate_certs": {'default': True, 'type': 'bool'},
+            "aws_config": {'type': 'dict'},
+            "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+    )
+    module.fail_json(msg="batch_info is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()

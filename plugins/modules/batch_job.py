@@ -1,0 +1,356 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Submit an AWS Batch job and wait for it, or cancel or terminate one.
+  - Like a command, a task without C(job_id) submits a new job on every run. With C(job_id) it acts on that job, and a second run changes nothing.
+  - A task that waits fails when the job fails, or when Batch reports that it can never be placed, and gives the cause in one line. C(rollout) has the failed attempts and the end of the log. A job goes on when the wait for it times out.
+module: batch_job
+options:
+  access_key:
+    aliases:
+      - aws_access_key_id
+      - aws_access_key
+      - ec2_access_key
+    description:
+      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
+    type: str
+  array_size:
+    description:
+      - Makes an array job of this many children, from 2 to 10000.
+    type: int
+  aws_ca_bundle:
+    description:
+      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
+    type: path
+  aws_config:
+    description:
+      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
+    type: dict
+  container_overrides:
+    description:
+      - 'What differs from the definition''s container: C(command), C(environment), C(resource_requirements), C(instance_type). C(vcpus) and C(memory) are sent as resource requirements, which always take effect.'
+    type: dict
+  debug_botocore_endpoint_logs:
+    default: false
+    description:
+      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
+    type: bool
+  depends_on:
+    description:
+      - Up to 20 jobs that must succeed first. Each is an id, or for array jobs a dict of C(job_id) and C(type) (C(N_TO_N) or C(SEQUENTIAL)).
+    elements: raw
+    type: list
+  ecs_properties_override:
+    description:
+      - What differs from a definition with C(ecsProperties), in the API's form.
+    type: dict
+  eks_properties_override:
+    description:
+      - What differs from a definition with C(eksProperties), in the API's form.
+    type: dict
+  endpoint_url:
+    aliases:
+      - aws_endpoint_url
+      - ec2_url
+    description:
+      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
+    type: str
+  job_definition:
+    description:
+      - 'What to run: C(name:revision), an ARN, or a name for its latest active revision.'
+    type: str
+  job_id:
+    description:
+      - Id of a job that was submitted earlier. It excludes the options of a new job.
+    type: str
+  job_name:
+    description:
+      - Name of the new job. It need not be unique.
+    type: str
+  job_queue:
+    description:
+      - Queue to submit to, by name or ARN.
+    type: str
+  log_lines:
+    default: 20
+    description:
+      - How many lines from the end of the job's log to return after a wait, up to 10000. With 0 the log is not read.
+    type: int
+  node_overrides:
+    description:
+      - What differs from a multi-node definition, in the API's form.
+    type: dict
+  parameters:
+    description:
+      - Values for the C(Ref::name) placeholders in the definition's command.
+    type: dict
+  profile:
+    aliases:
+      - aws_profile
+    description:
+      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
+    type: str
+  propagate_tags:
+    description:
+      - Replaces the definition's C(propagate_tags).
+    type: bool
+  reason:
+    default: Stopped by Ansible
+    description:
+      - Why the job is cancelled or terminated. Batch keeps it as the job's reason.
+    type: str
+  region:
+    aliases:
+      - aws_region
+      - ec2_region
+    description:
+      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
+    type: str
+  retry_strategy:
+    description:
+      - 'Replaces the definition''s C(retry_strategy): C(attempts) and C(evaluate_on_exit).'
+    type: dict
+  scheduling_priority:
+    description:
+      - Replaces the definition's C(scheduling_priority).
+    type: int
+  secret_key:
+    aliases:
+      - aws_secret_access_key
+      - aws_secret_key
+      - ec2_secret_key
+    description:
+      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
+    type: str
+  session_token:
+    aliases:
+      - aws_session_token
+      - security_token
+      - aws_security_token
+      - access_token
+    description:
+      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
+    type: str
+  share_identifier:
+    description:
+      - Share that the job counts towards. A fair-share queue needs one; other queues refuse it.
+    type: str
+  state:
+    choices:
+      - present
+      - cancelled
+      - terminated
+    default: present
+    description:
+      - C(present) submits a job, or follows the one in C(job_id). C(cancelled) takes a job out of its queue, and fails if it has started. C(terminated) stops it in any state.
+    type: str
+  tags:
+    aliases:
+      - resource_tags
+    description:
+      - Tags of the job.
+    type: dict
+  timeout:
+    description:
+      - 'Replaces the definition''s C(timeout): C(attempt_duration_seconds).'
+    type: dict
+  validate_certs:
+    default: true
+    description:
+      - Whether to check the server's TLS certificate.
+    type: bool
+  wait:
+    default: true
+    description:
+      - Whether to wait until the job has ended.
+    type: bool
+  wait_timeout:
+    default: 3600
+    description:
+      - Seconds to wait at most.
+    type: int
+short_description: Submit an AWS Batch job and wait for it, or cancel or terminate one
+"""
+
+EXAMPLES = r"""
+- name: Run a job, and fail if it fails
+  longshore.containers.batch_job:
+    job_name: report-monday
+    job_queue: reports
+    job_definition: report
+    parameters: {day: monday}
+    container_overrides:
+      environment: [{name: LOG_LEVEL, value: debug}]
+  register: report
+
+- name: Start 100 renders without waiting
+  longshore.containers.batch_job:
+    job_name: frames
+    job_queue: renders
+    job_definition: render:7
+    array_size: 100
+    wait: false
+  register: frames
+
+- name: Join them once all have succeeded
+  longshore.containers.batch_job:
+    job_name: film
+    job_queue: renders
+    job_definition: join
+    depends_on: ["{{ frames.job_id }}"]
+    wait_timeout: 7200
+
+- name: Stop the renders
+  longshore.containers.batch_job:
+    job_id: "{{ frames.job_id }}"
+    state: terminated
+    reason: Wrong scene
+"""
+
+RETURN = r"""
+exit_code:
+  description: Exit code of the last attempt; for an array or multi-node job, that of a child that failed.
+  returned: when a container has exited
+  type: int
+job:
+  description: 'The job in snake_case: C(job_id), C(job_arn), C(job_name), and once it has been read C(status), C(attempts), C(container), C(array_properties) and more.'
+  returned: success
+  type: dict
+job_id:
+  description: The job's id; all zeros for a job that check mode did not submit.
+  returned: success
+  type: str
+logs:
+  description: The last C(log_lines) lines of the job's log, or after a failure those of the newest failed attempt.
+  elements: str
+  returned: success
+  type: list
+reason:
+  description: Batch's reason for the status.
+  returned: success
+  type: str
+rollout:
+  contains:
+    cause:
+      description: Why it did not complete, in one line.
+      returned: on failure
+      type: str
+    duration:
+      description: Seconds spent waiting.
+      returned: success
+      type: float
+    events:
+      description: The platform's recent events, oldest first.
+      elements: str
+      returned: success
+      type: list
+    failed_tasks:
+      contains:
+        container:
+          description: The container that failed.
+          returned: when known
+          type: str
+        exit_code:
+          description: The container's exit code.
+          returned: when the container ran
+          type: int
+        id:
+          description: The task's id or ARN.
+          returned: success
+          type: str
+        reason:
+          description: The platform's reason.
+          returned: success
+          type: str
+      description: The tasks that failed, newest first.
+      elements: dict
+      returned: success
+      type: list
+    logs:
+      description: The last lines that the newest failed container logged.
+      elements: str
+      returned: success
+      type: list
+    logs_error:
+      description: Why C(logs) could not be read.
+      returned: when the log cannot be read
+      type: str
+    rollback:
+      description: 'How the return to the previous version ended: a value of C(state).'
+      returned: after a failure with on_failure=rollback
+      type: str
+    state:
+      description: 'How the wait ended: C(completed), C(failed), C(rolled_back) (by the platform) or C(timed_out).'
+      returned: success
+      type: str
+  description: How the wait ended. C(failed_tasks) holds attempts, and C(events) the statuses that were seen.
+  returned: after a wait with state=present
+  type: dict
+status:
+  description: The job's status as last seen, from C(SUBMITTED) to C(SUCCEEDED) or C(FAILED).
+  returned: success
+  type: str
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "state": {'choices': ['present', 'cancelled', 'terminated'], 'default': 'present', 'type': 'str'},
+            "job_id": {'type': 'str'},
+            "reason": {'default': 'Stopped by Ansible', 'type': 'str'},
+            "wait": {'default': True, 'type': 'bool'},
+            "wait_timeout": {'default': 3600, 'type': 'int'},
+            "log_lines": {'default': 20, 'type': 'int'},
+            "job_name": {'type': 'str'},
+            "job_queue": {'type': 'str'},
+            "job_definition": {'type': 'str'},
+            "parameters": {'type': 'dict'},
+            "container_overrides": {'type': 'dict'},
+            "node_overrides": {'type': 'dict'},
+            "ecs_properties_override": {'type': 'dict'},
+            "eks_properties_override": {'type': 'dict'},
+            "array_size": {'type': 'int'},
+            "depends_on": {'elements': 'raw', 'type': 'list'},
+            "retry_strategy": {'type': 'dict'},
+            "timeout": {'type': 'dict'},
+            "share_identifier": {'type': 'str'},
+            "scheduling_priority": {'type': 'int'},
+            "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
+            "propagate_tags": {'type': 'bool'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
+            "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
+            "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
+            "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
+            "aws_ca_bundle": {'type': 'path'},
+            "validate_certs": {'default': True, 'type': 'bool'},
+            "aws_config": {'type': 'dict'},
+            "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+        required_if=[['state', 'cancelled', ['job_id'], False], ['state', 'terminated', ['job_id'], False]],
+        required_one_of=[['job_id', 'job_name']],
+        required_together=[['job_name', 'job_queue', 'job_definition']],
+    )
+    module.fail_json(msg="batch_job is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()
