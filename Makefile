@@ -2,6 +2,7 @@ MODULES   ?= $(notdir $(wildcard modules/*))
 HOST      := $(shell go env GOHOSTOS)_$(shell go env GOHOSTARCH)
 PLATFORMS ?= $(HOST)
 DIST      ?= dist
+FUZZTIME  ?= 3s
 TOOLS     := $(CURDIR)/.tools/env/bin
 RUN       := PATH="$(TOOLS):$$PATH"
 
@@ -9,7 +10,7 @@ RUN       := PATH="$(TOOLS):$$PATH"
 export CGO_ENABLED := 0
 export GOFLAGS     += -trimpath
 
-.PHONY: build tools demo test test-go test-playbooks lint docs dist dist-source bench clean
+.PHONY: build tools demo test test-go test-playbooks faults fuzz vuln lint docs dist dist-source bench clean
 
 build:
 	@for platform in $(subst /,_,$(PLATFORMS)); do \
@@ -24,13 +25,24 @@ demo: MODULES = ecs_cluster ecs_taskdefinition ecs_service
 demo: tools build
 	@$(RUN) python -m tests.demo
 
-test: test-go test-playbooks
+test: test-go fuzz test-playbooks
 
 test-go: tools
 	$(RUN) go test ./...
 
 test-playbooks: tools build
 	$(RUN) pytest $(PYTEST)
+
+faults: tools build
+	$(RUN) FAULTS=all TASKS=60 pytest tests/resilience $(PYTEST)
+
+fuzz:
+	@grep -rH --include='*_test.go' -o '^func Fuzz[A-Za-z]*' modules moduleutil | while IFS=: read -r file target; do \
+		go test -run '^$$' -fuzz "^$${target#func }$$" -fuzztime $(FUZZTIME) "./$$(dirname "$$file")" || exit; \
+	done
+
+vuln:
+	go run golang.org/x/vuln/cmd/govulncheck@latest ./...
 
 lint: tools
 	go vet ./...

@@ -76,7 +76,7 @@ type options struct {
 	// Whether an omitted or empty `placement_constraints` removes the service's constraints.
 	PurgePlacementConstraints bool `arg:"purge_placement_constraints" default:"false"`
 	// Rules for choosing among instances, in order.
-	PlacementStrategy []placementRule `arg:"placement_strategy"`
+	PlacementStrategy []ecsutil.PlacementRule `arg:"placement_strategy"`
 	// Whether an omitted or empty `placement_strategy` removes the service's strategy.
 	PurgePlacementStrategy bool `arg:"purge_placement_strategy" default:"false"`
 	// Whether new tasks accept ECS Exec.
@@ -90,7 +90,7 @@ type options struct {
 	// Whether to delete a service that has not been scaled to zero.
 	ForceDeletion bool `arg:"force_deletion" default:"false"`
 	// Longest pause between two looks, in seconds. With `state=deleting`, or when
-	// `delay` or `repeat` is not at its default, a wait lasts `delay` times
+	// the task gives `delay` or `repeat`, a wait lasts `delay` times
 	// `repeat` seconds unless `wait_timeout` is given.
 	Delay int `arg:"delay" default:"10"`
 	// How many times `delay` a wait may last.
@@ -99,13 +99,6 @@ type options struct {
 	rollout.Options
 	awsutil.Tagging
 	awsutil.Connection
-}
-
-type placementRule struct {
-	// `spread`, `binpack` or `random`.
-	Type string `arg:"type" json:",omitempty"`
-	// What to spread over or pack by, such as `instanceId` or `memory`.
-	Field string `arg:"field" json:",omitempty"`
 }
 
 func (options) Rules() argspec.Rules {

@@ -80,9 +80,8 @@ func (p *planner) report(service awsutil.Doc) {
 
 // patience is how long and how often to look at a service that is changing.
 func (p *planner) patience() wait.Poll {
-	const usual = 10
 	poll := wait.Poll{Timeout: p.Timeout(), MaxPause: min(wait.Seconds(p.Delay), 3*time.Second)}
-	if p.WaitTimeout == nil && (p.State == "deleting" || p.Delay != usual || p.Repeat != usual) {
+	if p.WaitTimeout == nil && (p.State == "deleting" || p.task.Given("delay", "repeat")) {
 		poll.Timeout = wait.Seconds(p.Delay * p.Repeat)
 	}
 	return poll

@@ -75,6 +75,8 @@ func TestFailuresToPlaceFailTheTask(t *testing.T) {
 	moduletest.Run(t, module, run, `{count: 2}`).
 		WantFailure("launching ECS task job in cluster prod: ECS placed 1 of 2 tasks: one: RESOURCE:MEMORY").
 		Want("[changed,task.#.taskArn,rollout.state]", `[true, [t1], failed]`)
+	aws.On("RunTask", aws.YAML(`{tasks: [], failures: [{reason: AGENT}]}`))
+	moduletest.Run(t, module, run).WantFailure("ECS placed 0 of 1 tasks: AGENT").Want("changed", "false")
 }
 
 func TestWaitsThroughAStaleReadToTheEnd(t *testing.T) {

@@ -83,10 +83,11 @@ func (p documentProtocol) DeserializeResponse(
 		return p.ClientProtocol.DeserializeResponse(ctx, operation, types, response, out)
 	}
 	writes := isWrite(operation.ID().Name)
-	if writes {
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
+	// ECS answers a launch that placed nothing with a success status.
+	if writes && (!gjson.GetBytes(body, "failures.0").Exists() || gjson.GetBytes(body, "tasks.0").Exists()) {
 		ansible.Wrote(ctx)
 	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
 	if err != nil {
 		return brokenReplyError{err}
 	}

@@ -26,6 +26,14 @@ type PlacementConstraint struct {
 	Expression string `arg:"expression" json:",omitempty"`
 }
 
+// PlacementRule is one entry of a placement strategy.
+type PlacementRule struct {
+	// `spread`, `binpack` or `random`.
+	Type string `arg:"type" json:",omitempty"`
+	// What to spread over or pack by, such as `instanceId` or `memory`.
+	Field string `arg:"field" json:",omitempty"`
+}
+
 // Network is the network_configuration option.
 type Network struct {
 	// Ids of the subnets that tasks may run in.

@@ -1,7 +1,6 @@
 package ecsutil
 
 import (
-	"context"
 	"maps"
 	"slices"
 
@@ -29,28 +28,7 @@ func TagList(tags map[string]string) []awsutil.Doc {
 
 // PlanTags adds the steps that carry out a change of tags on the resource that what names.
 func (c Client) PlanTags(plan *ansible.Plan, what, arn string, change awsutil.TagChange) {
-	set := func() {
-		if len(change.Set) > 0 {
-			plan.Do("tagging "+what, func(ctx context.Context) error {
-				_, err := awsutil.Call(ctx, c.TagResource, awsutil.Doc{"resourceArn": arn, "tags": TagList(change.Set)})
-				return err
-			})
-		}
-	}
-	// Set first, so that a refused tag costs no old one, unless the old ones must make room.
-	crowded := len(change.Result)+len(change.Remove) > maxTags
-	if !crowded {
-		set()
-	}
-	if len(change.Remove) > 0 {
-		plan.Do("removing tags from "+what, func(ctx context.Context) error {
-			_, err := awsutil.Call(ctx, c.UntagResource, awsutil.Doc{"resourceArn": arn, "tagKeys": change.Remove})
-			return err
-		})
-	}
-	if crowded {
-		set()
-	}
+	change.Plan(plan, what,
+		awsutil.Step(c.TagResource, awsutil.Doc{"resourceArn": arn, "tags": TagList(change.Set)}),
+		awsutil.Step(c.UntagResource, awsutil.Doc{"resourceArn": arn, "tagKeys": change.Remove}))
 }
-
-const maxTags = 50

@@ -14,16 +14,7 @@ import (
 
 // FindTasks describes tasks, and leaves out those that ECS does not know, or not yet.
 func (c Client) FindTasks(ctx context.Context, cluster string, arns []string) ([]awsutil.Doc, error) {
-	const perCall = 100
-	var tasks []awsutil.Doc
-	for batch := range slices.Chunk(arns, perCall) {
-		reply, err := awsutil.Call(ctx, c.DescribeTasks, awsutil.Doc{"cluster": cluster, "tasks": batch})
-		if err = cmp.Or(err, Failures(reply, "MISSING")); err != nil {
-			return nil, err
-		}
-		tasks = append(tasks, reply.Docs("tasks")...)
-	}
-	return tasks, nil
+	return DescribeExisting(ctx, c.DescribeTasks, awsutil.Doc{"cluster": cluster}, "tasks", arns)
 }
 
 func containerDefinition(definition awsutil.Doc, name string) awsutil.Doc {

@@ -77,7 +77,7 @@ options:
   delay:
     default: 10
     description:
-      - Longest pause between two looks, in seconds. With C(state=deleting), or when C(delay) or C(repeat) is not at its default, a wait lasts C(delay) times C(repeat) seconds unless C(wait_timeout) is given.
+      - Longest pause between two looks, in seconds. With C(state=deleting), or when the task gives C(delay) or C(repeat), a wait lasts C(delay) times C(repeat) seconds unless C(wait_timeout) is given.
     type: int
   deployment_configuration:
     description:

@@ -70,7 +70,9 @@ class Bench:
         environment = self.aws.env | self.engine.env
         chosen = {"ecs_service": self.workloads["ecs_service"], "docker_swarm_service": workloads.swarm_service}
         with sshd() as server, slow_link(server.port, 0.020) as port:
-            (self.ansible.folder / "hosts.json").write_text(json.dumps({"all": {"hosts": {"node": server.host("root", ansible_port=port)}}}))
+            (self.ansible.folder / "hosts.json").write_text(
+                json.dumps({"all": {"hosts": {"node": server.host("root", ansible_port=port)}}})
+            )
             raw = ("raw", {"ansible.builtin.raw": "true", "environment": {}})
             tasks = [("connect", raw[1])]
             for n in range(self.rounds + 1):

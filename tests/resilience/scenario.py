@@ -2,7 +2,8 @@
 
 A file in scenarios/ is named after its module and holds:
 
-    setup      steps to run first: {module: args}, or {call: [...]} for the service's own API
+    setup      steps to run first: {module: args}, or {call: [...]} for the service's own API, which may
+               `keep` parts of the reply, as {name: JMESPath}, for ${name} in later strings
     create, update, delete
                arguments; update is laid over create, and either of the last two may be missing
     state      what to compare between runs: each a call to the service, then a JMESPath expression
@@ -93,9 +94,10 @@ class Stage:
 
     def __init__(self, scenario, service, proxy, env):
         self.scenario, self.service, self.proxy, self.env = scenario, service, proxy, env
+        self.kept = {}
 
     def fill(self, value):
-        text = json.dumps(value).replace("$canary", CANARY)
+        text = re.sub(r"\$\{(\w+)\}", lambda match: self.kept.get(match[1], match[0]), json.dumps(value).replace("$canary", CANARY))
         return json.loads(re.sub(r'"\$(\w+)"', lambda match: json.dumps(self.service.known(match[1])), text))
 
     def start(self, args, module=None):
@@ -116,11 +118,13 @@ class Stage:
     def prepare(self, step):
         """Bring a fresh service to just before that step of the life cycle."""
         self.service.reset()
-        for ((module, args),) in map(dict.items, self.scenario.setup):
-            if module == "call":
-                reply = self.service.call(*self.fill(args))
+        for entry in self.scenario.setup:
+            if "call" in entry:
+                reply = self.service.call(*self.fill(entry["call"]))
                 assert "error" not in reply, reply
+                self.kept |= {name: jmespath.search(expression, reply) for name, expression in entry.get("keep", {}).items()}
             else:
+                ((module, args),) = entry.items()
                 self.succeed(args, module)
         for earlier in self.scenario.steps[:step]:
             self.succeed(earlier)

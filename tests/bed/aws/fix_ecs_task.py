@@ -5,6 +5,7 @@ from .fix_ecs_taskdefinition import resolve
 
 tasks = store()
 commands = store()
+replies_by_token = store()
 
 
 def short(arn):
@@ -13,6 +14,8 @@ def short(arn):
 
 @corrects("RunTask", "StartTask")
 def launch(request, moto):
+    if request.get("clientToken", "") in replies_by_token:
+        return replies_by_token[request["clientToken"]]
     name = resolve(request["taskDefinition"], moto)
     containers = moto({"taskDefinition": name}, "DescribeTaskDefinition")["taskDefinition"]["containerDefinitions"]
     overrides = {override["name"]: override for override in request.get("overrides", {}).get("containerOverrides", [])}
@@ -23,6 +26,7 @@ def launch(request, moto):
         commands[task["taskArn"]] = {c["name"]: (c | overrides.get(c["name"], {})).get("command", []) for c in containers}
     if "containerInstances" not in request and len(reply["tasks"]) < request.get("count", 1):
         reply["failures"] = [{"reason": "RESOURCE:MEMORY"}]
+    replies_by_token[request.get("clientToken")] = reply
     return reply
 
 

@@ -62,3 +62,11 @@ def describe(request, moto):
         return named and policy["ResourceId"] == request.get("ResourceId", policy["ResourceId"])
 
     return {"ScalingPolicies": list(filter(matches, moto(request | {"MaxResults": 1000})["ScalingPolicies"]))}
+
+
+@corrects("DeleteScalingPolicy")
+def delete_policy(request, moto):
+    policies = moto({key: request[key] for key in ("ServiceNamespace", "ResourceId")}, "DescribeScalingPolicies")["ScalingPolicies"]
+    if request["PolicyName"] not in [policy["PolicyName"] for policy in policies]:
+        raise Refusal("ObjectNotFoundException", "No scaling policy found")
+    return moto(request)
