@@ -28,6 +28,8 @@ var defaults = map[string]any{
 	"computeResources.launchTemplate.version":                 "$Default",
 	"computeResources.launchTemplate.overrides.version":       "$Default",
 	"computeResources.scalingPolicy.minScaleDownDelayMinutes": 0,
+	managedTemplate + ".capacityOptionType":                   "ON_DEMAND",
+	managedTemplate + ".fipsEnabled":                          false,
 }
 
 // settings returns what can be set of an environment, normalised.
@@ -35,12 +37,13 @@ func settings(environment awsutil.Doc) awsutil.Doc {
 	rules := diff.Rules{Defaults: defaults, Sets: []string{
 		"computeResources.subnets", "computeResources.securityGroupIds", "computeResources.ec2Configuration",
 		"computeResources.launchTemplate.overrides", "computeResources.launchTemplate.overrides.targetInstanceTypes",
+		managedTemplate + ".networkConfiguration.subnets", managedTemplate + ".networkConfiguration.securityGroups",
 	}}
 	ranking := []string{"BEST_FIT_PROGRESSIVE_ORDERED", "SPOT_CAPACITY_OPTIMIZED_PRIORITIZED"}
 	if !slices.Contains(ranking, environment.String("computeResources.allocationStrategy")) {
 		rules.Sets = append(rules.Sets, "computeResources.instanceTypes")
 	}
-	return rules.Normalize(environment.Pick("type", "state", "serviceRole", "unmanagedvCpus", "updatePolicy", "ecsSettings", "computeResources", "tags"))
+	return rules.Normalize(environment.Pick("type", "state", "serviceRole", "unmanagedvCpus", "updatePolicy", "ecsSettings", "eksConfiguration", "computeResources", "tags"))
 }
 
 // apply returns current as it would be with the wanted settings. What means the same keeps Batch's spelling.
@@ -54,7 +57,7 @@ func apply(current, wanted awsutil.Doc) awsutil.Doc {
 	batchutil.Respell(resources, had, "instanceRole")
 	batchutil.Respell(resources, had, "spotIamFleetRole")
 	// An update replaces these whole.
-	maps.Copy(resources, diff.Overlay(awsutil.Doc{}, given.Pick("tags", "launchTemplate")))
+	maps.Copy(resources, diff.Overlay(awsutil.Doc{}, given.Pick("tags", "capacityTags", "launchTemplate")))
 	// Batch's own scaling moves this one.
 	delete(resources, "desiredvCpus")
 	maps.Copy(resources, had.Pick("desiredvCpus"))
@@ -106,7 +109,7 @@ func hasLinkedRole(environment awsutil.Doc) bool {
 
 // replacing returns the changed members of computeResources that make Batch replace the instances.
 func replacing(current, request awsutil.Doc) []string {
-	if isFargate(current.Doc("computeResources")) {
+	if !hasOwnInstances(current.Doc("computeResources")) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(request.Doc("computeResources"))), func(member string) bool {
@@ -133,7 +136,7 @@ func checkInPlace(current, request awsutil.Doc) error {
 		return fmt.Errorf("type cannot change from %s to %s", current["type"], request["type"])
 	case request["serviceRole"] != nil && hasLinkedRole(current) != hasLinkedRole(request):
 		return errors.New("service_role cannot change between the service-linked role and another")
-	case resources["type"] != nil && isFargate(had) != isFargate(resources):
+	case resources["type"] != nil && (isFargate(had) != isFargate(resources) || hasOwnInstances(had) != hasOwnInstances(resources)):
 		return fmt.Errorf("compute_resource_type cannot change from %s to %s", had["type"], resources["type"])
 	case resources["spotIamFleetRole"] != nil:
 		return errors.New("spot_iam_fleet_role cannot change")

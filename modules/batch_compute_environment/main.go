@@ -43,13 +43,16 @@ type options struct {
 	UpdatePolicy map[string]any `arg:"update_policy"`
 	// Settings of the ECS cluster behind the environment: `container_insights`.
 	ECSSettings map[string]any `arg:"ecs_settings"`
+	// The EKS cluster that runs the jobs, in the place of ECS: `eks_cluster_arn`,
+	// `kubernetes_namespace` and `access_entry`, which alone can be changed.
+	EKSConfiguration map[string]any `arg:"eks_configuration"`
 	// Tags of the environment itself. Omitted, they are left alone.
 	ResourceTags map[string]string `arg:"resource_tags"`
 	// Whether to remove tags that `resource_tags` does not list.
 	PurgeTags bool `arg:"purge_tags" default:"true"`
 
-	// Kind of capacity. It cannot change between Fargate and instances.
-	ResourceType string `arg:"compute_resource_type" choices:"EC2,SPOT,FARGATE,FARGATE_SPOT"`
+	// Kind of capacity. It can change only between a kind and its Spot form.
+	ResourceType string `arg:"compute_resource_type" choices:"EC2,SPOT,FARGATE,FARGATE_SPOT,ECS_MANAGED_INSTANCES"`
 	// Most vCPUs to scale out to.
 	MaxvCPUs *int `arg:"maxv_cpus"`
 	// Ids of the subnets to run in.
@@ -90,6 +93,12 @@ type options struct {
 	BidPercentage *int `arg:"bid_percentage"`
 	// Role for the Spot Fleet, which `SPOT` needs under `BEST_FIT`. It cannot be changed.
 	SpotFleetRole string `arg:"spot_iam_fleet_role"`
+
+	// The capacity provider that `ECS_MANAGED_INSTANCES` needs, in the API's form.
+	// Its `capacity_option_type` and `fips_enabled` cannot be changed.
+	ManagedInstancesProvider map[string]any `arg:"managed_instances_provider"`
+	// All the tags of that capacity provider and its instances.
+	CapacityTags map[string]string `arg:"capacity_tags"`
 
 	batchutil.Waiting
 	awsutil.Connection

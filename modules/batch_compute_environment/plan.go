@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -71,7 +72,7 @@ func (p *planner) create(wanted awsutil.Doc) error {
 	if err := p.fit(wanted, wanted); err != nil {
 		return err
 	}
-	if resources := wanted.Doc("computeResources"); resources != nil && !isFargate(resources) && p.MinvCPUs == nil {
+	if resources := wanted.Doc("computeResources"); resources != nil && hasOwnInstances(resources) && p.MinvCPUs == nil {
 		resources["minvCpus"] = 0
 	}
 	environment := awsutil.Doc(diff.Overlay(wanted, awsutil.Doc{"tags": p.ResourceTags}))
@@ -111,7 +112,7 @@ func (p *planner) update(wanted awsutil.Doc) error {
 		delete(wanted.Doc("computeResources"), "tags")
 	}
 	request, next := changes(p.Current, wanted), apply(p.Current, wanted)
-	if err := checkInPlace(p.Current, request); err != nil {
+	if err := cmp.Or(checkInPlace(p.Current, request), checkFixed(p.Current, next)); err != nil {
 		return fmt.Errorf("updating %s: %w. Create an environment under another name and move the job queues to it", p.What, err)
 	}
 	if resources := request.Doc("computeResources"); resources != nil {
@@ -123,7 +124,7 @@ func (p *planner) update(wanted awsutil.Doc) error {
 		}
 	}
 	if len(request) > 0 {
-		p.Update(request, shows(wanted))
+		p.Update(withoutFixed(request), shows(wanted))
 	}
 	tags := awsutil.Tagging{Tags: p.ResourceTags, PurgeTags: p.PurgeTags}.Change(batchutil.Tags(p.Current))
 	p.Tag(tags)

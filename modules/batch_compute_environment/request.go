@@ -28,6 +28,7 @@ func (o options) wanted() (awsutil.Doc, error) {
 	request.Set("unmanagedvCpus", "unmanagedv_cpus", o.UnmanagedvCPUs)
 	request.Set("updatePolicy", "update_policy", o.UpdatePolicy)
 	request.Set("ecsSettings", "ecs_settings", o.ECSSettings)
+	request.Set("eksConfiguration", "eks_configuration", o.EKSConfiguration)
 	environment, err := request.Doc()
 	if err != nil {
 		return nil, err
@@ -44,6 +45,7 @@ func (o options) resources() (awsutil.Doc, error) {
 		"allocationStrategy": o.AllocationStrategy, "imageId": o.ImageID, "ec2Configuration": o.EC2Configuration,
 		"ec2KeyPair": o.EC2KeyPair, "launchTemplate": o.LaunchTemplate, "placementGroup": o.PlacementGroup,
 		"scalingPolicy": o.ScalingPolicy, "tags": o.InstanceTags, "bidPercentage": o.BidPercentage, "spotIamFleetRole": o.SpotFleetRole,
+		"managedInstancesProvider": o.ManagedInstancesProvider, "capacityTags": o.CapacityTags,
 	} {
 		request.Set(member, optionOf(member), value)
 	}
@@ -52,8 +54,10 @@ func (o options) resources() (awsutil.Doc, error) {
 		return nil, err
 	}
 	// An empty dict asks for a removal.
-	if o.InstanceTags != nil && len(o.InstanceTags) == 0 {
-		resources["tags"] = awsutil.Doc{}
+	for member, tags := range map[string]map[string]string{"tags": o.InstanceTags, "capacityTags": o.CapacityTags} {
+		if tags != nil && len(tags) == 0 {
+			resources[member] = awsutil.Doc{}
+		}
 	}
 	if o.LaunchTemplate != nil && len(o.LaunchTemplate) == 0 {
 		resources["launchTemplate"] = awsutil.Doc{"launchTemplateId": ""}
@@ -79,6 +83,11 @@ func optionsOf(members []string) string {
 
 func isFargate(resources awsutil.Doc) bool {
 	return strings.HasPrefix(resources.String("type"), "FARGATE")
+}
+
+// hasOwnInstances reports whether Batch itself launches the instances, rather than Fargate or ECS.
+func hasOwnInstances(resources awsutil.Doc) bool {
+	return !isFargate(resources) && resources.String("type") != "ECS_MANAGED_INSTANCES"
 }
 
 func isBestFit(resources awsutil.Doc) bool {
@@ -125,6 +134,8 @@ func missing(wanted awsutil.Doc) []string {
 		return nil
 	case isFargate(resources):
 		needed = fargateFields
+	case !hasOwnInstances(resources):
+		needed = []string{"maxvCpus", "managedInstancesProvider"}
 	case resources.String("type") == "SPOT" && isBestFit(resources):
 		needed = append(needed, "instanceRole", "instanceTypes", "spotIamFleetRole")
 	case resources["type"] != nil:

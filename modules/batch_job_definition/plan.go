@@ -106,6 +106,7 @@ func (p *planner) register(request awsutil.Doc, latest int, tags map[string]stri
 		}
 		return nil, err
 	}
+	p.Exclusive = true
 	p.Do("registering Batch job definition "+p.Name, func(ctx context.Context) error {
 		reply, err := awsutil.CreateOnce(ctx, p.batch.RegisterJobDefinition, request, registeredMeanwhile)
 		if err != nil {

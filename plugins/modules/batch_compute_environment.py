@@ -50,6 +50,10 @@ options:
     description:
       - Highest Spot price to pay, as a percentage of the On-Demand price.
     type: int
+  capacity_tags:
+    description:
+      - All the tags of that capacity provider and its instances.
+    type: dict
   compute_environment_name:
     description:
       - Name of the environment, or the ARN of one that exists.
@@ -69,8 +73,9 @@ options:
       - SPOT
       - FARGATE
       - FARGATE_SPOT
+      - ECS_MANAGED_INSTANCES
     description:
-      - Kind of capacity. It cannot change between Fargate and instances.
+      - Kind of capacity. It can change only between a kind and its Spot form.
     type: str
   debug_botocore_endpoint_logs:
     default: false
@@ -93,6 +98,10 @@ options:
   ecs_settings:
     description:
       - 'Settings of the ECS cluster behind the environment: C(container_insights).'
+    type: dict
+  eks_configuration:
+    description:
+      - 'The EKS cluster that runs the jobs, in the place of ECS: C(eks_cluster_arn), C(kubernetes_namespace) and C(access_entry), which alone can be changed.'
     type: dict
   endpoint_url:
     aliases:
@@ -117,6 +126,10 @@ options:
   launch_template:
     description:
       - 'Launch template of the instances: C(launch_template_id) or C(launch_template_name), and C(version) and C(overrides) if wanted. An empty dict removes it.'
+    type: dict
+  managed_instances_provider:
+    description:
+      - The capacity provider that C(ECS_MANAGED_INSTANCES) needs, in the API's form. Its C(capacity_option_type) and C(fips_enabled) cannot be changed.
     type: dict
   maxv_cpus:
     description:
@@ -299,9 +312,10 @@ def main() -> None:
             "unmanagedv_cpus": {'type': 'int'},
             "update_policy": {'type': 'dict'},
             "ecs_settings": {'type': 'dict'},
+            "eks_configuration": {'type': 'dict'},
             "resource_tags": {'type': 'dict'},
             "purge_tags": {'default': True, 'type': 'bool'},
-            "compute_resource_type": {'choices': ['EC2', 'SPOT', 'FARGATE', 'FARGATE_SPOT'], 'type': 'str'},
+            "compute_resource_type": {'choices': ['EC2', 'SPOT', 'FARGATE', 'FARGATE_SPOT', 'ECS_MANAGED_INSTANCES'], 'type': 'str'},
             "maxv_cpus": {'type': 'int'},
             "subnets": {'elements': 'str', 'type': 'list'},
             "security_group_ids": {'elements': 'str', 'type': 'list'},
@@ -320,6 +334,8 @@ def main() -> None:
             "tags": {'type': 'dict'},
             "bid_percentage": {'type': 'int'},
             "spot_iam_fleet_role": {'type': 'str'},
+            "managed_instances_provider": {'type': 'dict'},
+            "capacity_tags": {'type': 'dict'},
             "wait": {'default': True, 'type': 'bool'},
             "wait_timeout": {'default': 1200, 'type': 'int'},
             "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
