@@ -17,14 +17,10 @@ def aws_workloads(aws):
             "desired_count": version,
             "launch_type": "FARGATE",
             "network_configuration": network,
-            # Without these the original sees a change on every run.
-            "platform_version": "LATEST",
-            "health_check_grace_period_seconds": 0,
-            "enable_execute_command": False,
         },
         "ecs_taskdefinition": task_definition,
         "batch_compute_environment": lambda name, version: {
-            "compute_environment_name": name,
+            "compute_environment_name": name.replace("-", "_"),
             "type": "MANAGED",
             "compute_environment_state": "ENABLED",
             "compute_resource_type": "EC2",

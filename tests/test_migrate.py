@@ -1,0 +1,78 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from .bed.host import ROOT
+
+# «old|new» marks each place that a rewrite changes.
+PLAYBOOK = """\
+# Uses community.aws.ecs_service, says this comment. Ünïcode 😀 comes first.
+- hosts: localhost
+  module_defaults:
+    group/aws: {region: eu-west-1}
+    «community.aws.|longshore.containers.»ecs_cluster:   {delay: 1}
+  vars:
+    ecs_service: not a task
+    common: &common {load_balancers: []}
+    password: !vault |
+      $ANSIBLE_VAULT;1.1;AES256
+  tasks:
+    - name: ecs_service
+      «community.aws.|longshore.containers.»ecs_service:  # keep me
+        <<: *common
+        name: ecs_cluster
+    - block:
+        - "«|longshore.containers.»ecs_cluster": name=x state=has_instances
+      rescue:
+        - local_action: «|longshore.containers.»ecs_service_facts cluster=x
+        - action:
+            module: «community.aws.|longshore.containers.»aws_batch_job_queue
+    - &shared {«community.aws.|longshore.containers.»ecs_tag: {}}
+    - *shared
+    - community.aws.s3_sync: {}
+    - other.vendor.ecs_service: {}
+    - set_fact: {ecs_task: 1}
+"""
+
+
+def version(which):
+    return re.sub("«(.*?)\\|(.*?)»", f"\\{which}", PLAYBOOK)
+
+
+def migrate(*args):
+    return subprocess.run([sys.executable, ROOT / "scripts/migrate.py", *args], capture_output=True, text=True)
+
+
+def test_report_changes_nothing(tmp_path):
+    (tmp_path / "site.yml").write_text(version(1))
+    report = migrate(tmp_path)
+    assert (tmp_path / "site.yml").read_text() == version(1)
+    assert "site.yml:13: community.aws.ecs_service -> longshore.containers.ecs_service\n    load_balancers: before: " in report.stdout
+    assert "\n    state=has_instances: before: " in report.stdout
+    assert "community.aws.s3_sync stays" in report.stdout
+    assert report.stdout.endswith("6 would move (use --write), 1 stay, 0 files could not be handled\n")
+
+
+@pytest.mark.parametrize("saved", [lambda text: text, lambda text: "\ufeff" + text.replace("\n", "\r\n")], ids=["plain", "bom-crlf"])
+def test_write_changes_only_the_names(tmp_path, saved):
+    playbook = tmp_path / "roles/web/tasks/main.yaml"
+    playbook.parent.mkdir(parents=True)
+    playbook.write_bytes(saved(version(1)).encode())
+    playbook.chmod(0o640)
+    (tmp_path / "link.yml").symlink_to(playbook)
+    assert migrate(tmp_path, "--write").returncode == 0
+    assert playbook.read_bytes() == saved(version(2)).encode()
+    assert (playbook.stat().st_mode & 0o777, (tmp_path / "link.yml").is_symlink()) == (0o640, True)
+    assert migrate(tmp_path, "--write").stdout.endswith("0 moved, 1 stay, 0 files could not be handled\n")
+
+
+def test_a_broken_file_is_named_and_the_rest_go_on(tmp_path):
+    (tmp_path / "a.yml").write_text("- ecs_cluster: {name: [}")
+    (tmp_path / "b.yml").write_text("- ecs_cluster: {}")
+    outcome = migrate(tmp_path, tmp_path / "missing.yml", "--write")
+    assert outcome.returncode == 1
+    assert all(f"{name}: left as it is" in outcome.stderr for name in ("a.yml", "missing.yml"))
+    assert (tmp_path / "a.yml").read_text() == "- ecs_cluster: {name: [}"
+    assert (tmp_path / "b.yml").read_text() == "- longshore.containers.ecs_cluster: {}"
