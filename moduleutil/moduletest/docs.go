@@ -1,6 +1,7 @@
 package moduletest
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -18,7 +19,7 @@ import (
 const root = "../.."
 
 // CheckDocs fails if the files generated from a module's source are stale: its
-// stubs, its reference page and its entries in meta/runtime.yml. With
+// stubs, its action plugins, its reference page and its entries in meta/runtime.yml. With
 // UPDATE_DOCS set it rewrites them. R is the module's result struct.
 // It also validates the module's examples against its options.
 func CheckDocs[R, O any](t *testing.T, module ansible.Module[O]) {
@@ -34,6 +35,7 @@ func CheckDocs[R, O any](t *testing.T, module ansible.Module[O]) {
 
 	for _, name := range append([]string{module.Name}, module.OldNames...) {
 		golden(t, "plugins/modules/"+name+".py", doc.stub(t, name))
+		golden(t, "plugins/action/"+name+".py", fmt.Sprintf(actionLayout, generated, module.Name))
 	}
 	golden(t, "docs/modules/"+module.Name+".md", doc.page())
 	golden(t, "meta/runtime.yml", runtime(t))
@@ -115,17 +117,14 @@ func runtime(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	routes, groups := map[string]any{}, map[string][]string{}
+	groups := map[string][]string{}
 	for _, stub := range stubs {
 		name := strings.TrimSuffix(filepath.Base(stub), ".py")
-		routes[name] = map[string]string{"action_plugin": ansible.Collection + ".binary"}
 		group := "aws"
 		if strings.HasPrefix(name, "docker_") {
 			group = "docker"
 		}
 		groups[group] = append(groups[group], name)
 	}
-	return "# " + generated + "\n" + toYAML(t, map[string]any{
-		"requires_ansible": ">=2.14.0", "action_groups": groups, "plugin_routing": map[string]any{"modules": routes},
-	})
+	return "# " + generated + "\n" + toYAML(t, map[string]any{"requires_ansible": ">=2.14.0", "action_groups": groups})
 }

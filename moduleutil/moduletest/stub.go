@@ -15,6 +15,14 @@ import (
 
 const generated = "Generated from the Go source by `make docs`. Do not edit."
 
+const actionLayout = `# %s
+from ..plugin_utils.action import BinaryAction
+
+
+class ActionModule(BinaryAction):
+    module = %q
+`
+
 const stubLayout = `# %s
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations

@@ -6,6 +6,8 @@ import os
 
 from ansible.errors import AnsibleActionFail
 
+from .source_build import build, built_path
+
 ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 # Go's name for a platform, and what `uname -sm` prints there.
@@ -14,15 +16,6 @@ PLATFORMS = {
     "linux_arm64": ("Linux aarch64", "Linux arm64"),
     "darwin_amd64": ("Darwin x86_64",),
     "darwin_arm64": ("Darwin arm64",),
-}
-
-OLD_NAMES = {
-    "aws_application_scaling_policy": "application_autoscaling_policy",
-    "aws_batch_compute_environment": "batch_compute_environment",
-    "aws_batch_job_definition": "batch_job_definition",
-    "aws_batch_job_queue": "batch_job_queue",
-    "ecs_service_facts": "ecs_service_info",
-    "ecs_taskdefinition_facts": "ecs_taskdefinition_info",
 }
 
 
@@ -39,8 +32,8 @@ def platform_of(uname: str) -> str:
 class Binaries:
     """One module's binaries: those in the package, and those built from its source."""
 
-    def __init__(self, name: str) -> None:
-        self.module = OLD_NAMES.get(name, name)
+    def __init__(self, module: str) -> None:
+        self.module = module
         self._has_source = os.path.isdir(os.path.join(ROOT, "modules", self.module))
 
     def _packaged(self, platform: str) -> str:
@@ -50,8 +43,6 @@ class Binaries:
         """Return the binaries that need no build, by platform."""
         paths = {platform: self._packaged(platform) for platform in PLATFORMS}
         if self._has_source:
-            from .source_build import built_path
-
             paths = {p: path if os.path.isfile(path) else built_path(ROOT, self.module, p) for p, path in paths.items()}
         return {platform: path for platform, path in paths.items() if os.path.isfile(path)}
 
@@ -65,6 +56,4 @@ class Binaries:
                 f"(it has: {', '.join(self.at_hand()) or 'none'}). "
                 f"Install one made with `make dist PLATFORMS={platform}`, or the source package."
             )
-        from .source_build import build
-
         return build(ROOT, self.module, platform)

@@ -1,6 +1,7 @@
-"""Runs a Longshore module's binary. Every module is routed here by meta/runtime.yml.
+"""Runs a module's binary.
 
-Each task imports this file afresh in its own fork, so what only remote hosts need is imported late.
+Each module has a generated subclass in plugins/action. Routing them all to one plugin in
+meta/runtime.yml would work too, but Ansible would then import it anew in every task's fork.
 """
 
 from __future__ import annotations
@@ -18,20 +19,24 @@ from ansible.parsing.ajson import AnsibleJSONEncoder
 from ansible.plugins.action import ActionBase
 from ansible.vars.clean import remove_internal_keys
 
-from ..plugin_utils.binaries import Binaries, platform_of
-from ..plugin_utils.group_defaults import original_defaults
-from ..plugin_utils.progress import shown_progress
+from .binaries import Binaries, platform_of
+from .group_defaults import original_defaults
+from .progress import shown_progress
+from .remote_cache import run_cached
+from .shell import Shell
 
 Result = dict[str, Any]
 
 
-class ActionModule(ActionBase):
+class BinaryAction(ActionBase):
+    module: str
+
     def run(self, tmp: None = None, task_vars: Result | None = None) -> Result:
         self._supports_async = True  # Core 2.14 overwrites a class attribute.
         task_vars = task_vars or {}
         result: Result = super().run(tmp, task_vars)
-        self._binaries = Binaries((self._task.resolved_action or self._task.action).rpartition(".")[2])
-        args = original_defaults(self._task, self._templar, self._binaries.module, task_vars) | self._task.args
+        self._binaries = Binaries(self.module)
+        args = original_defaults(self._task, self._templar, self.module, task_vars) | self._task.args
         # Dates and vault values become plain JSON here; core 2.14 would refuse them.
         args = json.loads(json.dumps(args, cls=AnsibleJSONEncoder, vault_to_text=True))
         try:
@@ -45,7 +50,7 @@ class ActionModule(ActionBase):
         if self._task.async_val or self._is_become_unprivileged():
             return None
         self._update_module_args(self._task.action, args, task_vars)
-        output = self._run_locally(args) if self._is_local() else self._run_remotely(args)
+        output = self._run_locally(args) if self._is_local() else run_cached(Shell(self), self._binaries, json.dumps(args).encode())
         if output is None:
             return None
         needs_profile = "profile" in inspect.signature(self._parse_returned_data).parameters
@@ -74,8 +79,6 @@ class ActionModule(ActionBase):
         with shown_progress(args, self._task.no_log):
             if not self._connection.become:
                 return self._spawn(binary, json.dumps(args).encode())
-            from ..plugin_utils.shell import Shell
-
             shell = Shell(self)
             return shell.feed(lambda source: f"{shell.environment} {shlex.quote(binary)} {source}", json.dumps(args).encode())
 
@@ -96,12 +99,6 @@ class ActionModule(ActionBase):
             finally:
                 process.terminate()  # Matters when the task's timeout or Ctrl-C ends the wait.
         return {"rc": process.returncode, "stdout": stdout.decode(errors="replace"), "stderr": stderr.decode(errors="replace")}
-
-    def _run_remotely(self, args: Result) -> Result | None:
-        from ..plugin_utils.remote_cache import run_cached
-        from ..plugin_utils.shell import Shell
-
-        return run_cached(Shell(self), self._binaries, json.dumps(args).encode())
 
     def _run_the_ordinary_way(self, args: Result, task_vars: Result) -> Result:
         """Have Ansible copy the binary and an args file, as for any binary module."""
