@@ -18,6 +18,8 @@ const inContainer = "containerDefinitions."
 var sameness = diff.Rules{
 	Defaults: map[string]any{
 		"networkMode":                           "bridge",
+		"taskRoleArn":                           "", // community.aws registers empty roles.
+		"executionRoleArn":                      "",
 		"enableFaultInjection":                  false,
 		"runtimePlatform.cpuArchitecture":       "X86_64",
 		"runtimePlatform.operatingSystemFamily": "LINUX",

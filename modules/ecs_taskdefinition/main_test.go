@@ -24,6 +24,7 @@ func TestSameness(t *testing.T) {
 		same          bool
 	}{
 		"no network mode or platform": {`{}`, `{}`, true},
+		"empty roles":                 {`{taskRoleArn: "", executionRoleArn: ""}`, `{}`, true},
 		"FireLens user": {`{containerDefinitions: [{name: web, image: nginx, user: "0", firelensConfiguration: {type: fluentbit}}]}`,
 			`{containers: [{name: web, image: nginx, firelensConfiguration: {type: fluentbit}}]}`, true},
 		"bare volume":   {`{volumes: [{name: v, host: {}}]}`, `{volumes: [{name: v}]}`, true},

@@ -17,12 +17,23 @@ from . import workloads
 from .measure import NO_OP, SIDES, peak_megabytes, table, task, time_tasks
 from .slow_link import slow_link
 
+RUNS = 30
 AWS_CALLS = "{{ lookup('aws', 'calls') | length }}"
 ENGINE_CALLS = "{{ lookup('docker', 'calls') | length }}"
 
 
 def ratio(ours, original):
     return f"{original.median / ours.median:.1f}"
+
+
+def median_run(module, args, env, fails):
+    """Milliseconds from starting the binary to its payload."""
+    seconds = []
+    for _ in range(RUNS):
+        started = time.perf_counter()
+        assert binaries.run(module, args, env).get("failed", False) == fails
+        seconds.append(time.perf_counter() - started)
+    return f"{statistics.median(seconds) * 1000:.1f}"
 
 
 class Bench:
@@ -54,10 +65,17 @@ class Bench:
                 remark = "" if original.changed == ours.changed else f" (changed={original.changed.pop()})"
                 calls = f"{max(ours.calls)} / {max(original.calls)}"
                 rows.append((f"`{module}`, {work}", samples["floor"], ours, f"{original}{remark}", ratio(ours, original), calls))
-            peaks = (f"{peak_megabytes(self.ansible, side, module, make(f'{side}-warm', 2)):.0f}" for side in SIDES)
-            resources.append((f"`{module}`, update", *peaks))
+            peaks = [f"{peak_megabytes(self.ansible, side, module, make(f'{side}-warm', 2)):.0f}" for side in SIDES]
+            resources.append((f"`{module}`", *peaks, *self.alone(module, make("ours-warm", 2))))
         table(f"{title}: ms a task", ("Task", "Floor", "Ours", "Original", "Times faster", "API calls, ours / original"), rows)
-        table(f"{title}: peak memory, MB", ("Task", "Ours", "Original"), resources)
+        header = ("Module", "Our peak on an update, MB", "The original's", "Our binary alone with no change, ms", "Of that in moto")
+        table(f"{title}: memory, and where the time goes", header, resources)
+
+    def alone(self, module, args):
+        before = self.aws.seconds()
+        own = median_run(module, args, self.ansible.env, fails=False)
+        in_moto = (self.aws.seconds() - before) / RUNS * 1000
+        return own, f"{in_moto:.1f}" if in_moto else "-"
 
     def section_aws(self):
         self.local("AWS, local", self.workloads, AWS_CALLS)
@@ -91,13 +109,8 @@ class Bench:
     def section_binaries(self):
         rows = []
         for module in sorted(path.name for path in ROOT.glob("modules/*")):
-            seconds = []
-            for _ in range(30):
-                started = time.perf_counter()
-                assert binaries.run(module, {"no_such_option": 1}, self.ansible.env)["failed"]
-                seconds.append(time.perf_counter() - started)
             size = binaries.binary(module).stat().st_size / 1e6
-            rows.append((f"`{module}`", f"{size:.1f}", f"{statistics.median(seconds) * 1000:.1f}"))
+            rows.append((f"`{module}`", f"{size:.1f}", median_run(module, {"no_such_option": 1}, self.ansible.env, fails=True)))
         table("Binaries", ("Module", "Size, MB", "Start to payload on invalid arguments, ms"), rows)
 
     def scale_row(self, what, module, args, counter):

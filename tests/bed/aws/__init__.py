@@ -34,6 +34,10 @@ class Moto:
         """Every operation called since the last reset, apart from the test bed's own."""
         return self._request("/bed/calls")
 
+    def seconds(self):
+        """The time that moto has spent answering since the last reset."""
+        return self._request("/bed/seconds")
+
     def call(self, service, operation, **request):
         """Call an API through boto3, with the names that AWS's documentation uses."""
         return self._request(f"/bed/call/{service}/{operation}", json.dumps(request).encode())

@@ -7,6 +7,7 @@ import json
 import logging
 import sys
 import threading
+import time
 from pathlib import Path
 
 import boto3
@@ -54,6 +55,8 @@ def serve_bed(request):
     match request.path.split("/")[2:]:
         case ["calls"]:
             return log.get("calls", [])
+        case ["seconds"]:
+            return log.get("seconds", 0)
         case ["network"]:
             return network()
         case ["call", service, operation]:
@@ -105,7 +108,10 @@ def application(request):
     if request.path.startswith("/bed/"):
         return as_json(serve_bed(request))
     with one_at_a_time:
-        return serve_aws(request)
+        started = time.perf_counter()
+        response = serve_aws(request)
+        log["seconds"] = log.get("seconds", 0) + time.perf_counter() - started
+        return response
 
 
 for fix in sorted(Path(__file__).parent.glob("fix_*.py")):

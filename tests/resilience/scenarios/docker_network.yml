@@ -1,0 +1,10 @@
+create: {name: back, driver: overlay}
+update: {attachable: true, labels: {team: shop}}
+delete: {name: back, state: absent}
+state:
+  - [GET, /networks, "[?Name == 'back'].[Driver, Attachable, Labels]"]
+variants:
+  attachable: [true, false]
+  internal: [true]
+  labels: [{}, {a: b}]
+  ipam_config: [[{subnet: 10.77.0.0/24}]]
