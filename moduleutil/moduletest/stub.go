@@ -21,6 +21,13 @@ from ..plugin_utils.action import BinaryAction
 
 class ActionModule(BinaryAction):
     module = %q
+
+
+def main() -> None:
+    """ansible-lint looks here for the options, once a module has an action plugin."""
+    from ..modules.%[2]s import main as declare_options
+
+    declare_options()
 `
 
 const stubLayout = `# %s

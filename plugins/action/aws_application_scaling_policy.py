@@ -4,3 +4,10 @@ from ..plugin_utils.action import BinaryAction
 
 class ActionModule(BinaryAction):
     module = "application_autoscaling_policy"
+
+
+def main() -> None:
+    """ansible-lint looks here for the options, once a module has an action plugin."""
+    from ..modules.application_autoscaling_policy import main as declare_options
+
+    declare_options()

@@ -4,3 +4,10 @@ from ..plugin_utils.action import BinaryAction
 
 class ActionModule(BinaryAction):
     module = "batch_job_queue"
+
+
+def main() -> None:
+    """ansible-lint looks here for the options, once a module has an action plugin."""
+    from ..modules.batch_job_queue import main as declare_options
+
+    declare_options()

@@ -4,3 +4,10 @@ from ..plugin_utils.action import BinaryAction
 
 class ActionModule(BinaryAction):
     module = "ecs_task"
+
+
+def main() -> None:
+    """ansible-lint looks here for the options, once a module has an action plugin."""
+    from ..modules.ecs_task import main as declare_options
+
+    declare_options()

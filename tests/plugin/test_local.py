@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 from ..bed.binaries import binary
 from ..bed.host import ROOT
@@ -21,6 +23,14 @@ def test_ansible_doc(ansible):
     listing = ansible.run("ansible-doc", "--list", "--json", "longshore.containers").check()
     assert set(json.loads(listing.stdout)) == {f"longshore.containers.{stub.stem}" for stub in ROOT.glob("plugins/modules/*.py")}
     assert listing.stderr == ""
+
+
+def test_options_are_declared_where_ansible_lint_looks(ansible):
+    """ansible-lint imports the action plugin and calls its main() with a task's arguments."""
+    lint = "import sys; from ansible_collections.longshore.containers.plugins.action import ecs_service; sys.exit(ecs_service.main())"
+    args = json.dumps({"ANSIBLE_MODULE_ARGS": {"name": "web", "state": "presnt"}})
+    done = subprocess.run([sys.executable, "-c", lint], input=args, capture_output=True, text=True, cwd=ansible.folder / "collections")
+    assert "value of state must be one of" in done.stdout, done.stderr
 
 
 def test_task_keywords(ansible, aws):
