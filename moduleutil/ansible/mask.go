@@ -36,7 +36,8 @@ func newMasker(lists ...[]string) masker {
 	// Longest first, or a secret that starts another would leave that one's tail showing.
 	slices.SortStableFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	var pairs []string
-	for _, form := range slices.Compact(forms) {
+	// Duplicates stay: for a single pair, NewReplacer takes quadratic time on a long, repetitive secret.
+	for _, form := range forms {
 		pairs = append(pairs, form, partialMask)
 	}
 	m.replacer = strings.NewReplacer(pairs...)
