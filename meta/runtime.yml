@@ -27,7 +27,14 @@ action_groups:
     - docker_config
     - docker_network
     - docker_network_info
+    - docker_node
+    - docker_node_info
     - docker_secret
+    - docker_stack
+    - docker_stack_info
+    - docker_stack_task_info
+    - docker_swarm
+    - docker_swarm_info
     - docker_swarm_service
     - docker_swarm_service_info
 requires_ansible: '>=2.14.0'

@@ -5,7 +5,7 @@ import pytest
 
 from ..bed import docker
 from .proxy import proxy
-from .scenario import AWS, SCENARIOS, Stage, Swarm
+from .scenario import AWS, SCENARIOS, LoneEngine, Stage, Swarm
 
 
 @pytest.fixture(scope="session")
@@ -14,10 +14,18 @@ def swarm_service():
         yield Swarm(manager)
 
 
+@pytest.fixture(scope="session")
+def lone_engine():
+    """For the module that starts and leaves swarms, which would take the shared one from the others."""
+    with docker.engine() as engine:
+        yield LoneEngine(engine)
+
+
 @pytest.fixture(params=SCENARIOS, ids=lambda scenario: scenario.module)
 def stage(request, ansible):
     is_docker = request.param.module.startswith("docker_")
-    service = request.getfixturevalue("swarm_service") if is_docker else AWS(request.getfixturevalue("moto_server"))
+    engine = "lone_engine" if request.param.module == "docker_swarm" else "swarm_service"
+    service = request.getfixturevalue(engine) if is_docker else AWS(request.getfixturevalue("moto_server"))
     with proxy(service.connect) as between:
         yield Stage(request.param, service, between, ansible.env)
 

@@ -22,7 +22,7 @@ from pathlib import Path
 import jmespath
 import yaml
 
-from ..bed import binaries
+from ..bed import binaries, cluster
 
 CANARY = "c4nary-s3cret"
 
@@ -87,6 +87,11 @@ class Swarm:
 
     def call(self, method, path, body=None):
         return self.engine.call(method, path, body)
+
+
+class LoneEngine(Swarm):
+    def reset(self):
+        cluster.disband([self.engine])
 
 
 class Stage:

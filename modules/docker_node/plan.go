@@ -1,0 +1,119 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/nodeutil"
+)
+
+// change takes one node to the spec that the task asks for.
+type change struct {
+	options
+	task   *ansible.Task
+	engine *dockerutil.Client
+	node   nodeutil.Node
+	result result
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	labels, err := dockerutil.Labels("labels", opts.Labels)
+	if err != nil {
+		return nil, err
+	}
+	c := &change{options: opts, task: task}
+	if c.engine, err = opts.Connect(ctx, task); err != nil {
+		return nil, err
+	}
+	nodes, err := nodeutil.List(ctx, c.engine)
+	if err != nil && !errors.Is(err, nodeutil.ErrNotManager) {
+		return nil, err
+	}
+	switch named := preferLive(nodes.Named(opts.Hostname)); len(named) {
+	case 0:
+		// In check mode an earlier task may have been about to start the swarm, or to join the node.
+		if err := task.Unmet(cmp.Or(err, fmt.Errorf("node %s not found in the swarm", opts.Hostname))); err != nil {
+			return nil, err
+		}
+		c.node.Spec = swarm.NodeSpec{Availability: swarm.NodeAvailabilityActive}
+	case 1:
+		c.node = named[0]
+	default:
+		return nil, named.Ambiguous(opts.Hostname)
+	}
+
+	wanted := c.wanted(labels)
+	if c.node.Spec.Role == swarm.NodeRoleManager && wanted.Role == swarm.NodeRoleWorker && !opts.Force {
+		if err := nodes.CheckDemotion(c.node.ID); err != nil {
+			refusal := fmt.Errorf("refusing to demote node %s: %w; promote another node or bring a manager back first", c.node, err)
+			if err := task.Unmet(refusal); err != nil {
+				return nil, err
+			}
+		}
+	}
+	c.result.Node = c.node.Doc
+	plan := &ansible.Plan{Before: nodeutil.Settings(c.node.Spec), After: nodeutil.Settings(wanted), Result: &c.result}
+	if !diff.Equal(plan.Before, plan.After) {
+		c.result.Node = dockerutil.Doc{}
+		maps.Copy(c.result.Node, c.node.Doc)
+		c.result.Node["Spec"] = wanted
+		plan.Do("updating node "+c.node.String(), func(ctx context.Context) error { return nodeutil.Update(ctx, c.engine, c.node, wanted) })
+	}
+	switch {
+	case opts.Wait && c.node.ID != "":
+		return plan, c.planWait(ctx, plan)
+	case plan.Changes():
+		plan.Await("reading back node "+c.node.String(), func(ctx context.Context) error { return c.unlessSteppedDown(c.refresh(ctx)) })
+	}
+	return plan, nil
+}
+
+// preferLive passes over the entries that a host leaves behind each time it leaves the swarm.
+func preferLive(named nodeutil.Nodes) nodeutil.Nodes {
+	if live := named.Where(func(n nodeutil.Node) bool { return !n.IsDown() }); len(live) > 0 {
+		return live
+	}
+	return named
+}
+
+func (c *change) wanted(labels map[string]string) swarm.NodeSpec {
+	spec := c.node.Spec
+	spec.Role = cmp.Or(swarm.NodeRole(c.Role), spec.Role)
+	spec.Availability = cmp.Or(swarm.NodeAvailability(c.Availability), spec.Availability)
+	spec.Labels = map[string]string{}
+	if c.LabelsState == "merge" {
+		maps.Copy(spec.Labels, c.node.Spec.Labels)
+	}
+	for _, name := range c.LabelsToRemove {
+		if _, kept := labels[name]; kept {
+			c.task.Warn("Label '%s' is in both labels and labels_to_remove, so it stays", name)
+		}
+		delete(spec.Labels, name)
+	}
+	maps.Copy(spec.Labels, labels)
+	return spec
+}
+
+func (c *change) refresh(ctx context.Context) error {
+	node, err := nodeutil.Read(ctx, c.engine, c.node.ID)
+	if err == nil {
+		c.node, c.result.Node = node, node.Doc
+	}
+	return err
+}
+
+// unlessSteppedDown forgives the silence of a manager that has just demoted itself.
+func (c *change) unlessSteppedDown(err error) error {
+	if c.Role == string(swarm.NodeRoleWorker) && errors.Is(err, nodeutil.ErrNotManager) {
+		return nil
+	}
+	return err
+}

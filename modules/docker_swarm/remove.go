@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/nodeutil"
+	"longshore.containers/moduleutil/wait"
+)
+
+func (r *run) planRemove(ctx context.Context) error {
+	if r.NodeID == "" {
+		return errors.New("node_id must not be empty")
+	}
+	nodes, err := nodeutil.List(ctx, r.engine)
+	if errors.Is(err, nodeutil.ErrNotManager) {
+		err = r.task.Unmet(errors.New("This node is not a manager."))
+	}
+	if err != nil {
+		return err
+	}
+	named := nodes.Named(r.NodeID)
+	if len(named) == 0 {
+		r.report("The node is not part of the swarm.")
+		return nil
+	}
+	if len(named) > 1 { // Picking the one that is down would leave the live one to the next run.
+		return named.Ambiguous(r.NodeID)
+	}
+	node := named[0]
+	if node.Spec.Role == swarm.NodeRoleManager {
+		if err := r.planDemotion(ctx, nodes, node); err != nil {
+			return err
+		}
+	}
+	r.showJoined(true)
+	if !r.Force && !node.IsDown() {
+		r.plan.Await("removing node "+node.String(), func(ctx context.Context) error { return r.awaitDown(ctx, node.ID) })
+	}
+	r.do("removing node "+node.String(), "Node is removed from swarm cluster.", func(ctx context.Context) error {
+		// A demoted manager keeps its vote for some seconds.
+		return settling.Retry(ctx, func(err error) bool { return says(err, "must be demoted") }, func(ctx context.Context) error {
+			return dockerutil.IgnoreNotFound(r.engine.NodeRemove(ctx, node.ID, swarm.NodeRemoveOptions{Force: r.Force}))
+		})
+	})
+	return nil
+}
+
+// planDemotion clears the way for removing a manager, which Swarm never does.
+func (r *run) planDemotion(ctx context.Context, nodes nodeutil.Nodes, node nodeutil.Node) error {
+	if !r.Force {
+		objection := nodes.CheckDemotion(node.ID)
+		if objection == nil {
+			objection = errors.New("it is a manager; demote it with docker_node first, or set force")
+		}
+		return r.task.Unmet(fmt.Errorf("refusing to remove node %s: %w", node, objection))
+	}
+	local, err := r.local(ctx)
+	if err != nil {
+		return err
+	}
+	if local.NodeID == node.ID {
+		return fmt.Errorf("node %s cannot remove itself; run the task on another manager, or use state=absent", node)
+	}
+	spec := node.Spec
+	spec.Role = swarm.NodeRoleWorker
+	r.do("demoting node "+node.String(), "Node is demoted.", func(ctx context.Context) error { return nodeutil.Update(ctx, r.engine, node, spec) })
+	return nil
+}
+
+func (r *run) awaitDown(ctx context.Context, id string) error {
+	err := settling.Until(ctx, func(ctx context.Context) (bool, error) {
+		node, err := nodeutil.Read(ctx, r.engine, id)
+		return err != nil || node.IsDown(), dockerutil.IgnoreNotFound(err)
+	})
+	if err != nil {
+		r.result.Actions = []string{}
+	}
+	if errors.Is(err, wait.ErrTimeout) {
+		return errors.New("it is not down; make it leave with state=absent first, or set force")
+	}
+	return err
+}

@@ -1,0 +1,219 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Describe a swarm, with its join tokens, and list its nodes, services and tasks.
+  - It fails on an engine that is no manager, but even then returns C(can_talk_to_docker), C(docker_swarm_active) and C(docker_swarm_manager).
+module: docker_swarm_info
+options:
+  api_version:
+    aliases:
+      - docker_api_version
+    default: auto
+    description:
+      - Version of the Engine API to speak. C(auto) picks the newest that both sides know. Falls back on C(DOCKER_API_VERSION).
+    type: str
+  ca_path:
+    aliases:
+      - ca_cert
+      - tls_ca_cert
+      - cacert_path
+    description:
+      - PEM file of the authorities to trust. Falls back on C(ca.pem) in C(DOCKER_CERT_PATH).
+    type: path
+  cli_context:
+    description:
+      - Docker context to take the address and certificates from, in place of C(docker_host) and the TLS options. If the task names no engine, C(DOCKER_CONTEXT) is used, and where the default socket does not exist, the current context.
+    type: str
+  client_cert:
+    aliases:
+      - tls_client_cert
+      - cert_path
+    description:
+      - PEM file of the client's certificate. Falls back on C(cert.pem) in C(DOCKER_CERT_PATH).
+    type: path
+  client_key:
+    aliases:
+      - tls_client_key
+      - key_path
+    description:
+      - PEM file of the client's key. Falls back on C(key.pem) in C(DOCKER_CERT_PATH).
+    type: path
+  debug:
+    default: false
+    description:
+      - Whether to return C(api_calls), the method, path and status of every request.
+    type: bool
+  docker_host:
+    aliases:
+      - docker_url
+    default: unix:///var/run/docker.sock
+    description:
+      - 'Where the engine listens: C(unix:///path), C(tcp://host:port), C(https://host:port) or C(ssh://user@host). Falls back on C(DOCKER_HOST).'
+    type: str
+  nodes:
+    default: false
+    description:
+      - Whether to return C(nodes).
+    type: bool
+  nodes_filters:
+    description:
+      - Filters of C(docker node ls), such as C(role) or C(node.label), each with a value or a list of them.
+    type: dict
+  services:
+    default: false
+    description:
+      - Whether to return C(services).
+    type: bool
+  services_filters:
+    description:
+      - Filters of C(docker service ls), such as C(name) or C(label), each with a value or a list of them.
+    type: dict
+  tasks:
+    default: false
+    description:
+      - Whether to return C(tasks).
+    type: bool
+  tasks_filters:
+    description:
+      - Filters for tasks, such as C(service), C(node) or C(desired-state), each with a value or a list of them.
+    type: dict
+  timeout:
+    default: 60
+    description:
+      - Seconds that one request may take. Falls back on C(DOCKER_TIMEOUT).
+    type: int
+  tls:
+    default: false
+    description:
+      - Whether to encrypt a TCP connection, without checking who answers. Falls back on C(DOCKER_TLS).
+    type: bool
+  tls_hostname:
+    description:
+      - Name that the engine's certificate must hold, if not the one in C(docker_host). Falls back on C(DOCKER_TLS_HOSTNAME).
+    type: str
+  unlock_key:
+    default: false
+    description:
+      - Whether to return C(swarm_unlock_key).
+    type: bool
+  use_ssh_client:
+    default: false
+    description:
+      - 'Makes no difference: C(ssh://) always runs the C(ssh) program, with its configuration and agent.'
+    type: bool
+  validate_certs:
+    aliases:
+      - tls_verify
+    default: false
+    description:
+      - Whether to encrypt a TCP connection and check the engine's certificate. Falls back on C(DOCKER_TLS_VERIFY).
+    type: bool
+  verbose_output:
+    default: false
+    description:
+      - Whether the lists hold the API's whole objects in place of summaries.
+    type: bool
+short_description: Describe a swarm, with its join tokens, and list its nodes, services and tasks
+"""
+
+EXAMPLES = r"""
+- name: Get the join tokens
+  longshore.containers.docker_swarm_info:
+  register: swarm
+  no_log: true
+
+- name: List the managers, and what runs on one node
+  longshore.containers.docker_swarm_info:
+    nodes: true
+    nodes_filters: {role: manager}
+    tasks: true
+    tasks_filters: {node: node2, desired-state: running}
+  register: listed
+"""
+
+RETURN = r"""
+can_talk_to_docker:
+  description: Whether the engine answered.
+  returned: success
+  type: bool
+docker_swarm_active:
+  description: Whether the engine belongs to a swarm.
+  returned: success
+  type: bool
+docker_swarm_manager:
+  description: Whether the engine is a manager that can serve requests.
+  returned: success
+  type: bool
+nodes:
+  description: For each node C(ID), C(Hostname), C(Status), C(Availability), C(ManagerStatus) and C(EngineVersion).
+  elements: dict
+  returned: success
+  type: list
+services:
+  description: For each service C(ID), C(Name), C(Mode), C(Replicas), C(Image) and C(Ports).
+  elements: dict
+  returned: success
+  type: list
+swarm_facts:
+  description: The swarm under the API's keys, such as C(ID), C(Spec) and C(JoinTokens).
+  returned: success
+  type: dict
+swarm_unlock_key:
+  description: The key that unlocks a restarted manager; null if managers are not locked.
+  returned: success
+  type: int
+tasks:
+  description: For each task C(ID), C(ContainerID), C(Image), C(Node), C(DesiredState), C(CurrentState) and C(Error).
+  elements: dict
+  returned: success
+  type: list
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "nodes": {'default': False, 'type': 'bool'},
+            "nodes_filters": {'type': 'dict'},
+            "services": {'default': False, 'type': 'bool'},
+            "services_filters": {'type': 'dict'},
+            "tasks": {'default': False, 'type': 'bool'},
+            "tasks_filters": {'type': 'dict'},
+            "unlock_key": {'default': False, 'no_log': False, 'type': 'bool'},
+            "verbose_output": {'default': False, 'type': 'bool'},
+            "docker_host": {'aliases': ['docker_url'], 'default': 'unix:///var/run/docker.sock', 'type': 'str'},
+            "cli_context": {'type': 'str'},
+            "api_version": {'aliases': ['docker_api_version'], 'default': 'auto', 'type': 'str'},
+            "timeout": {'default': 60, 'type': 'int'},
+            "tls": {'default': False, 'type': 'bool'},
+            "validate_certs": {'aliases': ['tls_verify'], 'default': False, 'type': 'bool'},
+            "tls_hostname": {'type': 'str'},
+            "ca_path": {'aliases': ['ca_cert', 'tls_ca_cert', 'cacert_path'], 'type': 'path'},
+            "client_cert": {'aliases': ['tls_client_cert', 'cert_path'], 'type': 'path'},
+            "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
+            "use_ssh_client": {'default': False, 'type': 'bool'},
+            "debug": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+        required_together=[['client_cert', 'client_key']],
+    )
+    module.fail_json(msg="docker_swarm_info is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,14 @@
+setup:
+  - docker_node: {hostname: $node, labels_state: replace, availability: active}
+create: {hostname: $node, labels: {disk: ssd}}
+update: {labels: {disk: nvme}, availability: drain, wait: true}
+delete: {hostname: $node, labels_state: replace, availability: active}
+state:
+  - [GET, /nodes, "[].Spec"]
+variants:
+  labels: [null, {}, {disk: ""}, {rack: 1, disk: nvme}]
+  labels_state: [merge, replace]
+  labels_to_remove: [[], [disk], [rack, unknown]]
+  availability: [active, pause, drain]
+  role: [manager]
+  wait: [true]
