@@ -1,0 +1,18 @@
+- name: Deploy a stack, and go back if it does not come up
+  longshore.containers.docker_stack:
+    name: shop
+    compose:
+      - /srv/shop/compose.yml
+      - services:
+          web:
+            deploy:
+              replicas: 4
+    prune: true
+    on_failure: rollback
+  environment:
+    RELEASE: "2.4.1"
+
+- name: Remove it
+  longshore.containers.docker_stack:
+    name: shop
+    state: absent

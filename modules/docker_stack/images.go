@@ -1,0 +1,80 @@
+package main
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/docker/cli/cli/compose/convert"
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/swarmutil"
+)
+
+const parallelLookups = 8
+
+// auth returns a source of credentials that asks once for each registry, since a helper is a program to run.
+func (p *planner) auth() func(image string) (string, error) {
+	var mu sync.Mutex
+	known := map[string]string{}
+	return func(image string) (auth string, err error) {
+		if !p.WithRegistryAuth {
+			return "", nil
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		auth, found := known[swarmutil.Registry(image)]
+		if !found {
+			if auth, err = swarmutil.RegistryAuth(p.task, image, nil); err == nil {
+				known[swarmutil.Registry(image)] = auth
+			}
+		}
+		return auth, err
+	}
+}
+
+// pinImages settles each service's image as resolve_image says, with one lookup for each distinct image.
+func (p *planner) pinImages(ctx context.Context, changes []*swarmutil.Change) error {
+	always := p.ResolveImage == "" || p.ResolveImage == "always"
+	users := map[string][]*swarmutil.Change{}
+	for _, change := range changes {
+		image := swarmutil.Image(change.Wanted)
+		if _, err := p.stack.Auth(image); err != nil {
+			return err
+		}
+		named := change.Current != nil && change.Current.Spec.Labels[convert.LabelImage] == change.Wanted.Labels[convert.LabelImage]
+		switch {
+		case named && (!always || strings.Contains(image, "@") && image == swarmutil.Image(change.Current.Spec)):
+			pin(change, swarmutil.Image(change.Current.Spec), platformsOf(change.Current.Spec))
+		case p.ResolveImage != "never" && p.engine.Speaks("1.30"):
+			users[image] = append(users[image], change)
+		}
+	}
+	_, err := ansible.Map(ctx, slices.Sorted(maps.Keys(users)), parallelLookups, func(ctx context.Context, image string) (struct{}, error) {
+		auth, _ := p.stack.Auth(image)
+		pinned, platforms, err := swarmutil.ResolveImage(ctx, p.engine, image, auth)
+		if err != nil { // As in Docker: the nodes may have the image, or a way to it.
+			p.task.Warn("%v; a service that is deployed without a digest may run different versions on different nodes", err)
+			return struct{}{}, ctx.Err()
+		}
+		for _, change := range users[image] {
+			pin(change, pinned, platforms)
+		}
+		return struct{}{}, nil
+	})
+	return err
+}
+
+func pin(change *swarmutil.Change, image string, platforms []swarm.Platform) {
+	change.Wanted.TaskTemplate.ContainerSpec.Image, change.Wanted.TaskTemplate.Placement.Platforms = image, platforms
+}
+
+func platformsOf(spec swarm.ServiceSpec) []swarm.Platform {
+	if spec.TaskTemplate.Placement == nil {
+		return nil
+	}
+	return spec.TaskTemplate.Placement.Platforms
+}

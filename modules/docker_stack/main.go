@@ -1,0 +1,62 @@
+// Deploy a Docker stack from Compose files, or remove it.
+//
+// Run it on a manager, or point `docker_host` at one. It does not need the docker
+// program. It changes only the services that differ, and `--check --diff` shows
+// how. It takes over a stack from `docker stack deploy` without restarting a task.
+package main
+
+import (
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/rollout"
+	"longshore.containers/moduleutil/stackutil"
+)
+
+var module = ansible.Module[options]{Name: "docker_stack", Plan: plan}
+
+func main() { module.Main() }
+
+type options struct {
+	// Name of the stack.
+	Name string `arg:"name,required"`
+	// Whether the stack should exist. `absent` removes its services, secrets, configs
+	// and networks, and returns when the networks are gone. Volumes stay.
+	State string `arg:"state" choices:"present,absent" default:"present"`
+	// Compose files, each laid over those before it: a path on the target, or a dict with
+	// a file's content. Variables come from the task's environment. Relative paths
+	// start at the first file's folder, or at the temporary folder if the first item is a dict.
+	Compose []any `arg:"compose" default:"[]"`
+	// Whether to remove the stack's services that the files do not have.
+	Prune bool `arg:"prune" default:"false"`
+	// `false` is the same as `wait: true`.
+	Detach bool `arg:"detach" default:"true"`
+	// Whether to use the registry credentials in the Docker configuration, and
+	// hand them to the nodes with each service that is created or updated.
+	WithRegistryAuth bool `arg:"with_registry_auth" default:"false"`
+	// When to ask the registry for a tag's digest and pin the service to it; `always` when omitted,
+	// so that a moved tag is a change. With the others, a service keeps its image until the files name another.
+	ResolveImage string `arg:"resolve_image" choices:"always,changed,never"`
+	// How many more times to try to remove a network, secret or config that something outside
+	// the stack uses. With 0, a service that uses one fails the task before anything is removed.
+	AbsentRetries int `arg:"absent_retries" default:"0"`
+	// Seconds between those tries.
+	AbsentRetriesInterval int `arg:"absent_retries_interval" default:"1"`
+
+	rollout.Options
+	stackutil.Connection
+}
+
+type result struct {
+	// 0, or 1 if the deployment or the removal failed.
+	RC int `json:"rc"`
+	// A line for each thing that was done, such as `Creating service shop_web`.
+	Stdout string `json:"stdout"`
+	// Why the deployment or the removal failed; otherwise empty.
+	Stderr string `json:"stderr"`
+	// The same as `stdout`.
+	Msg string `json:"msg,omitempty" returned:"when a stack was removed"`
+	// JSON text with the changed fields of each service's spec, by service. `$delete` lists
+	// the keys that went, and `$replace` holds an object of which nothing stayed.
+	SpecDiff string `json:"stack_spec_diff,omitempty" returned:"when a deployment changes something"`
+	// How the rollout of the whole stack went.
+	Rollout *rollout.Report `json:"rollout,omitempty" returned:"when the task waited for a rollout"`
+}

@@ -1,0 +1,206 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/docker/cli/cli/compose/convert"
+	"github.com/docker/docker/api/types/container"
+	"github.com/docker/docker/api/types/network"
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/wait"
+)
+
+const swarmScope = "swarm"
+
+var (
+	allocation = wait.Poll{Timeout: 10 * time.Second, MaxPause: time.Second}
+	lingering  = wait.Poll{Timeout: time.Minute, MaxPause: time.Second}
+)
+
+// planNetworks plans the networks that a service joins. As in Docker, the others are not created.
+func (p *planner) planNetworks(ctx context.Context) error {
+	var keys []string
+	for _, service := range p.project.Services {
+		if keys = slices.AppendSeq(keys, maps.Keys(service.Networks)); len(service.Networks) == 0 {
+			keys = append(keys, "default")
+		}
+	}
+	var networks []network.Summary
+	if err := p.engine.Get(ctx, "/networks", nil, &networks); err != nil {
+		return fmt.Errorf("listing networks: %w", err)
+	}
+	existing := map[string]*network.Summary{}
+	for i, found := range networks {
+		if existing[found.ID] = &networks[i]; existing[found.Name] == nil || found.Scope == swarmScope {
+			existing[found.Name] = &networks[i]
+		}
+	}
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		owned, external := convert.Networks(p.namespace, p.project.Networks, map[string]struct{}{key: {}})
+		var err error
+		for _, name := range external {
+			err = p.findExternal(ctx, key, name, existing[name])
+		}
+		for name, wanted := range owned {
+			err = p.planNetwork(key, name, wanted, existing[name])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *planner) findExternal(ctx context.Context, key, name string, found *network.Summary) error {
+	switch {
+	case found == nil:
+		p.ids[networkKind][name] = name
+		return p.unmet(p.project.Errorf("networks", key, "", "network %q is declared as external, but could not be found", name))
+	case found.Scope == swarmScope:
+		p.ids[networkKind][name] = found.ID
+		return nil
+	case container.NetworkMode(name).IsUserDefined():
+		return p.project.Errorf("networks", key, "", "network %q is declared as external, but its scope is %s and not swarm", name, found.Scope)
+	}
+	ids, err := swarmutil.NetworkIDs(ctx, p.engine, []string{name})
+	p.ids[networkKind][name] = cmp.Or(ids[name], name)
+	return dockerutil.UnlessNoSwarm(p.task, err)
+}
+
+func (p *planner) planNetwork(key, name string, wanted network.CreateOptions, current *network.Summary) error {
+	if p.ids[networkKind][name] != "" { // Two keys name one network.
+		return nil
+	}
+	wanted.Driver = cmp.Or(wanted.Driver, "overlay")
+	if slices.Contains([]string{"bridge", "host", "macvlan", "ipvlan"}, wanted.Driver) {
+		return p.project.Errorf("networks", key, "driver", "a %s network is local to one node, so services cannot join it; use overlay", wanted.Driver)
+	}
+	for _, subnet := range subnets(wanted.IPAM) {
+		if _, err := netip.ParsePrefix(subnet); err != nil {
+			return p.project.Errorf("networks", key, "ipam", "%q is not a subnet such as 10.1.0.0/24", subnet)
+		}
+	}
+	if current == nil {
+		p.ids[networkKind][name] = name
+		p.show(networkKind, name, nil, networkSettings(wanted))
+		p.do("creating network "+name, func(ctx context.Context) error { return p.createNetwork(ctx, name, wanted) })
+		return nil
+	}
+	p.ids[networkKind][name] = current.ID
+	if current.Labels[swarmutil.StackLabel] != p.Name {
+		return p.unmet(p.project.Errorf("networks", key, "", "network %s exists and is not this stack's; declare it with external: true", name))
+	}
+	before, after := networkSettings(comparedPart(*current, wanted)), networkSettings(wanted)
+	if keys := diff.Keys(before, after); len(keys) > 0 {
+		p.show(networkKind, name, before, after)
+		return p.unmet(p.project.Errorf("networks", key, "", "Swarm cannot change %s of network %s; give it a new name, such as name: %[2]s_v2",
+			strings.Join(keys, ", "), name))
+	}
+	return nil
+}
+
+// comparedPart returns a network's options without those that Swarm fills in where wanted is silent.
+func comparedPart(current network.Summary, wanted network.CreateOptions) network.CreateOptions {
+	options := network.CreateOptions{
+		Driver:   cmp.Or(current.Driver, wanted.Driver), // It has none until Swarm has set it up.
+		Internal: current.Internal, Attachable: current.Attachable, Labels: current.Labels, Options: maps.Clone(current.Options),
+	}
+	maps.DeleteFunc(options.Options, func(key, _ string) bool {
+		_, asked := wanted.Options[key]
+		return !asked && key != "encrypted"
+	})
+	if current.Driver == "" {
+		options.Options, options.IPAM = wanted.Options, wanted.IPAM
+	} else if wanted.IPAM != nil {
+		options.IPAM = &network.IPAM{}
+		if wanted.IPAM.Driver != "" {
+			options.IPAM.Driver = current.IPAM.Driver
+		}
+		if len(subnets(wanted.IPAM)) > 0 {
+			options.IPAM.Config = current.IPAM.Config
+		}
+	}
+	return options
+}
+
+// networkSettings returns a network's options under Compose's keys.
+func networkSettings(options network.CreateOptions) map[string]any {
+	ipam := map[string]any{"subnets": subnets(options.IPAM)}
+	if options.IPAM != nil {
+		ipam["driver"] = options.IPAM.Driver
+	}
+	return diff.Rules{Defaults: map[string]any{"internal": false, "attachable": false, "ipam.driver": ""}, Sets: []string{"ipam.subnets"}}.Normalize(map[string]any{
+		"driver": options.Driver, "driver_opts": options.Options, "internal": options.Internal,
+		"attachable": options.Attachable, "labels": options.Labels, "ipam": ipam,
+	})
+}
+
+func subnets(ipam *network.IPAM) (list []string) {
+	if ipam == nil {
+		return nil
+	}
+	for _, pool := range ipam.Config {
+		if pool.Subnet != "" {
+			list = append(list, pool.Subnet)
+		}
+	}
+	return list
+}
+
+func (p *planner) createNetwork(ctx context.Context, name string, wanted network.CreateOptions) error {
+	var created network.CreateResponse
+	request := network.CreateRequest{Name: name, CreateOptions: wanted, CheckDuplicate: new(true)} //nolint:staticcheck // Engines before API 1.44 need it.
+	err := dockerutil.Write(ctx, func(ctx context.Context) error {
+		return p.engine.Post(ctx, "/networks/create", nil, nil, request, &created)
+	}, func(ctx context.Context) (bool, error) {
+		found, _, err := p.engine.FindNetwork(ctx, name)
+		if found != nil {
+			created.ID = found.ID
+		}
+		return found != nil, err
+	})
+	if p.ids[networkKind][name] = created.ID; err != nil || len(subnets(wanted.IPAM)) == 0 {
+		return err
+	}
+	// Swarm accepts a subnet that is taken, and then never starts the tasks on it.
+	err = allocation.Until(ctx, func(ctx context.Context) (bool, error) {
+		found, _, err := p.engine.InspectNetwork(ctx, created.ID)
+		return found != nil && found.Driver != "", err
+	})
+	if errors.Is(err, wait.ErrTimeout) {
+		return errors.Join(errors.New("Swarm could not set it up; its subnet may be taken"), p.engine.Delete(ctx, "/networks/"+created.ID))
+	}
+	return err
+}
+
+// outwaitRemovedNetwork looks at why Swarm refused a service. After `docker stack rm`, a node goes on
+// listing a network until its containers have stopped; once that is over, a new plan creates it again.
+func (p *planner) outwaitRemovedNetwork(ctx context.Context, spec swarm.ServiceSpec, refusal error) error {
+	for _, joined := range spec.TaskTemplate.Networks {
+		if !strings.Contains(refusal.Error(), joined.Target+" not found") {
+			continue
+		}
+		err := lingering.Until(ctx, func(ctx context.Context) (bool, error) {
+			found, _, err := p.engine.InspectNetwork(ctx, joined.Target)
+			return found == nil, err
+		})
+		if err == nil {
+			return ansible.Stale(refusal)
+		}
+	}
+	return refusal
+}

@@ -1,0 +1,164 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/docker/cli/cli/compose/convert"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/compose"
+	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/swarmutil"
+)
+
+// kind is a kind of object that a stack has.
+type kind string
+
+const (
+	serviceKind kind = "service"
+	networkKind kind = "network"
+	secretKind  kind = "secret"
+	configKind  kind = "config"
+)
+
+// section is the kind's key in a Compose file and in the diff.
+func (k kind) section() string { return string(k) + "s" }
+
+func (k kind) path() string { return "/" + k.section() }
+
+type planner struct {
+	options
+	ansible.Plan
+	task      *ansible.Task
+	engine    *dockerutil.Client
+	stack     *swarmutil.Stack
+	project   *compose.Project
+	namespace convert.Namespace
+
+	// ids holds the id of each network, secret and config by name. For one that
+	// is yet to be created the name stands in, until the step that creates it has run.
+	ids map[kind]map[string]string
+	// before and after hold what changes, by section and name.
+	before, after map[string]map[string]any
+	specs         specDiff
+	secrets       redactor
+	result        result
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	opts.Wait = opts.Wait || !opts.Detach
+	p := &planner{
+		options: opts, task: task, namespace: convert.NewNamespace(opts.Name),
+		ids:    map[kind]map[string]string{networkKind: {}, secretKind: {}, configKind: {}},
+		before: map[string]map[string]any{}, after: map[string]map[string]any{},
+	}
+	p.Before, p.After, p.Result = p.before, p.after, &p.result
+	if err := p.plan(ctx); err != nil {
+		p.fail(err, "")
+		return &p.Plan, err
+	}
+	return &p.Plan, nil
+}
+
+func (p *planner) plan(ctx context.Context) (err error) {
+	if strings.TrimSpace(p.Name) == "" {
+		return errors.New("name must not be empty")
+	}
+	if p.engine, err = p.Connect(ctx, p.task); err != nil {
+		return err
+	}
+	p.stack = &swarmutil.Stack{Name: p.Name, Engine: p.engine, Task: p.task, Rollout: p.Options}
+	if p.State == "absent" {
+		if err := p.absent(ctx); err != nil {
+			return fmt.Errorf("removing stack %s: %w", p.Name, err)
+		}
+		return nil
+	}
+	if err = p.present(ctx); errors.Is(err, fs.ErrNotExist) { // An earlier task may be about to write the file.
+		err = p.unmet(err)
+	}
+	if err != nil {
+		return fmt.Errorf("planning stack %s: %w", p.Name, err)
+	}
+	return nil
+}
+
+func (p *planner) present(ctx context.Context) (err error) {
+	if p.project, err = compose.Load(p.Compose); err != nil {
+		return err
+	}
+	for _, warning := range p.project.Warnings {
+		p.task.Warn("%s", warning)
+	}
+	current, err := p.listServices(ctx, swarmutil.InStack(p.Name))
+	if err != nil {
+		return err
+	}
+	for _, part := range []func(context.Context) error{p.planData, p.planNetworks} {
+		if err := part(ctx); err != nil {
+			return err
+		}
+	}
+	if err := p.planServices(ctx, current); err != nil {
+		return err
+	}
+	if p.Changes() {
+		p.result.SpecDiff = p.secrets.redact(p.specs.String())
+	}
+	return nil
+}
+
+// unmet is [ansible.Task.Unmet] where there is no step to plan: in check mode it predicts a change.
+func (p *planner) unmet(cause error) error {
+	if err := p.task.Unmet(cause); err != nil {
+		return err
+	}
+	p.Do("deploying stack "+p.Name, func(context.Context) error { return cause })
+	return nil
+}
+
+// do adds a step, and the line for it in stdout. doing starts with a verb such as "creating".
+func (p *planner) do(doing string, run func(context.Context) error) {
+	earlier := p.result.Stdout
+	p.result.Stdout += strings.ToUpper(doing[:1]) + doing[1:] + "\n"
+	p.Do(doing, func(ctx context.Context) error {
+		err := run(ctx)
+		if err != nil {
+			p.fail(fmt.Errorf("%s: %w", doing, err), earlier)
+		}
+		return err
+	})
+}
+
+func (p *planner) await(doing string, run func(context.Context) error) {
+	p.Await(doing, func(ctx context.Context) error {
+		err := run(ctx)
+		if err != nil {
+			p.fail(fmt.Errorf("%s: %w", doing, err), p.result.Stdout)
+		}
+		return err
+	})
+}
+
+// fail corrects the result, in which done is what stdout says of the steps that went through.
+func (p *planner) fail(err error, done string) {
+	p.result.RC, p.result.Stdout, p.result.Stderr, p.result.SpecDiff = 1, done, p.secrets.redact(err.Error()), ""
+}
+
+// show puts an object into the diff; nil means that it does not exist.
+func (p *planner) show(of kind, name string, before, after map[string]any) {
+	put := func(side map[string]map[string]any, object map[string]any) {
+		if side[of.section()] == nil {
+			side[of.section()] = map[string]any{}
+		}
+		if object != nil {
+			side[of.section()][name] = object
+		}
+	}
+	put(p.before, before)
+	put(p.after, after)
+}

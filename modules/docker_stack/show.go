@@ -1,0 +1,99 @@
+package main
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/pyvalue"
+	"longshore.containers/moduleutil/swarmutil"
+)
+
+// showService records a service's change for the diff and for stack_spec_diff. A nil spec does not exist.
+func (p *planner) showService(name string, before, after *swarm.ServiceSpec) {
+	p.specs.add(name, p.readable(before), p.readable(after))
+	p.show(serviceKind, name, withEnvByName(p.readable(before)), withEnvByName(p.readable(after)))
+}
+
+// readable returns a normalised spec with names in place of ids, which check mode cannot know.
+func (p *planner) readable(spec *swarm.ServiceSpec) map[string]any {
+	if spec == nil {
+		return nil
+	}
+	named := swarmutil.Clone(*spec)
+	swarmutil.MoveNetworks(&named)
+	eachID(&named, func(of kind, id *string) {
+		for name, known := range p.ids[of] {
+			if known == *id {
+				*id = name
+				return
+			}
+		}
+	})
+	return swarmutil.Normalize(named)
+}
+
+// withEnvByName makes a dict of the environment, so that the diff shows only the variables that change.
+func withEnvByName(spec map[string]any) map[string]any {
+	task, _ := spec["TaskTemplate"].(map[string]any)
+	container, _ := task["ContainerSpec"].(map[string]any)
+	if entries, ok := container["Env"].([]any); ok {
+		byName := map[string]any{}
+		for _, entry := range entries {
+			name, value, _ := strings.Cut(entry.(string), "=")
+			byName[name] = value
+		}
+		container["Env"] = byName
+	}
+	return spec
+}
+
+// specDiff builds stack_spec_diff, which is in the compact syntax of Python's jsondiff.
+type specDiff struct {
+	before, after map[string]any
+	// kept counts the services that exist both before and after.
+	kept int
+}
+
+func (d *specDiff) add(name string, before, after map[string]any) {
+	if d.before == nil {
+		d.before, d.after = map[string]any{}, map[string]any{}
+	}
+	if before != nil {
+		d.before[name] = before
+	}
+	if after != nil {
+		d.after[name] = after
+	}
+}
+
+func (d *specDiff) String() string { return pyvalue.JSON(patch(d.before, d.after, d.kept > 0)) }
+
+// patch returns what turns before into after. related is whether they share keys that are in neither map.
+func patch(before, after map[string]any, related bool) map[string]any {
+	changes := map[string]any{}
+	var deleted []any
+	for _, key := range diff.Keys(before, after) {
+		old, wasObject := before[key].(map[string]any)
+		updated, isObject := after[key].(map[string]any)
+		switch {
+		case after[key] == nil:
+			deleted = append(deleted, key)
+		case wasObject && isObject:
+			changes[key] = patch(old, updated, false)
+		default:
+			changes[key] = after[key]
+		}
+	}
+	if deleted != nil {
+		changes["$delete"] = deleted
+	}
+	related = related || slices.ContainsFunc(slices.Collect(maps.Keys(before)), func(key string) bool { return after[key] != nil })
+	if !related && len(changes) > 0 {
+		return map[string]any{"$replace": after}
+	}
+	return changes
+}

@@ -1,0 +1,3 @@
+- name: List the stacks
+  longshore.containers.docker_stack_info:
+  register: stacks

@@ -1,0 +1,77 @@
+package compose
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/docker/cli/cli/compose/loader"
+	"github.com/docker/cli/cli/compose/types"
+	"go.yaml.in/yaml/v3"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/pyvalue"
+)
+
+// read parses one item of the compose option. position names an item that is no path.
+func read(item any, position string) (file types.ConfigFile, err error) {
+	var text []byte
+	file.Filename = position
+	switch item := item.(type) {
+	case string:
+		if item == "" || strings.Contains(item, "\n") {
+			return file, errors.New("must be a path or a dictionary; pass YAML text through from_yaml")
+		}
+		file.Filename = item
+		text, err = ansible.ReadFile(item)
+		if failed := (*fs.PathError)(nil); errors.As(err, &failed) {
+			err = failed.Err
+		}
+	case map[string]any:
+		text, err = yaml.Marshal(item)
+	default:
+		err = fmt.Errorf("compose element '%s' must be a string or a dictionary", pyvalue.Str(item))
+	}
+	if err != nil {
+		return file, err
+	}
+	if file.Config, err = loader.ParseYAML(text); err != nil {
+		return file, errors.New(strings.Join(strings.Fields(err.Error()), " "))
+	}
+	if err := checkOneDocument(text); err != nil {
+		return file, err
+	}
+	return file, dropVersion(file.Config)
+}
+
+// checkOneDocument refuses what the loader would skip: with prune, the services in it would be removed.
+func checkOneDocument(text []byte) error {
+	if !bytes.Contains(text, []byte("\n---")) {
+		return nil
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	for count := 0; ; count++ {
+		var document any
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case count > 0 && document != nil:
+			return errors.New("it holds more than one YAML document; remove the --- between them, or list them as separate files")
+		}
+	}
+}
+
+// dropVersion has every file read as the newest 3.x, which holds all the others, so that their versions need not agree.
+func dropVersion(config map[string]any) error {
+	version := config["version"]
+	delete(config, "version")
+	if major, _, _ := strings.Cut(fmt.Sprint(version), "."); version != nil && major != "" && major != "3" {
+		return fmt.Errorf("version: unsupported Compose file version: %v; a stack needs 3.x or none", version)
+	}
+	return nil
+}

@@ -1,0 +1,308 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Deploy a Docker stack from Compose files, or remove it.
+  - Run it on a manager, or point C(docker_host) at one. It does not need the docker program. It changes only the services that differ, and C(--check --diff) shows how. It takes over a stack from C(docker stack deploy) without restarting a task.
+module: docker_stack
+options:
+  absent_retries:
+    default: 0
+    description:
+      - How many more times to try to remove a network, secret or config that something outside the stack uses. With 0, a service that uses one fails the task before anything is removed.
+    type: int
+  absent_retries_interval:
+    default: 1
+    description:
+      - Seconds between those tries.
+    type: int
+  api_version:
+    aliases:
+      - docker_api_version
+    default: auto
+    description:
+      - Version of the Engine API to speak. C(auto) picks the newest that both sides know. Falls back on C(DOCKER_API_VERSION).
+    type: str
+  ca_path:
+    aliases:
+      - ca_cert
+      - tls_ca_cert
+      - cacert_path
+    description:
+      - PEM file of the authorities to trust. Falls back on C(ca.pem) in C(DOCKER_CERT_PATH).
+    type: path
+  cli_context:
+    description:
+      - Docker context to take the address and certificates from, in place of C(docker_host) and the TLS options. If the task names no engine, C(DOCKER_CONTEXT) is used, and where the default socket does not exist, the current context.
+    type: str
+  client_cert:
+    aliases:
+      - tls_client_cert
+      - cert_path
+    description:
+      - PEM file of the client's certificate. Falls back on C(cert.pem) in C(DOCKER_CERT_PATH).
+    type: path
+  client_key:
+    aliases:
+      - tls_client_key
+      - key_path
+    description:
+      - PEM file of the client's key. Falls back on C(key.pem) in C(DOCKER_CERT_PATH).
+    type: path
+  compose:
+    default: []
+    description:
+      - 'Compose files, each laid over those before it: a path on the target, or a dict with a file''s content. Variables come from the task''s environment. Relative paths start at the first file''s folder, or at the temporary folder if the first item is a dict.'
+    elements: raw
+    type: list
+  debug:
+    default: false
+    description:
+      - Whether to return C(api_calls), the method, path and status of every request.
+    type: bool
+  detach:
+    default: true
+    description:
+      - 'C(false) is the same as C(wait: true).'
+    type: bool
+  docker_cli:
+    description:
+      - 'Makes no difference: the module talks to the engine itself.'
+    type: path
+  docker_host:
+    aliases:
+      - docker_url
+    default: unix:///var/run/docker.sock
+    description:
+      - 'Where the engine listens: C(unix:///path), C(tcp://host:port), C(https://host:port) or C(ssh://user@host). Falls back on C(DOCKER_HOST).'
+    type: str
+  name:
+    description:
+      - Name of the stack.
+    required: true
+    type: str
+  on_failure:
+    choices:
+      - leave
+      - rollback
+    default: leave
+    description:
+      - 'What to do when the rollout fails. C(rollback) implies C(wait): it puts the previous version back, waits for that, and still fails the task.'
+    type: str
+  prune:
+    default: false
+    description:
+      - Whether to remove the stack's services that the files do not have.
+    type: bool
+  resolve_image:
+    choices:
+      - always
+      - changed
+      - never
+    description:
+      - When to ask the registry for a tag's digest and pin the service to it; C(always) when omitted, so that a moved tag is a change. With the others, a service keeps its image until the files name another.
+    type: str
+  state:
+    choices:
+      - present
+      - absent
+    default: present
+    description:
+      - Whether the stack should exist. C(absent) removes its services, secrets, configs and networks, and returns when the networks are gone. Volumes stay.
+    type: str
+  timeout:
+    default: 60
+    description:
+      - Seconds that one request may take. Falls back on C(DOCKER_TIMEOUT).
+    type: int
+  tls:
+    default: false
+    description:
+      - Whether to encrypt a TCP connection, without checking who answers. Falls back on C(DOCKER_TLS).
+    type: bool
+  tls_hostname:
+    description:
+      - Name that the engine's certificate must hold, if not the one in C(docker_host). Falls back on C(DOCKER_TLS_HOSTNAME).
+    type: str
+  use_ssh_client:
+    default: false
+    description:
+      - 'Makes no difference: C(ssh://) always runs the C(ssh) program, with its configuration and agent.'
+    type: bool
+  validate_certs:
+    aliases:
+      - tls_verify
+    default: false
+    description:
+      - Whether to encrypt a TCP connection and check the engine's certificate. Falls back on C(DOCKER_TLS_VERIFY).
+    type: bool
+  wait:
+    default: false
+    description:
+      - 'Whether to wait until this change has converged: the new version at the wanted count and healthy, the old tasks gone. The task fails as soon as it is known that this will not happen. With C(state=absent) it waits until the tasks are gone.'
+    type: bool
+  wait_timeout:
+    description:
+      - Seconds to wait at most; 600 when omitted.
+    type: int
+  with_registry_auth:
+    default: false
+    description:
+      - Whether to use the registry credentials in the Docker configuration, and hand them to the nodes with each service that is created or updated.
+    type: bool
+short_description: Deploy a Docker stack from Compose files, or remove it
+"""
+
+EXAMPLES = r"""
+- name: Deploy a stack, and go back if it does not come up
+  longshore.containers.docker_stack:
+    name: shop
+    compose:
+      - /srv/shop/compose.yml
+      - services:
+          web:
+            deploy:
+              replicas: 4
+    prune: true
+    on_failure: rollback
+  environment:
+    RELEASE: "2.4.1"
+
+- name: Remove it
+  longshore.containers.docker_stack:
+    name: shop
+    state: absent
+"""
+
+RETURN = r"""
+msg:
+  description: The same as C(stdout).
+  returned: when a stack was removed
+  type: str
+rc:
+  description: 0, or 1 if the deployment or the removal failed.
+  returned: success
+  type: int
+rollout:
+  contains:
+    cause:
+      description: Why it did not complete, in one line.
+      returned: on failure
+      type: str
+    duration:
+      description: Seconds spent waiting.
+      returned: success
+      type: float
+    events:
+      description: The platform's recent events, oldest first.
+      elements: str
+      returned: success
+      type: list
+    failed_tasks:
+      contains:
+        container:
+          description: The container that failed.
+          returned: when known
+          type: str
+        exit_code:
+          description: The container's exit code.
+          returned: when the container ran
+          type: int
+        id:
+          description: The task's id or ARN.
+          returned: success
+          type: str
+        reason:
+          description: The platform's reason.
+          returned: success
+          type: str
+      description: The tasks that failed, newest first.
+      elements: dict
+      returned: success
+      type: list
+    logs:
+      description: The last lines that the newest failed container logged.
+      elements: str
+      returned: success
+      type: list
+    logs_error:
+      description: Why C(logs) could not be read.
+      returned: when the log cannot be read
+      type: str
+    rollback:
+      description: 'How the return to the previous version ended: a value of C(state).'
+      returned: after a failure with on_failure=rollback
+      type: str
+    state:
+      description: 'How the wait ended: C(completed), C(failed), C(rolled_back) (by the platform) or C(timed_out).'
+      returned: success
+      type: str
+  description: How the rollout of the whole stack went.
+  returned: when the task waited for a rollout
+  type: dict
+stack_spec_diff:
+  description: JSON text with the changed fields of each service's spec, by service. C($delete) lists the keys that went, and C($replace) holds an object of which nothing stayed.
+  returned: when a deployment changes something
+  type: str
+stderr:
+  description: Why the deployment or the removal failed; otherwise empty.
+  returned: success
+  type: str
+stdout:
+  description: A line for each thing that was done, such as C(Creating service shop_web).
+  returned: success
+  type: str
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "name": {'required': True, 'type': 'str'},
+            "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
+            "compose": {'default': [], 'elements': 'raw', 'type': 'list'},
+            "prune": {'default': False, 'type': 'bool'},
+            "detach": {'default': True, 'type': 'bool'},
+            "with_registry_auth": {'default': False, 'type': 'bool'},
+            "resolve_image": {'choices': ['always', 'changed', 'never'], 'type': 'str'},
+            "absent_retries": {'default': 0, 'type': 'int'},
+            "absent_retries_interval": {'default': 1, 'type': 'int'},
+            "wait": {'default': False, 'type': 'bool'},
+            "wait_timeout": {'type': 'int'},
+            "on_failure": {'choices': ['leave', 'rollback'], 'default': 'leave', 'type': 'str'},
+            "docker_cli": {'type': 'path'},
+            "docker_host": {'aliases': ['docker_url'], 'default': 'unix:///var/run/docker.sock', 'type': 'str'},
+            "cli_context": {'type': 'str'},
+            "api_version": {'aliases': ['docker_api_version'], 'default': 'auto', 'type': 'str'},
+            "timeout": {'default': 60, 'type': 'int'},
+            "tls": {'default': False, 'type': 'bool'},
+            "validate_certs": {'aliases': ['tls_verify'], 'default': False, 'type': 'bool'},
+            "tls_hostname": {'type': 'str'},
+            "ca_path": {'aliases': ['ca_cert', 'tls_ca_cert', 'cacert_path'], 'type': 'path'},
+            "client_cert": {'aliases': ['tls_client_cert', 'cert_path'], 'type': 'path'},
+            "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
+            "use_ssh_client": {'default': False, 'type': 'bool'},
+            "debug": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+        required_together=[['client_cert', 'client_key']],
+    )
+    module.fail_json(msg="docker_stack is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()
