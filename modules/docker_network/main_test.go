@@ -3,7 +3,51 @@ package main
 import (
 	"testing"
 
+	"longshore.containers/moduleutil/dockerutil/dockertest"
 	"longshore.containers/moduleutil/moduletest"
 )
 
 func TestDocs(t *testing.T) { moduletest.CheckDocs[result](t, module) }
+
+const create = "POST /networks/create"
+
+func TestEnableIPv4(t *testing.T) {
+	engine := dockertest.New(t, "1.47")
+	engine.On("GET /networks", "200 []")
+	engine.On(create, "201 {Id: n1}")
+	engine.On("GET /networks/n1", "200 {Id: n1}")
+	moduletest.Run(t, module, engine.Args, `{name: net, enable_ipv4: false}`).WantChanged()
+	engine.Sent(create)[0].Want("EnableIPv4", "false")
+
+	moduletest.Run(t, module, engine.Args, `{name: net, enable_ipv4: false, api_version: "1.41"}`).WantFailure("is 1.41", "1.47 to set enable_ipv4")
+}
+
+func TestCreateWithLostReplyMakesOne(t *testing.T) {
+	engine := dockertest.New(t, "1.41")
+	engine.On("GET /networks", "200 []", "200 [{Id: n1, Name: net}]")
+	engine.On(create, dockertest.Drop)
+	engine.On("GET /networks/n1", "200 {Id: n1}")
+	moduletest.Run(t, module, engine.Args, `{name: net}`).WantChanged().Want("network.Id", "n1")
+	engine.WantCount(create, 1)
+}
+
+func TestNetworkThatSwarmCannotSetUp(t *testing.T) {
+	engine := dockertest.New(t, "1.41")
+	engine.On("GET /networks", "200 []")
+	engine.On(create, "201 {Id: n1}")
+	engine.On("GET /networks/n1", `200 {Id: n1, Driver: ""}`)
+	engine.On("DELETE /networks/n1", "200 {}")
+	moduletest.Run(t, module, engine.Args, `{name: net, driver: overlay}`).WantFailure("may overlap")
+	engine.WantCount("DELETE /networks/n1", 1)
+}
+
+func TestBadPools(t *testing.T) {
+	for pool, message := range map[string]string{
+		`{subnet: 10.0.0.0}`:                       "not a valid CIDR",
+		`{subnet: 10.0.0.0/24, gateway: 10.1.0.1}`: "not an address in subnet",
+	} {
+		engine := dockertest.New(t, "1.41")
+		engine.On("GET /networks", "200 []")
+		moduletest.Run(t, module, engine.Args, `{name: net, ipam_config: [`+pool+`]}`).WantFailure(message)
+	}
+}

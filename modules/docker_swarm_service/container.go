@@ -96,11 +96,11 @@ func (b *builder) ulimit(text string, _ []*container.Ulimit) *container.Ulimit {
 
 func (b *builder) healthcheck(spec *swarm.ContainerSpec) {
 	given := b.Healthcheck
+	if b.OmittedOptions != keep { // community.docker compares it whole, and even when it is omitted.
+		spec.Healthcheck = nil
+	}
 	if !isGiven(given) {
 		return
-	}
-	if b.OmittedOptions != keep {
-		spec.Healthcheck = nil
 	}
 	check := swarmutil.Ensure(&spec.Healthcheck, container.HealthConfig{})
 	switch test := given.Test.(type) {

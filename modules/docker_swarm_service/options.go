@@ -46,6 +46,7 @@ type containerOptions struct {
 	// Process limits, each `name:soft:hard` or `name:limit`, such as `nofile:1024:4096`.
 	Ulimits []string `arg:"ulimits"`
 	// The containers' health check. Keys that are left out come from the image.
+	// Unless `omitted_options` is `keep`, leaving it out removes the service's own check.
 	Healthcheck healthcheck `arg:"healthcheck"`
 	// Filesystems to mount.
 	Mounts []mountOption `arg:"mounts"`

@@ -238,7 +238,7 @@ func (p *planner) planChange(ctx context.Context, current object, wanted swarm.S
 	p.settle(current)
 	hash, tracked := current.Spec.Labels[hashLabel]
 	sameData := hash == wanted.Labels[hashLabel] || slices.Equal(current.Spec.Data, wanted.Data)
-	replaces := p.Force || tracked && !sameData || templating(current.Spec) != p.TemplateDriver
+	replaces := p.Force || tracked && !sameData || p.Kind == Config && templating(current.Spec) != p.TemplateDriver
 	relabels := false
 	for key := range p.Labels {
 		value, ok := current.Spec.Labels[key]

@@ -28,7 +28,8 @@ type stackMember struct {
 	watcher
 	last standing
 	// judged is the sum of the versions that last was judged on.
-	judged uint64
+	judged   uint64
+	forgiven bool
 }
 
 // standing is the verdict on one service.
@@ -38,7 +39,10 @@ type standing struct {
 }
 
 // isStarting reports whether a service is on its way up with nothing wrong.
-func (s standing) isStarting() bool { return s.State == rollout.InProgress && s.Cause == "" }
+// One that was forgiven is not, or two that keep exiting would excuse each other.
+func (m *stackMember) isStarting() bool {
+	return m.last.State == rollout.InProgress && m.last.Cause == "" && !m.forgiven
+}
 
 func (w *stackWatcher) observe(ctx context.Context) (rollout.Verdict, error) {
 	view, err := w.look(ctx)
@@ -57,7 +61,7 @@ func (w *stackWatcher) observe(ctx context.Context) (rollout.Verdict, error) {
 		member.judge(ctx, view)
 		standings = append(standings, member.last)
 	}
-	if slices.ContainsFunc(standings, standing.isStarting) {
+	if slices.ContainsFunc(w.members, (*stackMember).isStarting) {
 		for _, member := range w.members {
 			member.forgive()
 		}
@@ -92,8 +96,8 @@ func (m *stackMember) judge(ctx context.Context, view stackView) {
 // service may well exit again and again until the one that it needs is up.
 func (m *stackMember) forgive() {
 	for id, task := range m.failures {
-		if task.Status.State != swarm.TaskStateRejected {
-			m.goal.earlier[id] = task.Status.State
+		if task.Status.State != swarm.TaskStateRejected && !wasOver(m.goal, task) {
+			m.goal.earlier[id], m.forgiven = task.Status.State, true
 		}
 	}
 }

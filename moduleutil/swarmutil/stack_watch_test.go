@@ -3,6 +3,8 @@ package swarmutil
 import (
 	"testing"
 
+	"github.com/docker/docker/api/types/swarm"
+
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -36,5 +38,22 @@ func TestCombine(t *testing.T) {
 		if got := combine(test.services, test.stopping); got.State != test.state || got.Progress != test.progress || got.Cause != test.cause {
 			t.Errorf("%s: got %+v", test.name, got)
 		}
+	}
+}
+
+func TestAForgivenServiceExcusesNoOther(t *testing.T) {
+	ended := func(id string, state swarm.TaskState) swarm.Task {
+		return swarm.Task{ID: id, Status: swarm.TaskStatus{State: state}}
+	}
+	exited, unpullable := ended("exited", swarm.TaskStateFailed), ended("unpullable", swarm.TaskStateRejected)
+	member := &stackMember{watcher: watcher{goal: goal{earlier: map[string]swarm.TaskState{}}}}
+	member.last.State = rollout.InProgress
+	if member.forgive(); !member.isStarting() {
+		t.Error("a service with no failures is starting")
+	}
+	member.failures = map[string]swarm.Task{exited.ID: exited, unpullable.ID: unpullable}
+	member.forgive()
+	if !wasOver(member.goal, exited) || wasOver(member.goal, unpullable) || member.isStarting() {
+		t.Errorf("only the exit is forgiven, and the service no longer counts as starting: %+v", member)
 	}
 }

@@ -2,6 +2,7 @@ package swarmutil
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 
 const (
 	// settle is how long new tasks must stay up: one that exits at once is "running" for a moment.
-	settle = 500 * time.Millisecond
+	settle = 600 * time.Millisecond
 	// patience is how long a task may find no node: other tasks may be about to make room.
 	patience = 10 * time.Second
 	// recent is how long after a failure a running task is still suspect.
@@ -206,13 +207,19 @@ func count(g goal, seen observation) tally {
 func (g goal) matcher(service swarm.Service) func(swarm.Task) bool {
 	wanted := Canonical(g.spec).TaskTemplate
 	wanted.Placement = nil // A task stays through a change of placement if its node still fits.
+	// Thousands of tasks share a few specs.
+	matches := map[string]bool{}
 	return func(task swarm.Task) bool {
 		if service.JobStatus != nil && task.JobIteration != nil {
 			return *task.JobIteration == service.JobStatus.JobIteration
 		}
 		_, existed := g.earlier[task.ID]
 		task.Spec.Placement = nil
-		return (!g.replacesAll || !existed) && sameTask(task.Spec, wanted)
+		key, _ := json.Marshal(task.Spec)
+		if _, judged := matches[string(key)]; !judged {
+			matches[string(key)] = sameTask(task.Spec, wanted)
+		}
+		return (!g.replacesAll || !existed) && matches[string(key)]
 	}
 }
 

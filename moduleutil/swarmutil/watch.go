@@ -22,7 +22,7 @@ import (
 )
 
 func poll(options rollout.Options) wait.Poll {
-	return wait.Poll{Timeout: options.Timeout(), MaxPause: 250 * time.Millisecond}
+	return wait.Poll{Timeout: options.Timeout(), MaxPause: 200 * time.Millisecond}
 }
 
 // Target returns the rollout of this change, for [rollout.Options.Follow].
@@ -73,7 +73,22 @@ func (w *watcher) observe(ctx context.Context) (rollout.Verdict, error) {
 		}
 	}
 	w.remember(ctx, &seen)
-	return judge(w.goal, seen), nil
+	verdict := judge(w.goal, seen)
+	if verdict.State == rollout.Completed && w.hasUnreportedExit(ctx, seen.tasks) {
+		verdict.State = rollout.InProgress
+	}
+	return verdict, nil
+}
+
+// hasUnreportedExit asks this node about a few of the new tasks: on a busy one, Swarm hears of an exit late.
+func (w *watcher) hasUnreportedExit(ctx context.Context, tasks []swarm.Task) bool {
+	started := slices.DeleteFunc(slices.Clone(tasks), func(task swarm.Task) bool {
+		return task.Status.State != swarm.TaskStateRunning || w.goal.earlier[task.ID] == swarm.TaskStateRunning
+	})
+	return slices.ContainsFunc(started[:min(len(started), 5)], func(task swarm.Task) bool {
+		state := w.containerState(ctx, task)
+		return state != nil && !state.Running
+	})
 }
 
 func (w *watcher) aim(first []swarm.Task) {
@@ -98,7 +113,7 @@ func (w *watcher) remember(ctx context.Context, seen *observation) {
 		if !hasEnded(task) {
 			states = append(states, task.ID+string(task.Status.State))
 		} else if _, known := w.failures[task.ID]; !known && hasFailed(task, w.Wanted) {
-			w.inspect(ctx, task)
+			w.containers[task.ID] = w.containerState(ctx, task)
 			task.DesiredState = swarm.TaskStateRemove // As it is by the time that Swarm forgets it.
 			w.failures[task.ID] = task
 		}
@@ -111,16 +126,13 @@ func (w *watcher) remember(ctx context.Context, seen *observation) {
 	seen.steady = seen.now.Sub(w.since)
 }
 
-// inspect learns more of a failure than Swarm records. It works only for a container on this node.
-func (w *watcher) inspect(ctx context.Context, task swarm.Task) {
-	status := task.Status.ContainerStatus
-	if status == nil || status.ContainerID == "" || status.ExitCode != killed && !strings.Contains(task.Status.Err, unhealthy) {
-		return
-	}
+// containerState tells more than Swarm records. It returns nil for a container on another node.
+func (w *watcher) containerState(ctx context.Context, task swarm.Task) *container.State {
 	var found struct{ State *container.State }
-	if w.Engine.Get(ctx, "/containers/"+status.ContainerID+"/json", nil, &found) == nil {
-		w.containers[task.ID] = found.State
+	if status := task.Status.ContainerStatus; status != nil && status.ContainerID != "" {
+		_ = w.Engine.Get(ctx, "/containers/"+status.ContainerID+"/json", nil, &found)
 	}
+	return found.State
 }
 
 func listNodes(ctx context.Context, engine *dockerutil.Client) (map[string]swarm.Node, error) {

@@ -164,7 +164,7 @@ options:
     type: list
   healthcheck:
     description:
-      - The containers' health check. Keys that are left out come from the image.
+      - The containers' health check. Keys that are left out come from the image. Unless C(omitted_options) is C(keep), leaving it out removes the service's own check.
     suboptions:
       interval:
         description:

@@ -1,6 +1,6 @@
 import pytest
 
-from ..bed import docker
+from ..bed import binaries, docker
 
 
 @pytest.fixture(scope="session")
@@ -15,3 +15,9 @@ def swarm(swarm_manager, ansible):
     ansible.env |= swarm_manager.env
     yield swarm_manager
     swarm_manager.clear()
+
+
+@pytest.fixture
+def run(swarm, ansible):
+    """Run a module's binary against the swarm, which is quicker than a playbook where there are many runs."""
+    return lambda module, **args: binaries.run(module, args, ansible.env)

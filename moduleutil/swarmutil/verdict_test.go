@@ -1,0 +1,165 @@
+package swarmutil
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/docker/docker/api/types/container"
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/rollout"
+)
+
+var now = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+
+func template(image string) swarm.TaskSpec {
+	return swarm.TaskSpec{ContainerSpec: &swarm.ContainerSpec{Image: image}}
+}
+
+// tasksOf reads "slot image state desired-state", oldest first. The ids are t0, t1 and so on; slot 2 is on node n2.
+func tasksOf(lines ...string) (tasks []swarm.Task) {
+	for i, line := range lines {
+		task := swarm.Task{ID: fmt.Sprint("t", i), Meta: swarm.Meta{CreatedAt: now.Add(time.Duration(i) * time.Millisecond)}}
+		var image string
+		if _, err := fmt.Sscan(line, &task.Slot, &image, &task.Status.State, &task.DesiredState); err != nil {
+			panic(err)
+		}
+		task.Spec, task.NodeID, task.Status.Timestamp = template(image), fmt.Sprint("n", task.Slot), now
+		switch task.Status.State {
+		case swarm.TaskStateFailed:
+			task.Status.ContainerStatus = &swarm.ContainerStatus{ContainerID: "c", ExitCode: 3}
+		case swarm.TaskStatePending:
+			task.Status.Err = "no suitable node (insufficient resources on 2 nodes)"
+		}
+		tasks = append(tasks, task)
+	}
+	return tasks
+}
+
+type tweak func(*goal, *observation)
+
+func steady(d time.Duration) tweak { return func(_ *goal, o *observation) { o.steady = d } }
+
+func update(state swarm.UpdateState) tweak {
+	return func(_ *goal, o *observation) { o.service.UpdateStatus = &swarm.UpdateStatus{State: state} }
+}
+
+func spec(change func(*swarm.ServiceSpec)) tweak {
+	return func(g *goal, o *observation) { change(&g.spec); change(&o.service.Spec) }
+}
+
+func mode(m swarm.ServiceMode) tweak { return spec(func(s *swarm.ServiceSpec) { s.Mode = m }) }
+
+func existed(g *goal, o *observation) {
+	for _, task := range o.tasks {
+		g.earlier[task.ID] = task.Status.State
+	}
+}
+
+func unchanged(g *goal, o *observation) { existed(g, o); g.written = false }
+
+func TestJudge(t *testing.T) {
+	const up1, up2, crash1 = "1 new running running", "2 new running running", "1 new failed shutdown"
+	global := mode(swarm.ServiceMode{Global: &swarm.GlobalService{}})
+	job := mode(swarm.ServiceMode{ReplicatedJob: &swarm.ReplicatedJob{TotalCompletions: new(uint64(2))}})
+	reverted := func(_ *goal, o *observation) { o.service.Spec.TaskTemplate = template("old") }
+	secondDown := func(_ *goal, o *observation) { delete(o.nodes, "n2") }
+	rollingBack := func(g *goal, _ *observation) { g.rollingBack = true }
+	for name, c := range map[string]struct {
+		tasks  []string
+		tweaks []tweak
+		want   rollout.State
+		says   string // In the progress or the cause.
+	}{
+		"all running":          {[]string{up1, up2}, nil, rollout.Completed, "2/2 running"},
+		"only just running":    {[]string{up1, up2}, []tweak{steady(0)}, rollout.InProgress, ""},
+		"one starting":         {[]string{up1, "2 new starting running"}, nil, rollout.InProgress, "1/2 running, 1 starting"},
+		"no tasks yet":         {nil, nil, rollout.InProgress, "0/2 running"},
+		"old tasks only":       {[]string{"1 old running running", "2 old running running"}, nil, rollout.InProgress, "2 old"},
+		"old task stopping":    {[]string{"2 old running shutdown", up1, up2}, nil, rollout.InProgress, "1 old"},
+		"old task's node down": {[]string{"2 old running shutdown", up1, up2}, []tweak{secondDown}, rollout.Completed, ""},
+		"too many":             {[]string{up1, up2, "3 new running running"}, nil, rollout.InProgress, "3/2"},
+		"Swarm still watches":  {[]string{up1, up2}, []tweak{update("updating")}, rollout.InProgress, ""},
+		"stale service":        {[]string{up1, up2}, []tweak{func(g *goal, _ *observation) { g.after = 7 }}, rollout.InProgress, "not visible"},
+		"ports changed":        {[]string{up1, up2}, []tweak{existed, func(g *goal, _ *observation) { g.replacesAll = true }}, rollout.InProgress, "2 old"},
+		"predecessor runs":     {[]string{up1, up2}, []tweak{func(_ *goal, o *observation) { o.predecessors = 1 }}, rollout.InProgress, "1 old"},
+		"zero replicas":        {nil, []tweak{steady(0), mode(swarm.ServiceMode{Replicated: &swarm.ReplicatedService{Replicas: new(uint64)}})}, rollout.Completed, "0/0"},
+		"monitor not over":     {[]string{up1, up2}, []tweak{spec(func(s *swarm.ServiceSpec) { s.UpdateConfig = &swarm.UpdateConfig{Monitor: time.Minute} })}, rollout.InProgress, ""},
+
+		"unchanged and running":    {[]string{up1, up2}, []tweak{unchanged, steady(0)}, rollout.Completed, ""},
+		"unchanged, once paused":   {[]string{up1, up2}, []tweak{unchanged, update("paused")}, rollout.Completed, ""},
+		"unchanged, once reverted": {[]string{up1, up2}, []tweak{unchanged, update("rollback_completed")}, rollout.Completed, ""},
+		"unchanged and stuck":      {[]string{crash1, "1 new ready ready", "2 old running running"}, []tweak{unchanged, update("paused")}, rollout.Failed, "exit code 3; Swarm paused"},
+		"old failures":             {[]string{crash1, crash1, crash1, "1 new ready ready", up2}, []tweak{unchanged}, rollout.InProgress, "exit code 3"},
+
+		"up just after a failure":    {[]string{crash1, up1, up2}, nil, rollout.InProgress, ""},
+		"up long after a failure":    {[]string{crash1, up1, up2}, []tweak{steady(5 * time.Second)}, rollout.Completed, ""},
+		"fails again and again":      {[]string{crash1, crash1, crash1, up1, up2}, nil, rollout.Failed, "exit code 3; it failed 3 times"},
+		"failures spread over slots": {[]string{crash1, crash1, "2 new failed shutdown", "1 new ready ready", up2}, nil, rollout.InProgress, ""},
+		"restart not decided yet":    {[]string{"1 new failed running", up2}, nil, rollout.InProgress, ""},
+		"not restarted":              {[]string{crash1, up2}, nil, rollout.Failed, "does not restart"},
+		"paused":                     {[]string{crash1, up1, up2}, []tweak{update("paused")}, rollout.Failed, "Swarm paused"},
+		"rolled back":                {[]string{crash1, "1 old running running", "2 old running running"}, []tweak{reverted, update("rollback_completed")}, rollout.RolledBack, "exit code 3"},
+		"overtaken":                  {[]string{up1, up2}, []tweak{reverted}, rollout.Failed, "someone else"},
+		"our rollback runs":          {[]string{up1, up2}, []tweak{rollingBack, update("rollback_started")}, rollout.InProgress, ""},
+		"our rollback ends":          {[]string{up1, up2}, []tweak{rollingBack, update("rollback_completed")}, rollout.Completed, ""},
+		"our rollback fails":         {[]string{crash1, up1, up2}, []tweak{rollingBack, update("rollback_paused")}, rollout.Failed, ""},
+
+		"no room yet":        {[]string{up1, "2 new pending running"}, nil, rollout.InProgress, "no node fits"},
+		"no room":            {[]string{up1, "2 new pending running"}, []tweak{steady(patience)}, rollout.Failed, "no node fits: insufficient resources on 2 nodes"},
+		"room is being made": {[]string{"2 old running shutdown", up1, "2 new pending running"}, []tweak{steady(patience)}, rollout.InProgress, ""},
+
+		"global":              {[]string{up1}, []tweak{global}, rollout.Completed, "1/1"},
+		"global, not begun":   {nil, []tweak{global}, rollout.InProgress, ""},
+		"global, no node":     {nil, []tweak{global, steady(patience)}, rollout.Failed, "no node fits"},
+		"global, one old":     {[]string{up1, "2 old running running"}, []tweak{global}, rollout.InProgress, "1/2"},
+		"global, one dead":    {[]string{crash1, up2}, []tweak{global}, rollout.Failed, "does not restart"},
+		"global, a node left": {[]string{"2 new failed shutdown", up1}, []tweak{global, secondDown, steady(patience)}, rollout.Completed, "1/1"},
+
+		"job running":   {[]string{"0 new complete complete", "1 new running complete"}, []tweak{job}, rollout.InProgress, "1/2 completed, 1 running"},
+		"job completed": {[]string{"0 new complete complete", crash1, "1 new complete complete"}, []tweak{job, steady(0)}, rollout.Completed, "2/2 completed"},
+		"job's last run": {[]string{"0 new complete complete", "1 new complete complete"}, []tweak{job, func(_ *goal, o *observation) {
+			o.service.JobStatus = &swarm.JobStatus{JobIteration: swarm.Version{Index: 1}}
+			o.tasks[0].JobIteration, o.tasks[1].JobIteration = &swarm.Version{}, &swarm.Version{}
+		}}, rollout.InProgress, "0/2 completed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			wanted := swarm.ServiceSpec{TaskTemplate: template("new"), Mode: swarm.ServiceMode{Replicated: &swarm.ReplicatedService{Replicas: new(uint64(2))}}}
+			ready := swarm.Node{Spec: swarm.NodeSpec{Availability: "active"}, Status: swarm.NodeStatus{State: "ready"}}
+			g := goal{spec: wanted, written: true, earlier: map[string]swarm.TaskState{}}
+			seen := observation{
+				service: swarm.Service{Spec: wanted, Meta: swarm.Meta{Version: swarm.Version{Index: 7}}},
+				tasks:   tasksOf(c.tasks...), nodes: map[string]swarm.Node{"n1": ready, "n2": ready}, now: now, steady: time.Second,
+			}
+			for _, tweak := range c.tweaks {
+				tweak(&g, &seen)
+			}
+			got := judge(g, seen)
+			if got.State != c.want || !strings.Contains(got.Progress+" | "+got.Cause, c.says) {
+				t.Errorf("got %s (%s | %s), want %s with %q", got.State, got.Progress, got.Cause, c.want, c.says)
+			}
+		})
+	}
+}
+
+func TestDescribe(t *testing.T) {
+	exited := func(code int) *swarm.ContainerStatus { return &swarm.ContainerStatus{ContainerID: "c", ExitCode: code} }
+	for _, c := range []struct {
+		status swarm.TaskStatus
+		state  *container.State
+		want   string
+	}{
+		{swarm.TaskStatus{Err: "No such image: app:1@sha256:0"}, nil, "the image app:1 cannot be pulled"},
+		{swarm.TaskStatus{Err: "task: non-zero exit (3)", ContainerStatus: exited(3)}, nil, "exit code 3"},
+		{swarm.TaskStatus{Err: "task: non-zero exit (137)", ContainerStatus: exited(137)}, &container.State{OOMKilled: true}, "ran out of memory"},
+		{swarm.TaskStatus{Err: "task: non-zero exit (137)", ContainerStatus: exited(137)}, nil, "most likely for running out of memory"},
+		{swarm.TaskStatus{Err: "task: non-zero exit (137): dockerexec: unhealthy container", ContainerStatus: exited(137)}, nil, "the health check fails"},
+		{swarm.TaskStatus{Err: "invalid mount config"}, nil, "cannot start: invalid mount config"},
+	} {
+		if got := describe(swarm.Task{Spec: template("app:1@sha256:0"), Status: c.status}, c.state).Reason; !strings.Contains(got, c.want) {
+			t.Errorf("%q is described as %q, want %q", c.status.Err, got, c.want)
+		}
+	}
+}
