@@ -24,7 +24,7 @@ type options struct {
 	// from a lost quorum. With `absent`, leave although this is a manager, whatever becomes of the quorum.
 	// With `remove`, delete a node although it is up or a manager.
 	Force bool `arg:"force" default:"false"`
-	// Node to remove, by host name or at least 12 characters of its id. It gets 20 seconds to be seen as down.
+	// Node to remove, by host name or at least 12 characters of its id. It gets 40 seconds to be seen as down.
 	NodeID string `arg:"node_id"`
 	// Managers to join through, as `host` or `host:port`. If one refuses the connection, the next is tried.
 	RemoteAddrs []string `arg:"remote_addrs"`
@@ -91,9 +91,9 @@ func (o options) Rules() argspec.Rules {
 }
 
 type result struct {
-	// With `state=present`, the swarm under the API's keys. `JoinTokens` holds `Worker` and `Manager`, which are
+	// The swarm under the API's keys. `JoinTokens` holds `Worker` and `Manager`, which are
 	// empty where check mode would start the swarm. `UnlockKey` is null unless this task turned `autolock_managers` on.
-	Facts dockerutil.Doc `json:"swarm_facts,omitzero"`
+	Facts dockerutil.Doc `json:"swarm_facts,omitzero" returned:"when state is present"`
 	// What was done, or why nothing was.
 	Actions []string `json:"actions"`
 	// Always empty.

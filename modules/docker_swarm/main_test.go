@@ -90,7 +90,7 @@ func TestANodeThatStaysUpIsNotRemoved(t *testing.T) {
 	engine := script{"GET /nodes": {ok("[" + node + "]")}, "GET /nodes/n1": {ok(node)}}.serve(t)
 	result := moduletest.Run(t, module, engine, `{state: remove, node_id: n1}`).WantFailure("it is not down")
 	result.Want("actions", `[]`)
-	if result.Waited != 20*time.Second {
+	if result.Waited != 40*time.Second {
 		t.Errorf("waited %s", result.Waited)
 	}
 }
@@ -127,4 +127,10 @@ func TestARootRotationThatStallsWarns(t *testing.T) {
 	if !strings.Contains(result.Get("warnings.0").String(), "new root certificate") {
 		t.Errorf("warnings: %s", result.Get("warnings"))
 	}
+}
+
+func TestAHeartbeatMeantInSecondsWarns(t *testing.T) {
+	engine := script{"GET /info": {local("inactive")}}.serve(t)
+	moduletest.Run(t, module, engine, `{dispatcher_heartbeat_period: 5}`, moduletest.CheckMode).WantChanged().
+		Want("warnings", `["dispatcher_heartbeat_period is in nanoseconds; at 5ns, nodes will be taken for down"]`)
 }

@@ -20,7 +20,7 @@ import (
 	"longshore.containers/moduleutil/wait"
 )
 
-// settling is the wait for what a swarm does by itself within seconds, such as noticing that a node has left.
+// settling is the wait for what a swarm does by itself within seconds, such as taking a vote from a demoted manager.
 var settling = wait.Poll{Timeout: 20 * time.Second, MaxPause: time.Second}
 
 func says(err error, text string) bool { return err != nil && strings.Contains(err.Error(), text) }

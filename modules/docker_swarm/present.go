@@ -199,8 +199,8 @@ func (r *run) finish(ctx context.Context, current swarm.Swarm, earlier swarm.Spe
 		return nil
 	}
 	key, err := nodeutil.UnlockKey(ctx, r.engine)
-	if key != nil {
-		r.task.Hide(*key)
+	if key != "" {
+		r.task.Hide(key)
 		r.result.Facts["UnlockKey"] = key
 	}
 	return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/docker/docker/api/types/swarm"
 
@@ -11,6 +12,9 @@ import (
 	"longshore.containers/moduleutil/nodeutil"
 	"longshore.containers/moduleutil/wait"
 )
+
+// downTimeout allows for a change of leader, after which a silent node is given longer.
+const downTimeout = 40 * time.Second
 
 func (r *run) planRemove(ctx context.Context) error {
 	if r.NodeID == "" {
@@ -73,7 +77,7 @@ func (r *run) planDemotion(ctx context.Context, nodes nodeutil.Nodes, node nodeu
 }
 
 func (r *run) awaitDown(ctx context.Context, id string) error {
-	err := settling.Until(ctx, func(ctx context.Context) (bool, error) {
+	err := wait.Poll{Timeout: downTimeout, MaxPause: time.Second}.Until(ctx, func(ctx context.Context) (bool, error) {
 		node, err := nodeutil.Read(ctx, r.engine, id)
 		return err != nil || node.IsDown(), dockerutil.IgnoreNotFound(err)
 	})

@@ -6,6 +6,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/dockerutil"
@@ -39,21 +40,30 @@ type options struct {
 
 type result struct {
 	// Whether the engine answered.
-	CanTalk bool `json:"can_talk_to_docker"`
+	CanTalk bool `json:"can_talk_to_docker" returned:"always"`
 	// Whether the engine belongs to a swarm.
-	Active bool `json:"docker_swarm_active"`
+	Active bool `json:"docker_swarm_active" returned:"always"`
 	// Whether the engine is a manager that can serve requests.
-	Manager bool `json:"docker_swarm_manager"`
+	Manager bool `json:"docker_swarm_manager" returned:"always"`
 	// The swarm under the API's keys, such as `ID`, `Spec` and `JoinTokens`.
 	Facts dockerutil.Doc `json:"swarm_facts,omitzero"`
 	// The key that unlocks a restarted manager; null if managers are not locked.
-	UnlockKey **string `json:"swarm_unlock_key,omitzero"`
+	UnlockKey *textOrNull `json:"swarm_unlock_key,omitzero" returned:"when unlock_key is true"`
 	// For each node `ID`, `Hostname`, `Status`, `Availability`, `ManagerStatus` and `EngineVersion`.
-	Nodes []dockerutil.Doc `json:"nodes,omitzero"`
+	Nodes []dockerutil.Doc `json:"nodes,omitzero" returned:"when nodes is true"`
 	// For each service `ID`, `Name`, `Mode`, `Replicas`, `Image` and `Ports`.
-	Services []dockerutil.Doc `json:"services,omitzero"`
+	Services []dockerutil.Doc `json:"services,omitzero" returned:"when services is true"`
 	// For each task `ID`, `ContainerID`, `Image`, `Node`, `DesiredState`, `CurrentState` and `Error`.
-	Tasks []dockerutil.Doc `json:"tasks,omitzero"`
+	Tasks []dockerutil.Doc `json:"tasks,omitzero" returned:"when tasks is true"`
+}
+
+type textOrNull string
+
+func (t textOrNull) MarshalJSON() ([]byte, error) {
+	if t == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(t))
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
@@ -81,7 +91,7 @@ func (r *result) read(ctx context.Context, task *ansible.Task, opts options) err
 		if err != nil {
 			return err
 		}
-		r.UnlockKey = &key
+		r.UnlockKey = (*textOrNull)(&key)
 	}
 	lists := lister{engine: engine, verbose: opts.Verbose}
 	if opts.Nodes {

@@ -84,16 +84,13 @@ func Local(ctx context.Context, engine *dockerutil.Client) (swarm.Info, error) {
 // IsMember reports whether an engine belongs to a swarm, even one that it cannot reach.
 func IsMember(local swarm.Info) bool { return local.LocalNodeState != swarm.LocalNodeStateInactive }
 
-// UnlockKey returns the key that unlocks a restarted manager, or nil if managers are not locked.
-func UnlockKey(ctx context.Context, engine *dockerutil.Client) (*string, error) {
+// UnlockKey returns the key that unlocks a restarted manager, or "" if managers are not locked.
+func UnlockKey(ctx context.Context, engine *dockerutil.Client) (string, error) {
 	var reply swarm.UnlockKeyResponse
 	if err := engine.Get(ctx, "/swarm/unlockkey", nil, &reply); err != nil {
-		return nil, Failure("reading the unlock key", err)
+		return "", Failure("reading the unlock key", err)
 	}
-	if reply.UnlockKey == "" {
-		return nil, nil
-	}
-	return &reply.UnlockKey, nil
+	return reply.UnlockKey, nil
 }
 
 // String returns what messages call the node.

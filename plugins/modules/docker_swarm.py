@@ -135,7 +135,7 @@ options:
     type: int
   node_id:
     description:
-      - Node to remove, by host name or at least 12 characters of its id. It gets 20 seconds to be seen as down.
+      - Node to remove, by host name or at least 12 characters of its id. It gets 40 seconds to be seen as down.
     type: str
   remote_addrs:
     description:
@@ -247,8 +247,8 @@ result:
   returned: success
   type: str
 swarm_facts:
-  description: With C(state=present), the swarm under the API's keys. C(JoinTokens) holds C(Worker) and C(Manager), which are empty where check mode would start the swarm. C(UnlockKey) is null unless this task turned C(autolock_managers) on.
-  returned: success
+  description: The swarm under the API's keys. C(JoinTokens) holds C(Worker) and C(Manager), which are empty where check mode would start the swarm. C(UnlockKey) is null unless this task turned C(autolock_managers) on.
+  returned: when state is present
   type: dict
 """
 

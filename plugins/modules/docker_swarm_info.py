@@ -146,25 +146,25 @@ EXAMPLES = r"""
 RETURN = r"""
 can_talk_to_docker:
   description: Whether the engine answered.
-  returned: success
+  returned: always
   type: bool
 docker_swarm_active:
   description: Whether the engine belongs to a swarm.
-  returned: success
+  returned: always
   type: bool
 docker_swarm_manager:
   description: Whether the engine is a manager that can serve requests.
-  returned: success
+  returned: always
   type: bool
 nodes:
   description: For each node C(ID), C(Hostname), C(Status), C(Availability), C(ManagerStatus) and C(EngineVersion).
   elements: dict
-  returned: success
+  returned: when nodes is true
   type: list
 services:
   description: For each service C(ID), C(Name), C(Mode), C(Replicas), C(Image) and C(Ports).
   elements: dict
-  returned: success
+  returned: when services is true
   type: list
 swarm_facts:
   description: The swarm under the API's keys, such as C(ID), C(Spec) and C(JoinTokens).
@@ -172,12 +172,12 @@ swarm_facts:
   type: dict
 swarm_unlock_key:
   description: The key that unlocks a restarted manager; null if managers are not locked.
-  returned: success
-  type: int
+  returned: when unlock_key is true
+  type: str
 tasks:
   description: For each task C(ID), C(ContainerID), C(Image), C(Node), C(DesiredState), C(CurrentState) and C(Error).
   elements: dict
-  returned: success
+  returned: when tasks is true
   type: list
 """
 

@@ -90,6 +90,9 @@ class Swarm:
 
 
 class LoneEngine(Swarm):
+    def connection(self, address):
+        return super().connection(address) | {"timeout": 5}  # Leaving a swarm takes the engine 2 seconds.
+
     def reset(self):
         cluster.disband([self.engine])
 

@@ -1,11 +1,13 @@
 import json
+import re
 
 import pytest
 
-from ..bed import cluster
+from ..bed import cluster, docker
 from ..bed.host import ROOT, need_programs
 
 PLAYBOOKS = sorted(ROOT.glob("tests/playbooks/cluster/*.yml"))
+EXAMPLE = ROOT / "docs/examples/swarm_cluster.yml"
 
 
 @pytest.fixture(scope="module")
@@ -27,3 +29,29 @@ def test_playbook(ansible, engines, playbook):
     need_programs(openssl="openssl")
     known = {name: {"host": engine.host, "folder": str(engine.folder)} for name, engine in engines.items()}
     ansible.playbook(playbook, "-e", json.dumps(known | {"scratch": str(ansible.folder)})).check()
+
+
+def test_the_example_takes_bare_hosts_to_a_running_stack(ansible, engines):
+    hosts = [f"{name} swarm_address={cluster.ADDRESSES[name]} docker_socket={engine.host}" for name, engine in engines.items()]
+    inventory, compose = ansible.folder / "inventory.ini", ansible.folder / "compose.yml"
+    inventory.write_text("\n".join(["[swarm]", *hosts]))
+    compose.write_text(EXAMPLE.with_suffix(".compose.yml").read_text().replace("busybox:1.37", f"{docker.REGISTRY}/app:1"))
+    manager = engines["node1"]
+
+    def run(*flags):
+        """Return the output, how many tasks changed something on each host, and whether any wrote."""
+        before = [engine.writes() for engine in engines.values()]
+        output = ansible.playbook(EXAMPLE, "-i", inventory, "-c", "local", "-e", f"compose_file={compose}", *flags).check().stdout
+        assert "SWMTKN" not in output
+        return output, [int(count) for count in re.findall(r" changed=(\d+)", output)], before != [e.writes() for e in engines.values()]
+
+    assert run("--check", "--diff")[1:] == ([2, 1, 1], False)
+    assert run("--diff")[1:] == ([2, 1, 1], True)
+    assert [node["ManagerStatus"]["Reachability"] for node in manager.call("GET", "/nodes")] == ["reachable"] * 3
+    assert [len(engine.call("GET", "/containers/json")) for engine in engines.values()] == [1, 1, 1]
+    assert run()[1:] == ([0, 0, 0], False)
+
+    compose.write_text(compose.read_text().replace("replicas: 3", "replicas: 5"))
+    output, changes, wrote = run("--check", "--diff")
+    assert (changes, wrote) == ([1, 0, 0], False)
+    assert re.findall(r"^([-+]) +(.+)", output, re.MULTILINE) == [("-", '"Replicas": 3'), ("+", '"Replicas": 5')]
