@@ -163,7 +163,7 @@ func subnets(ipam *network.IPAM) (list []string) {
 
 func (p *planner) createNetwork(ctx context.Context, name string, wanted network.CreateOptions) error {
 	var created network.CreateResponse
-	request := network.CreateRequest{Name: name, CreateOptions: wanted, CheckDuplicate: new(true)} //nolint:staticcheck // Engines before API 1.44 need it.
+	request := network.CreateRequest{Name: name, CreateOptions: wanted, CheckDuplicate: new(true)}
 	err := dockerutil.Write(ctx, func(ctx context.Context) error {
 		return p.engine.Post(ctx, "/networks/create", nil, nil, request, &created)
 	}, func(ctx context.Context) (bool, error) {

@@ -63,7 +63,7 @@ func TestErrorsNameTheFileAndTheKey(t *testing.T) {
 		"services: {web: {deploy: {replicas: many}}}":       "services.web.deploy.replicas must be a integer",
 		"services: {ok: {}, web: {ports: ['80:http']}}":     "services.web.ports",
 		"services: {web: {stop_grace_period: soon}}":        "services.web.stop_grace_period",
-		"services: {web: {volumes: ['/a::/b']}}":           "services.web.volumes: ",
+		"services: {web: {volumes: ['/a::/b']}}":            "services.web.volumes: ",
 		"services: {web: {mem_limit: 1g}}":                  "services.web.mem_limit is not supported in a stack",
 		"services: {web: {image: '${UNSET_TAG:?set it}'}}":  "services.web.image: ",
 		"services: {web: {env_file: nope.env}}":             "services.web.env_file: open ",

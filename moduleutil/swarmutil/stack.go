@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/docker/docker/api/types/swarm"
@@ -55,9 +56,10 @@ func (s *Stack) Apply(ctx context.Context, change *Change) (err error) {
 		}
 	}
 	change.earlier = s.earlier[change.ID]
-	onlyStatusChanged := func(err error) bool {
+	willPass := func(err error) bool {
 		if !dockerutil.IsOutOfSequence(err) {
-			return false
+			// Swarm frees a port a moment after the update that gives it up.
+			return slices.ContainsFunc(s.applied, func(done *Change) bool { return strings.Contains(err.Error(), "("+done.ID+") as ") })
 		}
 		fresh, _ := FindService(ctx, s.Engine, change.ID)
 		if fresh == nil || !Same(fresh.Spec, change.Current.Spec) {
@@ -66,7 +68,7 @@ func (s *Stack) Apply(ctx context.Context, change *Change) (err error) {
 		change.Current = fresh
 		return true
 	}
-	if err := (wait.Poll{Timeout: 10 * time.Second}).Retry(ctx, onlyStatusChanged, change.Apply); err != nil {
+	if err := (wait.Poll{Timeout: 10 * time.Second}).Retry(ctx, willPass, change.Apply); err != nil {
 		return err
 	}
 	s.applied = append(s.applied, change)

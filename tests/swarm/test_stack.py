@@ -150,8 +150,9 @@ def test_with_registry_auth(stack, tmp_path):
 
 def test_prune_and_ports_that_move(stack):
     with_port = IDLE | {"ports": ["8080:80"]}
-    stack.deploy({"services": {"a": IDLE, "b": with_port}})
-    stack.deploy({"services": {"a": with_port, "b": IDLE}})
+    for _ in range(5):  # Swarm is only sometimes late in freeing the port.
+        stack.deploy({"services": {"a": IDLE, "b": with_port}})
+        stack.deploy({"services": {"a": with_port, "b": IDLE}})
     renamed = {"services": {"c": with_port}}
     assert "services.c.ports: port 8080/tcp is already published by service shop_a" in stack.refusal(renamed)
     assert not stack.deploy({"services": {"b": IDLE}})["changed"]

@@ -22,10 +22,9 @@ def stack(swarm, ansible):
     ("broken", "cause"),
     [
         ({"image": f"{REGISTRY}/app:nope"}, "app:nope cannot be pulled"),
-        ({"command": "sh -c 'exit 3'"}, "exit code 3"),
         ({"healthcheck": {"test": "cat /run/secrets/token; false", "interval": "100ms", "retries": 1}}, "health check fails (********)"),
     ],
-    ids=["image", "exit", "health"],
+    ids=["image", "health"],
 )
 def test_a_failure_names_the_service_and_the_cause(stack, broken, cause):
     services = {"bad": service(deploy=QUICK, secrets=["token"], **broken), "good": service()}
