@@ -11,13 +11,13 @@ func TestDocs(t *testing.T) { moduletest.CheckDocs[result](t, module) }
 
 const create = "POST /networks/create"
 
-func TestEnableIPv4(t *testing.T) {
+func TestOptionsThatTheTestEngineLacks(t *testing.T) {
 	engine := dockertest.New(t, "1.47")
 	engine.On("GET /networks", "200 []")
 	engine.On(create, "201 {Id: n1}")
 	engine.On("GET /networks/n1", "200 {Id: n1}")
-	moduletest.Run(t, module, engine.Args, `{name: net, enable_ipv4: false}`).WantChanged()
-	engine.Sent(create)[0].Want("EnableIPv4", "false")
+	moduletest.Run(t, module, engine.Args, `{name: net, enable_ipv4: false, ipam_driver: infoblox}`).WantChanged()
+	engine.Sent(create)[0].Want("[EnableIPv4,IPAM.Driver]", "[false, infoblox]")
 
 	moduletest.Run(t, module, engine.Args, `{name: net, enable_ipv4: false, api_version: "1.41"}`).WantFailure("is 1.41", "1.47 to set enable_ipv4")
 }

@@ -227,7 +227,7 @@ func (p *planner) remove(ctx context.Context) error {
 }
 
 func (p *planner) create(ctx context.Context, request network.CreateOptions) error {
-	body := network.CreateRequest{Name: p.Name, CreateOptions: request, CheckDuplicate: new(true)} //nolint:staticcheck // Engines before API 1.44 need it.
+	body := network.CreateRequest{Name: p.Name, CreateOptions: request, CheckDuplicate: new(true)} // Engines before API 1.44 allow duplicates.
 	err := dockerutil.Write(ctx, func(ctx context.Context) error {
 		var reply network.CreateResponse
 		err := p.engine.Post(ctx, "/networks/create", nil, nil, body, &reply)

@@ -84,11 +84,11 @@ type result struct {
 	Rebuilt bool `json:"rebuilt"`
 	// The service's settings under flat names such as `image`, `replicas`, `limit_memory` and
 	// `update_delay`, in bytes and nanoseconds. What is not set is null. Empty with `state=absent`.
-	Service facts `json:"swarm_service"`
+	Service facts `json:"swarm_service,omitzero"`
 	// An older name of `swarm_service`.
-	DockerService facts `json:"ansible_docker_service"`
+	DockerService facts `json:"ansible_docker_service,omitzero"`
 	// An older name of `swarm_service`.
-	SwarmService facts `json:"ansible_swarm_service"`
+	SwarmService facts `json:"ansible_swarm_service,omitzero"`
 	// How the rollout went.
 	Rollout *rollout.Report `json:"rollout,omitempty" returned:"when the task waited for a rollout"`
 }

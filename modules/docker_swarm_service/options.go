@@ -7,7 +7,8 @@ type containerOptions struct {
 	Args []string `arg:"args"`
 	// Environment variables: a dict of strings, a list of `NAME=value`, or those joined by commas. They win over `env_files`.
 	Env any `arg:"env"`
-	// Files on the target with one `NAME=value` a line. Later files win.
+	// Files on the target with one `NAME=value` a line. Later files win. As with
+	// `docker run --env-file`, quotes and a `#` after the value are part of the value.
 	EnvFiles []string `arg:"env_files" elements:"path"`
 	// Labels of the containers.
 	ContainerLabels map[string]any `arg:"container_labels"`

@@ -149,7 +149,7 @@ options:
     type: raw
   env_files:
     description:
-      - Files on the target with one C(NAME=value) a line. Later files win.
+      - Files on the target with one C(NAME=value) a line. Later files win. As with C(docker run --env-file), quotes and a C(#) after the value are part of the value.
     elements: path
     type: list
   force_update:

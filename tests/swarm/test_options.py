@@ -97,10 +97,6 @@ def test_network_options(run, swarm, option):
         assert at(swarm.find("/networks/net"), path) == stored
 
 
-def test_unknown_ipam_driver(run):
-    assert "nowhere" in run("docker_network", name="net", ipam_driver="nowhere")["msg"]
-
-
 def test_ingress_network(run, swarm):
     converge(
         run, swarm, "docker_network", {"name": "ingress", "driver": "overlay", "ingress": True, "ipam_config": [{"subnet": "10.70.0.0/24"}]}
