@@ -28,7 +28,19 @@
         step_then: "{{ nodes | length == item[2] and 'SWMTKN' not in step | to_json and 'warnings' not in step }}"
 
     - name: A manager that refuses the connection is passed over
-      longshore.containers.docker_swarm: "{{ join | combine({'docker_host': node3.host, 'remote_addrs': ['192.0.2.2:2377', '192.0.2.1:2377']}) }}"
+      longshore.containers.docker_swarm:
+        state: join
+        remote_addrs: ["192.0.2.2:2377", "192.0.2.1:2377"]
+        join_token: "{{ started.swarm_facts.JoinTokens.Manager }}"
+        docker_host: "{{ node3.host }}"
+
+    - name: Make that node a worker too
+      ansible.builtin.import_tasks: ../step.yml
+      vars:
+        module: docker_node
+        step_args: {hostname: node3, role: worker, wait: true}
+        step_changes: true
+        step_then: "{{ 'ManagerStatus' not in step.node and 'ManagerStatus' not in lookup('docker', '/nodes/node3') }}"
 
     - name: A member that is told to join elsewhere warns
       longshore.containers.docker_swarm: "{{ join | combine({'remote_addrs': ['192.0.2.3']}) }}"

@@ -22,12 +22,6 @@
       longshore.containers.docker_swarm: "{{ join | combine({'docker_host': item[0].host, 'join_token': started.swarm_facts.JoinTokens[item[1]]}) }}"
       loop: [["{{ node2 }}", Worker], ["{{ node3 }}", Manager]]
 
-    - name: Demote the manager, and promote it again
-      longshore.containers.docker_node: {hostname: node3, role: "{{ item }}", wait: true}
-      loop: [worker, manager]
-      register: turned
-      failed_when: turned is failed or turned is not changed or ('node3' in reachable) != (item == 'manager')
-
     - name: Promote the worker
       ansible.builtin.import_tasks: ../step.yml
       vars:
