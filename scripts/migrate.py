@@ -15,6 +15,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import yaml
@@ -34,6 +35,9 @@ class Difference:
     modules: list[str]
     options: list[str]  # Each a name, or name=value.
     text: str
+
+    def concerns(self, module: str) -> bool:
+        return any(fnmatchcase(module, pattern) for pattern in self.modules)
 
 
 @dataclass(frozen=True)
@@ -174,14 +178,14 @@ class Scan:
         print(f"{path}:{use.line}: {use.name} -> {COLLECTION}.{name}")
         spellings = {*use.options, *(f"{option}={value}" for option, value in use.options.items())}
         for difference in self.differences:
-            if module in difference.modules and (matched := [option for option in difference.options if option in spellings]):
+            if difference.concerns(module) and (matched := [option for option in difference.options if option in spellings]):
                 print(f"    {', '.join(matched)}: {difference.text}")
         return True
 
     def summary(self) -> None:
         for module in sorted(set(self.moving)):
             for difference in self.differences:
-                if module in difference.modules and not difference.options:
+                if difference.concerns(module) and not difference.options:
                     print(f"any {module} task: {difference.text}")
         verb = "moved" if self.write else "would move (use --write)"
         print(f"{len(self.moving)} {verb}, {self.staying} stay, {self.unreadable} files could not be handled")

@@ -31,6 +31,7 @@ PLAYBOOK = """\
             module: «community.aws.|longshore.containers.»aws_batch_job_queue
     - &shared {«community.aws.|longshore.containers.»ecs_tag: {}}
     - *shared
+    - «community.docker.|longshore.containers.»docker_node: {use_ssh_client: false}
     - community.aws.s3_sync: {}
     - other.vendor.ecs_service: {}
     - set_fact: {ecs_task: 1}
@@ -51,8 +52,9 @@ def test_report_changes_nothing(tmp_path):
     assert (tmp_path / "site.yml").read_text() == version(1)
     assert "site.yml:13: community.aws.ecs_service -> longshore.containers.ecs_service\n    load_balancers: before: " in report.stdout
     assert "\n    state=has_instances: before: " in report.stdout
+    assert "\n    use_ssh_client: before: " in report.stdout
     assert "community.aws.s3_sync stays" in report.stdout
-    assert report.stdout.endswith("6 would move (use --write), 1 stay, 0 files could not be handled\n")
+    assert report.stdout.endswith("7 would move (use --write), 1 stay, 0 files could not be handled\n")
 
 
 @pytest.mark.parametrize("saved", [lambda text: text, lambda text: "\ufeff" + text.replace("\n", "\r\n")], ids=["plain", "bom-crlf"])

@@ -14,6 +14,8 @@ import (
 
 	"github.com/docker/cli/cli/compose/loader"
 	"github.com/docker/cli/cli/compose/types"
+
+	"longshore.containers/moduleutil/ansible"
 )
 
 // The loader quotes the line of an env_file that it refuses, which may hold a password.
@@ -54,7 +56,26 @@ func Load(items []any) (*Project, error) {
 	}
 	slices.SortFunc(project.Services, func(a, b types.ServiceConfig) int { return strings.Compare(a.Name, b.Name) })
 	project.Warnings = append(project.Warnings, project.ignored()...)
-	return project, nil
+	return project, project.checkEnvFiles(base)
+}
+
+// checkEnvFiles refuses lines that end in a lone CR: the loader takes them all for the first variable's value.
+func (p *Project) checkEnvFiles(base string) error {
+	for _, service := range p.Services {
+		for _, path := range service.EnvFile {
+			if !filepath.IsAbs(path) {
+				path = filepath.Join(base, path)
+			}
+			text, err := ansible.ReadFile(path)
+			if err == nil && strings.Contains(strings.ReplaceAll(strings.TrimRight(string(text), "\r"), "\r\n", ""), "\r") {
+				err = fmt.Errorf("%s has lines that end in CR alone; save it with LF or CRLF", path)
+			}
+			if err != nil {
+				return p.Errorf("services", service.Name, "env_file", "%w", err)
+			}
+		}
+	}
+	return nil
 }
 
 // Errorf returns an error about a key, such as services.web.image, that names the files which define the entry.

@@ -105,3 +105,9 @@ func TestWarnings(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestEnvFileWithBareCarriageReturns(t *testing.T) {
+	if _, err := loadText(t, clean, "A=1\rB=2\r"); err == nil || !strings.Contains(err.Error(), "services.web.env_file: ") {
+		t.Errorf("got %v, want a refusal that names the key", err)
+	}
+}

@@ -109,7 +109,7 @@ func (t Target) Watch(ctx context.Context, task *ansible.Task) (*Report, error) 
 	}
 	report := &Report{
 		State:       last.State,
-		Duration:    wait.Now(ctx).Sub(started).Round(time.Millisecond).Seconds(),
+		Duration:    float64(wait.Now(ctx).Sub(started).Milliseconds()) / 1000,
 		FailedTasks: append([]FailedTask{}, last.FailedTasks[:min(len(last.FailedTasks), maxListed)]...),
 		Events:      append([]string{}, last.Events[max(len(last.Events)-maxListed, 0):]...),
 		Logs:        []string{},
