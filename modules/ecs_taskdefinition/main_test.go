@@ -74,7 +74,7 @@ func TestBadInputMakesNoCall(t *testing.T) {
 		`{launch_type: FARGATE, cpu: 1, memory: 1}`: "To use FARGATE launch type, network_mode must be awsvpc",
 		`{containers: [{name: web}]}`:               "containers[0].image is required",
 		`{containers: [{command: run}]}`:            "containers[0].command must be a list, not 'run'",
-		`{containers: [{enviroment: []}]}`:          "unknown key containers[0].enviroment. Did you mean 'environment'?",
+		`{containers: [{envirenmont: []}]}`:         "unknown key containers[0].envirenmont. Did you mean 'environment'?",
 		`{network_mode: awsvpc, containers: [{name: a, image: b, portMappings: [{containerPort: 80, hostPort: "81"}]}]}`: "containers[0].portMappings[0].hostPort is 81",
 	} {
 		aws := awstest.Start(t)

@@ -46,6 +46,7 @@ class Handler(BaseHTTPRequestHandler):
     def serve(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         fault = self.server.next_fault(*self.identify(body))
+        victim = self.server.victim  # The next run may have begun by the time that the service answers.
         if fault == "throttle":
             return self.refuse(429, "ThrottlingException", "Rate exceeded")
         if fault == "500":
@@ -54,7 +55,7 @@ class Handler(BaseHTTPRequestHandler):
             return self.reset()
         status, headers, content = self.forward(body)
         if fault == "kill":
-            self.server.victim.kill()
+            victim.kill()
         if fault == "hang":
             self.rfile.read()  # Until the module gives up.
         if fault in ("lost reply", "kill", "hang") or (fault == "truncated" and not content):

@@ -113,7 +113,8 @@ class Stage:
 
     def run(self, args, module=None, at=None, fault=None):
         self.proxy.arm(at, fault)
-        self.proxy.victim = process = self.start(args, module)
+        with self.proxy.lock:  # No call is served until the proxy knows whom to kill.
+            self.proxy.victim = process = self.start(args, module)
         payload = binaries.finish(process)
         assert CANARY not in json.dumps(payload), payload
         return payload
