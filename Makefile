@@ -3,6 +3,7 @@ HOST      := $(shell go env GOHOSTOS)_$(shell go env GOHOSTARCH)
 PLATFORMS ?= $(HOST)
 DIST      ?= dist
 FUZZTIME  ?= 3s
+WORKERS   ?= 3
 TOOLS     := $(CURDIR)/.tools/env/bin
 RUN       := PATH="$(TOOLS):$$PATH"
 
@@ -31,10 +32,10 @@ test-go: tools
 	$(RUN) go test ./...
 
 test-playbooks: tools build
-	$(RUN) pytest $(PYTEST)
+	$(RUN) pytest -n $(WORKERS) --dist loadfile $(PYTEST)
 
 faults: tools build
-	$(RUN) FAULTS=all TASKS=60 pytest tests/resilience $(PYTEST)
+	$(RUN) FAULTS=all TASKS=60 pytest -n $(WORKERS) tests/resilience $(PYTEST)
 
 fuzz:
 	@grep -rH --include='*_test.go' -o '^func Fuzz[A-Za-z]*' modules moduleutil | while IFS=: read -r file target; do \

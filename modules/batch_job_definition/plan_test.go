@@ -29,10 +29,10 @@ func TestTheLatestRevisionMayBeOnAnyPage(t *testing.T) {
 func TestALostAnswerMakesNoSecondRevision(t *testing.T) {
 	aws := awstest.Start(t)
 	old := aws.YAML(`{jobDefinitions: [` + revision(1, "old") + `]}`)
-	aws.On(describe, old, old, aws.YAML(`{jobDefinitions: [`+revision(4, "new")+`]}`))
+	aws.On(describe, old, aws.YAML(`{jobDefinitions: [`+revision(4, "new")+`]}`))
 	aws.On(register, awstest.HangUp)
 	moduletest.Run(t, module, report).WantChanged().Want("response.revision", "4")
-	aws.WantCalls(describe, describe, register, describe, describe)
+	aws.WantCalls(describe, register, describe, describe)
 }
 
 func TestEveryOptionIsSentAndReadBackAsTheSame(t *testing.T) {
@@ -55,7 +55,7 @@ func TestEveryOptionIsSentAndReadBackAsTheSame(t *testing.T) {
 			fargatePlatformConfiguration: {platformVersion: 1.4.0}, ephemeralStorage: {sizeInGiB: 30}, runtimePlatform: {cpuArchitecture: ARM64}}}`
 	aws := awstest.Start(t)
 	none := aws.YAML(`{jobDefinitions: []}`)
-	aws.On(describe, none, none, aws.YAML(`{jobDefinitions: [`+fmt.Sprintf(sent, "retry")+`]}`))
+	aws.On(describe, none, aws.YAML(`{jobDefinitions: [`+fmt.Sprintf(sent, "retry")+`]}`))
 	aws.On(register, aws.YAML(`{}`))
 	moduletest.Run(t, module, report, args).WantChanged()
 	moduletest.Run(t, module, report, args).WantOK()

@@ -17,11 +17,8 @@ import (
 	"longshore.containers/moduleutil/wait"
 )
 
-var (
-	// The tasks of a service that was just removed hold its networks until they have stopped.
-	draining   = wait.Poll{Timeout: time.Minute, MaxPause: time.Second}
-	allocation = wait.Poll{Timeout: 10 * time.Second, MaxPause: time.Second}
-)
+// The tasks of a service that was just removed hold its networks until they have stopped.
+var draining = wait.Poll{Timeout: time.Minute, MaxPause: time.Second}
 
 type planner struct {
 	options
@@ -226,33 +223,7 @@ func (p *planner) remove(ctx context.Context) error {
 	})
 }
 
-func (p *planner) create(ctx context.Context, request network.CreateOptions) error {
-	body := network.CreateRequest{Name: p.Name, CreateOptions: request, CheckDuplicate: new(true)} // Engines before API 1.44 allow duplicates.
-	err := dockerutil.Write(ctx, func(ctx context.Context) error {
-		var reply network.CreateResponse
-		err := p.engine.Post(ctx, "/networks/create", nil, nil, body, &reply)
-		if p.id = reply.ID; reply.Warning != "" {
-			p.task.Warn("%s", reply.Warning)
-		}
-		return err
-	}, func(ctx context.Context) (bool, error) {
-		found, _, err := p.engine.FindNetwork(ctx, p.Name)
-		if found != nil {
-			p.id = found.ID
-		}
-		return found != nil, err
-	})
-	if err != nil || request.Driver != "overlay" && request.Scope != "swarm" {
-		return err
-	}
-	// Swarm accepts a network first and finds addresses for it later. If it cannot, it only logs that.
-	err = allocation.Until(ctx, func(ctx context.Context) (bool, error) {
-		created, _, err := p.engine.InspectNetwork(ctx, p.id)
-		return created != nil && created.Driver != "", err
-	})
-	if errors.Is(err, wait.ErrTimeout) {
-		err = errors.New("Swarm could not set the network up; its subnet may overlap with another network's")
-		return errors.Join(err, p.engine.Delete(ctx, "/networks/"+p.id))
-	}
+func (p *planner) create(ctx context.Context, request network.CreateOptions) (err error) {
+	p.id, err = p.engine.CreateNetwork(ctx, p.task, p.Name, request)
 	return err
 }

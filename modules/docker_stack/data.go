@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,10 +20,8 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/swarmutil"
 )
-
-// hashLabel is how docker_secret, too, knows a secret's content, which Swarm never gives out.
-const hashLabel = "ansible_key"
 
 var dataName = regexp.MustCompile(`^[a-zA-Z0-9]([\w.-]{0,62}[a-zA-Z0-9])?$`)
 
@@ -125,7 +122,7 @@ func (p *planner) convertDatum(of kind, key string, definition types.FileObjectC
 	}
 	if spec = specs[0]; of == secretKind && len(spec.Data) > 0 {
 		p.task.Hide(p.secrets.add(spec.Data)...)
-		spec.Labels[hashLabel] = fmt.Sprintf("%x", sha256.Sum224(spec.Data))
+		spec.Labels[swarmutil.HashLabel] = swarmutil.Hash(spec.Data)
 	}
 	switch {
 	case !dataName.MatchString(spec.Name):
@@ -141,8 +138,8 @@ func (p *planner) planExisting(d datum) error {
 	before, after := d.shown(current), d.shown(d.wanted)
 	differs := !bytes.Equal(current.Data, d.wanted.Data)
 	if d.kind == secretKind {
-		hash, known := current.Labels[hashLabel]
-		if differs = known && hash != d.wanted.Labels[hashLabel]; differs {
+		hash, known := current.Labels[swarmutil.HashLabel]
+		if differs = known && hash != d.wanted.Labels[swarmutil.HashLabel]; differs {
 			after["data"] = "(hidden, new)"
 		} else if !known && len(d.wanted.Data) > 0 {
 			before["data"] = "(hidden, not compared yet)"
@@ -195,7 +192,7 @@ func (p *planner) writeDatum(ctx context.Context, d datum, action string, query 
 // shown returns what --diff shows. Even a hash would help to guess a secret.
 func (d datum) shown(spec swarm.SecretSpec) map[string]any {
 	labels := maps.Clone(spec.Labels)
-	delete(labels, hashLabel)
+	delete(labels, swarmutil.HashLabel)
 	shown := map[string]any{"labels": labels, "driver": spec.Driver, "template_driver": spec.Templating, "data": "(hidden)"}
 	if d.kind == configKind && utf8.Valid(spec.Data) {
 		shown["data"] = string(spec.Data)

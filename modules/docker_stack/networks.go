@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/netip"
@@ -25,10 +24,7 @@ import (
 
 const swarmScope = "swarm"
 
-var (
-	allocation = wait.Poll{Timeout: 10 * time.Second, MaxPause: time.Second}
-	lingering  = wait.Poll{Timeout: time.Minute, MaxPause: time.Second}
-)
+var lingering = wait.Poll{Timeout: time.Minute, MaxPause: time.Second}
 
 // planNetworks plans the networks that a service joins. As in Docker, the others are not created.
 func (p *planner) planNetworks(ctx context.Context) error {
@@ -161,29 +157,8 @@ func subnets(ipam *network.IPAM) (list []string) {
 	return list
 }
 
-func (p *planner) createNetwork(ctx context.Context, name string, wanted network.CreateOptions) error {
-	var created network.CreateResponse
-	request := network.CreateRequest{Name: name, CreateOptions: wanted, CheckDuplicate: new(true)}
-	err := dockerutil.Write(ctx, func(ctx context.Context) error {
-		return p.engine.Post(ctx, "/networks/create", nil, nil, request, &created)
-	}, func(ctx context.Context) (bool, error) {
-		found, _, err := p.engine.FindNetwork(ctx, name)
-		if found != nil {
-			created.ID = found.ID
-		}
-		return found != nil, err
-	})
-	if p.ids[networkKind][name] = created.ID; err != nil || len(subnets(wanted.IPAM)) == 0 {
-		return err
-	}
-	// Swarm accepts a subnet that is taken, and then never starts the tasks on it.
-	err = allocation.Until(ctx, func(ctx context.Context) (bool, error) {
-		found, _, err := p.engine.InspectNetwork(ctx, created.ID)
-		return found != nil && found.Driver != "", err
-	})
-	if errors.Is(err, wait.ErrTimeout) {
-		return errors.Join(errors.New("Swarm could not set it up; its subnet may be taken"), p.engine.Delete(ctx, "/networks/"+created.ID))
-	}
+func (p *planner) createNetwork(ctx context.Context, name string, wanted network.CreateOptions) (err error) {
+	p.ids[networkKind][name], err = p.engine.CreateNetwork(ctx, p.task, name, wanted)
 	return err
 }
 

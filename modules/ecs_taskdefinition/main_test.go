@@ -101,7 +101,7 @@ func TestRegistersOnce(t *testing.T) {
 			aws := awstest.Start(t)
 			aws.On("DescribeTaskDefinition", noSuchRevision)
 			if test.wentIn {
-				aws.On("DescribeTaskDefinition", noSuchRevision, noSuchRevision, aws.YAML(registered))
+				aws.On("DescribeTaskDefinition", noSuchRevision, aws.YAML(registered))
 			}
 			aws.On("RegisterTaskDefinition", test.first, aws.YAML(registered))
 			moduletest.Run(t, module, web).Want("[failed,taskdefinition.revision]", "[900]")
@@ -122,10 +122,4 @@ func TestNamedRevision(t *testing.T) {
 	moduletest.Run(t, module, web, `{revision: 905}`).WantFailure("a revision of 905 but a created revision would be 901")
 	aws.On("DescribeTaskDefinition", noSuchRevision, aws.YAML(registered))
 	moduletest.Run(t, module, web, `{revision: 901}`, moduletest.CheckMode).WantChanged().Want("taskdefinition.revision", "901")
-}
-
-func TestLooksAgainBeforeRegistering(t *testing.T) {
-	aws := awstest.Start(t)
-	aws.On("DescribeTaskDefinition", noSuchRevision, aws.YAML(registered))
-	moduletest.Run(t, module, web).WantOK().Want("taskdefinition.revision", "900")
 }

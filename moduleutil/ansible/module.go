@@ -107,14 +107,10 @@ func (m Module[O]) options(ctx context.Context, task *Task, open func() (io.Read
 
 // converge plans and applies, and starts over when the plan went stale.
 func (m Module[O]) converge(ctx context.Context, task *Task, options O) (*Plan, error) {
-	locked := false
+	var lock turn
+	defer lock.release()
 	for attempt := 1; ; attempt++ {
-		plan, err := m.Plan(ctx, task, options)
-		if err == nil && plan.Exclusive && !locked && !task.checkMode {
-			defer lockExecutable(ctx)()
-			locked = true
-			plan, err = m.Plan(ctx, task, options)
-		}
+		plan, err := m.planInTurn(ctx, task, options, &lock)
 		if err != nil {
 			return plan, err
 		}

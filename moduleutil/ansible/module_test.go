@@ -164,3 +164,18 @@ func TestSIGTERM(t *testing.T) {
 	wantOneFailure(t, command, output.String(), "terminated signal received")
 	moduletest.Document{T: t, JSON: output.String()}.Want("changed", "true")
 }
+
+func TestExclusivePlanIsMadeAgainAfterAnotherCopy(t *testing.T) {
+	other, err := os.Open(os.Args[0])
+	if err != nil || syscall.Flock(int(other.Fd()), syscall.LOCK_EX) != nil {
+		t.Fatal("cannot play the other copy:", err)
+	}
+	plans := 0
+	exclusive := ansible.Module[struct{}]{Plan: func(context.Context, *ansible.Task, struct{}) (*ansible.Plan, error) {
+		plans++
+		_ = other.Close()
+		return &ansible.Plan{Exclusive: true, Result: map[string]int{"plans": plans}}, nil
+	}}
+	moduletest.Run(t, exclusive).Want("plans", "2")
+	moduletest.Run(t, exclusive).Want("plans", "3")
+}

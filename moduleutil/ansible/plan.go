@@ -16,8 +16,8 @@ type Plan struct {
 	// It starts as a prediction, which check mode reports, and the steps correct it.
 	Result any
 	// Exclusive is for a write that the service would happily do twice, such as
-	// registering a revision. The runner then plans again and applies under a
-	// lock, so that copies of the task on one machine do it once between them.
+	// registering a revision. The runner then plans and applies under a lock,
+	// so that copies of the task on one machine do it once between them.
 	Exclusive bool
 
 	steps []step

@@ -6,8 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/docker/docker/api/types/network"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/wait"
 )
 
 // ShortID is the length of an id as Docker lists it. Anything shorter may be a name such as "db".
@@ -39,4 +43,36 @@ func (c *Client) InspectNetwork(ctx context.Context, id string) (inspected *netw
 		return nil, nil, fmt.Errorf("reading network %s: %w", id, err)
 	}
 	return inspected, doc, nil
+}
+
+// CreateNetwork creates a network and returns its id. It must run in a step that may write.
+func (c *Client) CreateNetwork(ctx context.Context, task *ansible.Task, name string, options network.CreateOptions) (id string, err error) {
+	body := network.CreateRequest{Name: name, CreateOptions: options, CheckDuplicate: new(true)} // Engines before API 1.44 allow duplicates.
+	err = Write(ctx, func(ctx context.Context) error {
+		var reply network.CreateResponse
+		err := c.Post(ctx, "/networks/create", nil, nil, body, &reply)
+		if id = reply.ID; reply.Warning != "" {
+			task.Warn("%s", reply.Warning)
+		}
+		return err
+	}, func(ctx context.Context) (bool, error) {
+		found, _, err := c.FindNetwork(ctx, name)
+		if found != nil {
+			id = found.ID
+		}
+		return found != nil, err
+	})
+	if err != nil || options.Driver != "overlay" && options.Scope != "swarm" {
+		return id, err
+	}
+	// Swarm accepts a network first and finds addresses for it later. If it cannot, it only logs that.
+	err = wait.Poll{Timeout: 10 * time.Second, MaxPause: time.Second}.Until(ctx, func(ctx context.Context) (bool, error) {
+		created, _, err := c.InspectNetwork(ctx, id)
+		return created != nil && created.Driver != "", err
+	})
+	if errors.Is(err, wait.ErrTimeout) {
+		err = errors.New("Swarm could not set the network up; its subnet may overlap with another network's")
+		return id, errors.Join(err, c.Delete(ctx, "/networks/"+id))
+	}
+	return id, err
 }

@@ -5,7 +5,6 @@ package swarmdata
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -22,6 +21,7 @@ import (
 	"longshore.containers/moduleutil/argspec"
 	"longshore.containers/moduleutil/dockerutil"
 	"longshore.containers/moduleutil/rollout"
+	"longshore.containers/moduleutil/swarmutil"
 )
 
 // Kind is [Secret] or [Config].
@@ -33,9 +33,8 @@ const (
 	Config Kind = "config"
 )
 
-// The first two labels are those that community.docker writes.
+// The first label is one that community.docker writes.
 const (
-	hashLabel    = "ansible_key"
 	versionLabel = "ansible_version"
 	standInLabel = "ansible_stand_in_for"
 )
@@ -194,7 +193,7 @@ func (p *planner) wanted() (spec swarm.SecretSpec, err error) {
 	}
 	spec.Name, spec.Labels = p.Name, map[string]string{}
 	maps.Copy(spec.Labels, labels)
-	spec.Labels[hashLabel] = fmt.Sprintf("%x", sha256.Sum224(spec.Data))
+	spec.Labels[swarmutil.HashLabel] = swarmutil.Hash(spec.Data)
 	if p.RollingVersions {
 		number := 1
 		if len(p.versions) > 0 {
@@ -236,17 +235,17 @@ func (p *planner) present(ctx context.Context) error {
 
 func (p *planner) planChange(ctx context.Context, current object, wanted swarm.SecretSpec) (creates bool, err error) {
 	p.settle(current)
-	hash, tracked := current.Spec.Labels[hashLabel]
-	sameData := hash == wanted.Labels[hashLabel] || slices.Equal(current.Spec.Data, wanted.Data)
+	hash, tracked := current.Spec.Labels[swarmutil.HashLabel]
+	sameData := hash == wanted.Labels[swarmutil.HashLabel] || slices.Equal(current.Spec.Data, wanted.Data)
 	replaces := p.Force || tracked && !sameData || p.Kind == Config && templating(current.Spec) != p.TemplateDriver
 	relabels := false
 	for key := range p.Labels {
 		value, ok := current.Spec.Labels[key]
-		relabels = relabels || key != hashLabel && key != versionLabel && (!ok || value != wanted.Labels[key])
+		relabels = relabels || key != swarmutil.HashLabel && key != versionLabel && (!ok || value != wanted.Labels[key])
 	}
 	if !replaces && !relabels {
 		if !sameData {
-			p.task.Warn("'%s' label not found, so the content of %s %s is left as it is; force: true replaces it", hashLabel, p.Kind, current.Spec.Name)
+			p.task.Warn("'%s' label not found, so the content of %s %s is left as it is; force: true replaces it", swarmutil.HashLabel, p.Kind, current.Spec.Name)
 		}
 		return false, nil
 	}
@@ -276,7 +275,7 @@ func templating(spec swarm.SecretSpec) string {
 // shown returns what --diff shows. Even a hash would help to guess a secret.
 func (p *planner) shown(spec swarm.SecretSpec, hidden string) map[string]any {
 	labels := maps.Clone(spec.Labels)
-	delete(labels, hashLabel)
+	delete(labels, swarmutil.HashLabel)
 	delete(labels, versionLabel)
 	shown := map[string]any{"name": spec.Name, "data": hidden}
 	if len(labels) > 0 {
