@@ -33,7 +33,9 @@ tasks:
       networks: [back]
       secrets: [{secret_name: key}]
       configs: [{config_name: settings}]
-  - {name: service again, docker_swarm_service: *service}
+  - name: service again
+    docker_swarm_service: *service
+    known: {type of swarm_service.labels: "The original repeats the omitted option as null; ours reports the service's empty labels."}
   - {name: deploy, final: true, docker_swarm_service: {<<: *service, image: "127.0.0.1:5000/app:2", limits: {memory: 64M}}}
   - {name: service facts, docker_swarm_service_info: {name: web}}
   - {name: another service, docker_swarm_service: {<<: *service, name: old}}
@@ -45,4 +47,7 @@ tasks:
       compose: [{version: "3.8", services: {app: {image: "127.0.0.1:5000/app:1", command: sleep 600, deploy: {replicas: 0}}}}]
   - {name: stack again, final: true, docker_stack: *stack}
   - {name: stack facts, docker_stack_info: {}}
-  - {name: stack tasks, docker_stack_task_info: {name: missing}, failed_when: false}
+  - name: stack tasks
+    docker_stack_task_info: {name: missing}
+    failed_when: false
+    known: {no cmd: "The original's failure names the docker command that it ran; ours runs none."}
