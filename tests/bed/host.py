@@ -58,10 +58,17 @@ def need_root(purpose):
         raise Unavailable(f"{purpose} needs root on Linux: run the tests as root, in a container or virtual machine")
 
 
-def need_programs(**packages):
-    """Make sure that programs exist, given as program=Debian package. On Debian, as root, install the missing ones."""
+@contextmanager
+def apt_turn():
+    """apt fails rather than wait when two test workers use it at once."""
     with open(Path(tempfile.gettempdir()) / f"longshore-apt-{os.geteuid()}.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def need_programs(**packages):
+    """Make sure that programs exist, given as program=Debian package. On Debian, as root, install the missing ones."""
+    with apt_turn():
         missing = sorted({package for program, package in packages.items() if not shutil.which(program)})
         if not missing:
             return

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from ..bed.ansible import Ansible
-from ..bed.host import ROOT, Unavailable
+from ..bed.host import ROOT, Unavailable, apt_turn
 from ..bed.ssh import sshd
 
 
@@ -13,7 +13,8 @@ from ..bed.ssh import sshd
 def core(request):
     if request.param == "newest":
         return None
-    fetch = subprocess.run([ROOT / "tools/old-core"], capture_output=True, text=True)
+    with apt_turn():
+        fetch = subprocess.run([ROOT / "tools/old-core"], capture_output=True, text=True)
     if fetch.returncode != 0:
         raise Unavailable(f"ansible-core 2.14 comes from Debian 12's packages; run the tests there: {fetch.stderr[-300:]}")
     return fetch.stdout.strip()
