@@ -24,6 +24,12 @@ def remember(arn, request, *keys):
     forgotten.setdefault(arn, {}).update({key: request[key] for key in keys if key in request})
 
 
+def forget(arn):
+    """moto would hand a deleted resource's tags to the next one of that name."""
+    forgotten.pop(arn, None)
+    backend().tagger.delete_all_tags_for_resource(arn)
+
+
 def role_arn(role):
     """AWS takes a role's name too, and makes the service-linked role by itself."""
     iam = iam_backends[DEFAULT_ACCOUNT_ID]["aws"]
@@ -77,7 +83,7 @@ def delete_environment(request, moto):
             refuse("Cannot delete an enabled compute environment, set the state to DISABLED first.")
         if any(environment in queue.environments for queue in backend()._job_queues.values()):
             refuse("Cannot delete, found existing JobQueue relationship")
-        forgotten.pop(environment.arn, None)
+        forget(environment.arn)
     return moto(request)
 
 
@@ -96,7 +102,7 @@ def delete_queue(request, moto):
     if queue := backend().get_job_queue(request["jobQueue"]):
         if queue.state != "DISABLED":
             refuse("Cannot delete, resource is in ENABLED state.")
-        forgotten.pop(queue.arn, None)
+        forget(queue.arn)
     return moto(request)
 
 
