@@ -18,6 +18,7 @@ import socket
 import subprocess
 import tarfile
 import tempfile
+import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -110,10 +111,17 @@ class Engine:
         for kind in ("services", "secrets", "configs"):
             for item in self.call("GET", f"/{kind}"):
                 self.call("DELETE", f"/{kind}/{item['ID']}")
-        leftovers = [f"/containers/{item['Id']}?force=1" for item in self.call("GET", "/containers/json?all=1")]
+        deadline = time.monotonic() + 30
+        while True:  # Swarm lists a removed service's tasks for a while, and the next test must not see them.
+            self._remove([f"/containers/{item['Id']}?force=1" for item in self.call("GET", "/containers/json?all=1")])
+            if not self.call("GET", "/tasks") or time.monotonic() > deadline:
+                break
+            time.sleep(0.1)
         built_in = ("bridge", "host", "none", "ingress", "docker_gwbridge")
-        leftovers += [f"/networks/{item['Id']}" for item in self.call("GET", "/networks") if item["Name"] not in built_in]
-        for path in leftovers:
+        self._remove([f"/networks/{item['Id']}" for item in self.call("GET", "/networks") if item["Name"] not in built_in])
+
+    def _remove(self, paths):
+        for path in paths:
             with suppress(EngineError):  # Swarm is removing some of them itself.
                 self.call("DELETE", path)
 

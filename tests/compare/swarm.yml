@@ -7,7 +7,7 @@ state:
   - [GET, /networks/back, "[Driver, Attachable, Labels]"]
   - [GET, /nodes, "[].Spec"]
   - [GET, /swarm, Spec.Orchestration]
-  - [GET, /services/shop_app, "Spec.[Mode, Labels, TaskTemplate.ContainerSpec.[Image, Args, Labels]]"]
+  - [GET, /services/shop_app, "Spec.[Mode, Labels, TaskTemplate.ContainerSpec.[contains(Image, 'app:1@sha256:'), Args, Labels]]"]
 tasks:
   - {name: swarm, docker_swarm: &swarm {state: present, task_history_retention_limit: 3}}
   - {name: swarm again, final: true, docker_swarm: *swarm}
