@@ -11,6 +11,9 @@ RUN       := PATH="$(TOOLS):$$PATH"
 export CGO_ENABLED := 0
 export GOFLAGS     += -trimpath
 
+# Cached findings hold absolute paths: shared with another checkout, they lose their nolint comments.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
+
 .PHONY: build tools demo test test-go test-playbooks faults fuzz vuln lint docs dist dist-source bench clean
 
 build:
