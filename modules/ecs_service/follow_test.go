@@ -52,6 +52,38 @@ func TestScalingWaitsForTheNewCount(t *testing.T) {
 	moduletest.Run(t, module, web, `{desired_count: 3, wait: true}`).WantChanged().Want("service.runningCount", "3")
 }
 
+func TestScalingWaitsForHealth(t *testing.T) {
+	const (
+		three   = `{desiredCount: 3, runningCount: 3, deployments: [{id: ecs-svc/1, status: PRIMARY, rolloutState: COMPLETED, runningCount: 3}]}`
+		steady  = `{message: "(service web) has reached a steady state."}`
+		started = `{message: "(service web) has started 1 tasks: (task a)."}`
+		checked = `{events: [` + started + `, ` + steady + `]}`
+		healthy = `{events: [` + steady + `, ` + started + `, ` + steady + `]}`
+		scale   = `{desired_count: 3, wait: true, wait_timeout: 60}`
+	)
+	t.Run("until ECS calls the service steady", func(t *testing.T) {
+		aws := awstest.Start(t)
+		aws.On("DescribeServices", found(t), found(t, three, checked), found(t, three, checked), found(t, three, healthy))
+		aws.On("UpdateService", written(t, `{desiredCount: 3}`))
+		aws.On("ListTasks", aws.YAML(`{taskArns: []}`))
+		moduletest.Run(t, module, web, scale).WantChanged().Want("service.events.#", "3")
+	})
+	t.Run("also when an earlier task did the scaling", func(t *testing.T) {
+		aws := awstest.Start(t)
+		aws.On("DescribeServices", found(t, three, checked))
+		aws.On("ListTasks", aws.YAML(`{taskArns: []}`))
+		moduletest.Run(t, module, web, scale).WantFailure("timed out after 1m0s with 3/3 running, not yet steady")
+	})
+	t.Run("and fails when the new tasks keep failing their checks", func(t *testing.T) {
+		const sick = `{startedBy: ecs-svc/1, lastStatus: STOPPED, stoppedReason: Task failed ELB health checks}`
+		aws := crashing(t)
+		aws.On("DescribeServices", found(t), found(t, three, checked))
+		aws.On("UpdateService", written(t, `{desiredCount: 3}`))
+		aws.On("DescribeTasks", aws.YAML(`{tasks: [{<<: `+sick+`, taskArn: task/a}, {<<: `+sick+`, taskArn: task/b}, {<<: `+sick+`, taskArn: task/c}]}`))
+		moduletest.Run(t, module, web, scale).WantFailure("the health check fails", "3 tasks have failed")
+	})
+}
+
 func TestUnchangedServiceThatIsStillConverging(t *testing.T) {
 	aws := awstest.Start(t)
 	aws.On("DescribeServices", found(t, starting), found(t, finished))

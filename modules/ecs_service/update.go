@@ -71,7 +71,7 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 				return err
 			}
 			p.report(updated)
-			if got := updated.String("launchType"); p.LaunchType != "" && got != p.LaunchType {
+			if got := updated.String("launchType"); change["capacityProviderStrategy"] != nil && p.LaunchType != "" && got != p.LaunchType {
 				return fmt.Errorf("without its capacity provider strategy the service has launch type %q, and launch_type cannot be changed", got)
 			}
 			return nil

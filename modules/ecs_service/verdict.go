@@ -63,6 +63,9 @@ func (g goal) judge(o observation) rollout.Verdict {
 	case ours == nil && !g.wasReplaced(o): // A stale read.
 	case ours.String("status") != "PRIMARY" || ours.String("rolloutState") == "FAILED":
 		verdict.State, verdict.Cause = ending(o.service, ours, cmp.Or(verdict.Cause, g.complaint(o.service).String("message")))
+	case isComplete(o.service, ours) && g.awaitsHealth(o.service):
+		verdict.Progress += ", not yet steady"
+		verdict.State, verdict.Cause = g.trouble(o, ours, verdict)
 	case isComplete(o.service, ours):
 		verdict.State = rollout.Completed
 	default:
@@ -86,6 +89,16 @@ func isComplete(service, ours awsutil.Doc) bool {
 		return state == "COMPLETED"
 	}
 	return len(service.Docs("deployments")) == 1 // Behind a Classic Load Balancer there is no rolloutState.
+}
+
+// awaitsHealth reports whether tasks have started outside a deployment, as in scaling, and are not known
+// to be healthy. They count as running at once; only the steady-state event tells of their health checks.
+func (g goal) awaitsHealth(service awsutil.Doc) bool {
+	newest := func(text string) int {
+		return slices.IndexFunc(service.Docs("events"), func(event awsutil.Doc) bool { return strings.Contains(event.String("message"), text) })
+	}
+	started := newest("has started")
+	return g.deployment.String("rolloutState") == "COMPLETED" && started >= 0 && started < newest("steady state")
 }
 
 func taskSetsAreSteady(service awsutil.Doc) bool {
