@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,11 +67,8 @@ func (p *planner) absent(ctx context.Context) error {
 }
 
 func (p *planner) present(ctx context.Context) error {
-	request, err := p.request(p.engine)
-	if err == nil {
-		err = checkPools(p.IPAMConfig)
-	}
-	if err != nil {
+	request, err := p.request()
+	if err := cmp.Or(p.checkVersions(p.engine), err, checkPools(p.IPAMConfig)); err != nil {
 		return err
 	}
 	var current *network.CreateOptions

@@ -15,19 +15,19 @@ import (
 
 func isTrue(flag *bool) bool { return flag != nil && *flag }
 
+func (o options) checkVersions(engine *dockerutil.Client) error {
+	return cmp.Or(
+		engine.Require("1.26", "attachable", o.Attachable != nil),
+		engine.Require("1.29", "ingress", isTrue(o.Ingress)),
+		engine.Require("1.30", "scope", o.Scope != ""),
+		engine.Require("1.30", "config_from", o.ConfigFrom != nil),
+		engine.Require("1.30", "config_only", o.ConfigOnly != nil),
+		engine.Require("1.47", "enable_ipv4", o.EnableIPv4 != nil),
+	)
+}
+
 // request is the one mapping from options to the API.
-func (o options) request(engine *dockerutil.Client) (request network.CreateOptions, err error) {
-	for _, need := range []struct {
-		version, option string
-		used            bool
-	}{
-		{"1.26", "attachable", o.Attachable != nil}, {"1.29", "ingress", isTrue(o.Ingress)}, {"1.30", "scope", o.Scope != ""},
-		{"1.30", "config_from", o.ConfigFrom != nil}, {"1.30", "config_only", o.ConfigOnly != nil}, {"1.47", "enable_ipv4", o.EnableIPv4 != nil},
-	} {
-		if err := engine.Require(need.version, need.option); need.used && err != nil {
-			return request, err
-		}
-	}
+func (o options) request() (request network.CreateOptions, err error) {
 	request = network.CreateOptions{
 		Driver: o.Driver, Scope: o.Scope, Options: dockerutil.Strings(o.DriverOptions), EnableIPv4: o.EnableIPv4, EnableIPv6: o.EnableIPv6,
 		Internal: isTrue(o.Internal), Attachable: isTrue(o.Attachable), Ingress: isTrue(o.Ingress), ConfigOnly: isTrue(o.ConfigOnly),

@@ -157,7 +157,7 @@ func (p *planner) checkVersions(task swarm.TaskSpec, isJob bool) (key string, er
 			return m.VolumeOptions != nil && m.VolumeOptions.Subpath != ""
 		})},
 	} {
-		if err := p.engine.Require(need.version, "it"); need.used && err != nil {
+		if err := p.engine.Require(need.version, "it", need.used); err != nil {
 			return need.key, err
 		}
 	}

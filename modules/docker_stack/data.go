@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -22,8 +21,6 @@ import (
 	"longshore.containers/moduleutil/dockerutil"
 	"longshore.containers/moduleutil/swarmutil"
 )
-
-var dataName = regexp.MustCompile(`^[a-zA-Z0-9]([\w.-]{0,62}[a-zA-Z0-9])?$`)
 
 // datum is a secret or a config that the stack owns. A config's JSON fits a secret's structs.
 type datum struct {
@@ -124,13 +121,7 @@ func (p *planner) convertDatum(of kind, key string, definition types.FileObjectC
 		p.task.Hide(p.secrets.add(spec.Data)...)
 		spec.Labels[swarmutil.HashLabel] = swarmutil.Hash(spec.Data)
 	}
-	switch {
-	case !dataName.MatchString(spec.Name):
-		return spec, fmt.Errorf("%q is not a valid name: use up to 64 letters, digits, _, . and -, with a letter or digit at each end", spec.Name)
-	case spec.Templating != nil:
-		return spec, p.engine.Require("1.37", "template_driver")
-	}
-	return spec, nil
+	return spec, cmp.Or(swarmutil.CheckDataName(spec.Name), p.engine.Require("1.37", "template_driver", spec.Templating != nil))
 }
 
 func (p *planner) planExisting(d datum) error {

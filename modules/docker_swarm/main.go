@@ -114,7 +114,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	if err := opts.checkAPI(engine); err != nil {
+	if err := opts.checkVersions(engine); err != nil {
 		return nil, err
 	}
 	r := &run{options: opts, task: task, engine: engine, result: result{Actions: []string{}}}

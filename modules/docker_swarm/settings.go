@@ -27,24 +27,16 @@ const (
 	defaultDataPathPort = 4789
 )
 
-func (o options) checkAPI(engine *dockerutil.Client) error {
-	for _, option := range []struct {
-		name, since string
-		given       bool
-	}{
-		{"signing_ca_cert", "1.30", o.SigningCACert != ""},
-		{"ca_force_rotate", "1.30", o.CAForceRotate != nil},
-		{"data_path_addr", "1.30", o.DataPathAddr != ""},
-		{"labels", "1.32", o.Labels != nil},
-		{"default_addr_pool", "1.39", o.DefaultAddrPool != nil},
-		{"subnet_size", "1.39", o.SubnetSize != nil},
-		{"data_path_port", "1.40", o.DataPathPort != nil},
-	} {
-		if err := engine.Require(option.since, option.name); option.given && err != nil {
-			return err
-		}
-	}
-	return nil
+func (o options) checkVersions(engine *dockerutil.Client) error {
+	return cmp.Or(
+		engine.Require("1.30", "signing_ca_cert", o.SigningCACert != ""),
+		engine.Require("1.30", "ca_force_rotate", o.CAForceRotate != nil),
+		engine.Require("1.30", "data_path_addr", o.DataPathAddr != ""),
+		engine.Require("1.32", "labels", o.Labels != nil),
+		engine.Require("1.39", "default_addr_pool", o.DefaultAddrPool != nil),
+		engine.Require("1.39", "subnet_size", o.SubnetSize != nil),
+		engine.Require("1.40", "data_path_port", o.DataPathPort != nil),
+	)
 }
 
 // settings are the options that describe a swarm, once checked.

@@ -58,6 +58,12 @@ func set[T any](field, option *T) {
 	}
 }
 
+// valueOf returns what a pointer points to, or the zero value for nil.
+func valueOf[T any](pointer *T) (value T) {
+	set(&value, pointer)
+	return value
+}
+
 func setText[T ~string](field *T, option *string) {
 	if option != nil {
 		*field = T(*option)

@@ -155,9 +155,9 @@ func (c *Client) Speaks(version string) bool {
 	return versions.GreaterThanOrEqualTo(c.ClientVersion(), version)
 }
 
-// Require fails, naming both versions, if the API is too old for an option.
-func (c *Client) Require(version, option string) error {
-	if c.Speaks(version) {
+// Require fails, naming both versions, if an option is used and the API is too old for it.
+func (c *Client) Require(version, option string, used bool) error {
+	if !used || c.Speaks(version) {
 		return nil
 	}
 	return fmt.Errorf("Docker API version is %s. Minimum version required is %s to set %s.", c.ClientVersion(), version, option)

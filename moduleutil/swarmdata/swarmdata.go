@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,13 +32,11 @@ const (
 	Config Kind = "config"
 )
 
-// The first label is one that community.docker writes.
+// These labels live in people's swarms, so they cannot change. community.docker writes the first one too.
 const (
 	versionLabel = "ansible_version"
 	standInLabel = "ansible_stand_in_for"
 )
-
-var validName = regexp.MustCompile(`^[a-zA-Z0-9]([\w.-]{0,62}[a-zA-Z0-9])?$`)
 
 // Options are the options that docker_secret and docker_config share. Each declares `data` itself.
 type Options struct {
@@ -107,7 +104,7 @@ func (r Request) Plan(ctx context.Context, task *ansible.Task, result any) (_ *a
 	if p.engine, err = r.Connect(ctx, task); err != nil {
 		return nil, err
 	}
-	if err := p.checkVersion(); err != nil {
+	if err := cmp.Or(p.engine.Require("1.37", "template_driver", r.TemplateDriver != ""), p.engine.Require("1.30", "a config", r.Kind == Config)); err != nil {
 		return nil, err
 	}
 	if err := dockerutil.UnlessNoSwarm(task, p.read(ctx)); err != nil {
@@ -117,16 +114,6 @@ func (r Request) Plan(ctx context.Context, task *ansible.Task, result any) (_ *a
 		return p.plan, p.absent(ctx)
 	}
 	return p.plan, p.present(ctx)
-}
-
-func (p *planner) checkVersion() error {
-	switch {
-	case p.TemplateDriver != "":
-		return p.engine.Require("1.37", "template_driver")
-	case p.Kind == Config:
-		return p.engine.Require("1.30", "a config")
-	}
-	return nil
 }
 
 func (p *planner) path() string { return "/" + string(p.Kind) + "s" }
@@ -204,10 +191,7 @@ func (p *planner) wanted() (spec swarm.SecretSpec, err error) {
 	if p.TemplateDriver != "" {
 		spec.Templating = &swarm.Driver{Name: p.TemplateDriver}
 	}
-	if !validName.MatchString(spec.Name) {
-		return spec, fmt.Errorf("%q is not a valid name: use up to 64 letters, digits, _, . and -, with a letter or digit at each end", spec.Name)
-	}
-	return spec, nil
+	return spec, swarmutil.CheckDataName(spec.Name)
 }
 
 func (p *planner) present(ctx context.Context) error {
