@@ -78,6 +78,8 @@ def need_programs(**packages):
         env = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
         subprocess.run(["apt-get", "update", "-q"], env=env, check=True)
         subprocess.run(["apt-get", "install", "-qy", "--no-install-recommends", *missing], env=env, check=True)
+        if absent := [program for program in packages if not shutil.which(program)]:
+            raise Unavailable(f"this release of Debian keeps {', '.join(absent)} in another package: install that")
 
 
 def announce(message):

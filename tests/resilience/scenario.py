@@ -8,6 +8,7 @@ A file in scenarios/ is named after its module and holds:
                arguments; update is laid over create, and either of the last two may be missing
     state      what to compare between runs: each a call to the service, then a JMESPath expression
     variants   options and the values that the property test draws from; null leaves the option out
+    readers    the _info modules, and their arguments, that describe what create made
     repeats    true if every run is meant to start something new
 
 A value such as $subnets stands for something that only the test bed knows; $canary is a secret.
@@ -36,6 +37,7 @@ class Scenario:
     update: dict | None = None
     delete: dict | None = None
     variants: dict = field(default_factory=dict)
+    readers: dict = field(default_factory=dict)
     repeats: bool = False
 
     @property

@@ -1,14 +1,17 @@
 """Spoils one call at a time. A seeded sample runs by default; `make faults` sets FAULTS=all."""
 
+import json
 import os
 import re
+import time
+
+import pytest
 
 from ..bed import binaries
 from .proxy import FAULTS
 from .scenario import SCENARIOS
 
 SAMPLE = 4
-READ_ONLY = re.compile(r"_(info|facts)$")
 
 
 def rehearse(stage):
@@ -80,6 +83,35 @@ def assert_both_start(stage):
     assert stage.state() == wanted
 
 
-def test_every_writing_module_has_a_scenario():
-    modules = {path.name for path in binaries.ROOT.glob("modules/*") if not READ_ONLY.search(path.name)}
-    assert modules == {scenario.module for scenario in SCENARIOS}
+def ageless(payload):
+    return re.sub(r"(Less than a second|About a minute|\d+ \w+) ago", "", json.dumps(payload), flags=re.IGNORECASE)
+
+
+def settled_answer(stage, module, args):
+    """Swarm goes on filling in what was just created."""
+    answers = []
+    while len(answers) < 2 or answers[-1] != answers[-2]:
+        assert len(answers) < 20, f"{module} never gives the same answer twice"
+        time.sleep(0.5)
+        answers.append(ageless(stage.succeed(args, module)))
+    return answers[-1]
+
+
+@pytest.mark.parametrize("stage", [scenario for scenario in SCENARIOS if scenario.readers], ids=lambda each: each.module, indirect=True)
+def test_a_spoilt_read_is_never_taken_for_an_answer(stage, dice):
+    stage.prepare(1)
+    for module, args in stage.scenario.readers.items():
+        answer = settled_answer(stage, module, args)
+        assert not stage.succeed(args, module)["changed"]
+        assert stage.proxy.writes == []
+        assert ageless(stage.succeed(args | {"_ansible_check_mode": True}, module)) == answer
+        cases = [(at, fault) for at in range(len(stage.proxy.calls)) for fault in FAULTS if fault != "kill"]
+        for at, fault in cases if os.environ.get("FAULTS") == "all" else dice.sample(cases, 2):
+            spoilt = ageless(stage.run(args, module, at, fault))
+            assert stage.proxy.injected
+            assert spoilt in (answer, ageless(stage.succeed(args, module))), f"{module}: {fault} at call {at}"
+
+
+def test_every_module_is_in_a_scenario():
+    covered = {module for scenario in SCENARIOS for module in (scenario.module, *scenario.readers)}
+    assert covered == {path.name for path in binaries.ROOT.glob("modules/*")}

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from ..bed import cluster, docker
+from ..bed import binaries, cluster, docker
 from ..bed.host import ROOT, need_programs
 
 PLAYBOOKS = sorted(ROOT.glob("tests/playbooks/cluster/*.yml"))
@@ -29,6 +29,27 @@ def test_playbook(ansible, engines, playbook):
     need_programs(openssl="openssl")
     known = {name: {"host": engine.host, "folder": str(engine.folder)} for name, engine in engines.items()}
     ansible.playbook(playbook, "-e", json.dumps(known | {"scratch": str(ansible.folder)})).check()
+
+
+def test_a_drain_does_not_wait_for_a_node_that_is_down(ansible, engines):
+    manager, worker = engines["node1"], engines["node2"]
+    often = {"Dispatcher": {"HeartbeatPeriod": 10**9}}
+    manager.call("POST", "/swarm/init", {"ListenAddr": "0.0.0.0:2377", "AdvertiseAddr": cluster.ADDRESSES["node1"], "Spec": often})
+    token = manager.call("GET", "/swarm")["JoinTokens"]["Worker"]
+    worker.call("POST", "/swarm/join", {"ListenAddr": "0.0.0.0:2377", "RemoteAddrs": [cluster.ADDRESSES["node1"]], "JoinToken": token})
+    web = {"name": "web", "image": f"{docker.REGISTRY}/app:1", "command": "sleep 600", "replicas": 2, "wait": True}
+    assert binaries.run("docker_swarm_service", web | {"restart_config": {"condition": "any"}}, ansible.env)["changed"]
+    assert len(worker.call("GET", "/containers/json")) == 1
+    cluster.configure(worker.pid, "link set eth0 down")
+    try:
+        drained = binaries.run(
+            "docker_node", {"hostname": "node2", "availability": "drain", "wait": True, "wait_timeout": 120}, ansible.env
+        )
+    finally:
+        cluster.configure(worker.pid, "link set eth0 up")
+    assert not drained.get("failed"), drained["msg"]
+    assert drained["node"]["Status"]["State"] == "down"
+    assert len(manager.call("GET", "/containers/json")) == 2
 
 
 def test_the_example_takes_bare_hosts_to_a_running_stack(ansible, engines):

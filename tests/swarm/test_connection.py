@@ -58,18 +58,34 @@ def test_tls(ask, certs):
     assert "wants TLS" in ask(docker_host=TCP)
 
 
-def test_contexts(ask, certs, lone, ansible):
+def add_context(ansible, name, host):
+    """Return the folder for its certificates."""
     contexts = ansible.folder / "docker/contexts"
-    for name, host in (("socket", lone.host), ("secure", TCP)):
-        folder = contexts / "meta" / hashlib.sha256(name.encode()).hexdigest()
-        folder.mkdir(parents=True)
-        (folder / "meta.json").write_text(json.dumps({"Name": name, "Endpoints": {"docker": {"Host": host, "SkipTLSVerify": True}}}))
-    shutil.copytree(certs, contexts / "tls" / folder.name / "docker", ignore=shutil.ignore_patterns("server*", "ca-*"))
+    folder = contexts / "meta" / hashlib.sha256(name.encode()).hexdigest()
+    folder.mkdir(parents=True)
+    (folder / "meta.json").write_text(json.dumps({"Name": name, "Endpoints": {"docker": {"Host": host, "SkipTLSVerify": True}}}))
+    return contexts / "tls" / folder.name / "docker"
+
+
+def test_contexts(ask, certs, lone, ansible):
+    add_context(ansible, "socket", lone.host)
+    shutil.copytree(certs, add_context(ansible, "secure", TCP), ignore=shutil.ignore_patterns("server*", "ca-*"))
     assert ask(cli_context="socket") is True
     assert ask(cli_context="secure") is True
     assert ask({"DOCKER_CONTEXT": "socket"}) is True
     assert ask({"DOCKER_CONTEXT": "unknown"}, docker_host=lone.host) is True
     assert "context unknown" in ask(cli_context="unknown")
+
+
+@pytest.mark.parametrize("default_socket", ["", "touch /var/run/docker.sock;"], ids=["absent", "there"])
+def test_the_current_context_counts_only_without_the_default_socket(lone, ansible, default_socket):
+    add_context(ansible, "socket", lone.host)
+    (ansible.folder / "docker/config.json").write_text(json.dumps({"currentContext": "socket"}))
+    # An empty /var/run of its own keeps the machine's engine out of reach.
+    private = ["unshare", "--mount", "sh", "-c", f'mount -t tmpfs tmpfs /var/run || exit; {default_socket} exec "$0"']
+    env = {key: value for key, value in ansible.env.items() if key != "DOCKER_HOST"}
+    result = binaries.run("docker_network_info", {"name": "host"}, env, private)
+    assert "engine at unix:///var/run/docker.sock" in result["msg"] if default_socket else result["exists"]
 
 
 def test_ssh(lone, ansible, tmp_path):

@@ -23,11 +23,15 @@ def stack(swarm, ansible):
     [
         ({"image": f"{REGISTRY}/app:nope"}, "app:nope cannot be pulled"),
         ({"healthcheck": {"test": "cat /run/secrets/token; false", "interval": "100ms", "retries": 1}}, "health check fails (********)"),
+        (
+            {"command": "dd if=/dev/zero of=/dev/null bs=500M", "deploy": QUICK | {"resources": {"limits": {"memory": "8M"}}}},
+            "out of memory",
+        ),
     ],
-    ids=["image", "health"],
+    ids=["image", "health", "memory"],
 )
 def test_a_failure_names_the_service_and_the_cause(stack, broken, cause):
-    services = {"bad": service(deploy=QUICK, secrets=["token"], **broken), "good": service()}
+    services = {"bad": service(secrets=["token"], **{"deploy": QUICK} | broken), "good": service()}
     failed = stack.attempt(
         {"services": services, "secrets": {"token": {"file": str(FILES / "token.txt")}}}, on_failure="rollback", wait_timeout=120
     )

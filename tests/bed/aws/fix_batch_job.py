@@ -1,7 +1,8 @@
 """Batch jobs that end at once and need no Docker.
 
 Nothing is run: a job acts out its command. `echo WORDS` goes to its log, `exit N` ends it with that
-code, `sleep` keeps it RUNNING and `queue` RUNNABLE. Steps are joined by `;`, also after `sh -c`.
+code, `sleep` keeps it RUNNING and `queue` RUNNABLE; MISHAPS has the other endings.
+Steps are joined by `;`, also after `sh -c`.
 """
 
 import re
@@ -14,6 +15,11 @@ from .fix_batch import backend
 
 LOG_GROUP = "/aws/batch/job"
 STAYS = {"sleep": "RUNNING", "queue": "RUNNABLE"}
+MISHAPS = {
+    "unpullable": {"status": "FAILED", "attempts": [{"statusReason": "CannotPullContainerError: not found", "container": {}}]},
+    "hog": {"status": "FAILED", "attempts": [{"container": {"exitCode": 137, "reason": "OutOfMemoryError: Container killed"}}]},
+    "oversized": {"status": "RUNNABLE", "attempts": [], "statusReason": "MISCONFIGURATION:JOB_RESOURCE_REQUIREMENT"},
+}
 courses = store()  # What takes the place of moto's account of a job, by id.
 
 
@@ -32,6 +38,8 @@ def act_out(job):
     stream = job["container"]["logStreamName"]
     write_log(stream, [words for verb, _, words in steps if verb == "echo"])
     verb, _, words = steps[-1]
+    if verb in MISHAPS:
+        return {"statusReason": ""} | MISHAPS[verb]
     if verb in STAYS:
         return {"status": STAYS[verb], "attempts": [], "stoppedAt": None}
     code = int(words) if verb == "exit" else 0

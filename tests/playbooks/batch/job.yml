@@ -40,6 +40,15 @@
           - broken.exit_code == broken.rollout.failed_tasks[0].exit_code == 3
           - broken.logs == broken.rollout.logs == ['no such table']
 
+    - name: The other causes are named, well before the deadline
+      longshore.containers.batch_job: "{{ job | combine({'container_overrides': {'command': [item.command]}, 'wait_timeout': 60}) }}"
+      loop:
+        - {command: unpullable, cause: the image cannot be pulled}
+        - {command: hog, cause: "out of memory: exit code 137"}
+        - {command: oversized, cause: "it cannot be placed, and stays in its queue: MISCONFIGURATION:JOB_RESOURCE_REQUIREMENT"}
+      register: broken
+      failed_when: broken.rollout.state != 'failed' or item.cause not in broken.msg
+
     - name: Two jobs that go on
       longshore.containers.batch_job: "{{ job | combine({'container_overrides': {'command': [item]}, 'wait': false}) }}"
       loop: [queue, sleep]

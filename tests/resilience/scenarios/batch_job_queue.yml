@@ -7,6 +7,8 @@ update: {priority: 2}
 delete: {job_queue_name: jobs, state: absent}
 state:
   - [batch, DescribeJobQueues, {}, "jobQueues[?status != 'DELETED'].[state, priority]"]
+readers:
+  batch_info: {}
 variants:
   priority: [0, "7"]
   job_queue_state: [DISABLED]

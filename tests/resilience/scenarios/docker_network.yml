@@ -3,6 +3,8 @@ update: {attachable: true, labels: {team: shop}}
 delete: {name: back, state: absent}
 state:
   - [GET, /networks, "[?Name == 'back'].[Driver, Attachable, Labels]"]
+readers:
+  docker_network_info: {name: back}
 variants:
   attachable: [true, false]
   internal: [true]

@@ -5,6 +5,9 @@ update: {labels: {disk: nvme}, availability: drain, wait: true}
 delete: {hostname: $node, labels_state: replace, availability: active}
 state:
   - [GET, /nodes, "[].Spec"]
+readers:
+  docker_node_info: {self: true}
+  docker_swarm_info: {nodes: true, services: true, tasks: true}
 variants:
   labels: [null, {}, {disk: ""}, {rack: 1, disk: nvme}]
   labels_state: [merge, replace]

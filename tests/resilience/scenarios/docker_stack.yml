@@ -1,3 +1,10 @@
+setup:
+  - call:  # A task to describe, which no node takes.
+      - POST
+      - /services/create
+      - Name: parked_app
+        Labels: &parked {com.docker.stack.namespace: parked}
+        TaskTemplate: {ContainerSpec: {Image: "127.0.0.1:5000/app:1", Labels: *parked}, Placement: {Constraints: [node.labels.never == yes]}}
 create:
   name: shop
   prune: true
@@ -17,6 +24,9 @@ state:
   - [GET, /services, "sort_by(@, &Spec.Name)[].Spec.[Name, TaskTemplate.ContainerSpec.Env, TaskTemplate.ContainerSpec.Secrets[].SecretName]"]
   - [GET, /secrets, "[].Spec.Name"]
   - [GET, /networks, "[?starts_with(Name, 'shop')].Name"]
+readers:
+  docker_stack_info: {}
+  docker_stack_task_info: {name: parked}
 variants:
   prune: [false]
   wait: [true]

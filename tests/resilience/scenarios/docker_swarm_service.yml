@@ -7,6 +7,8 @@ update: {mode: global, replicas: -1, placement: {constraints: [node.labels.web =
 delete: {name: web, state: absent}
 state:
   - [GET, /services, "[].Spec.[Name, keys(Mode), length(TaskTemplate.Networks), TaskTemplate.ContainerSpec.Secrets[].SecretName]"]
+readers:
+  docker_swarm_service_info: {name: web}
 variants:
   image: ["127.0.0.1:5000/app:2", "127.0.0.1:5000/app"]
   resolve_image: [true]

@@ -13,6 +13,9 @@ update: {task_definition: web, desired_count: 3, tags: {team: shop}}
 delete: {name: web, state: absent, force_deletion: true, wait: true}
 state:
   - [ecs, DescribeServices, {services: [web], include: [TAGS]}, "services[].[status, taskDefinition, desiredCount, tags]"]
+readers:
+  ecs_service_info: {details: true}
+  ecs_cluster_info: {}
 variants:
   task_definition: [web, "web:2"]
   desired_count: [0, "2", 5]

@@ -3,6 +3,8 @@ update: {cpu: 256, tags: {team: shop}}
 delete: {family: web, revision: 1, state: absent}
 state:
   - [ecs, ListTaskDefinitions, {status: ACTIVE}, taskDefinitionArns]
+readers:
+  ecs_taskdefinition_info: {task_definition: web}
 variants:
   containers:
     - [{name: web, image: "web:2", memory: "128", environment: [{name: A, value: $canary}, {name: B, value: ""}]}]
