@@ -41,6 +41,14 @@ func TestNetworkThatSwarmCannotSetUp(t *testing.T) {
 	engine.WantCount("DELETE /networks/n1", 1)
 }
 
+func TestManagerWhoseNetworkingLostTheSwarm(t *testing.T) {
+	engine := dockertest.New(t, "1.45")
+	engine.On("GET /networks", "200 []")
+	engine.On(create, "500 no VNI provided")
+	moduletest.Run(t, module, engine.Args, `{name: net, driver: overlay}`).WantFailure("no VNI provided", "restart Docker on this manager")
+	engine.WantCount(create, 1)
+}
+
 func TestBadPools(t *testing.T) {
 	for pool, message := range map[string]string{
 		`{subnet: 10.0.0.0}`:                       "not a valid CIDR",

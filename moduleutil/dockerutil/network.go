@@ -62,6 +62,9 @@ func (c *Client) CreateNetwork(ctx context.Context, task *ansible.Task, name str
 		}
 		return found != nil, err
 	})
+	if err != nil && strings.Contains(err.Error(), "no VNI provided") {
+		return id, fmt.Errorf("%w: the engine's networking has lost its swarm, as it can after a forced recovery; restart Docker on this manager", err)
+	}
 	if err != nil || options.Driver != "overlay" && options.Scope != "swarm" {
 		return id, err
 	}

@@ -43,10 +43,3 @@ def cluster():
             configure(engine.pid, f"address add {ADDRESSES[name]}/24 dev eth0", "link set eth0 up")
             engine.load_images()
         yield engines
-
-
-def disband(engines):
-    """Take every engine out of its swarm."""
-    for engine in engines:
-        if engine.call("GET", "/info")["Swarm"]["LocalNodeState"] != "inactive":
-            engine.call("POST", "/swarm/leave?force=true")

@@ -23,7 +23,7 @@ from pathlib import Path
 import jmespath
 import yaml
 
-from ..bed import binaries, cluster
+from ..bed import binaries
 
 CANARY = "c4nary-s3cret"
 
@@ -96,7 +96,8 @@ class LoneEngine(Swarm):
         return super().connection(address) | {"timeout": 5}  # Leaving a swarm takes the engine 2 seconds.
 
     def reset(self):
-        cluster.disband([self.engine])
+        if self.engine.call("GET", "/info")["Swarm"]["LocalNodeState"] != "inactive":
+            self.engine.call("POST", "/swarm/leave?force=true")
 
 
 class Stage:

@@ -10,18 +10,12 @@ PLAYBOOKS = sorted(ROOT.glob("tests/playbooks/cluster/*.yml"))
 EXAMPLE = ROOT / "docs/examples/swarm_cluster.yml"
 
 
-@pytest.fixture(scope="module")
-def running_engines():
-    with cluster.cluster() as engines:
-        yield engines
-
-
 @pytest.fixture
-def engines(running_engines, ansible):
-    """Three engines in no swarm. `ansible` is pointed at node1."""
-    cluster.disband(running_engines.values())
-    ansible.env |= running_engines["node1"].env
-    return running_engines
+def engines(ansible):
+    """Three engines in no swarm, with `ansible` pointed at node1. A forced recovery can spoil one for the next test."""
+    with cluster.cluster() as started:
+        ansible.env |= started["node1"].env
+        yield started
 
 
 @pytest.mark.parametrize("playbook", PLAYBOOKS, ids=lambda path: f"cluster/{path.stem}")
@@ -41,12 +35,7 @@ def test_a_drain_does_not_wait_for_a_node_that_is_down(ansible, engines):
     assert binaries.run("docker_swarm_service", web | {"restart_config": {"condition": "any"}}, ansible.env)["changed"]
     assert len(worker.call("GET", "/containers/json")) == 1
     cluster.configure(worker.pid, "link set eth0 down")
-    try:
-        drained = binaries.run(
-            "docker_node", {"hostname": "node2", "availability": "drain", "wait": True, "wait_timeout": 120}, ansible.env
-        )
-    finally:
-        cluster.configure(worker.pid, "link set eth0 up")
+    drained = binaries.run("docker_node", {"hostname": "node2", "availability": "drain", "wait": True, "wait_timeout": 120}, ansible.env)
     assert not drained.get("failed"), drained["msg"]
     assert drained["node"]["Status"]["State"] == "down"
     assert len(manager.call("GET", "/containers/json")) == 2
