@@ -6,13 +6,18 @@
 package main
 
 import (
+	"runtime/debug"
+
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/awsutil"
 )
 
 var module = ansible.Module[options]{Name: "ecs_service_info", OldNames: []string{"ecs_service_facts"}, Plan: plan}
 
-func main() { module.Main() }
+func main() {
+	debug.SetGCPercent(50) // The result is most of the heap; by default a large one would take twice its size.
+	module.Main()
+}
 
 type options struct {
 	// Name or ARN of the cluster. Omitted, it is `default`.

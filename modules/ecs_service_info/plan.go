@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -63,7 +64,12 @@ func (f *findings) read(ctx context.Context, client ecsutil.Client, opts options
 			delete(service, "events")
 		}
 		respellTimes(service)
-		f.Services = append(f.Services, service)
+		// As text a service takes a quarter of the room, and the runner is about to copy them all.
+		text, err := json.Marshal(service)
+		if err != nil {
+			return err
+		}
+		f.Services = append(f.Services, json.RawMessage(text))
 	}
 	f.NotRunning = reply.Docs("failures")
 	return nil

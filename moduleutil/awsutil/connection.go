@@ -13,13 +13,11 @@
 package awsutil
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
@@ -125,15 +123,6 @@ func (c Connection) loadOptions(ctx context.Context, settings settings) ([]loadO
 		options = append(options, config.WithCredentialsProvider(
 			credentials.NewStaticCredentialsProvider(c.AccessKey, c.SecretKey, c.SessionToken)))
 	}
-	switch bundle := cmp.Or(c.CABundle, os.Getenv("REQUESTS_CA_BUNDLE")); {
-	case !c.ValidateCerts: // The SDK would read the file by itself, and fail if it is broken.
-		return options, os.Unsetenv("AWS_CA_BUNDLE")
-	case bundle != "":
-		pem, err := ansible.ReadFile(bundle)
-		if err != nil {
-			return nil, fmt.Errorf("reading aws_ca_bundle: %w", err)
-		}
-		options = append(options, config.WithCustomCABundle(bytes.NewReader(pem)))
-	}
-	return options, nil
+	roots, err := c.rootOptions(settings)
+	return append(options, roots...), err
 }

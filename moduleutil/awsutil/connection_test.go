@@ -231,6 +231,10 @@ func TestProxies(t *testing.T) {
 	through := fmt.Sprintf(`{aws_ca_bundle: %[1]s, aws_config: {proxies: {https: %[2]q}, proxies_config: {proxy_ca_bundle: %[1]s, proxy_client_cert: %[1]s}}}`,
 		bundle, strings.Replace(proxy, "://", "://me:hush@", 1))
 
+	// The way to a plain endpoint may still need the bundle. Only a trusted proxy gets to refuse.
+	plain := fmt.Sprintf(`{aws_ca_bundle: %[1]s, aws_config: {client_cert: %[1]s, proxies: {http: %[2]q}}}`, bundle, proxy)
+	moduletest.Run(t, probe, plain).WantFailure("Forbidden")
+
 	result := moduletest.Run(t, probe, through, `{endpoint_url: "`+target+`"}`).WantOK()
 	if asked.Load() == nil || strings.Contains(result.JSON, "hush") {
 		t.Errorf("the proxy was passed by, or its password leaked: %s", result.JSON)

@@ -1,9 +1,6 @@
 package diff
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -94,45 +91,4 @@ func overlay(base, change any) any {
 		baseObject[key] = overlay(baseObject[key], item)
 	}
 	return baseObject
-}
-
-// Plain returns a deep copy of value's JSON form: nil, bool, string, int64,
-// float64 (only for what is not whole), []any and map[string]any.
-// It panics on a value that has no JSON form.
-func Plain(value any) any {
-	switch value.(type) {
-	case nil, bool, string, int64:
-		return value
-	}
-	text, err := json.Marshal(value)
-	if err != nil {
-		panic(fmt.Sprintf("diff: %T has no JSON form: %v", value, err))
-	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	var plain any
-	if err := decoder.Decode(&plain); err != nil {
-		panic(fmt.Sprintf("diff: %T has no JSON form: %v", value, err))
-	}
-	return withGoNumbers(plain)
-}
-
-func withGoNumbers(value any) any {
-	switch value := value.(type) {
-	case json.Number:
-		if whole, err := value.Int64(); err == nil {
-			return whole
-		}
-		number, _ := value.Float64()
-		return number
-	case []any:
-		for i, item := range value {
-			value[i] = withGoNumbers(item)
-		}
-	case map[string]any:
-		for key, item := range value {
-			value[key] = withGoNumbers(item)
-		}
-	}
-	return value
 }
