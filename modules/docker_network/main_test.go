@@ -41,6 +41,22 @@ func TestNetworkThatSwarmCannotSetUp(t *testing.T) {
 	engine.WantCount("DELETE /networks/n1", 1)
 }
 
+func TestNetworkThatSwarmIsStillSettingUpIsNotReplaced(t *testing.T) {
+	engine := dockertest.New(t, "1.41")
+	engine.On("GET /networks", "200 [{Id: n1, Name: net}]")
+	engine.On("GET /networks/n1", `200 {Id: n1, Name: net, Scope: swarm, Driver: ""}`, `200 {Id: n1, Name: net, Scope: swarm, Driver: overlay}`)
+	moduletest.Run(t, module, engine.Args, `{name: net, driver: overlay}`).WantOK().Want("network.Driver", "overlay")
+}
+
+func TestNewNetworkThatSomeoneRemovesIsPlannedAgain(t *testing.T) {
+	engine := dockertest.New(t, "1.41")
+	engine.On("GET /networks", "200 []", "200 [{Id: n2, Name: net}]")
+	engine.On(create, "201 {Id: n1}")
+	engine.On("GET /networks/n1", "404 not found")
+	engine.On("GET /networks/n2", `200 {Id: n2, Name: net, Scope: swarm, Driver: overlay}`)
+	moduletest.Run(t, module, engine.Args, `{name: net, driver: overlay}`).WantChanged().Want("network.Id", "n2")
+}
+
 func TestManagerWhoseNetworkingLostTheSwarm(t *testing.T) {
 	engine := dockertest.New(t, "1.45")
 	engine.On("GET /networks", "200 []")

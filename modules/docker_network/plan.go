@@ -38,7 +38,11 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Pla
 	if p.engine, err = opts.Connect(ctx, task); err != nil {
 		return nil, err
 	}
-	if p.existing, p.result.Network, err = p.engine.FindNetwork(ctx, opts.Name); err != nil {
+	p.existing, p.result.Network, err = p.engine.FindNetwork(ctx, opts.Name)
+	if p.existing != nil && p.existing.Driver == "" && opts.State == "present" { // It would seem to differ, and be replaced.
+		p.existing, p.result.Network, err = p.engine.AwaitNetwork(ctx, p.existing.ID)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if p.existing != nil {

@@ -68,14 +68,27 @@ func (c *Client) CreateNetwork(ctx context.Context, task *ansible.Task, name str
 	if err != nil || options.Driver != "overlay" && options.Scope != "swarm" {
 		return id, err
 	}
-	// Swarm accepts a network first and finds addresses for it later. If it cannot, it only logs that.
-	err = wait.Poll{Timeout: 10 * time.Second, MaxPause: time.Second}.Until(ctx, func(ctx context.Context) (bool, error) {
-		created, _, err := c.InspectNetwork(ctx, id)
-		return created != nil && created.Driver != "", err
-	})
-	if errors.Is(err, wait.ErrTimeout) {
+	switch created, _, err := c.AwaitNetwork(ctx, id); {
+	case err != nil:
+		return id, err
+	case created == nil:
+		return id, ansible.Stale(errors.New("someone else removed it"))
+	case created.Driver == "":
 		err = errors.New("Swarm could not set the network up; its subnet may overlap with another network's")
 		return id, errors.Join(err, c.Delete(ctx, "/networks/"+id))
 	}
-	return id, err
+	return id, nil
+}
+
+// AwaitNetwork is [Client.InspectNetwork] for one that may be new. Swarm accepts a network first, and gives
+// it a driver and addresses later. If it cannot, it only logs that, and the network comes back without a driver.
+func (c *Client) AwaitNetwork(ctx context.Context, id string) (inspected *network.Inspect, doc Doc, err error) {
+	err = wait.Poll{Timeout: 10 * time.Second, MaxPause: time.Second}.Until(ctx, func(ctx context.Context) (_ bool, err error) {
+		inspected, doc, err = c.InspectNetwork(ctx, id)
+		return inspected == nil || inspected.Driver != "", err
+	})
+	if errors.Is(err, wait.ErrTimeout) {
+		err = nil
+	}
+	return inspected, doc, err
 }
