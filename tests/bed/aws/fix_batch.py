@@ -20,6 +20,16 @@ def refuse(message):
     raise Refusal("ClientException", message)
 
 
+def need_absent(found):
+    if found:
+        refuse("Object already exists")
+
+
+def need_present(found, name):
+    if not found:
+        refuse(f"{name} does not exist")
+
+
 def remember(arn, request, *keys):
     forgotten.setdefault(arn, {}).update({key: request[key] for key in keys if key in request})
 
@@ -46,6 +56,7 @@ def check_fargate(kind, resources):
 
 @corrects("CreateComputeEnvironment")
 def create_environment(request, moto):
+    need_absent(backend().get_compute_environment(request["computeEnvironmentName"]))
     if request.setdefault("state", "ENABLED") != "ENABLED":
         refuse("Compute Environment must be created in ENABLED state.")
     if resources := request.get("computeResources"):
@@ -60,6 +71,7 @@ def create_environment(request, moto):
 
 @corrects("UpdateComputeEnvironment")
 def update_environment(request, moto):
+    need_present(backend().get_compute_environment(request["computeEnvironment"]), request["computeEnvironment"])
     if "serviceRole" in request:
         request["serviceRole"] = role_arn(request["serviceRole"])
     reply = moto(request)
@@ -89,6 +101,10 @@ def delete_environment(request, moto):
 
 @corrects("CreateJobQueue", "UpdateJobQueue")
 def write_queue(request, moto):
+    if "jobQueue" in request:
+        need_present(backend().get_job_queue(request["jobQueue"]), request["jobQueue"])
+    else:
+        need_absent(backend().get_job_queue(request["jobQueueName"]))
     for entry in request.get("computeEnvironmentOrder", []):
         if environment := backend().get_compute_environment(entry["computeEnvironment"]):
             entry["computeEnvironment"] = environment.arn
