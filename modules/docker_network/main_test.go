@@ -57,12 +57,20 @@ func TestNewNetworkThatSomeoneRemovesIsPlannedAgain(t *testing.T) {
 	moduletest.Run(t, module, engine.Args, `{name: net, driver: overlay}`).WantChanged().Want("network.Id", "n2")
 }
 
-func TestManagerWhoseNetworkingLostTheSwarm(t *testing.T) {
-	engine := dockertest.New(t, "1.45")
-	engine.On("GET /networks", "200 []")
-	engine.On(create, "500 no VNI provided")
-	moduletest.Run(t, module, engine.Args, `{name: net, driver: overlay}`).WantFailure("no VNI provided", "restart Docker on this manager")
-	engine.WantCount(create, 1)
+func TestOnlyAManagerIsToldThatItsNetworkingLostTheSwarm(t *testing.T) {
+	const notManager = "503 This node is not a swarm manager."
+	for _, test := range []struct{ refusal, swarm, advice string }{
+		{"500 no VNI provided", "200 {ID: s1}", "restart Docker on this manager"},
+		{notManager, "200 {ID: s1}", "restart Docker on this manager"},
+		{notManager, notManager, "Run the task on a manager"},
+	} {
+		engine := dockertest.New(t, "1.45")
+		engine.On("GET /networks", "200 []")
+		engine.On("GET /swarm", test.swarm)
+		engine.On(create, test.refusal)
+		moduletest.Run(t, module, engine.Args, `{name: net, driver: overlay}`).WantFailure(test.advice)
+		engine.WantCount(create, 1)
+	}
 }
 
 func TestBadPools(t *testing.T) {

@@ -62,11 +62,11 @@ func (c *Client) CreateNetwork(ctx context.Context, task *ansible.Task, name str
 		}
 		return found != nil, err
 	})
-	if err != nil && strings.Contains(err.Error(), "no VNI provided") {
-		return id, fmt.Errorf("%w: the engine's networking has lost its swarm, as it can after a forced recovery; restart Docker on this manager", err)
+	if err != nil {
+		return id, c.explainLostSwarm(ctx, err)
 	}
-	if err != nil || options.Driver != "overlay" && options.Scope != "swarm" {
-		return id, err
+	if options.Driver != "overlay" && options.Scope != "swarm" {
+		return id, nil
 	}
 	switch created, _, err := c.AwaitNetwork(ctx, id); {
 	case err != nil:
@@ -78,6 +78,18 @@ func (c *Client) CreateNetwork(ctx context.Context, task *ansible.Task, name str
 		return id, errors.Join(err, c.Delete(ctx, "/networks/"+id))
 	}
 	return id, nil
+}
+
+// explainLostSwarm recognises the two ways in which a manager refuses overlay networks after a forced recovery.
+func (c *Client) explainLostSwarm(ctx context.Context, err error) error {
+	const advice = "the engine's networking has lost its swarm, as it can after a forced recovery; restart Docker on this manager"
+	switch {
+	case strings.Contains(err.Error(), "no VNI provided"):
+		return fmt.Errorf("%w: %s", err, advice)
+	case strings.Contains(err.Error(), NotManager) && c.Get(ctx, "/swarm", nil) == nil:
+		return errors.New("the engine manages a swarm but answered that it does not: " + advice)
+	}
+	return err
 }
 
 // AwaitNetwork is [Client.InspectNetwork] for one that may be new. Swarm accepts a network first, and gives
