@@ -14,6 +14,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -48,6 +49,10 @@ class Use:
     line: int
     name: str
     options: dict[str, str]
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
 
 
 def read_modules() -> dict[str, str]:
@@ -136,10 +141,14 @@ def yaml_files(path: Path) -> Iterator[Path]:
 
 def replace_file(path: Path, text: str) -> None:
     """Swap the whole file at once, so that an interruption cannot leave half of it."""
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as temporary:
-        temporary.write(text.encode("utf-8"))
-    shutil.copymode(path, temporary.name)
-    os.replace(temporary.name, path)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".longshore-") as folder:
+        new, status = Path(folder, path.name), path.stat()
+        new.write_bytes(text.encode("utf-8"))
+        with suppress(PermissionError):  # Anyone may keep a group of theirs, but only root another's ownership.
+            os.chown(new, -1, status.st_gid)
+            os.chown(new, status.st_uid, -1)
+        shutil.copymode(path, new)
+        new.replace(path)
 
 
 class Scan:
@@ -158,9 +167,10 @@ class Scan:
             uses = {use.offset: use for document in documents for use in uses_in(document, text, set())}
             moves = [use for _, use in sorted(uses.items()) if self.report(path, use)]
             for use in reversed(moves):
-                text = f"{text[: use.offset]}{COLLECTION}.{use.name.rpartition('.')[2]}{text[use.offset + len(use.name) :]}"
+                text = f"{text[: use.offset]}{COLLECTION}.{use.short_name}{text[use.offset + len(use.name) :]}"
             if self.write and moves:
                 replace_file(path.resolve(), text)
+            self.moving += [self.modules[use.short_name] for use in moves]
         except (OSError, UnicodeDecodeError, yaml.YAMLError, RecursionError) as error:
             self.unreadable += 1
             print(f"{path}: left as it is: {' '.join(str(error).split())}", file=sys.stderr)
@@ -174,7 +184,6 @@ class Scan:
                 print(f"{path}:{use.line}: {use.name} stays, so keep {home.removeprefix('group/')} installed")
             return False
         module = self.modules[name]
-        self.moving.append(module)
         print(f"{path}:{use.line}: {use.name} -> {COLLECTION}.{name}")
         spellings = {*use.options, *(f"{option}={value}" for option, value in use.options.items())}
         for difference in self.differences:

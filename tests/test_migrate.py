@@ -1,10 +1,12 @@
+import os
 import re
+import resource
 import subprocess
 import sys
 
 import pytest
 
-from .bed.host import ROOT
+from .bed.host import ROOT, need_root
 
 # «old|new» marks each place that a rewrite changes.
 PLAYBOOK = """\
@@ -42,8 +44,8 @@ def version(which):
     return re.sub("«(.*?)\\|(.*?)»", f"\\{which}", PLAYBOOK)
 
 
-def migrate(*args):
-    return subprocess.run([sys.executable, ROOT / "scripts/migrate.py", *args], capture_output=True, text=True)
+def migrate(*args, **options):
+    return subprocess.run([sys.executable, ROOT / "scripts/migrate.py", *args], capture_output=True, text=True, **options)
 
 
 def test_report_changes_nothing(tmp_path):
@@ -78,3 +80,21 @@ def test_a_broken_file_is_named_and_the_rest_go_on(tmp_path):
     assert all(f"{name}: left as it is" in outcome.stderr for name in ("a.yml", "missing.yml"))
     assert (tmp_path / "a.yml").read_text() == "- ecs_cluster: {name: [}"
     assert (tmp_path / "b.yml").read_text() == "- longshore.containers.ecs_cluster: {}"
+
+
+def test_a_write_that_fails_leaves_no_trace_and_is_not_counted(tmp_path):
+    playbook = tmp_path / "site.yml"
+    playbook.write_text(version(1))
+    outcome = migrate(tmp_path, "--write", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+    assert outcome.returncode == 1
+    assert outcome.stdout.endswith("0 moved, 1 stay, 1 files could not be handled\n")
+    assert (list(tmp_path.iterdir()), playbook.read_text()) == ([playbook], version(1))
+
+
+def test_root_keeps_the_owner(tmp_path):
+    need_root("Giving a file to another user")
+    playbook = tmp_path / "site.yml"
+    playbook.write_text(version(1))
+    os.chown(playbook, 1234, 5678)
+    migrate(playbook, "--write")
+    assert (playbook.read_text(), playbook.stat().st_uid, playbook.stat().st_gid) == (version(2), 1234, 5678)
