@@ -18,6 +18,9 @@ def pytest_runtest_setup():
         pytest.skip(str(reason))
 
 
+pytest_runtest_call = pytest_runtest_setup
+
+
 @pytest.fixture
 def ansible(tmp_path):
     return Ansible(tmp_path)
