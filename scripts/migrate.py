@@ -144,7 +144,7 @@ def replace_file(path: Path, text: str) -> None:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".longshore-") as folder:
         new, status = Path(folder, path.name), path.stat()
         new.write_bytes(text.encode("utf-8"))
-        with suppress(PermissionError):  # Anyone may keep a group of theirs, but only root another's ownership.
+        with suppress(OSError):  # The group goes first: only root can keep another's ownership, and not everywhere.
             os.chown(new, -1, status.st_gid)
             os.chown(new, status.st_uid, -1)
         shutil.copymode(path, new)

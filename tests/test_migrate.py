@@ -98,3 +98,13 @@ def test_root_keeps_the_owner(tmp_path):
     os.chown(playbook, 1234, 5678)
     migrate(playbook, "--write")
     assert (playbook.read_text(), playbook.stat().st_uid, playbook.stat().st_gid) == (version(2), 1234, 5678)
+
+
+def test_an_owner_that_cannot_be_kept_does_not_stop_the_rewrite(tmp_path):
+    need_root("Giving a file to another user")
+    playbook = tmp_path / "site.yml"
+    playbook.write_text(version(1))
+    os.chown(playbook, 1234, 5678)
+    rootless_container = ["unshare", "--map-root-user"]
+    subprocess.run([*rootless_container, sys.executable, ROOT / "scripts/migrate.py", playbook, "--write"], check=True)
+    assert playbook.read_text() == version(2)
