@@ -48,9 +48,8 @@ func (t *Task) commentary(plan *Plan, failure error) map[string]any {
 	if crash := (*panicError)(nil); errors.As(failure, &crash) {
 		notes["exception"] = string(crash.stack)
 	}
-	if plan != nil && t.showDiff && t.changed.Load() {
-		before, after := diff.Fields(plan.Before, plan.After)
-		notes["diff"] = map[string]any{"before": before, "after": after}
+	if shown := t.diff(plan); shown != nil {
+		notes["diff"] = shown
 	}
 	if warnings := slices.Concat(t.validated.Warnings, t.warnings); len(warnings) > 0 {
 		notes["warnings"] = diff.Plain(warnings)
@@ -66,4 +65,19 @@ func (t *Task) commentary(plan *Plan, failure error) map[string]any {
 		notes["invocation"] = map[string]any{"module_args": pyvalue.Plain(t.validated.Values)}
 	}
 	return notes
+}
+
+// diff returns the value of the diff key, or nil if there is none.
+func (t *Task) diff(plan *Plan) map[string]any {
+	if plan == nil {
+		return nil
+	}
+	shown, _ := diff.Plain(plan.DiffKeys).(map[string]any)
+	if shown == nil && t.showDiff && t.changed.Load() {
+		shown = map[string]any{}
+	}
+	if shown != nil {
+		shown["before"], shown["after"] = diff.Fields(plan.Before, plan.After)
+	}
+	return shown
 }

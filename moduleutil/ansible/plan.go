@@ -12,6 +12,9 @@ type Plan struct {
 	// Before and After are the normalised states that --diff compares; nil means absent.
 	// They must hold no secret.
 	Before, After any
+	// DiffKeys, if not nil, makes the result have a diff even when nothing changed,
+	// and holds the keys that it has beside before and after. [Task.Diff] tells when to set it.
+	DiffKeys map[string]any
 	// Result points to the struct whose JSON fields are the module's return values.
 	// It starts as a prediction, which check mode reports, and the steps correct it.
 	Result any

@@ -31,6 +31,9 @@ type Task struct {
 // Name returns the module's name as the task spelt it.
 func (t *Task) Name() string { return t.name }
 
+// Diff reports whether the task runs under --diff.
+func (t *Task) Diff() bool { return t.showDiff }
+
 // Given reports whether the task itself sets an option, under any of these
 // names. It tells a default that was spelt out from one that was filled in.
 func (t *Task) Given(names ...string) bool {
