@@ -1,5 +1,7 @@
 """The register of corrections to moto. Each file beside this one that is named fix_*.py adds to it."""
 
+from .sources import Source
+
 CORRECTIONS = {}
 STORES = []
 
@@ -11,8 +13,13 @@ class Refusal(Exception):
         self.body = {"__type": code, "message": message}
 
 
-def corrects(*operations):
-    """Decorate correct(request, moto) -> reply, where moto(request) gets moto's own reply and moto(request, operation) another's."""
+def corrects(*operations, sources):
+    """Decorate correct(request, moto) -> reply, where moto(request) gets moto's own reply and moto(request, operation) another's.
+
+    `sources` say how we know that AWS behaves so; sources.py has the kinds.
+    """
+    if not sources or not all(isinstance(source, Source) for source in sources):
+        raise TypeError(f"the correction of {operations[0]} must name its sources, or say what it assumes")
 
     def register(correct):
         for operation in operations:

@@ -6,6 +6,7 @@ from moto.iam.models import iam_backends
 
 from . import REGION
 from .corrections import Refusal, corrects, store
+from .sources import assumed, cdk_drift, custodian, sdk
 
 LINKED_ROLE = "aws-service-role/batch.amazonaws.com/AWSServiceRoleForBatch"
 FARGATE_FIELDS = {"type", "maxvCpus", "subnets", "securityGroupIds"}
@@ -54,7 +55,14 @@ def check_fargate(kind, resources):
         refuse(f"{min(extra)} is not applicable for Fargate.")
 
 
-@corrects("CreateComputeEnvironment")
+@corrects(
+    "CreateComputeEnvironment",
+    sources=[
+        sdk("batch", "CreateComputeEnvironmentInput.State", "CreateComputeEnvironmentInput.ServiceRole", "ComputeResource"),
+        cdk_drift("AWS__Batch__ComputeEnvironment.HuntEc2Ce"),
+        assumed("a name in use is refused; desiredvCpus starts at a minvCpus above 0"),
+    ],
+)
 def create_environment(request, moto):
     need_absent(backend().get_compute_environment(request["computeEnvironmentName"]))
     if request.setdefault("state", "ENABLED") != "ENABLED":
@@ -69,7 +77,13 @@ def create_environment(request, moto):
     return reply
 
 
-@corrects("UpdateComputeEnvironment")
+@corrects(
+    "UpdateComputeEnvironment",
+    sources=[
+        sdk("batch", "ComputeResourceUpdate.DesiredvCpus", "ComputeResourceUpdate.Ec2KeyPair"),
+        assumed("an unknown name is a ClientException; updateToLatestImageVersion is not read back"),
+    ],
+)
 def update_environment(request, moto):
     need_present(backend().get_compute_environment(request["computeEnvironment"]), request["computeEnvironment"])
     if "serviceRole" in request:
@@ -88,7 +102,7 @@ def update_environment(request, moto):
     return reply
 
 
-@corrects("DeleteComputeEnvironment")
+@corrects("DeleteComputeEnvironment", sources=[sdk("batch", "DeleteComputeEnvironment"), assumed("tags go with the environment")])
 def delete_environment(request, moto):
     if environment := backend().get_compute_environment(request["computeEnvironment"]):
         if environment.state != "DISABLED":
@@ -99,7 +113,14 @@ def delete_environment(request, moto):
     return moto(request)
 
 
-@corrects("CreateJobQueue", "UpdateJobQueue")
+@corrects(
+    "CreateJobQueue",
+    "UpdateJobQueue",
+    sources=[
+        custodian("test_batch_queue_update/batch.DescribeJobQueues_1"),
+        assumed("an environment's name is taken for its ARN; a name in use, or an unknown one, is a ClientException"),
+    ],
+)
 def write_queue(request, moto):
     if "jobQueue" in request:
         need_present(backend().get_job_queue(request["jobQueue"]), request["jobQueue"])
@@ -113,7 +134,7 @@ def write_queue(request, moto):
     return reply
 
 
-@corrects("DeleteJobQueue")
+@corrects("DeleteJobQueue", sources=[sdk("batch", "DeleteJobQueue"), assumed("tags go with the queue")])
 def delete_queue(request, moto):
     if queue := backend().get_job_queue(request["jobQueue"]):
         if queue.state != "DISABLED":
@@ -122,7 +143,10 @@ def delete_queue(request, moto):
     return moto(request)
 
 
-@corrects("RegisterJobDefinition")
+@corrects(
+    "RegisterJobDefinition",
+    sources=[sdk("batch", "ContainerProperties.Vcpus"), assumed("variables are reordered, as in ECS; a revision inherits nothing")],
+)
 def register(request, moto):
     container = request.get("containerProperties", {})
     if "FARGATE" in request.get("platformCapabilities", []) and container.keys() & {"vcpus", "memory"}:
@@ -139,7 +163,12 @@ def register(request, moto):
     return reply
 
 
-@corrects("DescribeComputeEnvironments", "DescribeJobQueues", "DescribeJobDefinitions")
+@corrects(
+    "DescribeComputeEnvironments",
+    "DescribeJobQueues",
+    "DescribeJobDefinitions",
+    sources=[sdk("batch", "DescribeJobDefinitionsInput.JobDefinitions"), assumed("settings that were sent are read back")],
+)
 def describe(request, moto):
     if "jobDefinitions" in request:
         prefix = f"arn:aws:batch:{REGION}:{DEFAULT_ACCOUNT_ID}:job-definition/"

@@ -12,6 +12,7 @@ from moto.core.config import default_user_config
 
 from .corrections import corrects, store
 from .fix_batch import backend
+from .sources import assumed, sdk
 
 LOG_GROUP = "/aws/batch/job"
 STAYS = {"sleep": "RUNNING", "queue": "RUNNABLE"}
@@ -48,7 +49,9 @@ def act_out(job):
     return reason | {"status": "FAILED" if code else "SUCCEEDED", "attempts": [attempt]}
 
 
-@corrects("SubmitJob")
+@corrects(
+    "SubmitJob", sources=[sdk("batch", "AttemptContainerDetail.LogStreamName"), assumed("the reasons that a job gives for its ending")]
+)
 def submit(request, moto):
     default_user_config["batch"]["use_docker"] = False
     reply = moto(request)
@@ -57,7 +60,7 @@ def submit(request, moto):
     return reply
 
 
-@corrects("DescribeJobs")
+@corrects("DescribeJobs", sources=[assumed("the shape of the attempts that SubmitJob acts out")])
 def describe(request, moto):
     return {"jobs": [job | courses.get(job["jobId"], {}) for job in moto(request)["jobs"]]}
 
@@ -69,11 +72,11 @@ def stop(request, statuses, flag):
     return {}
 
 
-@corrects("CancelJob")
+@corrects("CancelJob", sources=[sdk("batch", "CancelJob"), assumed("the request's reason becomes statusReason")])
 def cancel(request, _moto):
     return stop(request, ["RUNNABLE"], "isCancelled")
 
 
-@corrects("TerminateJob")
+@corrects("TerminateJob", sources=[sdk("batch", "TerminateJob"), assumed("the request's reason becomes statusReason")])
 def terminate(request, _moto):
     return stop(request, ["RUNNABLE", "RUNNING"], "isTerminated")

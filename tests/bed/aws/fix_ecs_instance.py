@@ -1,11 +1,12 @@
 """Container instances that take tags, and attributes that are deleted by name."""
 
 from .corrections import Refusal, corrects, store
+from .sources import assumed, sdk
 
 tags = store()
 
 
-@corrects("DescribeContainerInstances")
+@corrects("DescribeContainerInstances", sources=[sdk("ecs", "DescribeContainerInstancesInput.Include")])
 def describe(request, moto):
     reply = moto(request)
     for instance in reply["containerInstances"]:
@@ -14,7 +15,7 @@ def describe(request, moto):
     return reply
 
 
-@corrects("PutAttributes")
+@corrects("PutAttributes", sources=[sdk("ecs", "Attribute.TargetType"), assumed("a type beside an ARN does no harm")])
 def put_attributes(request, moto):
     for attribute in request["attributes"]:
         if attribute["targetId"].startswith("arn:"):
@@ -22,7 +23,7 @@ def put_attributes(request, moto):
     return moto(request)
 
 
-@corrects("DeleteAttributes")
+@corrects("DeleteAttributes", sources=[sdk("ecs", "DeleteAttributesInput.Attributes"), assumed("a value is refused, not ignored")])
 def delete_attributes(request, moto):
     for attribute in request["attributes"]:
         if "value" in attribute:
@@ -37,7 +38,7 @@ def is_instance(request):
     return ":container-instance/" in request.get("resourceArn", "")
 
 
-@corrects("TagResource")
+@corrects("TagResource", sources=[sdk("ecs", "TagResourceInput.ResourceArn")])
 def tag(request, moto):
     if not is_instance(request):
         return moto(request)

@@ -4,6 +4,7 @@ import itertools
 
 from .corrections import Refusal, corrects, store
 from .fix_ecs_taskdefinition import resolve
+from .sources import assumed, cdk_drift, custodian, reported, sdk
 
 ON_DEPLOYMENT = {"serviceConnectConfiguration", "volumeConfigurations", "vpcLatticeConfigurations"}
 DEPLOYS = ON_DEPLOYMENT | {"taskDefinition", "networkConfiguration", "loadBalancers", "serviceRegistries", "platformVersion"}
@@ -22,6 +23,10 @@ DEFAULTS = {
         "strategy": "ROLLING",
         "bakeTimeInMinutes": 0,
     },
+}
+DAEMON_DEFAULTS = DEFAULTS | {
+    "availabilityZoneRebalancing": "DISABLED",
+    "deploymentConfiguration": DEFAULTS["deploymentConfiguration"] | {"maximumPercent": 100, "minimumHealthyPercent": 0},
 }
 
 settings = store()
@@ -74,13 +79,23 @@ def as_aws_would(service):
     return service
 
 
-@corrects("CreateService")
+@corrects(
+    "CreateService",
+    sources=[
+        cdk_drift("AWS__ECS__Service.HuntFargateSvc"),
+        cdk_drift("AWS__ECS__Service.DaemonService"),
+        reported("https://github.com/hashicorp/terraform-provider-aws/issues/14489"),
+        sdk("ecs", "DeregisterTaskDefinition"),
+        assumed("a repeated token returns the service; subnets and groups are reordered; binpack fields come back in upper case"),
+    ],
+)
 def create(request, moto):
     if (old := find(request, moto, request["serviceName"])) and old["status"] == "ACTIVE":
         if request.get("clientToken") and request["clientToken"] == settings[old["serviceArn"]]["token"]:
             return {"service": as_aws_would(old)}
         raise invalid("Creation of service was not idempotent.")
-    kept = merge(DEFAULTS, request, moto) | {"token": request.get("clientToken")}
+    defaults = DAEMON_DEFAULTS if request.get("schedulingStrategy") == "DAEMON" else DEFAULTS
+    kept = merge(defaults, request, moto) | {"token": request.get("clientToken")}
     if request.get("launchType") == "FARGATE":
         kept.setdefault("platformVersion", "LATEST")
     service = moto(request | {key: kept[key] for key in ("taskDefinition", "networkConfiguration") if key in kept})["service"]
@@ -90,7 +105,14 @@ def create(request, moto):
     return {"service": as_aws_would(service)}
 
 
-@corrects("UpdateService")
+@corrects(
+    "UpdateService",
+    sources=[
+        reported("https://github.com/kayac/ecspresso/issues/977"),
+        sdk("ecs", "CreateServiceInput.AvailabilityZoneRebalancing"),
+        assumed("which fields deploy; a partial deploymentConfiguration is merged; rebalancing needs maximumPercent above 100"),
+    ],
+)
 def update(request, moto):
     old = find(request, moto, request["service"])
     if old is None:
@@ -108,7 +130,7 @@ def update(request, moto):
     return {"service": as_aws_would(service)}
 
 
-@corrects("DescribeServices")
+@corrects("DescribeServices", sources=[sdk("ecs", "DescribeServicesInput.Services"), custodian("test_ecs_service/ecs.DescribeServices_1")])
 def describe(request, moto):
     if len(request["services"]) > 10:
         raise invalid("service names can have at most 10 items.")

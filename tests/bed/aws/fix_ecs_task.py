@@ -2,6 +2,7 @@
 
 from .corrections import Refusal, corrects, store
 from .fix_ecs_taskdefinition import resolve
+from .sources import assumed, sdk
 
 tasks = store()
 commands = store()
@@ -12,7 +13,14 @@ def short(arn):
     return arn.rpartition("/")[2]
 
 
-@corrects("RunTask", "StartTask")
+@corrects(
+    "RunTask",
+    "StartTask",
+    sources=[
+        sdk("ecs", "RunTaskInput.ClientToken", "RunTaskInput.TaskDefinition"),
+        assumed("a task starts as PENDING; one that finds no room is a RESOURCE:MEMORY failure"),
+    ],
+)
 def launch(request, moto):
     if request.get("clientToken", "") in replies_by_token:
         return replies_by_token[request["clientToken"]]
@@ -42,7 +50,10 @@ def advance(task):
             container["exitCode"] = codes.get(container["name"], 143)
 
 
-@corrects("DescribeTasks")
+@corrects(
+    "DescribeTasks",
+    sources=[sdk("ecs", "ContainerDefinition.Essential"), assumed("an unknown task is MISSING; a container that ECS stops exits with 143")],
+)
 def describe(request, moto):
     moto(request)  # For its refusals.
     reply = {"tasks": [], "failures": []}
@@ -56,16 +67,20 @@ def describe(request, moto):
     return reply
 
 
-@corrects("StopTask")
+@corrects(
+    "StopTask",
+    sources=[sdk("ecs", "StopTaskInput.Reason"), assumed("an unknown task is an InvalidParameterException; the reason when none is given")],
+)
 def stop(request, moto):
     if short(request["task"]) not in tasks:
         raise Refusal("InvalidParameterException", "The referenced task was not found.")
     moto(request)
-    tasks[short(request["task"])] |= {"desiredStatus": "STOPPED", "stopCode": "UserInitiated", "stoppedReason": "Task stopped by user"}
+    reason = request.get("reason", "Task stopped by user")
+    tasks[short(request["task"])] |= {"desiredStatus": "STOPPED", "stopCode": "UserInitiated", "stoppedReason": reason}
     return {"task": tasks[short(request["task"])]}
 
 
-@corrects("ListTasks")
+@corrects("ListTasks", sources=[sdk("ecs", "ListTasksInput.DesiredStatus")])
 def list_tasks(request, moto):
     status = request.pop("desiredStatus", "RUNNING")
     return {"taskArns": [arn for arn in moto(request)["taskArns"] if tasks[short(arn)]["desiredStatus"] == status]}

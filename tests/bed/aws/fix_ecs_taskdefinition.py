@@ -4,6 +4,7 @@ import copy
 import re
 
 from .corrections import Refusal, corrects, store
+from .sources import assumed, cdk_drift, reported, sdk
 
 DROPPED = ("networkMode", "enableFaultInjection", "trustedExecutionConfiguration")
 dropped = store()
@@ -20,7 +21,7 @@ def fill_container(container, network_mode):
         container.get(key, []).reverse()
     for port in container.get("portMappings", []):
         port.setdefault("protocol", "tcp")
-        port["hostPort"] = port.get("hostPort") or (port["containerPort"] if network_mode == "awsvpc" else 0)
+        port["hostPort"] = port.get("hostPort") or (port["containerPort"] if network_mode in ("awsvpc", "host") else 0)
     if "healthCheck" in container:
         container["healthCheck"] = {"interval": 30, "timeout": 5, "retries": 3} | container["healthCheck"]
 
@@ -30,7 +31,15 @@ def complete(reply):
     return reply
 
 
-@corrects("RegisterTaskDefinition")
+@corrects(
+    "RegisterTaskDefinition",
+    sources=[
+        sdk("ecs", "RegisterTaskDefinitionInput.Cpu", "PortMapping.HostPort", "HealthCheck"),
+        cdk_drift("AWS__ECS__TaskDefinition.TaskDef.envorder"),
+        reported("https://github.com/fabfuel/ecs-deploy/issues/146"),
+        assumed("secrets are reordered as variables are"),
+    ],
+)
 def register(request, moto):
     request = copy.deepcopy(request)
     if request.get("tags") == []:
@@ -56,6 +65,9 @@ def resolve(name, moto):
     raise Refusal("ClientException", "Unable to describe task definition.")
 
 
-@corrects("DescribeTaskDefinition")
+@corrects(
+    "DescribeTaskDefinition",
+    sources=[sdk("ecs", "DescribeTaskDefinitionInput.TaskDefinition"), assumed("a family with no ACTIVE revision is a ClientException")],
+)
 def describe(request, moto):
     return complete(moto(request | {"taskDefinition": resolve(request["taskDefinition"], moto)}))

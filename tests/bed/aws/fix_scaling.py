@@ -1,6 +1,7 @@
 """Scalable targets with tags and a role, and policies that need their target, go with it, and read back with defaults."""
 
 from .corrections import Refusal, corrects, store
+from .sources import assumed, sdk
 
 ROLE = "arn:aws:iam::123456789012:role/aws-service-role/AWSServiceRoleForApplicationAutoScaling"
 tags = store()
@@ -19,7 +20,13 @@ def need_target(request, moto):
         raise Refusal("ObjectNotFoundException", "No scalable target registered")
 
 
-@corrects("RegisterScalableTarget")
+@corrects(
+    "RegisterScalableTarget",
+    sources=[
+        sdk("applicationautoscaling", "RegisterScalableTargetInput.MinCapacity", "RegisterScalableTargetInput.RoleARN"),
+        assumed("the role's name; tags count only for a new target"),
+    ],
+)
 def register(request, moto):
     if not is_registered(request, moto) and not {"MinCapacity", "MaxCapacity"} <= set(request):
         raise Refusal("ValidationException", "A new scalable target needs a minimum and a maximum capacity")
@@ -28,14 +35,17 @@ def register(request, moto):
     return reply
 
 
-@corrects("ListTagsForResource")
+@corrects(
+    "ListTagsForResource",
+    sources=[sdk("applicationautoscaling", "ListTagsForResource"), assumed("ECS and ECR send an empty list for no tags")],
+)
 def list_tags(request, moto):
     if "ResourceARN" in request:
         return {"Tags": tags[request["ResourceARN"]]}
     return {"tags": []} | moto(request)  # ECS and ECR have an operation of the same name.
 
 
-@corrects("DeregisterScalableTarget")
+@corrects("DeregisterScalableTarget", sources=[sdk("applicationautoscaling", "DeregisterScalableTarget", "ObjectNotFoundException")])
 def deregister(request, moto):
     need_target(request, moto)
     for policy in moto(request, "DescribeScalingPolicies")["ScalingPolicies"]:
@@ -44,7 +54,10 @@ def deregister(request, moto):
     return moto(request)
 
 
-@corrects("PutScalingPolicy")
+@corrects(
+    "PutScalingPolicy",
+    sources=[sdk("applicationautoscaling", "PutScalingPolicy", "StepScalingPolicyConfiguration"), assumed("defaults are read back")],
+)
 def put(request, moto):
     need_target(request, moto)
     if steps := request.get("StepScalingPolicyConfiguration"):
@@ -55,7 +68,10 @@ def put(request, moto):
     return moto(request)
 
 
-@corrects("DescribeScalingPolicies")
+@corrects(
+    "DescribeScalingPolicies",
+    sources=[sdk("applicationautoscaling", "DescribeScalingPoliciesInput.PolicyNames"), assumed("a resource id must match in full")],
+)
 def describe(request, moto):
     def matches(policy):
         named = policy["PolicyName"] in request.get("PolicyNames", [policy["PolicyName"]])
@@ -64,7 +80,7 @@ def describe(request, moto):
     return {"ScalingPolicies": list(filter(matches, moto(request | {"MaxResults": 1000})["ScalingPolicies"]))}
 
 
-@corrects("DeleteScalingPolicy")
+@corrects("DeleteScalingPolicy", sources=[sdk("applicationautoscaling", "ObjectNotFoundException")])
 def delete_policy(request, moto):
     policies = moto({key: request[key] for key in ("ServiceNamespace", "ResourceId")}, "DescribeScalingPolicies")["ScalingPolicies"]
     if request["PolicyName"] not in [policy["PolicyName"] for policy in policies]:
