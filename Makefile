@@ -27,7 +27,7 @@ tools:
 
 demo: MODULES = ecs_cluster ecs_taskdefinition ecs_service
 demo: tools build
-	@$(RUN) python -m tests.demo
+	@$(RUN) python -m tests.demo $(CORE)
 
 test: test-go fuzz test-playbooks
 

@@ -22,8 +22,14 @@ pytest_runtest_call = pytest_runtest_setup
 
 
 @pytest.fixture
-def ansible(tmp_path):
-    return Ansible(tmp_path)
+def core(request):
+    """The pinned ansible-core, unless the test has the mark newest_core."""
+    return "newest" if request.node.get_closest_marker("newest_core") else "pinned"
+
+
+@pytest.fixture
+def ansible(tmp_path, core):
+    return Ansible(tmp_path, core)
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
-"""`make demo`: deploys a Fargate service to a local stand-in for AWS."""
+"""`make demo`: deploys a Fargate service to a local stand-in for AWS. CORE=oldest or newest picks another ansible-core."""
 
 import json
+import re
 import sys
 import tempfile
 
@@ -22,10 +23,20 @@ def perform(ansible, aws):
         yield title, ansible.playbook(PLAYBOOK, "-e", json.dumps(aws.network()), *args)
 
 
+def check(ansible, aws):
+    """Perform, check what happened, and return the runs."""
+    runs = [run.check() for _, run in perform(ansible, aws)]
+    assert [re.search(r"changed=(\d+)", run.stdout)[1] for run in runs] == ["3", "0", "2"]
+    assert re.search(r'^\+\s+"image": "nginx:1.28"', runs[2].stdout, re.MULTILINE)
+    service = aws.call("ecs", "DescribeServices", cluster="demo", services=["web"])["services"][0]
+    assert service["taskDefinition"].endswith("/web:1")
+    return runs
+
+
 def main():
     print(f"Running {PLAYBOOK.relative_to(ROOT)} against moto on loopback. No AWS account is used.")
     with tempfile.TemporaryDirectory() as folder, moto(folder) as aws:
-        ansible = Ansible(folder)
+        ansible = Ansible(folder, *sys.argv[1:])
         ansible.env |= aws.env | {"ANSIBLE_FORCE_COLOR": str(sys.stdout.isatty())}
         for title, run in perform(ansible, aws):
             print(f"\n=== {title} ===\n{run.stdout}{run.stderr}", end="", flush=True)

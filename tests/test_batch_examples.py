@@ -1,4 +1,8 @@
+import pytest
+
 from .bed.host import ROOT
+
+pytestmark = pytest.mark.newest_core
 
 UP, DOWN = (ROOT / f"docs/examples/batch_{name}.yml" for name in ("up", "down"))
 

@@ -6,6 +6,8 @@ import pytest
 
 from .bed.host import ROOT
 
+pytestmark = pytest.mark.newest_core
+
 EVERYTHING = ["Repository", "Cluster", "Cluster tags", "Task definition", "Migration", "Service", "Autoscaling"]
 RELEASE = ["Task definition", "Migration", "Service"]
 REMOVAL = ["Autoscaling, and its scalable target", "Service", "Task definitions", "Cluster", "Repository"]

@@ -1,7 +1,6 @@
 """Installs the collection outside the checkout, in each way that users can, and runs the demo from there."""
 
 import json
-import re
 import shutil
 import subprocess
 
@@ -32,12 +31,7 @@ def install(ansible, tmp_path):
 
 
 def run_demo(ansible, aws):
-    runs = [run.check() for _, run in demo.perform(ansible, aws)]
-    assert [re.search(r"changed=(\d+)", run.stdout)[1] for run in runs] == ["3", "0", "2"]
-    assert re.search(r'^\+\s+"image": "nginx:1.28"', runs[2].stdout, re.MULTILINE)
-    service = aws.call("ecs", "DescribeServices", cluster="demo", services=["web"])["services"][0]
-    assert service["taskDefinition"].endswith("/web:1")
-    return [run.stderr.count("longshore.containers: building") for run in runs]
+    return [run.stderr.count("longshore.containers: building") for run in demo.check(ansible, aws)]
 
 
 def test_binary_package(ansible, aws, install, tmp_path):

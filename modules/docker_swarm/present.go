@@ -169,7 +169,7 @@ func (r *run) update(ctx context.Context, wanted settings, current swarm.Swarm, 
 		"rotateManagerToken": {strconv.FormatBool(newManagerToken)},
 	}
 	err := dockerutil.Write(ctx, func(ctx context.Context) error {
-		return r.engine.Post(ctx, "/swarm/update", query, nil, wanted.over(current.Spec))
+		return r.engine.Update(ctx, "/swarm", query, wanted.over(current.Spec))
 	}, func(ctx context.Context) (bool, error) {
 		now, err := r.read(ctx)
 		stale := newWorkerToken && now.JoinTokens.Worker == current.JoinTokens.Worker ||

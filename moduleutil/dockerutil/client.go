@@ -15,7 +15,6 @@ import (
 	"syscall"
 
 	"github.com/docker/cli/cli/connhelper"
-	"github.com/docker/docker/api"
 	"github.com/docker/docker/api/types/versions"
 	"github.com/docker/docker/client"
 
@@ -30,6 +29,8 @@ type Client struct {
 	*client.Client
 	transport *transport
 	base      url.URL
+	// newest is the latest API version that the engine speaks.
+	newest string
 }
 
 // Doc is an object as the engine sent it, for results: Docker's structs would add and drop keys.
@@ -59,11 +60,11 @@ func (c Connection) Connect(ctx context.Context, task *ansible.Task) (*Client, e
 	if c.Debug {
 		task.Report("api_calls", engine.transport.history)
 	}
-	offered, err := engine.ping(ctx)
+	engine.newest, err = engine.ping(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("Error connecting to the Docker engine at %s: %w%s", target.host, err, advice(err))
 	}
-	version, err := agree(pinned, offered)
+	version, err := agree(pinned, engine.newest)
 	if err != nil {
 		return nil, err
 	}
@@ -128,8 +129,6 @@ func agree(pinned, offered string) (string, error) {
 		return "", fmt.Errorf("Docker API version is %s. Minimum version required is %s.", version, oldestAPI)
 	case versions.GreaterThan(version, offered):
 		return "", fmt.Errorf("api_version is %s, but the engine speaks %s at most; leave api_version out", pinned, offered)
-	case pinned == "" && versions.GreaterThan(offered, api.DefaultVersion):
-		return api.DefaultVersion, nil
 	}
 	return version, nil
 }

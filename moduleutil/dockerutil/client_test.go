@@ -72,7 +72,7 @@ func TestDeleteWithLostReply(t *testing.T) {
 func TestVersions(t *testing.T) {
 	for _, c := range []struct{ offered, args, call, failure string }{
 		{"1.25", `{}`, "GET /v1.25/thing 200", ""},
-		{"1.52", `{}`, "GET /v1.51/thing 200", ""},
+		{"1.52", `{}`, "GET /v1.52/thing 200", ""},
 		{"1.52", `{api_version: "1.44"}`, "GET /v1.44/thing 200", ""},
 		{"1.24", `{}`, "", "is 1.24. Minimum version required is 1.25"},
 		{"1.41", `{api_version: "1.44"}`, "", "1.44, but the engine speaks 1.41"},

@@ -37,7 +37,7 @@ type Connection struct {
 	// `docker_host` and the TLS options. If the task names no engine, `DOCKER_CONTEXT`
 	// is used, and where the default socket does not exist, the current context.
 	Context string `arg:"cli_context"`
-	// Version of the Engine API to speak. `auto` picks the newest that both sides know.
+	// Version of the Engine API to speak. `auto` picks the newest that the engine has.
 	APIVersion string `arg:"api_version" aliases:"docker_api_version" env:"DOCKER_API_VERSION" default:"auto"`
 	// Seconds that one request may take.
 	Timeout int `arg:"timeout" env:"DOCKER_TIMEOUT" default:"60"`

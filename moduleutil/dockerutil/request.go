@@ -35,11 +35,15 @@ func (c *Client) Find(ctx context.Context, path string, targets ...any) (found b
 
 // Post sends body as it is, where Docker's client would rewrite it, and decodes the reply into each target.
 func (c *Client) Post(ctx context.Context, path string, query url.Values, header http.Header, body any, targets ...any) error {
+	return c.post(ctx, "/v"+c.ClientVersion()+path, query, header, body, targets)
+}
+
+func (c *Client) post(ctx context.Context, path string, query url.Values, header http.Header, body any, targets []any) error {
 	payload, err := json.Marshal(body)
 	if err != nil {
 		return err
 	}
-	reply, _, err := c.do(ctx, http.MethodPost, "/v"+c.ClientVersion()+path, query, header, payload)
+	reply, _, err := c.do(ctx, http.MethodPost, path, query, header, payload)
 	if err != nil || len(reply) == 0 {
 		return err
 	}

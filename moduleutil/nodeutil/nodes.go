@@ -132,7 +132,7 @@ func (nodes Nodes) Ambiguous(name string) error {
 func Update(ctx context.Context, engine *dockerutil.Client, node Node, spec swarm.NodeSpec) error {
 	version := url.Values{"version": {strconv.FormatUint(node.Version.Index, 10)}}
 	return dockerutil.Write(ctx, func(ctx context.Context) error {
-		return engine.Post(ctx, "/nodes/"+node.ID+"/update", version, nil, spec)
+		return engine.Update(ctx, "/nodes/"+node.ID, version, spec)
 	}, func(ctx context.Context) (bool, error) {
 		now, err := Read(ctx, engine, node.ID)
 		return diff.Equal(Settings(now.Spec), Settings(spec)), err

@@ -144,7 +144,7 @@ func (p *planner) move(ctx context.Context, serviceID string, from, to object) e
 	// An update that changes nothing, so that a later rollback does not lead to the stand-in, which will be gone.
 	return p.withService(ctx, serviceID, func(ctx context.Context, service *swarm.Service) error {
 		return dockerutil.Write(ctx, func(ctx context.Context) error {
-			return p.engine.Post(ctx, "/services/"+serviceID+"/update", map[string][]string{"version": {service.Version.String()}}, nil, service.Spec)
+			return p.engine.Update(ctx, "/services/"+serviceID, map[string][]string{"version": {service.Version.String()}}, service.Spec)
 		}, nil)
 	})
 }

@@ -52,6 +52,8 @@ type Change struct {
 	decided bool
 	// earlier are the tasks from before the write.
 	earlier []swarm.Task
+	// stored is the spec that the write replaces.
+	stored dockerutil.StoredSpec
 }
 
 // Decide settles Wanted and returns what has to be done.
@@ -96,14 +98,12 @@ func (c *Change) Plan(plan *ansible.Plan) Action {
 }
 
 // Apply makes the change. It must run in a step that may write.
-func (c *Change) Apply(ctx context.Context) (err error) {
+func (c *Change) Apply(ctx context.Context) error {
 	if c.Decide() == Keep {
 		return nil
 	}
-	if c.Current != nil && c.Rollout.Waits() {
-		if c.earlier, err = listTasks(ctx, c.Engine, c.ID); err != nil {
-			return err
-		}
+	if err := c.noteWhatIs(ctx); err != nil {
+		return err
 	}
 	switch c.action {
 	case Create:
@@ -112,6 +112,20 @@ func (c *Change) Apply(ctx context.Context) (err error) {
 		return c.rebuild(ctx)
 	}
 	return c.update(ctx, nil)
+}
+
+// noteWhatIs reads, just before the write, what the write and the wait need of the old service.
+func (c *Change) noteWhatIs(ctx context.Context) (err error) {
+	if c.Current == nil {
+		return nil
+	}
+	if c.stored, err = c.Engine.ReadSpec(ctx, "/services/"+c.ID); err != nil {
+		return err
+	}
+	if c.Rollout.Waits() {
+		c.earlier, err = listTasks(ctx, c.Engine, c.ID)
+	}
+	return err
 }
 
 // post sends a spec, with the credentials for its image.
@@ -127,7 +141,7 @@ func (c *Change) post(ctx context.Context, path string, query url.Values, spec s
 		}
 	}
 	var reply swarm.ServiceCreateResponse
-	err = c.Engine.Post(ctx, path, query, header, spec, &reply)
+	err = c.Engine.PostSpec(ctx, path, query, header, spec, c.stored, &reply)
 	for _, warning := range reply.Warnings {
 		c.Task.Warn("%s", strings.Join(strings.Fields(warning), " "))
 	}

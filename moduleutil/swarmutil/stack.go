@@ -35,7 +35,7 @@ type Stack struct {
 	changes []*Change
 	// applied and removed are what has gone through, in order.
 	applied []*Change
-	removed []swarm.Service
+	removed []*Change // Each would put its service back.
 	// earlier holds, by service id, the tasks from before the first write.
 	earlier map[string][]swarm.Task
 }
@@ -77,10 +77,14 @@ func (s *Stack) Apply(ctx context.Context, change *Change) (err error) {
 
 // Remove removes a service from the stack.
 func (s *Stack) Remove(ctx context.Context, service swarm.Service) error {
+	stored, err := s.Engine.ReadSpec(ctx, "/services/"+service.ID)
+	if err != nil {
+		return err
+	}
 	if err := s.Engine.Delete(ctx, "/services/"+service.ID); err != nil {
 		return err
 	}
-	s.removed = append(s.removed, service)
+	s.removed = append(s.removed, &Change{ID: service.ID, Wanted: service.Spec, stored: stored})
 	return nil
 }
 
@@ -156,8 +160,10 @@ func (s *Stack) revert(ctx context.Context) (func(context.Context) (rollout.Verd
 		_, err := change.revert(ctx)
 		note(change.Wanted.Name, err)
 	}
-	for _, service := range s.removed {
-		note(service.Spec.Name, back.Add(nil, service.Spec).Apply(ctx))
+	for _, gone := range s.removed {
+		restore := back.Add(nil, gone.Wanted)
+		restore.stored = gone.stored
+		note(gone.Wanted.Name, restore.Apply(ctx))
 	}
 	return (&stackWatcher{Stack: back, rollingBack: true}).observe, errors.Join(failures...)
 }

@@ -217,7 +217,7 @@ func (c *Change) revertOnce(ctx context.Context) (func(context.Context) (rollout
 	case c.action == Update && c.Engine.Speaks("1.28") && !IsJob(old) && service.PreviousSpec != nil && Same(*service.PreviousSpec, old):
 		// Swarm's own rollback goes by rollback_config, and restores the registry credentials.
 		back.action = Update
-		if back.earlier, err = listTasks(ctx, c.Engine, c.ID); err != nil {
+		if err := back.noteWhatIs(ctx); err != nil {
 			return nil, err
 		}
 		return back.observer(true), back.update(ctx, []string{"previous"})

@@ -6,68 +6,89 @@ meta/runtime.yml would work too, but Ansible would then import it anew in every 
 
 from __future__ import annotations
 
-import inspect
+import datetime
 import json
 import os
 import shlex
 import subprocess
+from collections.abc import Mapping
 from typing import Any
 
 from ansible.errors import AnsibleActionFail
-from ansible.executor import module_common
-from ansible.parsing.ajson import AnsibleJSONEncoder
-from ansible.plugins.action import ActionBase
-from ansible.vars.clean import remove_internal_keys
+from ansible.release import __version__ as core_version
+from ansible.utils.display import Display
 
 from .binaries import Binaries, platform_of
+from .core import CoreAction, Result
 from .group_defaults import original_defaults
 from .progress import shown_progress
 from .remote_cache import run_cached
 from .shell import Shell
 
-Result = dict[str, Any]
+
+def _plain(value: Any) -> Any:
+    """Convert what JSON has no form for. Core 2.14 would refuse dates and vault values."""
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, (set, frozenset)):
+        return list(value)
+    return value.decode() if isinstance(value, bytes) else str(value)
 
 
-class BinaryAction(ActionBase):
+def _unknown_core(lacking: list[str]) -> str:
+    return f"longshore.containers does not know ansible-core {core_version}, which lacks {', '.join(dict.fromkeys(lacking))}"
+
+
+def _cannot_run(lacking: list[str]) -> AnsibleActionFail:
+    return AnsibleActionFail(f"{_unknown_core(lacking)}. Nothing was run: upgrade the collection, or use an earlier core")
+
+
+class BinaryAction(CoreAction):
     module: str
 
     def run(self, tmp: None = None, task_vars: Result | None = None) -> Result:
-        self._supports_async = True  # Core 2.14 overwrites a class attribute.
         task_vars = task_vars or {}
-        result: Result = super().run(tmp, task_vars)
+        short_lacks, ordinary_lacks = self.lacking_for_the_short_way(), self.lacking_for_the_ordinary_way()
+        if ordinary_lacks and (short_lacks or self.task.async_val):
+            raise _cannot_run(short_lacks + ordinary_lacks)
+        if short_lacks:
+            Display().warning(f"{_unknown_core(short_lacks)}. Tasks take Ansible's ordinary way for binary modules, which is slower")
+        result = self.begin(task_vars)
         self._binaries = Binaries(self.module)
-        args = original_defaults(self._task, self._templar, self.module, task_vars) | self._task.args
-        # Dates and vault values become plain JSON here; core 2.14 would refuse them.
-        args = json.loads(json.dumps(args, cls=AnsibleJSONEncoder, vault_to_text=True))
+        args = original_defaults(self, self.module, task_vars) | self.task.args
+        args = json.loads(json.dumps(args, default=_plain))
         try:
-            return result | (self._run_the_short_way(dict(args), task_vars) or self._run_the_ordinary_way(args, task_vars))
+            outcome = None if short_lacks else self._run_the_short_way(args, task_vars)
+            if outcome is None and ordinary_lacks:
+                raise _cannot_run(ordinary_lacks)
+            return result | (outcome or self.ship_and_run(self._binaries.get(self._platform()), args, task_vars))
         finally:
-            if not self._task.async_val:
-                self._remove_tmp_path(self._connection._shell.tmpdir)
+            if not self.task.async_val:
+                self.remove_temporary_folder()
 
     def _run_the_short_way(self, args: Result, task_vars: Result) -> Result | None:
         """Run the binary where it is, or from the host's cache. None means that this cannot serve."""
-        if self._task.async_val or self._is_become_unprivileged():
+        if self.task.async_val or self.becomes_unprivileged():
             return None
-        self._update_module_args(self._task.action, args, task_vars)
+        args = self.with_ansible_keys(args, task_vars)
         output = self._run_locally(args) if self._is_local() else run_cached(Shell(self), self._binaries, json.dumps(args).encode())
         if output is None:
             return None
-        needs_profile = "profile" in inspect.signature(self._parse_returned_data).parameters
-        result: Result = self._parse_returned_data(output, *(["legacy"] if needs_profile else []))
-        remove_internal_keys(result)
+        result = self.parse(output)
         for stream in ("stdout", "stderr"):
             if stream in result:
                 result.setdefault(f"{stream}_lines", (result[stream] or "").splitlines())
         return result
 
     def _is_local(self) -> bool:
-        return bool(self._connection.transport == "local")
+        return bool(self.connection.transport == "local")
 
     def _platform(self) -> str:
         if self._is_local():
             return platform_of(f"{os.uname().sysname} {os.uname().machine}")
-        output = self._low_level_execute_command("uname -sm", sudoable=False)
+        output = self.command("uname -sm", become=False)
         if output["rc"] != 0 or not output["stdout_lines"]:
             raise AnsibleActionFail(f"cannot tell the host's platform: uname failed: {output['stderr'].strip()}")
         return platform_of(output["stdout_lines"][-1])
@@ -76,22 +97,21 @@ class BinaryAction(ActionBase):
         binary = self._binaries.get(self._platform())
         if not os.access(binary, os.X_OK):
             return None
-        with shown_progress(args, self._task.no_log):
-            if not self._connection.become:
+        with shown_progress(args, self.task.no_log):
+            if not self.connection.become:
                 return self._spawn(binary, json.dumps(args).encode())
             shell = Shell(self)
             return shell.feed(lambda source: f"{shell.environment} {shlex.quote(binary)} {source}", json.dumps(args).encode())
 
     def _spawn(self, binary: str, args: bytes) -> Result:
         """Start the binary with no shell, which is quicker and keeps `environment` out of the process list."""
-        environment: Result = {}
-        self._compute_environment_string(environment)
+        environment, _ = self.task_environment()
         with subprocess.Popen(
             [binary],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            cwd=self._loader.get_basedir(),
+            cwd=self.playbook_folder(),
             env=os.environ | {str(name): str(value) for name, value in environment.items()},
         ) as process:
             try:
@@ -99,22 +119,3 @@ class BinaryAction(ActionBase):
             finally:
                 process.terminate()  # Matters when the task's timeout or Ctrl-C ends the wait.
         return {"rc": process.returncode, "stdout": stdout.decode(errors="replace"), "stderr": stderr.decode(errors="replace")}
-
-    def _run_the_ordinary_way(self, args: Result, task_vars: Result) -> Result:
-        """Have Ansible copy the binary and an args file, as for any binary module."""
-        wrap_async = bool(self._task.async_val) and not self._connection.has_native_async
-        self._binary = self._binaries.get(self._platform())
-        result: Result = self._execute_module(module_args=args, task_vars=task_vars, wrap_async=wrap_async)
-        return result
-
-    def _configure_module(self, module_name: str, module_args: Result, task_vars: Result) -> Any:
-        """Ship the binary in the place of the stub, for which Ansible would look for Python."""
-        if module_name != self._task.action:
-            return super()._configure_module(module_name=module_name, module_args=module_args, task_vars=task_vars)
-        built = module_common.modify_module(
-            module_name=module_name, module_path=self._binary, module_args=module_args, templar=self._templar, task_vars=task_vars
-        )
-        if isinstance(built, tuple):  # Before core 2.19.
-            data, style, shebang = built
-            return style, shebang, data, self._binary
-        return built, self._binary

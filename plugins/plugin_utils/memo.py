@@ -7,7 +7,7 @@ import hashlib
 import os
 from collections.abc import Callable
 
-from ansible import constants
+from .core import run_folder
 
 
 def make_once(path: str, make: Callable[[str], object]) -> str:
@@ -29,5 +29,5 @@ def for_this_run(key: str, compute: Callable[[], bytes]) -> bytes:
             file.write(compute())
 
     name = "longshore-" + hashlib.sha256(os.fsencode(key)).hexdigest()
-    with open(make_once(os.path.join(constants.DEFAULT_LOCAL_TMP, name), write), "rb") as file:
+    with open(make_once(os.path.join(run_folder(), name), write), "rb") as file:
         return file.read()

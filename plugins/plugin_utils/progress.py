@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ansible import constants
 from ansible.utils.display import Display
+
+from .core import run_folder
 
 
 @contextmanager
@@ -17,7 +18,7 @@ def shown_progress(args: dict[str, Any], no_log: bool) -> Iterator[None]:
     if no_log:
         yield
         return
-    path = args["_ansible_longshore_progress"] = os.path.join(constants.DEFAULT_LOCAL_TMP, f"longshore-progress-{os.getpid()}")
+    path = args["_ansible_longshore_progress"] = os.path.join(run_folder(), f"longshore-progress-{os.getpid()}")
     finished = threading.Event()
     with open(path, "w+", encoding="utf-8", errors="replace") as lines:
 

@@ -7,6 +7,8 @@ import shlex
 from collections.abc import Callable
 from typing import Any
 
+from .core import CoreAction
+
 Output = dict[str, Any]
 
 _FORCED_TERMINAL = re.compile(r"(^|\s)-[46AaCfGgKkMNnqsVvXxYy]*t|(?i:requesttty[\s=]+(yes|force))")
@@ -14,12 +16,12 @@ _SUDO_WANTS_TERMINAL = re.compile(r"must have a tty|no tty present|terminal is r
 
 
 class Shell:
-    def __init__(self, action: Any) -> None:
+    def __init__(self, action: CoreAction) -> None:
         self._action = action
-        self._connection = action._connection
+        self._connection = action.connection
         self._use_stdin = self._stdin_arrives()
         self._sent: dict[bytes, str] = {}
-        self.environment: str = action._compute_environment_string()
+        _, self.environment = action.task_environment()
 
     def _stdin_arrives(self) -> bool:
         if not self._connection.has_pipelining or self._terminal_is_forced():
@@ -29,7 +31,7 @@ class Shell:
             return True
         # With a password and no pipelining, a local become drops stdin and the binary would wait forever.
         has_password = bool(self._action.get_become_option("become_pass"))
-        return bool(self._action._is_pipelining_enabled("new")) or (become.name == "sudo" and not has_password)
+        return self._action.pipelines() or (become.name == "sudo" and not has_password)
 
     def _terminal_is_forced(self) -> bool:
         if self._connection.transport != "ssh":
@@ -40,16 +42,14 @@ class Shell:
     def feed(self, command: Callable[[str], str], data: bytes) -> Output:
         """Run a command that reads data. It is given a redirection to put after its reader, or "" for stdin."""
         if self._use_stdin:
-            output: Output = self._action._low_level_execute_command(command(""), in_data=data)
+            output = self._action.command(command(""), stdin=data)
             if output["stdout"].strip() or not _SUDO_WANTS_TERMINAL.search(output["stderr"]):
                 return output
             self._use_stdin = False  # sudo has requiretty, and ran nothing.
-        output = self._action._low_level_execute_command(command(f"<{shlex.quote(self._file_with(data))}"))
-        return output
+        return self._action.command(command(f"<{shlex.quote(self._file_with(data))}"))
 
     def _file_with(self, data: bytes) -> str:
         """Put data in the task's private temporary folder, which the action removes."""
         if data not in self._sent:
-            folder = self._connection._shell.tmpdir or self._action._make_tmp_path()
-            self._sent[data] = self._action._transfer_data(f"{folder.rstrip('/')}/input{len(self._sent)}", data)
+            self._sent[data] = self._action.put_in_temporary_folder(f"input{len(self._sent)}", data)
         return self._sent[data]

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import yaml
 
-from .host import ROOT
+from .host import ROOT, fetched
 
+CORES = ("oldest", "pinned", "newest")
 FOREIGN = ("ANSIBLE_", "AWS_", "EC2_", "DOCKER_")
 
 
@@ -31,10 +32,10 @@ class Run:
 
 
 class Ansible:
-    def __init__(self, folder, programs=None):
-        """`programs` is the folder of another ansible-core's commands."""
+    def __init__(self, folder, core="pinned"):
         self.folder = Path(folder)
-        self.programs = Path(programs or os.environ.get("LONGSHORE_ANSIBLE") or Path(sys.executable).parent)
+        pinned = Path(os.environ.get("LONGSHORE_ANSIBLE") or Path(sys.executable).parent)
+        self.programs = pinned if core == "pinned" else fetched("core", core)
         link = self.folder / "collections/ansible_collections/longshore/containers"
         link.parent.mkdir(parents=True)
         link.symlink_to(ROOT)

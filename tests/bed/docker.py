@@ -22,7 +22,7 @@ import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from .host import Unavailable, daemon, need_programs, need_root
+from .host import Unavailable, daemon, fetched, need_programs, need_root
 
 # Both registries serve app:1, app:2 and app:latest, whose /etc/release holds the tag.
 REGISTRY = "127.0.0.1:5000"
@@ -30,6 +30,10 @@ PRIVATE_REGISTRY = "127.0.0.1:5001"
 USERNAME, PASSWORD = "docker", "harbour-pass"
 PASSWORD_HASH = "$2b$04$longshorelongshorelonexUStTMtNvonr.h5Z8pPy2yaBgAJlKfC"
 TAGS = ("1", "2", "latest")
+
+USUAL_RELEASE = os.environ.get("ENGINE") or "newest"
+# The newest keeps its images in containerd, as a new installation of Docker does.
+SETTINGS = {"oldest": {}, "newest": {"features": {"containerd-snapshotter": True}}}
 
 # The shell is the namespace's init: when it is killed, every container and mount goes with it.
 BOOT = """
@@ -147,22 +151,25 @@ def root_filesystem(release):
 
 
 @contextmanager
-def engine(*flags, hostname="manager"):
-    """An engine with no images and in no swarm. `flags` go to dockerd."""
+def engine(*flags, hostname="manager", release=None):
+    """An engine with no images and in no swarm. `flags` go to dockerd; `release` is oldest or newest."""
+    release = release or USUAL_RELEASE
     need_root("A Docker engine for the Swarm tests")
-    need_programs(dockerd="docker.io", iptables="iptables", ip="iproute2", unshare="util-linux", busybox="busybox-static")
+    need_programs(iptables="iptables", ip="iproute2", unshare="util-linux", busybox="busybox-static")
+    need_programs(dmsetup="dmsetup")  # For its library, which the oldest engine links.
     if subprocess.run(["ldd", shutil.which("busybox")], capture_output=True).returncode == 0:
         raise Unavailable("the test images need a static busybox: install busybox-static")
+    path = f"{fetched('engine', release)}:{os.environ['PATH']}"
     with ExitStack() as stack:
         # Not under pytest's folders, whose names are too long for a socket.
         started = Engine(stack.enter_context(tempfile.TemporaryDirectory(prefix="longshore-")))
-        (started.folder / "daemon.json").write_text("{}")
+        (started.folder / "daemon.json").write_text(json.dumps(SETTINGS[release]))
         command = ["unshare", "--net", "--mount", "--uts", "--pid", "--fork", "--kill-child", "--mount-proc"]
         command += ["sh", "-c", f"echo {hostname} >/proc/sys/kernel/hostname\n{BOOT}", "sh", "dockerd", "--debug", "--host", started.host]
         for flag, name in {"config-file": "daemon.json", "data-root": "data", "exec-root": "exec", "pidfile": "pid"}.items():
             command.append(f"--{flag}={started.folder / name}")
         try:
-            process = stack.enter_context(daemon([*command, *flags], started.log, started.answers, env={"PATH": os.environ["PATH"]}))
+            process = stack.enter_context(daemon([*command, *flags], started.log, started.answers, env={"PATH": path}))
         except RuntimeError as error:
             raise Unavailable(f"dockerd cannot run here; use a virtual machine or a privileged container. {error}") from error
         stack.callback(process.kill)
@@ -197,8 +204,8 @@ def registries(host):
 
 
 @contextmanager
-def swarm(*flags):
+def swarm(*flags, release=None):
     """A swarm of one manager, with the registries and their images."""
-    with engine(*flags) as manager, registries(manager):
+    with engine(*flags, release=release) as manager, registries(manager):
         manager.call("POST", "/swarm/init", {"ListenAddr": "127.0.0.1:2377", "AdvertiseAddr": "127.0.0.1"})
         yield manager

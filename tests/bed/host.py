@@ -1,6 +1,7 @@
 """What the test bed needs from this machine: ports, background processes and system packages."""
 
 import fcntl
+import functools
 import os
 import shutil
 import signal
@@ -56,6 +57,15 @@ def daemon(command, log, ready, env=None, timeout=60):
 def need_root(purpose):
     if sys.platform != "linux" or os.geteuid() != 0:
         raise Unavailable(f"{purpose} needs root on Linux: run the tests as root, in a container or virtual machine")
+
+
+@functools.cache
+def fetched(kind, release):
+    """Return the folder of the commands of the oldest or newest ansible-core or Docker engine."""
+    fetch = subprocess.run([ROOT / "tools/fetch", kind, release], stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    if fetch.returncode != 0:
+        raise Unavailable(f"the {release} {kind} cannot be fetched, which takes Debian 12 and micromamba: {fetch.stderr[-300:]}")
+    return Path(fetch.stdout.strip())
 
 
 @contextmanager

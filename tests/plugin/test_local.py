@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+from .. import demo
 from ..bed.binaries import binary
 from ..bed.host import ROOT
 
@@ -15,6 +16,10 @@ def test_ad_hoc(ansible, aws):
     assert "CHANGED" in run.stdout
     assert "WARNING" not in run.stderr
     assert aws.call("ecs", "DescribeClusters", clusters=["x"])["clusters"][0]["status"] == "ACTIVE"
+
+
+def test_the_demo(ansible, aws):
+    assert [run.stderr for run in demo.check(ansible, aws)] == ["", "", ""]
 
 
 def test_ansible_doc(ansible):

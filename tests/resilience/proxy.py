@@ -13,9 +13,9 @@ HOP_HEADERS = {"connection", "content-length", "transfer-encoding"}
 
 
 class Proxy(ThreadingHTTPServer):
-    def __init__(self, connect):
+    def __init__(self, connect, handler):
         """`connect` returns a socket to the real service."""
-        super().__init__(("127.0.0.1", 0), Handler)
+        super().__init__(("127.0.0.1", 0), handler)
         self.connect = connect
         self.address = f"127.0.0.1:{self.server_address[1]}"
         self.lock = threading.Lock()
@@ -102,8 +102,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def proxy(connect):
-    with Proxy(connect) as server:
+def proxy(connect, handler=Handler):
+    with Proxy(connect, handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield server

@@ -1,20 +1,36 @@
+import functools
+from contextlib import ExitStack
+
 import pytest
 
 from ..bed import binaries, docker
 
 
-@pytest.fixture(scope="session")
-def swarm_manager():
-    with docker.swarm() as manager:
-        yield manager
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_engines"):
+        metafunc.parametrize("release", ["newest", "oldest"])
 
 
 @pytest.fixture
-def swarm(swarm_manager, ansible):
+def release():
+    """The engine's release. A test with the mark both_engines runs on the oldest too."""
+    return docker.USUAL_RELEASE
+
+
+@pytest.fixture(scope="session")
+def managers():
+    """Returns the manager of a release's swarm, which it starts on first use."""
+    with ExitStack() as stack:
+        yield functools.cache(lambda release: stack.enter_context(docker.swarm(release=release)))
+
+
+@pytest.fixture
+def swarm(managers, release, ansible):
     """An empty swarm of one manager, which `ansible` is pointed at."""
-    ansible.env |= swarm_manager.env
-    yield swarm_manager
-    swarm_manager.clear()
+    manager = managers(release)
+    ansible.env |= manager.env
+    yield manager
+    manager.clear()
 
 
 @pytest.fixture

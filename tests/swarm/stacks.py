@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from ..bed import binaries
 from ..bed.docker import REGISTRY
-from ..bed.host import need_programs
+from ..bed.host import fetched
 
 FILES = Path(__file__).parent / "compose"
 SECRET = (FILES / "token.txt").read_text().strip()
@@ -46,8 +46,8 @@ class Stack:
         return payload["msg"]
 
     def docker(self, *args):
-        need_programs(docker="docker.io")
-        done = subprocess.run(["docker", *map(str, args)], env=self.env, capture_output=True, text=True, timeout=120)
+        docker = fetched("engine", "newest") / "docker"
+        done = subprocess.run([docker, *map(str, args)], env=self.env, capture_output=True, text=True, timeout=120)
         assert done.returncode == 0, done.stderr
         return done.stdout
 

@@ -41,6 +41,7 @@ def test_a_drain_does_not_wait_for_a_node_that_is_down(ansible, engines):
     assert len(manager.call("GET", "/containers/json")) == 2
 
 
+@pytest.mark.newest_core
 def test_the_example_takes_bare_hosts_to_a_running_stack(ansible, engines):
     hosts = [f"{name} swarm_address={cluster.ADDRESSES[name]} docker_socket={engine.host}" for name, engine in engines.items()]
     inventory, compose = ansible.folder / "inventory.ini", ansible.folder / "compose.yml"

@@ -1,10 +1,13 @@
 import pytest
 
+from ..bed import docker
 from ..bed.host import ROOT
 
 PLAYBOOKS = sorted(ROOT.glob("tests/playbooks/swarm/*.yml"))
+ON_THE_OLDEST_TOO = ("network", "secret", "service", "stack")
+RUNS = [(path, docker.USUAL_RELEASE) for path in PLAYBOOKS] + [(path, "oldest") for path in PLAYBOOKS if path.stem in ON_THE_OLDEST_TOO]
 
 
-@pytest.mark.parametrize("playbook", PLAYBOOKS, ids=lambda path: f"swarm/{path.stem}")
+@pytest.mark.parametrize(("playbook", "release"), RUNS, ids=[f"swarm/{path.stem}-{release}" for path, release in RUNS])
 def test_playbook(ansible, swarm, playbook):
     ansible.playbook(playbook).check()

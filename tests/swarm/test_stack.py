@@ -245,6 +245,7 @@ def test_absent_while_another_stack_uses_the_network(stack):
     assert stack.deploy(state="absent")["msg"] == "Removing network shop_default\n"
 
 
+@pytest.mark.newest_core
 def test_the_example(stack, ansible, tmp_path):
     variables = json.dumps({"image": f"{REGISTRY}/app:1", "folder": str(tmp_path / "shop"), "managers": "localhost"})
     example = ROOT / "docs/examples/stack.yml"

@@ -1,0 +1,148 @@
+"""Every use of Ansible's private API. No other file makes one.
+
+Nothing private is imported at the top: an import that fails there aborts the whole play.
+"""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+from functools import reduce
+from typing import Any
+
+from ansible import constants
+from ansible.plugins.action import ActionBase
+
+Result = dict[str, Any]
+
+# What each way of running a binary needs: attributes of the action, or module:attribute.
+_BOTH_WAYS = (
+    "_task.get_ds",
+    "_connection._shell.tmpdir",
+    "_templar.template",
+    "_low_level_execute_command",
+    "_remove_tmp_path",
+    "ansible.constants:DEFAULT_LOCAL_TMP",
+)
+_SHORT_WAY = (
+    "_compute_environment_string",
+    "_is_become_unprivileged",
+    "_is_pipelining_enabled",
+    "_loader.get_basedir",
+    "_make_tmp_path",
+    "_parse_returned_data",
+    "_transfer_data",
+    "_update_module_args",
+)
+_ORDINARY_WAY = (
+    "_execute_module",
+    "_supports_async",
+    "ansible.executor.module_common:modify_module",
+    "ansible.plugins.action:ActionBase._configure_module",
+)
+
+
+def run_folder() -> str:
+    """Return the controller's private folder for this run of Ansible."""
+    return str(constants.DEFAULT_LOCAL_TMP)
+
+
+class CoreAction(ActionBase):
+    def _has(self, path: str) -> bool:
+        module, _, attributes = path.rpartition(":")
+        try:
+            reduce(getattr, attributes.split("."), importlib.import_module(module) if module else self)
+        except (AttributeError, ImportError):
+            return False
+        return True
+
+    def lacking_for_the_short_way(self) -> list[str]:
+        lacking = [path for path in _BOTH_WAYS + _SHORT_WAY if not self._has(path)]
+        if lacking:
+            return lacking
+        try:  # Once the binary has run, it is too late to learn that its result cannot be read.
+            readable = self.parse({"rc": 0, "stdout": '{"changed": true}', "stderr": ""})["changed"] is True
+        except Exception as error:
+            return [f"a result parser that we know ({error})"]
+        return [] if readable else ["a result parser that we know"]
+
+    def lacking_for_the_ordinary_way(self) -> list[str]:
+        return [path for path in _BOTH_WAYS + _ORDINARY_WAY if not self._has(path)]
+
+    def begin(self, task_vars: Result) -> Result:
+        self._supports_async = True  # Core 2.14 overwrites a class attribute.
+        result: Result = ActionBase.run(self, None, task_vars)
+        return result
+
+    @property
+    def task(self) -> Any:
+        return self._task
+
+    @property
+    def connection(self) -> Any:
+        return self._connection
+
+    def task_as_written(self) -> Result:
+        return self._task.get_ds() or {}
+
+    def template(self, value: Any) -> Any:
+        return self._templar.template(value)
+
+    def playbook_folder(self) -> str:
+        return str(self._loader.get_basedir())
+
+    def becomes_unprivileged(self) -> bool:
+        return bool(self._is_become_unprivileged())
+
+    def pipelines(self) -> bool:
+        return bool(self._is_pipelining_enabled("new"))
+
+    def with_ansible_keys(self, args: Result, task_vars: Result) -> Result:
+        args = dict(args)
+        self._update_module_args(self._task.action, args, task_vars)
+        return args
+
+    def task_environment(self) -> tuple[Result, str]:
+        """Return the task's `environment`, as a dict and as the prefix of a command."""
+        variables: Result = {}
+        return variables, self._compute_environment_string(variables)
+
+    def command(self, line: str, stdin: bytes | None = None, become: bool = True) -> Result:
+        output: Result = self._low_level_execute_command(line, in_data=stdin, sudoable=become)
+        return output
+
+    def put_in_temporary_folder(self, name: str, data: bytes) -> str:
+        folder = self._connection._shell.tmpdir or self._make_tmp_path()
+        return str(self._transfer_data(f"{folder.rstrip('/')}/{name}", data))
+
+    def remove_temporary_folder(self) -> None:
+        self._remove_tmp_path(self._connection._shell.tmpdir)
+
+    def parse(self, output: Result) -> Result:
+        """Turn a command's output into a result, without the keys that only Ansible may set."""
+        profile = ["legacy"] if "profile" in inspect.signature(self._parse_returned_data).parameters else []
+        parsed = self._parse_returned_data(output, *profile)
+        if not isinstance(parsed, dict):  # From core 2.21.
+            parsed.remove_internal_keys()
+            return dict(parsed.as_result_dict(for_round_trip=True))
+        importlib.import_module("ansible.vars.clean").remove_internal_keys(parsed)
+        return parsed
+
+    def ship_and_run(self, binary: str, args: Result, task_vars: Result) -> Result:
+        """Have Ansible copy the binary and an args file, as for any binary module."""
+        self._binary = binary
+        wrap_async = bool(self._task.async_val) and not getattr(self._connection, "has_native_async", False)
+        result: Result = self._execute_module(module_args=args, task_vars=task_vars, wrap_async=wrap_async)
+        return result
+
+    def _configure_module(self, module_name: str, module_args: Result, task_vars: Result) -> Any:
+        """Ship the binary in the place of the stub, for which Ansible would look for Python."""
+        if module_name != self._task.action:
+            return super()._configure_module(module_name=module_name, module_args=module_args, task_vars=task_vars)
+        built = importlib.import_module("ansible.executor.module_common").modify_module(
+            module_name=module_name, module_path=self._binary, module_args=module_args, templar=self._templar, task_vars=task_vars
+        )
+        if isinstance(built, tuple):  # Before core 2.19.
+            data, style, shebang = built
+            return style, shebang, data, self._binary
+        return built, self._binary

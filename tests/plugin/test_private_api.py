@@ -1,0 +1,73 @@
+"""A later ansible-core may drop anything private. Each name is renamed in turn, throughout a copy of the newest core."""
+
+import ast
+import json
+import re
+import subprocess
+
+import pytest
+
+from ..bed.host import ROOT
+
+UTILITIES = ROOT / "plugins/plugin_utils"
+PUBLIC_IMPORTS = {"ansible.errors", "ansible.release", "ansible.utils.display"}
+CREATE = {"longshore.containers.ecs_cluster": {"name": "prod", "state": "present"}, "ignore_errors": True}
+
+
+def private_names(path):
+    """Return the private attributes that a file uses and does not define."""
+    nodes = list(ast.walk(ast.parse(path.read_text())))
+    attributes = [node for node in nodes if isinstance(node, ast.Attribute) and re.match(r"_[a-z]", node.attr)]
+    own = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
+    own |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    return {node.attr for node in attributes} - own
+
+
+# The last ones have no underscore, or core.py overrides them. Ansible computes the name _shell, so its tmpdir goes instead.
+NAMES = sorted(private_names(UTILITIES / "core.py") - {"_shell"})
+NAMES += ["_configure_module", "_supports_async", "DEFAULT_LOCAL_TMP", "as_result_dict", "get_basedir", "get_ds"]
+NAMES += ["has_native_async", "modify_module", "remove_internal_keys", "tmpdir"]
+ONLY_FOR_THE_ORDINARY_WAY = {"_configure_module", "_execute_module", "_supports_async", "has_native_async", "modify_module"}
+
+
+@pytest.fixture
+def core():
+    return "newest"
+
+
+def test_only_one_file_uses_it():
+    for path in set(UTILITIES.glob("*.py")) - {UTILITIES / "core.py"}:
+        assert private_names(path) == set(), path
+        assert set(re.findall(r"^\s*(?:from|import) (ansible\S*)", path.read_text(), re.MULTILINE)) <= PUBLIC_IMPORTS, path
+
+
+def rename_throughout(ansible, name):
+    """Point `ansible` at a copy of its core in which nothing has this name, and return the core's version."""
+    original, copy = ansible.programs.parent / "root/usr/lib/python3/dist-packages", ansible.folder / "core"
+    subprocess.run(["cp", "-as", original, copy], check=True)
+    for found in subprocess.check_output(["grep", "-rlw", "--include=*.py", "--include=base.yml", name], cwd=original, text=True).split():
+        (copy / found).unlink()
+        (copy / found).write_text(re.sub(rf"\b{name}\b", f"{name}_moved", (original / found).read_text()))
+    for module in [*copy.rglob(name), *copy.rglob(f"{name}.py")]:
+        module.rename(module.with_stem(f"{name}_moved"))
+    command = ansible.folder / "ansible-playbook"
+    command.write_text((ansible.programs / command.name).read_text().replace(str(original), str(copy)))
+    command.chmod(0o755)
+    ansible.programs = ansible.folder
+    return re.search(r"__version__ = '(.+)'", (original / "ansible/release.py").read_text())[1]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_core_without(ansible, aws, name):
+    version = rename_throughout(ansible, name)
+    task = CREATE | {"async": 60, "poll": 1} if name in ONLY_FOR_THE_ORDINARY_WAY else CREATE
+    (ansible.folder / "play.yml").write_text(json.dumps([{"hosts": "localhost", "gather_facts": False, "tasks": [task, {"debug": None}]}]))
+    run = ansible.playbook("play.yml").check()
+    said = " ".join((run.stdout + run.stderr).split())
+    assert "Hello world!" in said, "the play must go on"
+    if aws.call("ecs", "ListClusters")["clusterArns"]:
+        assert "changed=1" in said and "ignored=0" in said
+        assert name == "has_native_async" or re.search(rf"WARNING.*ansible-core {version}, which lacks .*{name}.*ordinary way", said)
+    else:
+        assert re.search(rf"ansible-core {version}, which lacks .*{name}.*Nothing was run", said), said
+        assert aws.calls() == []
