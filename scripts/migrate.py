@@ -8,15 +8,18 @@ Needs PyYAML, which every Python that runs Ansible has.
 from __future__ import annotations
 
 import argparse
+import configparser
 import os
 import re
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -26,6 +29,22 @@ COLLECTION = "longshore.containers"
 ORIGINALS = ("community.aws", "community.docker")
 # Names that Ansible redirects to the originals.
 OLD_HOMES = ("", "ansible.builtin", "ansible.legacy", "community.general")
+# Only these look in library/.
+LOCAL_HOMES = ("", "ansible.legacy")
+NOT_MODULES = {".md", ".rst", ".txt", ".yml", ".yaml", ".pyc", ".bak", ".orig"}
+# What a module that stays needs on its host. The first match counts.
+PYTHON_LIBRARIES = {
+    "docker_compose_v2*": "",
+    "docker_context_info": "",
+    "docker_image_build": "",
+    "current_container_facts": "",
+    "ec2_metadata_facts": "",
+    "docker_compose": "docker and docker-compose",
+    "docker_service": "docker and docker-compose",
+    "docker_image_facts": "docker",
+    "docker_*": "requests (docker before community.docker 3)",
+    "*": "boto3 and botocore",
+}
 NO_ORIGINAL = {"batch_info", "batch_job", "ecs_cluster_info"}
 TASK_LISTS = ("pre_tasks", "tasks", "post_tasks", "handlers", "block", "rescue", "always")
 NOT_OURS_TO_EDIT = {"ansible_collections", "node_modules", "site-packages"}
@@ -54,6 +73,10 @@ class Use:
     def short_name(self) -> str:
         return self.name.rpartition(".")[2]
 
+    @property
+    def home(self) -> str:
+        return self.name.rpartition(".")[0]
+
 
 def read_modules() -> dict[str, str]:
     """Map each name that can move, old ones too, to its module."""
@@ -73,6 +96,43 @@ def read_differences() -> list[Difference]:
             modules, options = (re.findall(r"`([^`]+)`", cell) for cell in cells[:2])
             differences.append(Difference(modules, options, f"before: {cells[2]}. Now: {cells[3]}."))
     return differences
+
+
+def read_short_names() -> dict[str, str]:
+    """Map each short name of the originals, and of amazon.aws beneath them, to its collection."""
+    listed = yaml.safe_load((ROOT / "scripts/short_names.yml").read_text(encoding="utf-8"))
+    return {name: collection for collection, names in listed.items() for name in names.split()}
+
+
+@cache
+def configured_folders(project: Path, setting: str) -> list[Path]:
+    config = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=(";",))
+    config.read(project / "ansible.cfg", encoding="utf-8-sig")
+    paths = config.get("defaults", setting, fallback="").split(os.pathsep)
+    return [project / os.path.expanduser(os.path.expandvars(path.strip())) for path in paths if path]
+
+
+@cache
+def modules_provided(folder: Path, for_role: bool) -> dict[str, Path]:
+    """Map the modules that a folder's own libraries give to the files below it."""
+    # A role's library also serves the rest of a play that uses the role.
+    owners = [folder, *folder.glob("roles/*"), *(role for roles in configured_folders(folder, "roles_path") for role in roles.glob("*"))]
+    if for_role:  # The playbook that uses it may be in a folder beside roles/.
+        owners += folder.glob("*")
+    files = [file for owner in owners for file in owner.glob("library/*")]
+    for library in configured_folders(folder, "library"):  # Ansible looks deeper into these.
+        files += [file for pattern in ("*", "*/*", "*/*/*") for file in library.glob(pattern)]
+    return {file.stem.removeprefix("_"): file for file in sorted(files) if file.is_file() and file.suffix not in NOT_MODULES}
+
+
+def own_module(path: Path, name: str) -> Path | None:
+    """Find a module that the project provides to a file, looking upwards as far as the top of its repository."""
+    path = Path(os.path.abspath(path))
+    for folder in path.parents:
+        provided = modules_provided(folder, folder / "roles" in path.parents)
+        if name in provided or (folder / ".git").exists():
+            return provided.get(name)
+    return None
 
 
 def entries(node: yaml.Node | None, seen: tuple[yaml.Node, ...] = ()) -> list[tuple[yaml.Node, yaml.Node]]:
@@ -131,11 +191,13 @@ def uses_in(node: yaml.Node | None, text: str, seen: set[int]) -> Iterator[Use]:
                 yield from use_at(key, text, extra | options_in(value))
 
 
-def yaml_files(path: Path) -> Iterator[Path]:
+def yaml_files(path: Path, skipped: list[Path]) -> Iterator[Path]:
     if not path.is_dir():
         yield path
     for folder, subfolders, names in os.walk(path):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith(".") and name not in NOT_OURS_TO_EDIT)
+        left_out = {name for name in subfolders if name.startswith(".") or name in NOT_OURS_TO_EDIT}
+        skipped += [Path(folder, name) for name in sorted(left_out)]
+        subfolders[:] = sorted(set(subfolders) - left_out)
         yield from (Path(folder, name) for name in sorted(names) if name.endswith((".yml", ".yaml")))
 
 
@@ -156,6 +218,8 @@ class Scan:
         self.write = write
         self.modules = read_modules()
         self.differences = read_differences()
+        self.short_names = read_short_names()
+        self.libraries: Counter[str] = Counter()
         self.moving: list[str] = []
         self.staying = 0
         self.unreadable = 0
@@ -171,17 +235,20 @@ class Scan:
             if self.write and moves:
                 replace_file(path.resolve(), text)
             self.moving += [self.modules[use.short_name] for use in moves]
-        except (OSError, UnicodeDecodeError, yaml.YAMLError, RecursionError) as error:
+        except (OSError, UnicodeDecodeError, yaml.YAMLError, configparser.Error, RecursionError) as error:
             self.unreadable += 1
             print(f"{path}: left as it is: {' '.join(str(error).split())}", file=sys.stderr)
 
     def report(self, path: Path, use: Use) -> bool:
         """Print what becomes of a use, and return whether it moves."""
-        home, _, name = use.name.rpartition(".")
-        if name not in self.modules or home not in (*ORIGINALS, *OLD_HOMES):
-            if home.removeprefix("group/") in ORIGINALS:
-                self.staying += 1
-                print(f"{path}:{use.line}: {use.name} stays, so keep {home.removeprefix('group/')} installed")
+        name = use.short_name
+        known = name in self.modules or name in self.short_names
+        own = own_module(path, name) if known and use.home in LOCAL_HOMES else None
+        if own:
+            print(f"{path}:{use.line}: {use.name} is left alone: the project provides it as {own}")
+            return False
+        if name not in self.modules or use.home not in (*ORIGINALS, *OLD_HOMES):
+            self.report_staying(path, use)
             return False
         module = self.modules[name]
         print(f"{path}:{use.line}: {use.name} -> {COLLECTION}.{name}")
@@ -191,11 +258,28 @@ class Scan:
                 print(f"    {', '.join(matched)}: {difference.text}")
         return True
 
+    def report_staying(self, path: Path, use: Use) -> None:
+        collection = use.home.removeprefix("group/")
+        if use.home in OLD_HOMES:
+            collection = self.short_names.get(use.short_name, "")
+        if collection not in self.short_names.values():
+            return
+        self.staying += 1
+        also = " and community.general" if use.home == "community.general" else ""
+        print(f"{path}:{use.line}: {use.name} stays, so keep {collection}{also} installed")
+        needed = next(library for pattern, library in PYTHON_LIBRARIES.items() if fnmatchcase(use.short_name, pattern))
+        if needed and not use.home.startswith("group/"):
+            self.libraries[needed] += 1
+
     def summary(self) -> None:
         for module in sorted(set(self.moving)):
             for difference in self.differences:
                 if difference.concerns(module) and not difference.options:
                     print(f"any {module} task: {difference.text}")
+        for library, count in sorted(self.libraries.items()):
+            print(f"Python libraries still needed on the hosts: {library}, for {count} that stay")
+        if not self.libraries:
+            print("Python libraries: after the move, no Docker or AWS module of the originals in the files read needs one on the hosts")
         verb = "moved" if self.write else "would move (use --write)"
         print(f"{len(self.moving)} {verb}, {self.staying} stay, {self.unreadable} files could not be handled")
 
@@ -206,9 +290,15 @@ def main() -> int:
     parser.add_argument("--write", action="store_true", help="rewrite the module names in place")
     arguments = parser.parse_args()
     scan = Scan(arguments.write)
-    files = {file.resolve(): file for path in arguments.paths for file in yaml_files(path)}
+    skipped: list[Path] = []
+    files = {file.resolve(): file for path in arguments.paths for file in yaml_files(path, skipped)}
     for file in files.values():
         scan.file(file)
+    named = {path.resolve() for path in arguments.paths}
+    for folder in dict.fromkeys(skipped):
+        if folder.resolve() not in named:
+            kind = "hidden folder" if folder.name.startswith(".") else "installed packages"
+            print(f"{folder}: skipped ({kind}); name it as a PATH to have it read")
     scan.summary()
     return 1 if scan.unreadable else 0
 

@@ -3,8 +3,11 @@ import re
 import resource
 import subprocess
 import sys
+import sysconfig
+from pathlib import Path
 
 import pytest
+import yaml
 
 from .bed.host import ROOT, need_root
 
@@ -108,3 +111,90 @@ def test_an_owner_that_cannot_be_kept_does_not_stop_the_rewrite(tmp_path):
     rootless_container = ["unshare", "--map-root-user"]
     subprocess.run([*rootless_container, sys.executable, ROOT / "scripts/migrate.py", playbook, "--write"], check=True)
     assert playbook.read_text() == version(2)
+
+
+def tree(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+@pytest.mark.parametrize(
+    ("task", "collection", "library"),
+    [
+        ("docker_container: {}", "community.docker", "requests"),
+        ("action: docker_login username=me", "community.docker", "requests"),
+        ("block: [{docker_image_facts: {}}]", "community.docker", "docker,"),
+        ("docker_service: {}", "community.docker", "docker and docker-compose"),
+        ("community.general.docker_volume: {}", "community.docker and community.general", "requests"),
+        ("local_action: {module: ec2}", "amazon.aws", "boto3"),
+        ("ansible.builtin.s3_bucket: {}", "amazon.aws", "boto3"),
+        ("amazon.aws.s3_object: {}", "amazon.aws", "boto3"),
+        ("route53: {}", "community.aws", "boto3"),
+        ("docker_compose_v2: {}", "community.docker", None),
+        ("ec2_metadata_facts:", "amazon.aws", None),
+    ],
+)
+def test_a_task_that_needs_an_original_stays(tmp_path, task, collection, library):
+    tasks = f"- {task}\n- copy: {{}}\n- community.general.ufw: {{}}\n- other.vendor.ec2: {{}}\n"
+    tree(tmp_path, {"roles/web/handlers/main.yml": tasks})
+    report = migrate(tmp_path, "--write").stdout
+    assert f" stays, so keep {collection} installed\n" in report
+    assert (f"still needed on the hosts: {library}" if library else "Python libraries: after the move, no ") in report
+    assert report.endswith("0 moved, 1 stay, 0 files could not be handled\n")
+
+
+def test_every_name_that_leads_to_an_original_is_known(tmp_path):
+    def routes(file):
+        return yaml.load(file.read_text(), yaml.CSafeLoader)["plugin_routing"]["modules"]
+
+    installed = Path(sysconfig.get_path("purelib"))
+    collections = ("community.docker", "community.aws", "amazon.aws")
+    core = routes(installed / "ansible/config/ansible_builtin_runtime.yml")
+    names = {name for name, route in core.items() if route.get("redirect", "").startswith(collections) and not name.startswith("_")}
+    for collection in collections:
+        folder = installed / "ansible_collections" / collection.replace(".", "/")
+        names |= {*routes(folder / "meta/runtime.yml"), *(file.stem for file in folder.glob("plugins/modules/[a-z]*.py"))}
+    tree(tmp_path, {"tasks.yml": "".join(f"- {name}:\n" for name in names)})
+    assert set(re.findall(r"tasks.yml:\d+: (\w+) (?:stays|->)", migrate(tmp_path).stdout)) == names
+
+
+@pytest.mark.parametrize(
+    ("library", "config"),
+    [
+        ("library", ""),
+        ("roles/web/library", ""),
+        ("roles/other/library", ""),
+        ("playbooks/library", ""),
+        ("plugins/modules/cloud", "\ufeff[defaults]\r\nlibrary = ./none:plugins/modules ; ours\r\n"),
+        ("vendor/roles/base/library", "[defaults]\nroles_path = vendor/roles\n"),
+    ],
+)
+def test_the_projects_own_modules_are_left_alone(tmp_path, library, config):
+    tasks = "- ecs_service:\n- ansible.legacy.ecs_service:\n- docker_container:\n- {0}ecs_tag:\n- {1}ecs_service:\n"
+    before = tasks.format("", "community.aws.")
+    own = {f"ours/{library}/{name}": "" for name in ("ecs_service.py", "docker_container", "ecs_tag.md")}
+    tree(tmp_path, own | {"ours/ansible.cfg": config, "ours/roles/web/tasks/main.yml": before, "theirs/tasks.yml": "- ecs_service:"})
+    report = migrate(tmp_path, "--write").stdout
+    assert (tmp_path / "ours/roles/web/tasks/main.yml").read_text() == tasks.format(*["longshore.containers."] * 2)
+    assert f"main.yml:1: ecs_service is left alone: the project provides it as {tmp_path}/ours/{library}/ecs_service.py" in report
+    assert report.endswith("3 moved, 0 stay, 0 files could not be handled\n")
+    assert migrate("main.yml", cwd=tmp_path / "ours/roles/web/tasks").stdout.count("left alone") == 3
+
+
+def test_a_broken_config_stops_the_rewrite_of_a_short_name(tmp_path):
+    tree(tmp_path, {"ansible.cfg": "library = mine", "tasks.yml": "- ecs_service:"})
+    outcome = migrate(tmp_path, "--write")
+    assert (outcome.returncode, (tmp_path / "tasks.yml").read_text()) == (1, "- ecs_service:")
+    assert "ansible.cfg" in outcome.stderr
+
+
+def test_skipped_folders_are_named_and_read_on_request(tmp_path):
+    tree(tmp_path, {"ci/.deploy/tasks.yml": "- ec2:", "node_modules/tasks.yml": "- ec2:"})
+    report = migrate(".", cwd=tmp_path).stdout
+    assert "ci/.deploy: skipped (hidden folder)" in report
+    assert "node_modules: skipped (installed packages)" in report
+    assert ", 0 stay" in report
+    report = migrate(".", "ci/.deploy", cwd=tmp_path).stdout
+    assert ".deploy: skipped" not in report
+    assert ", 1 stay" in report
