@@ -6,6 +6,8 @@ from .bed.ansible import Ansible
 from .bed.aws import moto
 from .bed.host import Unavailable
 
+MOTO = pytest.StashKey()
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_setup():
@@ -33,9 +35,22 @@ def ansible(tmp_path, core):
 
 
 @pytest.fixture(scope="session")
-def moto_server(tmp_path_factory):
+def moto_server(tmp_path_factory, pytestconfig):
     with moto(tmp_path_factory.mktemp("moto")) as server:
+        pytestconfig.stash[MOTO] = server
         yield server
+
+
+@pytest.hookimpl(wrapper=True, specname="pytest_runtest_call")
+def pytest_only_listed_actions(item):
+    """Fail a test that made a call which docs/aws.md lacks, even if the module got over the denial."""
+    try:
+        return (yield)
+    finally:
+        server = item.config.stash.get(MOTO, None)
+        objections = server.take_objections() if server else []
+        if objections:
+            pytest.fail("; ".join(objections))
 
 
 @pytest.fixture

@@ -57,6 +57,9 @@ func parseSettings(task *ansible.Task, given map[string]any) (settings, error) {
 		}
 	}
 	parsed, err := argspec.Decode[settings](task.Name(), given)
+	if parsed.UserAgent == "" { // CloudTrail then shows which module made a call.
+		parsed.UserAgentExtra = "module/" + task.Name() + " " + parsed.UserAgentExtra
+	}
 	for _, proxy := range parsed.Proxies {
 		if address, err := proxyURL(proxy); err == nil {
 			password, _ := address.User.Password()

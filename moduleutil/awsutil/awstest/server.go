@@ -26,6 +26,7 @@ import (
 )
 
 // Server answers each operation from its script, and fails the test on any other call.
+// In a module's tests it also fails on a call that docs/aws.md does not list for the module.
 type Server struct {
 	URL string
 
@@ -33,6 +34,7 @@ type Server struct {
 	mu      sync.Mutex
 	scripts map[string][]http.HandlerFunc
 	calls   []Call
+	policy  policy
 }
 
 // Call is a request that the server received.
@@ -65,7 +67,7 @@ func Isolate(t testing.TB) {
 // Start serves on loopback until the test ends, and points the environment at the server.
 func Start(t testing.TB) *Server {
 	t.Helper()
-	s := &Server{t: t, scripts: map[string][]http.HandlerFunc{}}
+	s := &Server{t: t, scripts: map[string][]http.HandlerFunc{}, policy: readPolicy(t)}
 	server := httptest.NewServer(s)
 	t.Cleanup(server.Close)
 	s.URL = server.URL
@@ -121,7 +123,11 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	r.Body = io.NopCloser(strings.NewReader(string(body))) // An answer may depend on it.
 	form, _ := url.ParseQuery(string(body))
 	_, target, _ := strings.Cut(r.Header.Get("X-Amz-Target"), ".")
-	s.next(Call{moduletest.Document{T: s.t, JSON: string(body)}, cmp.Or(target, form.Get("Action"), path.Base(r.URL.Path)), r.Header})(w, r)
+	call := Call{moduletest.Document{T: s.t, JSON: string(body)}, cmp.Or(target, form.Get("Action"), path.Base(r.URL.Path)), r.Header}
+	if err := s.policy.check(r, call.Operation); err != nil {
+		s.t.Error(err)
+	}
+	s.next(call)(w, r)
 }
 
 func (s *Server) next(call Call) http.HandlerFunc {

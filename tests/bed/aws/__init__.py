@@ -34,6 +34,10 @@ class Moto:
         """Every operation called since the last reset, apart from the test bed's own."""
         return self._request("/bed/calls")
 
+    def take_objections(self):
+        """The calls denied since the last time of asking, because docs/aws.md does not list them."""
+        return self._request("/bed/objections", b"")
+
     def seconds(self):
         """The time that moto has spent answering since the last reset."""
         return self._request("/bed/seconds")

@@ -20,6 +20,7 @@ from werkzeug.wrappers import Request, Response
 
 from . import REGION
 from .corrections import CORRECTIONS, STORES, Refusal, store
+from .permissions import objection
 
 PORT = int(sys.argv[1])
 OWN_AGENT = "test-bed"
@@ -27,6 +28,7 @@ OWN_AGENT = "test-bed"
 backend = DomainDispatcherApplication(create_backend_app)
 one_at_a_time = threading.Lock()  # moto is not safe for concurrent calls.
 log = store()
+objections = set()  # These outlast a reset.
 
 
 class Verbatim(Exception):
@@ -57,6 +59,10 @@ def serve_bed(request):
             return log.get("calls", [])
         case ["seconds"]:
             return log.get("seconds", 0)
+        case ["objections"]:
+            taken = sorted(objections)
+            objections.clear()
+            return taken
         case ["network"]:
             return network()
         case ["call", service, operation]:
@@ -86,6 +92,10 @@ def serve_aws(request):
             kept.clear()
     elif OWN_AGENT not in request.user_agent.string:
         log.setdefault("calls", []).append(operation)
+    denial = objection(request, operation)
+    if denial:
+        objections.add(denial)
+        return as_json({"__type": "AccessDeniedException", "message": denial}, 400)
     if operation.lower() not in CORRECTIONS or "json" not in (request.content_type or ""):
         return forward(request, body)
 
