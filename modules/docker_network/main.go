@@ -1,7 +1,7 @@
 // Create and remove a Docker network, and connect containers to it.
 //
 // Docker cannot change a network, so a difference in what the task gives removes
-// it, creates it anew and reconnects its containers. If the create fails, the old
+// it, creates it anew and reconnects its containers. If that fails, the old
 // network is put back. A network that a service uses is never touched.
 package main
 
@@ -33,7 +33,7 @@ type options struct {
 	Attachable *bool `arg:"attachable"`
 	// Whether this is the network of the swarm's routing mesh.
 	Ingress *bool `arg:"ingress"`
-	// Whether containers get IPv4 addresses.
+	// Whether containers get IPv4 addresses. `false` needs API 1.48.
 	EnableIPv4 *bool `arg:"enable_ipv4"`
 	// Whether containers get IPv6 addresses.
 	EnableIPv6 *bool `arg:"enable_ipv6"`
@@ -65,7 +65,7 @@ type pool struct {
 	IPRange string `arg:"iprange"`
 	// Address of the gateway.
 	Gateway string `arg:"gateway"`
-	// Addresses to keep free, as a dict from host name to address.
+	// Addresses to keep free, as a dict from host name to address. Swarm drops them from its networks.
 	AuxAddresses map[string]string `arg:"aux_addresses"`
 }
 

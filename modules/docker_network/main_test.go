@@ -12,14 +12,45 @@ func TestDocs(t *testing.T) { moduletest.CheckDocs[result](t, module) }
 const create = "POST /networks/create"
 
 func TestOptionsThatTheTestEngineLacks(t *testing.T) {
-	engine := dockertest.New(t, "1.47")
+	engine := dockertest.New(t, "1.48")
 	engine.On("GET /networks", "200 []")
 	engine.On(create, "201 {Id: n1}")
 	engine.On("GET /networks/n1", "200 {Id: n1}")
 	moduletest.Run(t, module, engine.Args, `{name: net, enable_ipv4: false, ipam_driver: infoblox}`).WantChanged()
 	engine.Sent(create)[0].Want("[EnableIPv4,IPAM.Driver]", "[false, infoblox]")
 
-	moduletest.Run(t, module, engine.Args, `{name: net, enable_ipv4: false, api_version: "1.41"}`).WantFailure("is 1.41", "1.47 to set enable_ipv4")
+	moduletest.Run(t, module, engine.Args, `{name: net, enable_ipv4: false, api_version: "1.47"}`).WantFailure("is 1.47", "1.48 to set enable_ipv4")
+}
+
+func TestEngineThatCannotSwitchIPv4OffHasIt(t *testing.T) {
+	engine := dockertest.New(t, "1.47")
+	engine.On("GET /networks", "200 [{Id: n1, Name: net}]")
+	engine.On("GET /networks/n1", "200 {Id: n1, Name: net, Driver: bridge}")
+	moduletest.Run(t, module, engine.Args, `{name: net, enable_ipv4: true}`).WantOK()
+}
+
+func TestOldEngineTakesHostBits(t *testing.T) {
+	engine := dockertest.New(t, "1.43")
+	engine.On("GET /networks", "200 []")
+	engine.On(create, "201 {Id: n1}")
+	engine.On("GET /networks/n1", "200 {Id: n1}")
+	moduletest.Run(t, module, engine.Args, `{name: net, ipam_config: [{subnet: 10.0.0.1/24}]}`).WantChanged()
+}
+
+func TestRecreateKeepsTheMACAddressWhereTheEngineCan(t *testing.T) {
+	const box = `{Id: c1, Names: [/box], NetworkSettings: {Networks: {net: {EndpointID: e1, MacAddress: "02:11:22:33:44:55"}}}}`
+	engine := dockertest.New(t, "1.54")
+	engine.On("GET /networks", "200 [{Id: n1, Name: net}]")
+	engine.On("GET /networks/n1", "200 {Id: n1, Name: net, Driver: bridge}")
+	engine.On("GET /containers/json", "200 ["+box+"]")
+	engine.On("GET /containers/c1/json", "200 "+box)
+	engine.On("POST /networks/n1/disconnect", "200 {}")
+	engine.On("DELETE /networks/n1", "200 {}")
+	engine.On(create, "201 {Id: n2}")
+	engine.On("GET /networks/n2", "200 {Id: n2}")
+	engine.On("POST /networks/n2/connect", "200 {}")
+	moduletest.Run(t, module, engine.Args, `{name: net, force: true, api_version: "1.54"}`).WantChanged()
+	engine.Sent("POST /networks/n2/connect")[0].Want("EndpointConfig.MacAddress", `"02:11:22:33:44:55"`)
 }
 
 func TestCreateWithLostReplyMakesOne(t *testing.T) {

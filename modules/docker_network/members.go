@@ -36,6 +36,25 @@ func (m *member) name() string {
 
 func (m *member) isRunning() bool { return m.State == "running" || m.State == "paused" }
 
+// isOn tells a connection from the empty entry that a refused connect leaves on a running container.
+func isOn(endpoint *network.EndpointSettings, running bool) bool {
+	return endpoint != nil && (!running || endpoint.EndpointID != "")
+}
+
+// fixedFirst puts the containers with a fixed address first, before another is handed that address.
+func fixedFirst(members []*member) []*member {
+	var fixed, others []*member
+	for _, container := range members {
+		asked := container.endpoint.IPAMConfig
+		if asked != nil && asked.IPv4Address+asked.IPv6Address != "" {
+			fixed = append(fixed, container)
+		} else {
+			others = append(others, container)
+		}
+	}
+	return append(fixed, others...)
+}
+
 // readMembers sorts the engine's containers into those on the network and those that should be.
 // It leaves out the containers of services, whose networks are Swarm's business.
 func (p *planner) readMembers(ctx context.Context) (connected, wanted []*member, err error) {
@@ -47,7 +66,7 @@ func (p *planner) readMembers(ctx context.Context) (connected, wanted []*member,
 		if p.existing == nil || container.Labels["com.docker.swarm.task.id"] != "" {
 			continue
 		}
-		if _, on := container.NetworkSettings.Networks[p.existing.Name]; on {
+		if isOn(container.NetworkSettings.Networks[p.existing.Name], container.isRunning()) {
 			connected = append(connected, container)
 		}
 	}
@@ -73,25 +92,69 @@ func (p *planner) readMembers(ctx context.Context) (connected, wanted []*member,
 	return connected, wanted, nil
 }
 
-// endpointOf returns how a container is connected to the network, or nil.
-func (p *planner) endpointOf(ctx context.Context, container *member) (*network.EndpointSettings, error) {
-	var inspected struct {
-		NetworkSettings struct {
-			Networks map[string]*network.EndpointSettings
-		}
+// macAPI is the first API version in which a connect honours a MAC address.
+const macAPI = "1.54"
+
+// details is what only inspecting a container tells.
+type details struct {
+	State           struct{ Running, Restarting bool }
+	Config          struct{ MacAddress string }
+	NetworkSettings struct {
+		Networks map[string]*network.EndpointSettings
 	}
-	_, err := p.engine.Find(ctx, "/containers/"+container.ID+"/json", &inspected)
-	return inspected.NetworkSettings.Networks[p.Name], err
 }
 
-// connect gives a container the aliases that it had, and its fixed addresses where they fit the pools.
+func (p *planner) inspect(ctx context.Context, container *member) (found details, err error) {
+	_, err = p.engine.Find(ctx, "/containers/"+container.ID+"/json", &found)
+	return found, err
+}
+
+// endpointOf returns how a container is connected to the network, or nil.
+func (p *planner) endpointOf(ctx context.Context, container *member) (*network.EndpointSettings, error) {
+	found, err := p.inspect(ctx, container)
+	endpoint := found.NetworkSettings.Networks[p.Name]
+	if !isOn(endpoint, found.State.Running && !found.State.Restarting) {
+		return nil, err
+	}
+	return endpoint, err
+}
+
+// warnOfLostMACs names the containers whose chosen MAC address a re-create cannot keep. The engine tells
+// a chosen address from a generated one only for a container's first network.
+func (p *planner) warnOfLostMACs(ctx context.Context, members []*member) error {
+	if p.engine.Speaks(macAPI) || !p.engine.Speaks("1.44") { // Earlier, the address belonged to the container.
+		return nil
+	}
+	for _, container := range members {
+		found, err := p.inspect(ctx, container)
+		if err != nil {
+			return fmt.Errorf("reading container %s: %w", container.name(), err)
+		}
+		endpoint := found.NetworkSettings.Networks[p.Name]
+		if endpoint != nil && endpoint.MacAddress != "" && (endpoint.MacAddress == found.Config.MacAddress || !found.State.Running) {
+			p.task.Warn("container %s loses its MAC address %s on network %s: keeping it takes Docker API %s; create the container anew to get it back",
+				container.name(), endpoint.MacAddress, p.Name, macAPI)
+		}
+	}
+	return nil
+}
+
+// connect gives a container the settings that it had, and its fixed addresses where they fit the pools.
 func (p *planner) connect(ctx context.Context, container *member, pools *network.IPAM) error {
 	old := container.endpoint
-	settings := &network.EndpointSettings{Aliases: old.Aliases, Links: old.Links, DriverOpts: old.DriverOpts}
+	settings := &network.EndpointSettings{Aliases: old.Aliases, Links: old.Links, DriverOpts: old.DriverOpts, GwPriority: old.GwPriority}
+	if p.engine.Speaks(macAPI) {
+		settings.MacAddress = old.MacAddress
+	}
 	if fixed := old.IPAMConfig; fixed != nil && fits(fixed.IPv4Address, pools) && fits(fixed.IPv6Address, pools) {
 		settings.IPAMConfig = fixed
 	}
-	return p.changeMember(ctx, container, "connect", network.ConnectOptions{Container: container.ID, EndpointConfig: settings})
+	err := p.changeMember(ctx, container, "connect", network.ConnectOptions{Container: container.ID, EndpointConfig: settings})
+	if err != nil && !strings.Contains(err.Error(), "already exists in network") { // Someone else was quicker.
+		return err
+	}
+	p.joined = append(p.joined, container)
+	return nil
 }
 
 func (p *planner) disconnect(ctx context.Context, container *member) error {

@@ -3,23 +3,15 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/docker/docker/api/types/network"
-	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/wait"
 )
-
-// The tasks of a service that was just removed hold its networks until they have stopped.
-var draining = wait.Poll{Timeout: time.Minute, MaxPause: time.Second}
 
 type planner struct {
 	options
@@ -28,7 +20,9 @@ type planner struct {
 	engine   *dockerutil.Client
 	existing *network.Inspect
 	// id is that of the network as it is at each step.
-	id     string
+	id string
+	// joined are the containers that this task has connected.
+	joined []*member
 	result result
 }
 
@@ -47,6 +41,13 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Pla
 	}
 	if p.existing != nil {
 		p.id, p.Name = p.existing.ID, p.existing.Name
+		p.existing.EnableIPv4 = p.result.Network["EnableIPv4"] != false // Engines that cannot switch it off do not report it.
+	}
+	if task.Diff() || task.CheckMode() || opts.Debug {
+		p.DiffKeys = map[string]any{
+			"before": map[string]any{"exists": p.existing != nil},
+			"after":  map[string]any{"exists": opts.State == "present"},
+		}
 	}
 	if opts.State == "absent" {
 		return &p.Plan, p.absent(ctx)
@@ -72,18 +73,27 @@ func (p *planner) absent(ctx context.Context) error {
 
 func (p *planner) present(ctx context.Context) error {
 	request, err := p.request()
-	if err := cmp.Or(p.checkVersions(p.engine), err, checkPools(p.IPAMConfig)); err != nil {
+	if err := cmp.Or(p.checkVersions(p.engine), err); err != nil {
 		return err
 	}
 	var current *network.CreateOptions
 	if p.existing != nil {
-		current = new(requestFor(*p.existing, p.engine))
+		current = new(withoutAdded(requestFor(*p.existing, p.engine), request))
 	}
-	before, after := p.compare(request, current)
+	kept := p.withoutDropped(request)
+	before, after := p.compare(kept, current)
 	if current != nil {
 		p.result.Differences = append(p.result.Differences, diff.Keys(before, after)...)
 	}
+	if p.DiffKeys != nil {
+		p.DiffKeys["differences"] = originalDifferences(p.result.Differences, kept, p.existing)
+	}
 	recreates := current != nil && (p.Force || len(p.result.Differences) > 0)
+	if recreates || current == nil {
+		if err := p.checkCreatable(ctx, request); err != nil {
+			return err
+		}
+	}
 	before["exists"], after["exists"] = current != nil, true
 	p.Before, p.After = before, after
 
@@ -94,18 +104,18 @@ func (p *planner) present(ctx context.Context) error {
 		}
 		before["connected"], after["connected"] = memberNames(connected), memberNames(wanted)
 	}
-	if recreates {
-		if err := p.planRemove(ctx, connected, &request); err != nil {
+	switch {
+	case recreates:
+		if err := p.planRecreate(ctx, connected, wanted, request); err != nil {
 			return err
 		}
-		connected = nil
-	} else if current == nil {
+	case current == nil:
 		p.Do("creating network "+p.Name, func(ctx context.Context) error { return p.create(ctx, request) })
+		p.noteCreated(request)
+		fallthrough
+	default:
+		p.planMembers(connected, wanted, request.IPAM)
 	}
-	if recreates || current == nil {
-		p.note("Created network %s with driver %s", p.Name, request.Driver)
-	}
-	p.planMembers(connected, wanted, request.IPAM)
 	if p.Changes() {
 		p.Await("reading network "+p.Name, func(ctx context.Context) (err error) {
 			_, p.result.Network, err = p.engine.InspectNetwork(ctx, p.id)
@@ -113,6 +123,32 @@ func (p *planner) present(ctx context.Context) error {
 		})
 	}
 	return nil
+}
+
+func (p *planner) noteCreated(request network.CreateOptions) {
+	p.note("Created network %s with driver %s", p.Name, request.Driver)
+}
+
+func (p *planner) planRecreate(ctx context.Context, connected, wanted []*member, request network.CreateOptions) error {
+	err := p.planRemove(ctx, connected, func(ctx context.Context) error {
+		if err := p.create(ctx, request); err != nil {
+			return err
+		}
+		for _, container := range fixedFirst(wanted) {
+			if err := p.connect(ctx, container, request.IPAM); err != nil {
+				return fmt.Errorf("connecting container %s to network %s: %w", container.name(), p.Name, err)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	p.noteCreated(request)
+	for _, container := range wanted {
+		p.note("Connected container %s", container.name())
+	}
+	return p.warnOfLostMACs(ctx, wanted)
 }
 
 func (p *planner) planMembers(connected, wanted []*member, pools *network.IPAM) {
@@ -128,101 +164,6 @@ func (p *planner) planMembers(connected, wanted []*member, pools *network.IPAM) 
 			p.Do("disconnecting container "+container.name()+" from network "+p.Name, func(ctx context.Context) error { return p.disconnect(ctx, container) })
 		}
 	}
-}
-
-// planRemove removes the network and, if there is a successor, creates that. On failure it undoes what it did.
-func (p *planner) planRemove(ctx context.Context, connected []*member, successor *network.CreateOptions) error {
-	doing := "removing network " + p.Name
-	if successor != nil {
-		doing = "re-creating network " + p.Name
-	}
-	if err := p.checkRemovable(ctx); err != nil {
-		return fmt.Errorf("%s: %w", doing, err)
-	}
-	for _, name := range memberNames(connected) {
-		p.note("Disconnected container %s", name)
-	}
-	p.note("Removed network %s", p.Name)
-	var disconnected []*member
-	p.Do(doing, func(ctx context.Context) error {
-		for _, container := range connected {
-			endpoint, err := p.endpointOf(ctx, container)
-			if err == nil && endpoint != nil {
-				container.endpoint = *endpoint
-				if err = p.disconnect(ctx, container); err == nil {
-					disconnected = append(disconnected, container)
-				}
-			}
-			if err != nil {
-				return err
-			}
-		}
-		if err := p.remove(ctx); err != nil || successor == nil {
-			return err
-		}
-		return p.create(ctx, *successor)
-	})
-	p.Rescue(func(ctx context.Context, cause error) error {
-		if err := p.putBack(ctx, disconnected); err != nil {
-			return fmt.Errorf("%w; putting the old network back failed too: %w", cause, err)
-		}
-		return fmt.Errorf("%w; the old network is in place, with its containers", cause)
-	})
-	return nil
-}
-
-func (p *planner) putBack(ctx context.Context, disconnected []*member) error {
-	ctx, cancel := ansible.Cleanup(ctx)
-	defer cancel()
-	old, _, err := p.engine.InspectNetwork(ctx, p.existing.ID)
-	if err != nil {
-		return err
-	}
-	if p.id = p.existing.ID; old == nil {
-		if err := p.create(ctx, recipe(*p.existing, p.engine)); err != nil {
-			return err
-		}
-	}
-	for _, container := range disconnected {
-		err = errors.Join(err, p.connect(ctx, container, &p.existing.IPAM))
-	}
-	return err
-}
-
-func (p *planner) checkRemovable(ctx context.Context) error {
-	if slices.Contains([]string{network.NetworkBridge, network.NetworkHost, network.NetworkNone}, p.Name) {
-		return errors.New("it is built into Docker and cannot be removed")
-	}
-	if p.existing.Scope != "swarm" {
-		return nil
-	}
-	var services []swarm.Service
-	if err := p.engine.Get(ctx, "/services", nil, &services); err != nil {
-		return err
-	}
-	var users []string
-	for _, service := range services {
-		if slices.ContainsFunc(service.Spec.TaskTemplate.Networks, func(on swarm.NetworkAttachmentConfig) bool { return on.Target == p.id }) ||
-			slices.ContainsFunc(service.Endpoint.VirtualIPs, func(on swarm.EndpointVirtualIP) bool { return on.NetworkID == p.id }) {
-			users = append(users, service.Spec.Name)
-		}
-	}
-	if slices.Sort(users); len(users) > 0 {
-		return p.task.Unmet(fmt.Errorf("it is in use by service %s", strings.Join(users, ", ")))
-	}
-	return nil
-}
-
-func (p *planner) remove(ctx context.Context) error {
-	heldByTask := func(err error) bool { return strings.Contains(err.Error(), "in use by task") }
-	err := draining.Retry(ctx, heldByTask, func(ctx context.Context) error { return p.engine.Delete(ctx, "/networks/"+p.id) })
-	if err != nil || p.existing != nil && p.existing.Scope != "swarm" {
-		return err
-	}
-	return draining.Until(ctx, func(ctx context.Context) (bool, error) {
-		left, _, err := p.engine.InspectNetwork(ctx, p.id)
-		return left == nil, err
-	})
 }
 
 func (p *planner) create(ctx context.Context, request network.CreateOptions) (err error) {

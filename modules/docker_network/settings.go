@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"net/netip"
 	"slices"
 
 	"github.com/docker/docker/api/types/network"
@@ -15,6 +14,8 @@ import (
 
 func isTrue(flag *bool) bool { return flag != nil && *flag }
 
+func isFalse(flag *bool) bool { return flag != nil && !*flag }
+
 func (o options) checkVersions(engine *dockerutil.Client) error {
 	return cmp.Or(
 		engine.Require("1.26", "attachable", o.Attachable != nil),
@@ -22,6 +23,7 @@ func (o options) checkVersions(engine *dockerutil.Client) error {
 		engine.Require("1.30", "scope", o.Scope != ""),
 		engine.Require("1.30", "config_from", o.ConfigFrom != nil),
 		engine.Require("1.30", "config_only", o.ConfigOnly != nil),
+		engine.Require("1.48", "enable_ipv4", isFalse(o.EnableIPv4)), // 1.47 takes the setting and ignores it.
 		engine.Require("1.47", "enable_ipv4", o.EnableIPv4 != nil),
 	)
 }
@@ -44,13 +46,16 @@ func (o options) request() (request network.CreateOptions, err error) {
 	if o.IPAMDriver == "" && len(o.IPAMDriverOptions) == 0 && len(o.IPAMConfig) == 0 {
 		return request, nil
 	}
+	if err := dockerutil.CheckScalars("ipam_driver_options", o.IPAMDriverOptions); err != nil {
+		return request, err
+	}
 	request.IPAM = &network.IPAM{Driver: o.IPAMDriver, Options: dockerutil.Strings(o.IPAMDriverOptions)}
 	for _, item := range o.IPAMConfig {
-		if _, err := netip.ParsePrefix(item.Subnet); err != nil {
-			return request, fmt.Errorf("ipam_config: subnet %q is not a valid CIDR", item.Subnet)
+		config := network.IPAMConfig{Subnet: item.Subnet, IPRange: item.IPRange, Gateway: item.Gateway, AuxAddress: item.AuxAddresses}
+		if err := dockerutil.CheckPool(config); err != nil {
+			return request, fmt.Errorf("ipam_config: %w", err)
 		}
-		request.IPAM.Config = append(request.IPAM.Config,
-			network.IPAMConfig{Subnet: item.Subnet, IPRange: item.IPRange, Gateway: item.Gateway, AuxAddress: item.AuxAddresses})
+		request.IPAM.Config = append(request.IPAM.Config, config)
 	}
 	return request, nil
 }
@@ -73,12 +78,16 @@ func requestFor(existing network.Inspect, engine *dockerutil.Client) network.Cre
 
 // recipe is requestFor without what the engine reports but refuses to be given.
 func recipe(existing network.Inspect, engine *dockerutil.Client) network.CreateOptions {
-	request := requestFor(existing, engine)
+	request, pools := requestFor(existing, engine), existing.IPAM.Config
 	switch {
 	case request.ConfigFrom != nil:
 		return network.CreateOptions{Driver: request.Driver, Scope: request.Scope, Attachable: request.Attachable, ConfigFrom: request.ConfigFrom}
 	case request.ConfigOnly:
 		request.Scope = ""
+	}
+	request.IPAM.Config = nil
+	for _, pool := range pools { // An upgraded engine may refuse the spelling that it once took.
+		request.IPAM.Config = append(request.IPAM.Config, canonicalPool(pool))
 	}
 	request.Options = maps.Clone(request.Options)
 	delete(request.Options, "com.docker.network.driver.overlay.vxlanid_list") // Swarm may have handed the id on.
@@ -110,7 +119,8 @@ func (o options) compare(wanted network.CreateOptions, existing *network.CreateO
 	for key, given := range map[string]bool{
 		"driver": wanted.Driver != "", "scope": o.Scope != "", "internal": o.Internal != nil, "attachable": o.Attachable != nil,
 		"ingress": o.Ingress != nil, "enable_ipv4": o.EnableIPv4 != nil, "enable_ipv6": o.EnableIPv6 != nil, "config_only": o.ConfigOnly != nil,
-		"config_from": o.ConfigFrom != nil, "ipam_driver": o.IPAMDriver != "", "ipam_driver_options": o.IPAMDriverOptions != nil,
+		"config_from": o.ConfigFrom != nil, "ipam_driver": wanted.IPAM != nil && o.IPAMDriver != "",
+		"ipam_driver_options": o.IPAMDriverOptions != nil && (wanted.IPAM != nil || len(o.IPAMDriverOptions) == 0),
 	} {
 		if !given {
 			delete(after, key)
@@ -122,7 +132,9 @@ func (o options) compare(wanted network.CreateOptions, existing *network.CreateO
 	}
 	for i, config := range cmp.Or(wanted.IPAM, &network.IPAM{}).Config {
 		// The pool with the same subnet, or else the one in the same place.
-		match := slices.IndexFunc(pools, func(old network.IPAMConfig) bool { return canonical(old.Subnet) == canonical(config.Subnet) })
+		match := slices.IndexFunc(pools, func(old network.IPAMConfig) bool {
+			return dockerutil.Subnet(old.Subnet) == dockerutil.Subnet(config.Subnet)
+		})
 		if match < 0 && i < len(pools) {
 			match = i
 		}
@@ -133,58 +145,4 @@ func (o options) compare(wanted network.CreateOptions, existing *network.CreateO
 	}
 	maps.DeleteFunc(before, func(key string, _ any) bool { return after[key] == nil })
 	return before, after
-}
-
-func flattenPool(index int, config network.IPAMConfig) map[string]any {
-	flat, prefix := map[string]any{}, fmt.Sprintf("ipam_config[%d].", index)
-	for key, address := range map[string]string{"subnet": config.Subnet, "iprange": config.IPRange, "gateway": config.Gateway} {
-		if address != "" {
-			flat[prefix+key] = canonical(address)
-		}
-	}
-	if len(config.AuxAddress) > 0 {
-		reserved := map[string]string{}
-		for name, address := range config.AuxAddress {
-			reserved[name] = canonical(address)
-		}
-		flat[prefix+"aux_addresses"] = reserved
-	}
-	return flat
-}
-
-// canonical gives an IPv6 address or prefix its shortest spelling.
-func canonical(text string) string {
-	if prefix, err := netip.ParsePrefix(text); err == nil {
-		return prefix.String()
-	}
-	if address, err := netip.ParseAddr(text); err == nil {
-		return address.String()
-	}
-	return text
-}
-
-// checkPools refuses addresses outside their subnet while the old network still stands.
-func checkPools(pools []pool) error {
-	for _, item := range pools {
-		subnet, _ := netip.ParsePrefix(item.Subnet)
-		for _, text := range slices.AppendSeq([]string{item.IPRange, item.Gateway}, maps.Values(item.AuxAddresses)) {
-			address, err := netip.ParseAddr(text)
-			if prefix, prefixErr := netip.ParsePrefix(text); prefixErr == nil {
-				address, err = prefix.Addr(), nil
-			}
-			if text != "" && (err != nil || !subnet.Contains(address)) {
-				return fmt.Errorf("ipam_config: %q is not an address in subnet %s", text, item.Subnet)
-			}
-		}
-	}
-	return nil
-}
-
-// fits reports whether an address, if there is one, lies in one of the pools.
-func fits(text string, pools *network.IPAM) bool {
-	address, _ := netip.ParseAddr(text)
-	return text == "" || pools != nil && slices.ContainsFunc(pools.Config, func(config network.IPAMConfig) bool {
-		subnet, _ := netip.ParsePrefix(config.Subnet)
-		return subnet.Contains(address)
-	})
 }

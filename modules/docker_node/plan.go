@@ -40,7 +40,8 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	switch named := preferLive(nodes.Named(opts.Hostname)); len(named) {
 	case 0:
 		// In check mode an earlier task may have been about to start the swarm, or to join the node.
-		if err := task.Unmet(cmp.Or(err, fmt.Errorf("node %s not found in the swarm", opts.Hostname))); err != nil {
+		missing := dockerutil.Known(fmt.Errorf("node %s not found in the swarm", opts.Hostname), "Error while reading from Swarm manager")
+		if err := task.Unmet(cmp.Or(err, missing)); err != nil {
 			return nil, err
 		}
 		c.node.Spec = swarm.NodeSpec{Availability: swarm.NodeAvailabilityActive}
@@ -54,7 +55,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if c.node.Spec.Role == swarm.NodeRoleManager && wanted.Role == swarm.NodeRoleWorker && !opts.Force {
 		if err := nodes.CheckDemotion(c.node.ID); err != nil {
 			refusal := fmt.Errorf("refusing to demote node %s: %w; promote another node or bring a manager back first", c.node, err)
-			if err := task.Unmet(refusal); err != nil {
+			if err := task.Unmet(dockerutil.Known(refusal, "%s : %s", notUpdated, engineObjection(nodes))); err != nil {
 				return nil, err
 			}
 		}
@@ -65,7 +66,9 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		c.result.Node = dockerutil.Doc{}
 		maps.Copy(c.result.Node, c.node.Doc)
 		c.result.Node["Spec"] = wanted
-		plan.Do("updating node "+c.node.String(), func(ctx context.Context) error { return nodeutil.Update(ctx, c.engine, c.node, wanted) })
+		plan.Do("updating node "+c.node.String(), func(ctx context.Context) error {
+			return dockerutil.Known(nodeutil.Update(ctx, c.engine, c.node, wanted), notUpdated)
+		})
 	}
 	switch {
 	case opts.Wait && c.node.ID != "":
@@ -74,6 +77,16 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		plan.Await("reading back node "+c.node.String(), func(ctx context.Context) error { return c.unlessSteppedDown(c.refresh(ctx)) })
 	}
 	return plan, nil
+}
+
+const notUpdated = "Failed to update node"
+
+// engineObjection is what the engine would have said to a demotion that loses the quorum.
+func engineObjection(nodes nodeutil.Nodes) string {
+	if len(nodes.Where(func(n nodeutil.Node) bool { return n.Spec.Role == swarm.NodeRoleManager })) == 1 {
+		return "attempting to demote the last manager of the swarm"
+	}
+	return "this would result in a loss of quorum"
 }
 
 // preferLive passes over the entries that a host leaves behind each time it leaves the swarm.

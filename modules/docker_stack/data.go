@@ -32,16 +32,9 @@ type datum struct {
 
 // planData plans the secrets and configs. Those that exist come first: Swarm may yet refuse their content.
 func (p *planner) planData(ctx context.Context) error {
-	definitions := map[kind]map[string]types.FileObjectConfig{secretKind: {}, configKind: {}}
-	for key, definition := range p.project.Secrets {
-		definitions[secretKind][key] = types.FileObjectConfig(definition)
-	}
-	for key, definition := range p.project.Configs {
-		definitions[configKind][key] = types.FileObjectConfig(definition)
-	}
 	var missing []datum
 	for _, of := range []kind{secretKind, configKind} {
-		data, err := p.readData(ctx, of, definitions[of])
+		data, err := p.readData(ctx, of)
 		if err != nil {
 			return err
 		}
@@ -61,32 +54,67 @@ func (p *planner) planData(ctx context.Context) error {
 	return nil
 }
 
+func (p *planner) definitions(of kind) map[string]types.FileObjectConfig {
+	definitions := map[string]types.FileObjectConfig{}
+	if of == secretKind {
+		for key, definition := range p.project.Secrets {
+			definitions[key] = types.FileObjectConfig(definition)
+		}
+		return definitions
+	}
+	for key, definition := range p.project.Configs {
+		definitions[key] = types.FileObjectConfig(definition)
+	}
+	return definitions
+}
+
+func (p *planner) define(of kind, key string, definition types.FileObjectConfig) {
+	if of == secretKind {
+		p.project.Secrets[key] = types.SecretConfig(definition)
+	} else {
+		p.project.Configs[key] = types.ConfigObjConfig(definition)
+	}
+}
+
 // readData returns the objects that the stack owns, and notes the ids of the external ones too.
-func (p *planner) readData(ctx context.Context, of kind, definitions map[string]types.FileObjectConfig) (data []datum, err error) {
+func (p *planner) readData(ctx context.Context, of kind) (data []datum, err error) {
+	definitions := p.definitions(of)
+	keys := slices.Sorted(maps.Keys(definitions))
 	var names []string
-	for _, key := range slices.Sorted(maps.Keys(definitions)) {
-		definition := definitions[key]
-		name := cmp.Or(definition.Name, p.namespace.Scope(key))
-		names = append(names, name)
-		if definition.External.External || slices.ContainsFunc(data, func(d datum) bool { return d.wanted.Name == name }) {
+	for _, key := range keys {
+		names = append(names, cmp.Or(definitions[key].Name, p.namespace.Scope(key)))
+	}
+	existing, err := p.listData(ctx, of, names...)
+	if err != nil {
+		return nil, err
+	}
+	for i, key := range keys {
+		definition, current := definitions[key], existing[strings.ToLower(names[i])]
+		if current != nil { // A service's reference must spell the name as Swarm has it.
+			definition.Name = current.Spec.Name
+			p.define(of, key, definition)
+			p.ids[of][definition.Name] = current.ID
+		}
+		if definition.External.External {
+			continue
+		}
+		twin := slices.IndexFunc(data, func(d datum) bool { return strings.EqualFold(d.wanted.Name, names[i]) })
+		if twin >= 0 && names[slices.Index(keys, data[twin].key)] != names[i] {
+			return nil, p.project.Errorf(of.section(), key, "", "Swarm ignores case in names, so %s is also the name of %s %s", names[i], of, data[twin].key)
+		}
+		if twin >= 0 {
 			continue
 		}
 		wanted, err := p.convertDatum(of, key, definition)
 		if err != nil {
 			return nil, p.project.Errorf(of.section(), key, "", "%w", err)
 		}
-		data = append(data, datum{kind: of, key: key, wanted: wanted})
+		data = append(data, datum{kind: of, key: key, wanted: wanted, current: current})
 	}
-	existing, err := p.listData(ctx, of, names...)
-	for name, object := range existing {
-		p.ids[of][name] = object.ID
-	}
-	for i := range data {
-		data[i].current = existing[data[i].wanted.Name]
-	}
-	return data, err
+	return data, nil
 }
 
+// listData returns objects by their names in lower case, since Swarm ignores case.
 func (p *planner) listData(ctx context.Context, of kind, names ...string) (map[string]*swarm.Secret, error) {
 	byName := map[string]*swarm.Secret{}
 	if len(names) == 0 {
@@ -97,7 +125,7 @@ func (p *planner) listData(ctx context.Context, of kind, names ...string) (map[s
 		return nil, fmt.Errorf("listing %s: %w", of.section(), err)
 	}
 	for _, object := range objects {
-		byName[object.Spec.Name] = object
+		byName[strings.ToLower(object.Spec.Name)] = object
 	}
 	return byName, nil
 }
@@ -108,8 +136,8 @@ func (p *planner) convertDatum(of kind, key string, definition types.FileObjectC
 		if err != nil {
 			return spec, err
 		}
-		if len(content) == 0 {
-			return spec, fmt.Errorf("%s is empty, which Swarm does not allow", definition.File)
+		if err := swarmutil.CheckDataSize(string(of), definition.File, content); err != nil {
+			return spec, err
 		}
 	}
 	// Docker converts a config as it does a secret.
@@ -169,7 +197,7 @@ func (p *planner) writeDatum(ctx context.Context, d datum, action string, query 
 		return p.engine.Post(ctx, d.kind.path()+action, query, nil, d.wanted, &written)
 	}, func(ctx context.Context) (bool, error) {
 		existing, err := p.listData(ctx, d.kind, d.wanted.Name)
-		found := existing[d.wanted.Name]
+		found := existing[strings.ToLower(d.wanted.Name)]
 		if found == nil || !maps.Equal(found.Spec.Labels, d.wanted.Labels) {
 			return false, err
 		}

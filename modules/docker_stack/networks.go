@@ -52,7 +52,7 @@ func (p *planner) planNetworks(ctx context.Context) error {
 			err = p.findExternal(ctx, key, name, existing[name])
 		}
 		for name, wanted := range owned {
-			err = p.planNetwork(key, name, wanted, existing[name])
+			err = p.planNetwork(ctx, key, name, wanted, existing[name])
 		}
 		if err != nil {
 			return err
@@ -77,7 +77,7 @@ func (p *planner) findExternal(ctx context.Context, key, name string, found *net
 	return dockerutil.UnlessNoSwarm(p.task, err)
 }
 
-func (p *planner) planNetwork(key, name string, wanted network.CreateOptions, current *network.Summary) error {
+func (p *planner) planNetwork(ctx context.Context, key, name string, wanted network.CreateOptions, current *network.Summary) error {
 	if p.ids[networkKind][name] != "" { // Two keys name one network.
 		return nil
 	}
@@ -87,10 +87,13 @@ func (p *planner) planNetwork(key, name string, wanted network.CreateOptions, cu
 	}
 	for _, subnet := range subnets(wanted.IPAM) {
 		if _, err := netip.ParsePrefix(subnet); err != nil {
-			return p.project.Errorf("networks", key, "ipam", "%q is not a subnet such as 10.1.0.0/24", subnet)
+			return p.project.Errorf("networks", key, "ipam", "%q is not a subnet such as 10.1.0.0/24 (not a valid CIDR)", subnet)
 		}
 	}
 	if current == nil {
+		if err := p.engine.CheckNewPools(ctx, wanted.IPAM); err != nil {
+			return p.project.Errorf("networks", key, "ipam", "%w", err)
+		}
 		p.ids[networkKind][name] = name
 		p.show(networkKind, name, nil, networkSettings(wanted))
 		p.do("creating network "+name, func(ctx context.Context) error { return p.createNetwork(ctx, name, wanted) })
@@ -151,7 +154,7 @@ func subnets(ipam *network.IPAM) (list []string) {
 	}
 	for _, pool := range ipam.Config {
 		if pool.Subnet != "" {
-			list = append(list, pool.Subnet)
+			list = append(list, dockerutil.Subnet(pool.Subnet))
 		}
 	}
 	return list

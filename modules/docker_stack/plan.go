@@ -59,7 +59,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	p.Before, p.After, p.Result = p.before, p.after, &p.result
 	if err := p.plan(ctx); err != nil {
 		p.fail(err, "")
-		return &p.Plan, err
+		return &p.Plan, p.known(err)
 	}
 	return &p.Plan, nil
 }
@@ -130,7 +130,7 @@ func (p *planner) do(doing string, run func(context.Context) error) {
 		if err != nil {
 			p.fail(fmt.Errorf("%s: %w", doing, err), earlier)
 		}
-		return err
+		return p.known(err)
 	})
 }
 
@@ -140,8 +140,16 @@ func (p *planner) await(doing string, run func(context.Context) error) {
 		if err != nil {
 			p.fail(fmt.Errorf("%s: %w", doing, err), p.result.Stdout)
 		}
-		return err
+		return p.known(err)
 	})
+}
+
+// known adds what community.docker says of every failure.
+func (p *planner) known(err error) error {
+	if p.State == "absent" {
+		return dockerutil.Known(err, "'docker stack down' command failed")
+	}
+	return dockerutil.Known(err, "docker stack up deploy command failed")
 }
 
 // fail corrects the result, in which done is what stdout says of the steps that went through.

@@ -139,7 +139,20 @@ func (r *run) planLeave(ctx context.Context) error {
 	if objection == "" {
 		return err
 	}
-	return r.task.Unmet(fmt.Errorf("refusing to leave the swarm: %s; set force to leave anyway", objection))
+	refusal := fmt.Errorf("refusing to leave the swarm: %s; set force to leave anyway", objection)
+	return r.task.Unmet(dockerutil.Known(refusal, "%s Use `--force` to ignore this message.", engineObjection(local)))
+}
+
+// engineObjection is what the engine would have said to a manager that leaves.
+func engineObjection(local swarm.Info) string {
+	const manager = "You are attempting to leave the swarm on a node that is participating as a manager."
+	switch {
+	case local.LocalNodeState == swarm.LocalNodeStateLocked:
+		return "Swarm is encrypted and locked."
+	case local.Managers == 1:
+		return manager + " Removing the last manager erases all current state of the swarm."
+	}
+	return manager
 }
 
 // objectionToLeaving returns "" for a worker, and waits for a manager that is becoming one.

@@ -22,10 +22,6 @@ const rootRotationTimeout = time.Minute
 var errAutolocked = errors.New("force would stop this manager, and with autolock_managers on Docker cannot start it again; turn that off first")
 
 func (r *run) planPresent(ctx context.Context) error {
-	wanted, err := r.settings()
-	if err != nil {
-		return err
-	}
 	if period := r.DispatcherHeartbeatPeriod; period != nil && *period > 0 && time.Duration(*period) < time.Millisecond {
 		r.task.Warn("dispatcher_heartbeat_period is in nanoseconds; at %s, nodes will be taken for down", time.Duration(*period))
 	}
@@ -34,6 +30,13 @@ func (r *run) planPresent(ctx context.Context) error {
 		look = r.local
 	}
 	local, err := look(ctx)
+	if err != nil {
+		return err
+	}
+	if local.ControlAvailable && !r.Force {
+		r.failure = "Can not update a Swarm Cluster"
+	}
+	wanted, err := r.settings()
 	if err != nil {
 		return err
 	}

@@ -16,13 +16,17 @@ import (
 // downTimeout allows for a change of leader, after which a silent node is given longer.
 const downTimeout = 40 * time.Second
 
+const notDown = "Can not remove the node. The status node is ready and not down."
+
+var errNotManager = errors.New("This node is not a manager.")
+
 func (r *run) planRemove(ctx context.Context) error {
 	if r.NodeID == "" {
 		return errors.New("node_id must not be empty")
 	}
 	nodes, err := nodeutil.List(ctx, r.engine)
 	if errors.Is(err, nodeutil.ErrNotManager) {
-		err = r.task.Unmet(errors.New("This node is not a manager."))
+		err = r.task.Unmet(errNotManager)
 	}
 	if err != nil {
 		return err
@@ -61,6 +65,11 @@ func (r *run) planDemotion(ctx context.Context, nodes nodeutil.Nodes, node nodeu
 		if objection == nil {
 			objection = errors.New("it is a manager; demote it with docker_node first, or set force")
 		}
+		if node.IsDown() {
+			objection = dockerutil.Known(objection, "It must be demoted to worker before removal")
+		} else {
+			objection = dockerutil.Known(objection, notDown)
+		}
 		return r.task.Unmet(fmt.Errorf("refusing to remove node %s: %w", node, objection))
 	}
 	local, err := r.local(ctx)
@@ -85,7 +94,7 @@ func (r *run) awaitDown(ctx context.Context, id string) error {
 		r.result.Actions = []string{}
 	}
 	if errors.Is(err, wait.ErrTimeout) {
-		return errors.New("it is not down; make it leave with state=absent first, or set force")
+		return dockerutil.Known(errors.New("it is not down; make it leave with state=absent first, or set force"), notDown)
 	}
 	return err
 }

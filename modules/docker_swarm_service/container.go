@@ -7,7 +7,9 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/mount"
@@ -31,7 +33,7 @@ func (b *builder) container(spec *swarm.ContainerSpec) {
 	setList(&spec.CapabilityAdd, b.CapAdd)
 	setList(&spec.CapabilityDrop, b.CapDrop)
 	setMap(&spec.Labels, b.labels("container_labels", b.ContainerLabels))
-	setMap(&spec.Sysctls, b.Sysctls)
+	setMap(&spec.Sysctls, b.sysctls())
 	set(&spec.User, b.User)
 	set(&spec.Dir, b.WorkingDir)
 	set(&spec.Hostname, b.Hostname)
@@ -39,7 +41,7 @@ func (b *builder) container(spec *swarm.ContainerSpec) {
 	set(&spec.ReadOnly, b.ReadOnly)
 	set(&spec.StopSignal, b.StopSignal)
 	spec.Init = cmp.Or(b.Init, spec.Init)
-	spec.StopGracePeriod = cmp.Or(b.duration("stop_grace_period", b.StopGracePeriod), spec.StopGracePeriod)
+	spec.StopGracePeriod = cmp.Or(b.durationWithUnit("stop_grace_period", b.StopGracePeriod), spec.StopGracePeriod)
 	if b.DNS != nil || b.DNSSearch != nil || b.DNSOptions != nil {
 		dns := swarmutil.Ensure(&spec.DNSConfig, swarm.DNSConfig{})
 		setList(&dns.Nameservers, b.DNS)
@@ -71,6 +73,16 @@ func convert[Option, Item any](given []Option, base []Item, one func(Option, []I
 	return items
 }
 
+// sysctls spells a boolean as Ansible does, which is how existing services have it.
+func (b *builder) sysctls() map[string]string {
+	b.fail(dockerutil.CheckScalars("sysctls", b.Sysctls))
+	texts := dockerutil.Strings(b.Sysctls)
+	for name, value := range b.Sysctls {
+		texts[name] = pyvalue.Str(value)
+	}
+	return texts
+}
+
 // hostsOf reads Swarm's lines of "address name...".
 func hostsOf(lines []string) map[string]string {
 	hosts := map[string]string{}
@@ -94,6 +106,15 @@ func (b *builder) ulimit(text string, _ []*container.Ulimit) *container.Ulimit {
 	return limit
 }
 
+// durationWithUnit refuses a bare number that was surely meant as seconds, where community.docker takes no bare number.
+func (b *builder) durationWithUnit(option string, text *string) *time.Duration {
+	number, err := strconv.ParseInt(valueOf(text), 10, 64)
+	if err == nil && number > 0 && time.Duration(number) < time.Millisecond {
+		b.fail(fmt.Errorf("%s: Invalid time duration - %s; give it a unit, as in %[2]ss", option, *text))
+	}
+	return b.duration(option, text)
+}
+
 func (b *builder) healthcheck(spec *swarm.ContainerSpec) {
 	given := b.Healthcheck
 	if b.OmittedOptions != keep { // community.docker compares it whole, and even when it is omitted.
@@ -112,10 +133,10 @@ func (b *builder) healthcheck(spec *swarm.ContainerSpec) {
 			check.Test = []string{"CMD-SHELL", pyvalue.Str(test)}
 		}
 	}
-	set(&check.Interval, b.duration("healthcheck.interval", given.Interval))
-	set(&check.Timeout, b.duration("healthcheck.timeout", given.Timeout))
-	set(&check.StartPeriod, b.duration("healthcheck.start_period", given.StartPeriod))
-	set(&check.StartInterval, b.duration("healthcheck.start_interval", given.StartInterval))
+	set(&check.Interval, b.durationWithUnit("healthcheck.interval", given.Interval))
+	set(&check.Timeout, b.durationWithUnit("healthcheck.timeout", given.Timeout))
+	set(&check.StartPeriod, b.durationWithUnit("healthcheck.start_period", given.StartPeriod))
+	set(&check.StartInterval, b.durationWithUnit("healthcheck.start_interval", given.StartInterval))
 	set(&check.Retries, given.Retries)
 	switch {
 	case len(check.Test) == 0:
@@ -145,6 +166,7 @@ func (b *builder) mount(given mountOption, base []mount.Mount) mount.Mount {
 	set(&volume.Subpath, given.Subpath)
 	setMap(&volume.Labels, b.labels("mounts.labels", given.Labels))
 	if driver := given.DriverConfig; driver != nil {
+		b.fail(dockerutil.CheckScalars("mounts.driver_config.options", driver.Options))
 		volume.DriverConfig = &mount.Driver{Name: driver.Name, Options: dockerutil.Strings(driver.Options)}
 	}
 

@@ -36,14 +36,14 @@ type containerOptions struct {
 	ReadOnly *bool `arg:"read_only"`
 	// Signal that asks a container to stop.
 	StopSignal *string `arg:"stop_signal"`
-	// How long a container has to stop before it is killed.
+	// How long a container has to stop before it is killed, with a unit.
 	StopGracePeriod *string `arg:"stop_grace_period"`
 	// Capabilities to grant.
 	CapAdd []string `arg:"cap_add"`
 	// Capabilities to take away.
 	CapDrop []string `arg:"cap_drop"`
 	// Kernel parameters of the containers.
-	Sysctls map[string]string `arg:"sysctls"`
+	Sysctls map[string]any `arg:"sysctls"`
 	// Process limits, each `name:soft:hard` or `name:limit`, such as `nofile:1024:4096`.
 	Ulimits []string `arg:"ulimits"`
 	// The containers' health check. Keys that are left out come from the image.

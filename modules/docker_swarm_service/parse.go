@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math/big"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,8 +16,14 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/argspec"
+	"longshore.containers/moduleutil/dockerutil"
 	"longshore.containers/moduleutil/pyvalue"
 )
+
+func badParameters(err error) error { return dockerutil.Known(err, "Error parsing module parameters") }
+
+// flatSizes are the names that community.docker's messages give the sizes.
+var flatSizes = map[string]string{"limits.memory": "limit_memory", "reservations.memory": "reserve_memory", "mounts.tmpfs_size": "tmpfs_size"}
 
 func parseSize(option, text string) (int64, error) {
 	size, err := argspec.Coerce(argspec.Bytes, strings.ToUpper(text))
@@ -26,7 +33,8 @@ func parseSize(option, text string) (int64, error) {
 	if bytes, ok := size.(*big.Int); err == nil && ok && bytes.IsInt64() {
 		return bytes.Int64(), nil
 	}
-	return 0, fmt.Errorf("Failed to convert %s to bytes: %q is not a size such as 512M", option, text)
+	err = fmt.Errorf("Failed to convert %s to bytes: %q is not a size such as 512M", option, text)
+	return 0, dockerutil.Known(err, "Failed to convert %s to bytes", flatSizes[option])
 }
 
 // parsePorts reads a port or a range of them.
@@ -55,13 +63,13 @@ func parseCommand(value any) ([]string, error) {
 		for i, item := range value {
 			word, ok := item.(string)
 			if !ok {
-				return nil, fmt.Errorf("All items in a command list need to be strings; put item %d, %v, in quotes", i, item)
+				return nil, fmt.Errorf("All items in a command list need to be strings; put item %d, %v, in quotes (Check quoting.)", i, item)
 			}
 			words = append(words, word)
 		}
 		return words, nil
 	}
-	return nil, fmt.Errorf("Invalid type for command %v: it must be a string or a list", value)
+	return nil, fmt.Errorf("Invalid type for command %v: it must be a string or a list (Only string or list allowed. Check quoting.)", value)
 }
 
 // splitWords splits as Python's shlex does. Go's libraries differ on # and on
@@ -94,7 +102,7 @@ func splitWords(line string) ([]string, error) {
 		}
 	}
 	if quote != 0 || escaped {
-		return nil, errors.New("command ends inside quotes or after a backslash")
+		return nil, errors.New("command ends inside quotes or after a backslash (No closing quotation)")
 	}
 	if inWord {
 		words = append(words, word.String())
@@ -127,18 +135,20 @@ func parseEnv(env any, files []string) ([]string, error) {
 		for _, name := range slices.Sorted(maps.Keys(env)) {
 			value, ok := env[name].(string)
 			if !ok {
-				return nil, fmt.Errorf("Non-string value found for env option; put it in quotes or use the string filter. Key: %s", name)
+				return nil, fmt.Errorf("Non-string value found for env option; put it in quotes or use the string filter. Key: %s "+
+					"(Ambiguous env options must be wrapped in quotes)", name)
 			}
 			values[name] = value
 		}
 	default:
-		return nil, errors.New("Invalid type for env: it must be a dict, a list or a string")
+		return nil, errors.New("Invalid type for env: it must be a dict, a list or a string (Only list or dict allowed.)")
 	}
 	for i, item := range items {
 		text, _ := item.(string)
 		name, value, ok := strings.Cut(text, "=")
 		if !ok || name == "" {
-			return nil, fmt.Errorf("Invalid environment variable found in list: item %d of env is not KEY=VALUE", i)
+			return nil, fmt.Errorf("Invalid environment variable found in list: item %d of env is not KEY=VALUE "+
+				"(Invalid environment variable found in list, needs to be in format KEY=VALUE.)", i)
 		}
 		values[name] = value
 	}
@@ -166,7 +176,7 @@ func readEnvFile(path string, values map[string]string) error {
 		}
 		name, value, ok := strings.Cut(line, "=")
 		if !ok || name == "" {
-			return fmt.Errorf("line %d of %s is not NAME=value", i+1, path)
+			return fmt.Errorf("line %d of %s is not NAME=value (Invalid line in environment file)", i+1, path)
 		}
 		values[name] = value
 	}
@@ -187,9 +197,9 @@ func parseNetworks(items []any) (attachments []attachment, err error) {
 		case string:
 			parsed.Name = item
 		case map[string]any:
-			parsed, err = argspec.Decode[attachment]("docker_swarm_service", item)
+			parsed, err = parseAttachment(item)
 		default:
-			err = errors.New("it must be a name or a dict")
+			err = errors.New("it must be a name or a dict (Only a list of strings or dictionaries are allowed to be passed as networks.)")
 		}
 		if err != nil {
 			return nil, fmt.Errorf("item %d of networks: %w", i, err)
@@ -197,4 +207,27 @@ func parseNetworks(items []any) (attachments []attachment, err error) {
 		attachments = append(attachments, parsed)
 	}
 	return attachments, nil
+}
+
+// parseAttachment refuses the types that Ansible would convert, since a list would become an alias such as "['a']".
+func parseAttachment(item map[string]any) (attachment, error) {
+	aliases, isList := item["aliases"].([]any)
+	_, isDict := item["options"].(map[string]any)
+	switch {
+	case item["aliases"] != nil && !isList:
+		return attachment{}, errors.New(`"aliases" network option is only allowed as a list`)
+	case slices.ContainsFunc(aliases, func(alias any) bool { return reflect.TypeOf(alias) != reflect.TypeFor[string]() }):
+		return attachment{}, errors.New("Only strings are allowed as network aliases.")
+	case item["options"] != nil && !isDict:
+		return attachment{}, errors.New("Only dict is allowed as network options.")
+	}
+	parsed, err := argspec.Decode[attachment]("docker_swarm_service", item)
+	if item["name"] == nil {
+		return parsed, dockerutil.Known(err, `"name" is required when networks are passed as dictionaries.`)
+	}
+	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(item)), func(key string) bool { return key == "name" || key == "aliases" || key == "options" })
+	if len(unknown) > 0 {
+		return parsed, dockerutil.Known(err, "%s are not valid keys for the networks option", strings.Join(unknown, ", "))
+	}
+	return parsed, err
 }

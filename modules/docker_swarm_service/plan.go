@@ -34,10 +34,13 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	current, err := swarmutil.FindService(ctx, engine, opts.Name)
 	if err := dockerutil.UnlessNoSwarm(task, err); err != nil {
-		return nil, err
+		return nil, dockerutil.Known(err, "Error looking for service named %s", opts.Name)
 	}
 	outcome := &result{Msg: "Service absent", Changes: []string{}, Service: facts{}, DockerService: facts{}, SwarmService: facts{}}
 	plan := &ansible.Plan{Result: outcome}
+	if task.Diff() {
+		plan.DiffKeys = map[string]any{}
+	}
 	if current != nil {
 		plan.Before = settings(current.Spec)
 	}
@@ -117,7 +120,7 @@ func newBuilder(ctx context.Context, change *swarmutil.Change, opts options) (b 
 		task.Warn("replicas has no effect in mode %s, which runs one task on each node", b.Mode)
 	}
 	if b.env, err = parseEnv(opts.Env, opts.EnvFiles); err != nil {
-		return nil, err
+		return nil, badParameters(err)
 	}
 	if b.references, err = findReferences(ctx, task, engine, opts); err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ type references struct {
 
 func findReferences(ctx context.Context, task *ansible.Task, engine *dockerutil.Client, opts options) (found references, err error) {
 	if found.attachments, err = parseNetworks(opts.Networks); err != nil {
-		return found, err
+		return found, badParameters(err)
 	}
 	var networks, secrets, configs []string
 	for _, item := range found.attachments {
@@ -71,7 +71,11 @@ func objectIDs(ctx context.Context, task *ansible.Task, engine *dockerutil.Clien
 func expect(task *ansible.Task, kind string, names []string, ids map[string]string) error {
 	for _, name := range names {
 		if ids[name] == "" {
-			if err := task.Unmet(fmt.Errorf("Could not find a %s named %q", kind, name)); err != nil {
+			missing := fmt.Errorf("Could not find a %s named %q", kind, name)
+			if kind == "network" {
+				missing = badParameters(dockerutil.Known(missing, "Could not find a network named: '%s'.", name))
+			}
+			if err := task.Unmet(missing); err != nil {
 				return err
 			}
 			ids[name] = name

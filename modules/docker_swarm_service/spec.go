@@ -47,7 +47,7 @@ func (b *builder) over(base swarm.ServiceSpec) (swarm.ServiceSpec, error) {
 	if task.Placement != nil && b.Image != swarmutil.Image(base) {
 		task.Placement.Platforms = nil
 	}
-	return spec, b.err
+	return spec, badParameters(b.err)
 }
 
 func (b *builder) fail(err error) { b.err = cmp.Or(b.err, err) }
@@ -296,6 +296,7 @@ func (b *builder) logging(task *swarm.TaskSpec) {
 	if name := b.Logging.Driver; name != nil && *name != driver.Name {
 		*driver = swarm.Driver{Name: *name} // One driver's options mean nothing to another.
 	}
+	b.fail(dockerutil.CheckScalars("logging.options", b.Logging.Options))
 	setMap(&driver.Options, dockerutil.Strings(b.Logging.Options))
 	if driver.Name == "" && len(driver.Options) == 0 {
 		task.LogDriver = nil

@@ -5,9 +5,12 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/nodeutil"
 	"longshore.containers/moduleutil/swarmutil"
 )
 
@@ -38,6 +41,9 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	service, err := swarmutil.FindService(ctx, engine, opts.Name, &doc)
 	if service == nil {
 		doc = nil
+	}
+	if err != nil && strings.Contains(err.Error(), dockerutil.NotManager) {
+		err = fmt.Errorf("%w (%w)", err, nodeutil.ErrNotManager)
 	}
 	if err := dockerutil.UnlessNoSwarm(task, err); err != nil {
 		return nil, err

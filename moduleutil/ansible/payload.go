@@ -77,7 +77,12 @@ func (t *Task) diff(plan *Plan) map[string]any {
 		shown = map[string]any{}
 	}
 	if shown != nil {
-		shown["before"], shown["after"] = diff.Fields(plan.Before, plan.After)
+		before, after := diff.Fields(plan.Before, plan.After)
+		for side, fields := range map[string]map[string]any{"before": before, "after": after} {
+			always, _ := shown[side].(map[string]any)
+			maps.Copy(fields, always)
+			shown[side] = fields
+		}
 	}
 	return shown
 }

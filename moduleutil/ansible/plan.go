@@ -14,6 +14,7 @@ type Plan struct {
 	Before, After any
 	// DiffKeys, if not nil, makes the result have a diff even when nothing changed,
 	// and holds the keys that it has beside before and after. [Task.Diff] tells when to set it.
+	// Fields under its own before and after are shown even if they do not differ.
 	DiffKeys map[string]any
 	// Result points to the struct whose JSON fields are the module's return values.
 	// It starts as a prediction, which check mode reports, and the steps correct it.

@@ -31,6 +31,9 @@ type Task struct {
 // Name returns the module's name as the task spelt it.
 func (t *Task) Name() string { return t.name }
 
+// CheckMode reports whether the task runs under --check.
+func (t *Task) CheckMode() bool { return t.checkMode }
+
 // Diff reports whether the task runs under --diff.
 func (t *Task) Diff() bool { return t.showDiff }
 

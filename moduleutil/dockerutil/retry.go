@@ -36,7 +36,8 @@ var (
 	// The engine gives many of its considered refusals a 5xx status.
 	lasting = regexp.MustCompile(NotManager + `|out of sequence|not part of a swarm|already part of a swarm|needs to be unlocked|` +
 		`code = (InvalidArgument|AlreadyExists|NotFound|FailedPrecondition|PermissionDenied|Unimplemented)|` +
-		`unauthorized|no basic auth|manifest unknown|already exists|active endpoints|[Pp]ool overlaps|is not connected|no VNI provided|is ambiguous|not supported`)
+		`unauthorized|no basic auth|manifest unknown|already exists|active endpoints|[Pp]ool overlaps|is not connected|no VNI provided|is ambiguous|not supported|` +
+		`no available IPv[46] addresses|Address already in use`)
 )
 
 // outcome says whether a try is worth repeating.

@@ -62,7 +62,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	if last.reply.StatusCode >= http.StatusBadRequest && strings.Contains(messageOf(last.body), NotManager) {
 		last.body, _ = json.Marshal(map[string]string{"message": "This node is " + NotManager +
-			". Run the task on a manager or point docker_host at one; docker_swarm starts or joins a swarm"})
+			". Run the task on a manager or point docker_host at one; docker_swarm starts or joins a swarm. The engine says: " + messageOf(last.body)})
 	}
 	last.reply.Body = io.NopCloser(bytes.NewReader(last.body))
 	return last.reply, nil

@@ -17,10 +17,22 @@ func Labels(option string, values map[string]any) (map[string]string, error) {
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		switch value := values[key].(type) {
 		case bool, float64, []any, map[string]any:
-			return nil, fmt.Errorf("The value %v for '%s' of %s is not a string; put it in quotes", value, key, option)
+			return nil, Known(fmt.Errorf("The value %v for '%s' of %s is not a string; put it in quotes", value, key, option),
+				"The value %s for '%s' of %s is not a string or something than can be safely converted to a string!", pyvalue.Str(value), key, option)
 		}
 	}
 	return Strings(values), nil
+}
+
+// CheckScalars refuses a list or a dict among values that the engine takes as text.
+func CheckScalars(option string, values map[string]any) error {
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		switch values[key].(type) {
+		case []any, map[string]any:
+			return fmt.Errorf("the value for '%s' of %s must be a string, not a list or a dict", key, option)
+		}
+	}
+	return nil
 }
 
 // Strings converts a dict of a driver's options to text, with booleans as the engine spells them. Nil stays nil.

@@ -108,7 +108,7 @@ func (r Request) Plan(ctx context.Context, task *ansible.Task, result any) (_ *a
 		return nil, err
 	}
 	if err := dockerutil.UnlessNoSwarm(task, p.read(ctx)); err != nil {
-		return nil, fmt.Errorf("reading %s %s: %w", r.Kind, r.Name, err)
+		return nil, dockerutil.Known(fmt.Errorf("reading %s %s: %w", r.Kind, r.Name, err), "Error accessing %s %s", r.Kind, r.Name)
 	}
 	if r.State == "absent" {
 		return p.plan, p.absent(ctx)
@@ -130,19 +130,22 @@ func (p *planner) read(ctx context.Context) error {
 	objects, err := p.list(ctx, standInPrefix(p.Name))
 	for _, found := range objects {
 		switch {
-		case found.Spec.Labels[standInLabel] == p.Name:
+		case strings.EqualFold(found.Spec.Labels[standInLabel], p.Name):
 			p.standIns = append(p.standIns, found)
 		case p.RollingVersions && p.number(found) > 0, !p.RollingVersions && strings.EqualFold(found.Spec.Name, p.Name):
 			p.versions = append(p.versions, found)
 		}
 	}
 	slices.SortFunc(p.versions, func(a, b object) int { return cmp.Compare(p.number(a), p.number(b)) })
+	if !p.RollingVersions && len(p.versions) > 0 { // Swarm ignores case in a name, but a service's reference must match it.
+		p.Name = p.versions[0].Spec.Name
+	}
 	return err
 }
 
 // number returns N for name_vN, and 0 for any other name, such as name_vault.
 func (p *planner) number(found object) int {
-	digits, ok := strings.CutPrefix(found.Spec.Name, p.Name+"_v")
+	digits, ok := strings.CutPrefix(strings.ToLower(found.Spec.Name), strings.ToLower(p.Name)+"_v")
 	number, err := strconv.ParseUint(digits, 10, 31)
 	if !ok || err != nil {
 		return 0
@@ -164,10 +167,7 @@ func (p *planner) content() (content []byte, err error) {
 	default:
 		content = []byte(*p.Data)
 	}
-	if len(content) == 0 {
-		return nil, fmt.Errorf("the data of %s %s is empty, which Swarm does not allow", p.Kind, p.Name)
-	}
-	return content, nil
+	return content, p.notCreated(swarmutil.CheckDataSize(string(p.Kind), fmt.Sprintf("the data of %s %s", p.Kind, p.Name), content))
 }
 
 func (p *planner) wanted() (spec swarm.SecretSpec, err error) {
@@ -191,7 +191,7 @@ func (p *planner) wanted() (spec swarm.SecretSpec, err error) {
 	if p.TemplateDriver != "" {
 		spec.Templating = &swarm.Driver{Name: p.TemplateDriver}
 	}
-	return spec, swarmutil.CheckDataName(spec.Name)
+	return spec, p.notCreated(swarmutil.CheckDataName(spec.Name))
 }
 
 func (p *planner) present(ctx context.Context) error {
@@ -315,7 +315,7 @@ func (p *planner) absent(ctx context.Context) error {
 	for _, old := range slices.Concat(p.standIns, p.versions) {
 		users, err := p.users(ctx, old)
 		if err == nil && len(users) > 0 {
-			err = p.task.Unmet(fmt.Errorf("removing %s %s: it is in use by %s", p.Kind, old.Spec.Name, names(users)))
+			err = p.task.Unmet(p.inUse(old, users))
 		}
 		if err != nil {
 			return err

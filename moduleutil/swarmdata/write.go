@@ -2,9 +2,11 @@ package swarmdata
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/docker/docker/api/types/swarm"
 
@@ -28,11 +30,12 @@ func (p *planner) create(ctx context.Context, spec swarm.SecretSpec) (object, er
 	err := dockerutil.Write(ctx, func(ctx context.Context) error {
 		return p.engine.Post(ctx, p.path()+"/create", nil, nil, spec, &created)
 	}, p.lookFor(spec, &created))
-	return created, err
+	return created, p.notCreated(err)
 }
 
 func (p *planner) check(ctx context.Context, spec swarm.SecretSpec) error {
-	return dockerutil.CheckCreate(ctx, func(ctx context.Context) error { return p.engine.Post(ctx, p.path()+"/create", nil, nil, spec) })
+	err := dockerutil.CheckCreate(ctx, func(ctx context.Context) error { return p.engine.Post(ctx, p.path()+"/create", nil, nil, spec) })
+	return p.notCreated(err)
 }
 
 func (p *planner) relabel(ctx context.Context, current object, labels map[string]string) error {
@@ -44,5 +47,27 @@ func (p *planner) relabel(ctx context.Context, current object, labels map[string
 }
 
 func (p *planner) remove(ctx context.Context, old object) error {
-	return p.engine.Delete(ctx, p.path()+"/"+old.ID)
+	return p.notRemoved(old, p.engine.Delete(ctx, p.path()+"/"+old.ID))
+}
+
+func (p *planner) notCreated(err error) error {
+	return dockerutil.Known(err, "Error creating %s", p.Kind)
+}
+
+func (p *planner) notRemoved(old object, err error) error {
+	return dockerutil.Known(err, "Error removing %s %s", p.Kind, old.Spec.Name)
+}
+
+// inUse is the refusal to remove an object that services use, with the engine's words for it.
+func (p *planner) inUse(old object, users []swarm.Service) error {
+	var services []string
+	for _, user := range users {
+		services = append(services, user.Spec.Name)
+	}
+	noun := "service"
+	if len(users) > 1 {
+		noun = "services"
+	}
+	err := fmt.Errorf("removing %s %s: it is in use by %s", p.Kind, old.Spec.Name, names(users))
+	return p.notRemoved(old, dockerutil.Known(err, "%s '%s' is in use by the following %s: %s", p.Kind, old.Spec.Name, noun, strings.Join(services, ", ")))
 }

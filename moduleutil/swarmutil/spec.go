@@ -21,6 +21,7 @@ import (
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/dockerutil"
 )
 
 // What Swarm does where a spec is silent.
@@ -163,8 +164,15 @@ func canonicalContainer(spec *swarm.ContainerSpec) {
 	})
 	spec.CapabilityAdd, spec.CapabilityDrop = capabilities(spec.CapabilityAdd), capabilities(spec.CapabilityDrop)
 	slices.Sort(spec.Groups)
+	for i, line := range spec.Hosts {
+		address, _, _ := strings.Cut(line, " ")
+		spec.Hosts[i] = dockerutil.Address(address) + line[len(address):]
+	}
 	slices.Sort(spec.Hosts)
 	if spec.DNSConfig != nil {
+		for i, server := range spec.DNSConfig.Nameservers {
+			spec.DNSConfig.Nameservers[i] = dockerutil.Address(server)
+		}
 		slices.Sort(spec.DNSConfig.Options)
 	}
 	for i := range spec.Mounts {

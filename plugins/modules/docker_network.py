@@ -14,7 +14,7 @@ author:
   - Longshore contributors
 description:
   - Create and remove a Docker network, and connect containers to it.
-  - Docker cannot change a network, so a difference in what the task gives removes it, creates it anew and reconnects its containers. If the create fails, the old network is put back. A network that a service uses is never touched.
+  - Docker cannot change a network, so a difference in what the task gives removes it, creates it anew and reconnects its containers. If that fails, the old network is put back. A network that a service uses is never touched.
 module: docker_network
 options:
   api_version:
@@ -101,7 +101,7 @@ options:
     type: dict
   enable_ipv4:
     description:
-      - Whether containers get IPv4 addresses.
+      - Whether containers get IPv4 addresses. C(false) needs API 1.48.
     type: bool
   enable_ipv6:
     description:
@@ -127,7 +127,7 @@ options:
     suboptions:
       aux_addresses:
         description:
-          - Addresses to keep free, as a dict from host name to address.
+          - Addresses to keep free, as a dict from host name to address. Swarm drops them from its networks.
         type: dict
       gateway:
         description:

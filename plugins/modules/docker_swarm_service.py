@@ -607,7 +607,7 @@ options:
     type: str
   stop_grace_period:
     description:
-      - How long a container has to stop before it is killed.
+      - How long a container has to stop before it is killed, with a unit.
     type: str
   stop_signal:
     description:

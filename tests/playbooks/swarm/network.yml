@@ -18,7 +18,10 @@
         is_absent: "{{ net == {} }}"
         is_created: "{{ net.Driver == 'overlay' and not net.Attachable and net.IPAM.Config[0].Subnet == '10.40.0.0/24' }}"
         is_updated: "{{ net.Attachable and net.Labels == {'team': 'b'} }}"
-        update_diff: {before: {attachable: false, labels.team: a}, after: {attachable: true, labels.team: b}}
+        update_diff:
+          before: {exists: true, attachable: false, labels.team: a}
+          after: {exists: true, attachable: true, labels.team: b}
+          differences: [attachable, labels.team]
 
     - name: Start two containers
       ansible.builtin.set_fact:
@@ -63,7 +66,7 @@
         step_then: "{{ net.Id != old_id and members == ['first', 'second'] and 'db' in first.Aliases and first.IPAddress == '10.50.0.99' }}"
 
     - name: A re-create that the engine refuses
-      longshore.containers.docker_network: {name: net, ipam_config: [{subnet: 172.17.0.0/16}]}
+      longshore.containers.docker_network: {name: net, driver_options: {com.docker.network.driver.mtu: much}}
       register: refused
       ignore_errors: true
 

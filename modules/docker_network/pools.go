@@ -1,0 +1,99 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+
+	"github.com/docker/docker/api/types/network"
+
+	"longshore.containers/moduleutil/dockerutil"
+)
+
+// canonicalPool spells a pool's addresses in the one way that every engine takes.
+func canonicalPool(pool network.IPAMConfig) network.IPAMConfig {
+	spelt := network.IPAMConfig{Subnet: dockerutil.Subnet(pool.Subnet), IPRange: dockerutil.Subnet(pool.IPRange), Gateway: dockerutil.Address(pool.Gateway)}
+	spelt.AuxAddress = map[string]string{}
+	for name, address := range pool.AuxAddress {
+		spelt.AuxAddress[name] = dockerutil.Address(address)
+	}
+	return spelt
+}
+
+func flattenPool(index int, pool network.IPAMConfig) map[string]any {
+	pool = canonicalPool(pool)
+	flat, prefix := map[string]any{}, fmt.Sprintf("ipam_config[%d].", index)
+	for key, address := range map[string]string{"subnet": pool.Subnet, "iprange": pool.IPRange, "gateway": pool.Gateway} {
+		if address != "" {
+			flat[prefix+key] = address
+		}
+	}
+	if len(pool.AuxAddress) > 0 {
+		flat[prefix+"aux_addresses"] = pool.AuxAddress
+	}
+	return flat
+}
+
+// checkCreatable refuses what the engine would, while the old network still stands.
+func (p *planner) checkCreatable(ctx context.Context, request network.CreateOptions) error {
+	if isFalse(request.EnableIPv4) && isSwarmScoped(request) {
+		return errors.New("enable_ipv4: IPv4 cannot be disabled in a Swarm scoped network")
+	}
+	if err := p.engine.CheckNewPools(ctx, request.IPAM); err != nil {
+		return fmt.Errorf("ipam_config: %w", err)
+	}
+	if p.existing == nil {
+		return nil
+	}
+	return p.checkOverlap(ctx, request)
+}
+
+// checkOverlap looks for a network of the same kind that holds some of the addresses.
+func (p *planner) checkOverlap(ctx context.Context, request network.CreateOptions) error {
+	wanted := exclusiveSubnets(request)
+	if len(wanted) == 0 {
+		return nil
+	}
+	var others []network.Summary
+	if err := p.engine.Get(ctx, "/networks", nil, &others); err != nil {
+		return fmt.Errorf("listing networks: %w", err)
+	}
+	for _, other := range others {
+		if other.Name == p.Name || other.Driver != request.Driver {
+			continue
+		}
+		for _, held := range exclusiveSubnets(requestFor(other, p.engine)) {
+			if slices.ContainsFunc(wanted, held.Overlaps) {
+				return p.task.Unmet(fmt.Errorf("ipam_config: Pool overlaps with other one on this address space: network %s has %s", other.Name, held))
+			}
+		}
+	}
+	return nil
+}
+
+// exclusiveSubnets returns the subnets that a network is sure not to share with another of its driver.
+func exclusiveSubnets(request network.CreateOptions) (subnets []netip.Prefix) {
+	isLocalBridge := request.Driver == "bridge" && !isSwarmScoped(request)
+	if !isLocalBridge && request.Driver != "overlay" || isFalse(request.EnableIPv4) || request.IPAM == nil || cmp.Or(request.IPAM.Driver, "default") != "default" {
+		return nil
+	}
+	for _, pool := range request.IPAM.Config {
+		subnet, _ := netip.ParsePrefix(pool.Subnet)
+		if pool.IPRange == "" && (subnet.Addr().Is4() || isTrue(request.EnableIPv6)) {
+			subnets = append(subnets, subnet)
+		}
+	}
+	return subnets
+}
+
+// fits reports whether an address, if there is one, lies in one of the pools.
+func fits(text string, pools *network.IPAM) bool {
+	address, _ := netip.ParseAddr(text)
+	return text == "" || pools != nil && slices.ContainsFunc(pools.Config, func(config network.IPAMConfig) bool {
+		subnet, _ := netip.ParsePrefix(config.Subnet)
+		return subnet.Contains(address)
+	})
+}
