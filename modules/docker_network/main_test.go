@@ -49,7 +49,7 @@ func TestRecreateKeepsTheMACAddressWhereTheEngineCan(t *testing.T) {
 	engine.On(create, "201 {Id: n2}")
 	engine.On("GET /networks/n2", "200 {Id: n2}")
 	engine.On("POST /networks/n2/connect", "200 {}")
-	moduletest.Run(t, module, engine.Args, `{name: net, force: true, api_version: "1.54"}`).WantChanged()
+	moduletest.Run(t, module, engine.Args, `{name: net, force: true}`).WantChanged()
 	engine.Sent("POST /networks/n2/connect")[0].Want("EndpointConfig.MacAddress", `"02:11:22:33:44:55"`)
 }
 

@@ -42,7 +42,7 @@ func (p *planner) checkCreatable(ctx context.Context, request network.CreateOpti
 	if isFalse(request.EnableIPv4) && isSwarmScoped(request) {
 		return errors.New("enable_ipv4: IPv4 cannot be disabled in a Swarm scoped network")
 	}
-	if err := p.engine.CheckNewPools(ctx, request.IPAM); err != nil {
+	if err := p.engine.CheckNewPools(request.IPAM); err != nil {
 		return fmt.Errorf("ipam_config: %w", err)
 	}
 	if p.existing == nil {

@@ -52,7 +52,7 @@ func (p *planner) planNetworks(ctx context.Context) error {
 			err = p.findExternal(ctx, key, name, existing[name])
 		}
 		for name, wanted := range owned {
-			err = p.planNetwork(ctx, key, name, wanted, existing[name])
+			err = p.planNetwork(key, name, wanted, existing[name])
 		}
 		if err != nil {
 			return err
@@ -77,7 +77,7 @@ func (p *planner) findExternal(ctx context.Context, key, name string, found *net
 	return dockerutil.UnlessNoSwarm(p.task, err)
 }
 
-func (p *planner) planNetwork(ctx context.Context, key, name string, wanted network.CreateOptions, current *network.Summary) error {
+func (p *planner) planNetwork(key, name string, wanted network.CreateOptions, current *network.Summary) error {
 	if p.ids[networkKind][name] != "" { // Two keys name one network.
 		return nil
 	}
@@ -91,7 +91,7 @@ func (p *planner) planNetwork(ctx context.Context, key, name string, wanted netw
 		}
 	}
 	if current == nil {
-		if err := p.engine.CheckNewPools(ctx, wanted.IPAM); err != nil {
+		if err := p.engine.CheckNewPools(wanted.IPAM); err != nil {
 			return p.project.Errorf("networks", key, "ipam", "%w", err)
 		}
 		p.ids[networkKind][name] = name

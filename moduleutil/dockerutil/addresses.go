@@ -1,7 +1,6 @@
 package dockerutil
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"net/netip"
@@ -75,14 +74,10 @@ func partsOf(pool network.IPAMConfig) []poolPart {
 
 // CheckNewPools refuses pools that pass [CheckPool] but that this engine would not create.
 // It is only for a network that is about to be made: an upgraded engine keeps those that it has.
-func (c *Client) CheckNewPools(ctx context.Context, ipam *network.IPAM) error {
+func (c *Client) CheckNewPools(ipam *network.IPAM) error {
 	objection := strictObjection(ipam)
-	if objection == nil {
+	if objection == nil || versions.LessThan(c.newest, strictAPI) { // The engine decides, whatever api_version says.
 		return nil
-	}
-	offered, err := c.ping(ctx) // The engine decides, whatever api_version says.
-	if err != nil || versions.LessThan(offered, strictAPI) {
-		return err
 	}
 	return fmt.Errorf("invalid network config: %w", objection)
 }

@@ -29,7 +29,11 @@ def refused_at_once(run, engine, module, args, phrase):
 
 
 def stack(**keys):
-    return {"name": "shop", "resolve_image": "never", "compose": [{"services": {"web": service(deploy={"replicas": 0}, **keys.pop("web", {}))}} | keys]}
+    return {
+        "name": "shop",
+        "resolve_image": "never",
+        "compose": [{"services": {"web": service(deploy={"replicas": 0}, **keys.pop("web", {}))}} | keys],
+    }
 
 
 def stack_on(subnet):
@@ -57,7 +61,11 @@ def test_bad_pools_leave_the_network(run, swarm):
 def test_addresses_are_compared_by_value(run, swarm):
     for module, first, second in (
         ("docker_network", pool("10.82.0.0/24", gateway="10.82.0.9"), pool("10.82.0.9/24", gateway="10.82.0.9/24")),
-        ("docker_swarm_service", IDLE | {"dns": ["fd00::53"], "hosts": {"db": "fd00::1"}}, IDLE | {"dns": ["FD00:0::53"], "hosts": {"db": "FD00::1"}}),
+        (
+            "docker_swarm_service",
+            IDLE | {"dns": ["fd00::53"], "hosts": {"db": "fd00::1"}},
+            IDLE | {"dns": ["FD00:0::53"], "hosts": {"db": "FD00::1"}},
+        ),
         ("docker_stack", stack(web={"dns": ["fd00::53"]}), stack(web={"dns": ["FD00::53"]})),
         ("docker_stack", stack_on("10.84.0.0/24") | {"name": "till"}, stack_on("10.84.0.1/24") | {"name": "till"}),
     ):
@@ -76,6 +84,7 @@ def test_settings_that_swarm_does_not_report_back(run, swarm):
         assert (again["changed"], again.get("failed"), "warnings" in again) == (False, None, warns), again
 
 
+@pytest.mark.both_engines
 def test_a_refused_connect_fails_every_time(run, swarm):
     for name in ("first", "second"):
         start(swarm, name)
