@@ -32,8 +32,19 @@ var defaults = map[string]any{
 	managedTemplate + ".fipsEnabled":                          false,
 }
 
+// upperCaseChoices undoes the spelling of whoever made the environment: Batch takes these in any case, and echoes it.
+func upperCaseChoices(environment awsutil.Doc) {
+	for _, part := range []awsutil.Doc{environment, environment.Doc("computeResources")} {
+		for key := range part.Pick("type", "state", "allocationStrategy") {
+			part[key] = strings.ToUpper(part.String(key))
+		}
+	}
+}
+
 // settings returns what can be set of an environment, normalised.
 func settings(environment awsutil.Doc) awsutil.Doc {
+	environment = diff.Overlay(environment, nil)
+	upperCaseChoices(environment)
 	rules := diff.Rules{Defaults: defaults, Sets: []string{
 		"computeResources.subnets", "computeResources.securityGroupIds", "computeResources.ec2Configuration",
 		"computeResources.launchTemplate.overrides", "computeResources.launchTemplate.overrides.targetInstanceTypes",

@@ -24,7 +24,10 @@ type planner struct {
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	if err := batchutil.CheckNameOrARN("compute_environment_name", opts.Name); err != nil {
-		return nil, err
+		if len(opts.Name) > 128 {
+			return nil, fmt.Errorf("compute_environment_name %q exceeds 128 character limit: %w", opts.Name, err)
+		}
+		return nil, fmt.Errorf("Function compute_environment_name %s is invalid. %w", opts.Name, err)
 	}
 	wanted, err := opts.wanted()
 	if err != nil {
@@ -37,6 +40,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if p.Resource, err = p.batch.Environments().Open(ctx, task, opts.Name, opts.Waiting, &p.result.Response); err != nil {
 		return nil, err
 	}
+	upperCaseChoices(p.Current)
 	p.Result = &p.result
 	switch {
 	case opts.State == "absent":

@@ -238,3 +238,10 @@ func TestDelete(t *testing.T) {
 		moduletest.Run(t, module, absent).WantFailure("reading Batch compute environment render", "not authorized")
 	})
 }
+
+func TestChoicesInLowerCaseAreNoChange(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On(describe, aws.YAML(`{computeEnvironments: [{computeEnvironmentName: render, type: managed, state: enabled, status: VALID,
+		computeResources: {type: fargate, maxvCpus: 4, subnets: [a], securityGroupIds: [g]}}]}`))
+	moduletest.Run(t, module, fargate).WantOK()
+}

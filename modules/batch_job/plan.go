@@ -36,7 +36,7 @@ type planner struct {
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	request, err := opts.request()
 	if err == nil {
-		err = opts.check(request)
+		err = cmp.Or(awsutil.RefuseEmpty(task, "job_id", opts.ID), opts.check(request))
 	}
 	if err != nil {
 		return nil, err

@@ -42,11 +42,24 @@ var sameness = diff.Rules{
 	},
 }
 
+// putAsStored leaves one variable of each name, and none with an empty value, which Batch drops.
+func putAsStored(container awsutil.Doc) {
+	isEmpty := func(variable awsutil.Doc) bool { return variable.String("value") == "" }
+	if slices.ContainsFunc(container.Docs("environment"), isEmpty) {
+		container["environment"] = slices.DeleteFunc(container.Docs("environment"), isEmpty)
+	}
+	container.KeepLastOfEachName("environment")
+	container.KeepLastOfEachName("secrets")
+}
+
 // settings returns what a revision was registered with, in one spelling and without tags.
 func settings(revision awsutil.Doc) awsutil.Doc {
 	definition := awsutil.Doc(diff.Overlay(awsutil.Doc{}, revision))
 	for _, key := range []string{"jobDefinitionArn", "revision", "status", "containerOrchestrationType", "tags"} {
 		delete(definition, key)
+	}
+	if definition["type"] != nil {
+		definition["type"] = strings.ToLower(definition.String("type"))
 	}
 	for _, rule := range definition.Docs("retryStrategy.evaluateOnExit") {
 		rule["action"] = strings.ToUpper(rule.String("action"))
@@ -59,9 +72,7 @@ func settings(revision awsutil.Doc) awsutil.Doc {
 				requirement["value"] = strconv.FormatFloat(number, 'f', -1, 64)
 			}
 		}
-		container["environment"] = slices.DeleteFunc(container.Docs("environment"), func(variable awsutil.Doc) bool {
-			return variable.String("value") == ""
-		})
+		putAsStored(container)
 	}
 	return sameness.Normalize(definition)
 }

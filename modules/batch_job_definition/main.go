@@ -2,6 +2,7 @@
 //
 // The task describes the whole definition. A new revision is registered only
 // when that differs from the latest active one; tags alone are changed in place.
+// Without `tags`, a new revision gets those of the one before.
 //
 // Keys inside dicts and lists may be in snake_case or in the API's camelCase.
 package main
@@ -51,7 +52,7 @@ type options struct {
 	ResourceRequirements []map[string]any `arg:"resource_requirements"`
 	// Command and arguments, in place of the image's.
 	Command []string `arg:"command" default:"[]"`
-	// Variables, each a `name` and a `value`. Batch drops those with an empty value.
+	// Variables, each a `name` and a `value`. Batch drops those with an empty value. Of two with one name the last counts.
 	Environment []map[string]any `arg:"environment" default:"[]"`
 	// Variables read from Secrets Manager or Parameter Store, each a `name` and a `value_from`.
 	Secrets []map[string]any `arg:"secrets,not_secret"`

@@ -78,3 +78,15 @@ func TestBadOptionsFailBeforeAnyCall(t *testing.T) {
 	}
 	moduletest.Run(t, module, `{job_definition_name: report, image: new, vcpus: 1}`).WantFailure("memory or a resource requirement")
 }
+
+func TestWhatBatchRewritesIsNoChange(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On(describe, aws.YAML(`{jobDefinitions: [{jobDefinitionName: report, revision: 1, status: ACTIVE, type: container,
+		containerProperties: {image: new, vcpus: 1, memory: 2048, environment: [{name: A, value: b}]}}]}`))
+	moduletest.Run(t, module, report, `{type: Container, environment: [{name: A, value: a}, {name: A, value: b}, {name: B}]}`).WantOK()
+}
+
+func TestAnEmptyImageIsRefused(t *testing.T) {
+	awstest.Start(t)
+	moduletest.Run(t, module, report, `{image: ""}`).WantFailure("image must not be empty")
+}

@@ -15,6 +15,9 @@ import (
 
 // request returns the definition as RegisterJobDefinition takes it, without tags.
 func (o options) request() (awsutil.Doc, error) {
+	if o.Image == "" {
+		return nil, errors.New("image must not be empty")
+	}
 	request := awsutil.NewRequest(schemas.RegisterJobDefinitionRequest)
 	request.Set("jobDefinitionName", "job_definition_name", o.Name)
 	request.Set("type", "type", cmp.Or(o.Type, "container"))
@@ -38,6 +41,7 @@ func (o options) request() (awsutil.Doc, error) {
 	if err != nil {
 		return nil, err
 	}
+	putAsStored(container)
 	definition["containerProperties"] = container
 	return definition, o.checkContainer(container)
 }

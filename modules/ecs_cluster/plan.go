@@ -45,13 +45,13 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	p.Result = &p.result
 	current, err := p.refresh(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w", p.what, err)
+		return nil, fmt.Errorf("Exception describing cluster '%s': reading %s: %w", opts.Name, p.what, err)
 	}
 	leaving := current.String("status") == "DEPROVISIONING"
 	gone := leaving || ecsutil.IsGone(current)
 	switch {
 	case opts.State == "has_instances" && gone:
-		err = task.Unmet(fmt.Errorf("%s not found", p.what))
+		err = task.Unmet(fmt.Errorf("Cluster '%s not found. %s not found", opts.Name, p.what))
 	case opts.State == "has_instances":
 		p.awaitInstances(current)
 	case opts.State == "absent" && gone:
@@ -188,7 +188,13 @@ func (p *planner) awaitInstances(current awsutil.Doc) {
 		return cluster.Int("registeredContainerInstancesCount") > 0, nil
 	}
 	if ready, _ := hasInstances(current); !ready {
-		p.await("waiting for an instance to join "+p.what, p.patience(), hasInstances)
+		p.Await("waiting for an instance to join "+p.what, func(ctx context.Context) error {
+			err := p.poll(ctx, p.patience(), hasInstances)
+			if errors.Is(err, wait.ErrTimeout) {
+				return fmt.Errorf("Cluster instance count still zero after %d tries of %d seconds each. It %w", p.Repeat, p.Delay, err)
+			}
+			return err
+		})
 	}
 }
 

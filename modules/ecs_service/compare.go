@@ -31,6 +31,17 @@ var sameness = diff.Rules{
 		"deploymentConfiguration.alarms.rollback":                   false,
 		"deploymentConfiguration.lifecycleHooks.targetType":         "AWS_LAMBDA",
 		"serviceConnectConfiguration.enabled":                       false,
+
+		"deploymentConfiguration.lifecycleHooks.timeoutConfiguration.action":           "ROLLBACK",
+		"deploymentConfiguration.lifecycleHooks.timeoutConfiguration.timeoutInMinutes": 1440,
+
+		"loadBalancers.loadBalancerName":                                        "",
+		"loadBalancers.targetGroupArn":                                          "",
+		"serviceRegistries.port":                                                0,
+		"serviceRegistries.containerPort":                                       0,
+		"serviceRegistries.containerName":                                       "",
+		"serviceConnectConfiguration.services.ingressPortOverride":              0,
+		"volumeConfigurations.managedEBSVolume.tagSpecifications.propagateTags": "NONE",
 	},
 	Sets: []string{
 		"capacityProviderStrategy", "loadBalancers", "serviceRegistries", "placementConstraints",
@@ -39,6 +50,7 @@ var sameness = diff.Rules{
 		"deploymentConfiguration.alarms.alarmNames", "deploymentConfiguration.lifecycleHooks",
 		"deploymentConfiguration.lifecycleHooks.lifecycleStages",
 		"serviceConnectConfiguration.services", "serviceConnectConfiguration.services.clientAliases",
+		"serviceConnectConfiguration.logConfiguration.secretOptions", "volumeConfigurations.managedEBSVolume.tagSpecifications.tags",
 		"monitoring.metricConfigurations", "monitoring.metricConfigurations.metricNames",
 	},
 }
@@ -66,7 +78,7 @@ func (p *planner) settings(ctx context.Context, service, wanted awsutil.Doc) (aw
 	current := awsutil.Doc(diff.Overlay(unsaid, service))
 	current["role"] = service["roleArn"]
 	maps.Copy(current, deployment.Pick("serviceConnectConfiguration", "volumeConfigurations", "vpcLatticeConfigurations"))
-	lowerPlacementFields(current)
+	respellPlacement(current)
 	if wanted["monitoring"] == nil && wanted["gatewayConnectors"] == nil {
 		return current, nil
 	}
@@ -85,11 +97,15 @@ func (p *planner) settings(ctx context.Context, service, wanted awsutil.Doc) (aw
 	return current, nil
 }
 
-// lowerPlacementFields undoes ECS's habit of answering MEMORY to memory.
-func lowerPlacementFields(service awsutil.Doc) {
+// respellPlacement picks one of the spellings that mean the same: ECS answers MEMORY to memory, and instanceId to host.
+func respellPlacement(service awsutil.Doc) {
 	for _, rule := range service.Docs("placementStrategy") {
-		if field := strings.ToLower(rule.String("field")); field == "memory" || field == "cpu" {
+		field := strings.ToLower(rule.String("field"))
+		switch field {
+		case "memory", "cpu":
 			rule["field"] = field
+		case "host", "instanceid":
+			rule["field"] = "instanceId"
 		}
 	}
 }
@@ -110,6 +126,7 @@ func (p *planner) align(ctx context.Context, current, wanted awsutil.Doc) error 
 	if wanted["networkConfiguration"] != nil {
 		wanted["networkConfiguration"] = diff.Overlay(current["networkConfiguration"], wanted["networkConfiguration"])
 	}
+	p.acceptMoved(current, wanted)
 	alignDeployment(current, wanted)
 	alignVolumes(current, wanted)
 	return p.alignServiceConnect(ctx, current.Doc("serviceConnectConfiguration"), wanted.Doc("serviceConnectConfiguration"))

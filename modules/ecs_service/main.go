@@ -5,6 +5,10 @@
 // `desired_count` stays with the autoscaler. A setting that cannot be changed
 // fails the task.
 //
+// Under CodeDeploy, a task definition, load balancers, network, platform version
+// or capacity provider strategy that differs is left alone with a warning.
+// Naming a later revision than the one that runs fails: deploy it with CodeDeploy.
+//
 // Options that say they are in the API's form take the keys of CreateService,
 // in camelCase or snake_case. An unknown key is an error.
 package main
@@ -45,7 +49,8 @@ type options struct {
 	Network *ecsutil.Network `arg:"network_configuration"`
 	// Load balancers, in the API's form. An empty list removes them.
 	LoadBalancers []map[string]any `arg:"load_balancers"`
-	// Role, by name or ARN, with which ECS registers tasks with the load balancer. It cannot be changed.
+	// Role, by name or ARN, with which ECS registers tasks with the load balancer. It cannot be changed,
+	// and no longer applies once ECS has put its service-linked role in its place.
 	Role string `arg:"role"`
 	// Seconds for which a new task's failing health checks are ignored.
 	HealthCheckGracePeriod *int `arg:"health_check_grace_period_seconds"`

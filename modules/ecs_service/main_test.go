@@ -58,6 +58,23 @@ func TestNoChangeIsOneRead(t *testing.T) {
 			`{service_connect_configuration: {services: [{portName: http, clientAliases: [{port: 80}]}]},
 				volume_configurations: [{name: data, managedEBSVolume: {roleArn: r, sizeInGiB: 1}}]}`,
 		},
+		"spread by host": {`{placementStrategy: [{type: spread, field: instanceId}]}`, `{placement_strategy: [{type: spread, field: host}]}`},
+		"a hook's timeout": {
+			`{deploymentConfiguration: {lifecycleHooks: [{hookTargetArn: f, targetType: AWS_LAMBDA, timeoutConfiguration: {action: ROLLBACK, timeoutInMinutes: 1440}}]}}`,
+			`{deployment_configuration: {lifecycle_hooks: [{hook_target_arn: f}]}}`,
+		},
+		"blank members": {
+			`{serviceRegistries: [{registryArn: r}], loadBalancers: [{targetGroupArn: a}]}`,
+			`{service_registries: [{registryArn: r, port: 0, containerName: ""}], load_balancers: [{targetGroupArn: a, loadBalancerName: ""}]}`,
+		},
+		"a role that ECS replaced": {`{}`, `{role: ecsServiceRole}`},
+		"the number behind LATEST": {`{deploymentController: {type: EXTERNAL}, platformVersion: 1.4.0}`, `{platform_version: LATEST}`},
+		"what CodeDeploy moved": {
+			`{deploymentController: {type: CODE_DEPLOY}, taskDefinition: "arn:aws:ecs:us-east-1:1:task-definition/web:10",
+	platformVersion: 1.4.0, loadBalancers: [{targetGroupArn: green}]}`,
+			`{task_definition: "web:9", platform_version: 1.3.0, load_balancers: [{targetGroupArn: blue}],
+	network_configuration: {subnets: [subnet-c]}, capacity_provider_strategy: [{capacity_provider: FARGATE}]}`,
+		},
 		"Service Connect that was never on": {`{}`, `{service_connect_configuration: {enabled: false, namespace: shop}}`},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -78,8 +95,13 @@ func TestUpdateSendsOnlyWhatChanged(t *testing.T) {
 				deploymentCircuitBreaker: {enable: true, rollback: false, resetOnHealthyTask: true}}}`},
 		"strategy": {`{}`, `{capacity_provider_strategy: [{capacity_provider: FARGATE_SPOT, weight: 1}]}`,
 			`{capacityProviderStrategy: [{capacityProvider: FARGATE_SPOT, weight: 1, base: 0}], forceNewDeployment: true}`},
-		"random has no field":     {`{}`, `{placement_strategy: [{type: random, field: ""}]}`, `{placementStrategy: [{type: random}]}`},
-		"count under CODE_DEPLOY": {`{deploymentController: {type: CODE_DEPLOY}}`, `{desired_count: 3}`, `{desiredCount: 3}`},
+		"random has no field": {`{}`, `{placement_strategy: [{type: random, field: ""}]}`, `{placementStrategy: [{type: random}]}`},
+		"count after CodeDeploy moved the target group": {
+			`{deploymentController: {type: CODE_DEPLOY}, loadBalancers: [{targetGroupArn: green}]}`,
+			`{desired_count: 3, load_balancers: [{targetGroupArn: blue}]}`, `{desiredCount: 3}`,
+		},
+		"from a pinned platform to LATEST": {`{platformVersion: 1.3.0}`, `{platform_version: LATEST}`, `{platformVersion: LATEST}`},
+		"count under CODE_DEPLOY":          {`{deploymentController: {type: CODE_DEPLOY}}`, `{desired_count: 3}`, `{desiredCount: 3}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			aws := awstest.Start(t)
@@ -95,7 +117,11 @@ func TestRefusedBeforeAnyWrite(t *testing.T) {
 	for _, test := range []struct{ current, task, message string }{
 		{`{}`, `{launch_type: EC2, desired_count: 5}`, `launch_type of ECS service web in cluster prod cannot be changed from "FARGATE" to "EC2"`},
 		{`{}`, `{scheduling_strategy: DAEMON}`, "scheduling_strategy of"},
-		{`{}`, `{role: other}`, "role of"},
+		{`{roleArn: "arn:aws:iam::1:role/own"}`, `{role: other}`, "role of"},
+		{`{}`, `{task_definition: ""}`, "task_definition must not be empty"},
+		{`{}`, `{cluster: ""}`, "cluster must not be empty"},
+		{`{deploymentController: {type: CODE_DEPLOY}}`, `{launch_type: EC2}`, "launch_type of"},
+		{`{deploymentController: {type: EXTERNAL}}`, `{load_balancers: [{targetGroupArn: a}]}`, "It is not possible to update the load balancers"},
 		{`{deploymentController: {type: CODE_DEPLOY}}`, `{task_definition: "web:2"}`, "task_definition cannot be applied"},
 		{`{}`, `{load_balancers: [{containerPrt: 80}]}`, "unknown key load_balancers[0].containerPrt. Did you mean 'containerPort'?"},
 		{`{}`, `{deployment_configuration: {maximum_percent: lots}}`, "deployment_configuration.maximum_percent must be a whole number, not 'lots'"},

@@ -41,6 +41,14 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if opts.Name == "" {
 		return nil, errors.New("name must not be empty")
 	}
+	if err := awsutil.RefuseEmpty(task, "cluster", opts.Cluster); err != nil {
+		return nil, err
+	}
+	if opts.State == "present" {
+		if err := awsutil.RefuseEmpty(task, "task_definition", opts.TaskDefinition); err != nil {
+			return nil, err
+		}
+	}
 	client, err := ecsutil.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
@@ -51,7 +59,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	p.Result = &p.result
 	service, err := p.find(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w", p.what, err)
+		return nil, fmt.Errorf("Exception describing service '%s' in cluster '%s': reading %s: %w", opts.Name, opts.Cluster, p.what, err)
 	}
 	switch {
 	case opts.State == "deleting":
@@ -93,7 +101,9 @@ func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 		return err
 	}
 	if p.TaskDefinition == "" && wanted.String("deploymentController.type") != "EXTERNAL" {
-		if err := p.task.Unmet(fmt.Errorf("%s does not exist, and task_definition is required to create it", p.what)); err != nil {
+		const known = "Either task_definition or force_new_deployment is required when status is present."
+		err := p.task.Unmet(fmt.Errorf("%s %s does not exist, and task_definition is required to create it", known, p.what))
+		if err != nil {
 			return err
 		}
 	}
@@ -119,7 +129,7 @@ func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 	request := diff.Overlay(wanted, awsutil.Doc{
 		"cluster": p.Cluster, "tags": ecsutil.TagList(p.finalTags), "clientToken": cmp.Or(p.ClientToken, rand.Text()),
 	})
-	p.Do("creating "+p.what, func(ctx context.Context) error {
+	p.Do("Couldn't create service: creating "+p.what, func(ctx context.Context) error {
 		reply, err := p.send(ctx, func(ctx context.Context) (awsutil.Doc, error) { return awsutil.Call(ctx, p.ecs.CreateService, request) })
 		p.report(reply.Doc("service"))
 		// Someone else made or deleted it meanwhile, or a cluster made a moment ago is not visible yet.

@@ -24,7 +24,7 @@ func (p *planner) remove(service awsutil.Doc) {
 
 	if service.String("status") == "ACTIVE" {
 		p.Before = service.Pick("serviceName", "taskDefinition", "desiredCount")
-		p.Do("deleting "+p.what, p.sendDelete)
+		p.Do("Couldn't delete service: deleting "+p.what, p.sendDelete)
 	}
 	if p.Waits() && !ecsutil.IsGone(service) {
 		p.Await("waiting for "+p.what+" to drain", p.awaitGone)
@@ -50,7 +50,7 @@ func (p *planner) sendDelete(ctx context.Context) error {
 
 func (p *planner) deleting(service awsutil.Doc) error {
 	if service == nil {
-		return p.task.Unmet(fmt.Errorf("%s not found", p.what))
+		return p.task.Unmet(fmt.Errorf("Service '%s not found. %s not found", p.Name, p.what))
 	}
 	// It writes nothing, but playbooks have always seen this state report a change.
 	p.Do("waiting for "+p.what+" to be deleted", p.awaitGone)
@@ -66,7 +66,11 @@ func (p *planner) awaitGone(ctx context.Context) error {
 		return ecsutil.IsGone(service), err
 	})
 	if errors.Is(err, wait.ErrTimeout) {
-		return fmt.Errorf("Service still not deleted: %w, %s with %d tasks running", err, service.String("status"), service.Int("runningCount"))
+		known := "Timeout waiting for service removal"
+		if p.State == "deleting" {
+			known = fmt.Sprintf("Service still not deleted after %d tries of %d seconds each", p.Repeat, p.Delay)
+		}
+		return fmt.Errorf("%s. Service still not deleted: %w, %s with %d tasks running", known, err, service.String("status"), service.Int("runningCount"))
 	}
 	return err
 }

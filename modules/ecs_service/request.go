@@ -41,7 +41,7 @@ func (p *planner) wanted(ctx context.Context) (awsutil.Doc, error) {
 	request.Set("enableECSManagedTags", "enable_ecs_managed_tags", p.EnableManagedTags)
 	request.Set("propagateTags", "propagate_tags", p.PropagateTags)
 	wanted, err := request.Doc()
-	lowerPlacementFields(wanted)
+	respellPlacement(wanted)
 	if connect := wanted.Doc("serviceConnectConfiguration"); connect != nil && connect["enabled"] == nil {
 		connect["enabled"] = true
 	}

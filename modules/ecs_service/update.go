@@ -16,6 +16,13 @@ import (
 // fixed maps the settings that only a create can choose to their options.
 var fixed = map[string]string{"launchType": "launch_type", "schedulingStrategy": "scheduling_strategy", "role": "role"}
 
+// knownRefusals are the words of community.aws, which playbooks match on.
+var knownRefusals = map[string]string{
+	"schedulingStrategy": ". It is not possible to update the scheduling strategy of an existing service",
+	"loadBalancers":      ". It is not possible to update the load balancers of an existing service",
+	"serviceRegistries":  ". It is not possible to update the service registries of an existing service",
+}
+
 // alwaysUpdatable is what UpdateService takes when another controller runs the deployments.
 var alwaysUpdatable = []string{
 	"desiredCount", "healthCheckGracePeriodSeconds", "placementConstraints", "placementStrategy", "deploymentController",
@@ -35,7 +42,7 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 		return err
 	}
 	// Emptying the strategy is the only way back to a launch type.
-	if p.LaunchType != "" && current["launchType"] == nil && len(current.Docs("capacityProviderStrategy")) > 0 {
+	if wanted["launchType"] != nil && current["launchType"] == nil && len(current.Docs("capacityProviderStrategy")) > 0 {
 		delete(wanted, "launchType")
 		wanted["capacityProviderStrategy"] = []any{}
 	}
@@ -64,7 +71,7 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 	// Tags go first, so that the new tasks inherit them.
 	p.ecs.PlanTags(&p.Plan, p.what, service.String("serviceArn"), tags)
 	if len(change) > 0 {
-		p.Do("updating "+p.what, func(ctx context.Context) error {
+		p.Do("Couldn't create service update: updating "+p.what, func(ctx context.Context) error {
 			updated, err := p.sendUpdate(ctx, change)
 			if err != nil {
 				p.report(service)
@@ -72,7 +79,8 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 			}
 			p.report(updated)
 			if got := updated.String("launchType"); change["capacityProviderStrategy"] != nil && p.LaunchType != "" && got != p.LaunchType {
-				return fmt.Errorf("without its capacity provider strategy the service has launch type %q, and launch_type cannot be changed", got)
+				return fmt.Errorf("It is not possible to change an existing service from capacity_provider_strategy to launch_type. "+
+					"Here, without its capacity provider strategy the service has launch type %q, and launch_type cannot be changed", got)
 			}
 			return nil
 		})
@@ -91,20 +99,22 @@ func (p *planner) sendUpdate(ctx context.Context, change awsutil.Doc) (awsutil.D
 }
 
 func (p *planner) checkUpdatable(current, change awsutil.Doc) error {
-	controller := awsutil.Doc(diff.Overlay(current, change)).String("deploymentController.type")
+	controller := controllerAfter(current, change)
 	var refused []string
+	var known string
 	for _, key := range slices.Sorted(maps.Keys(change)) {
 		if option, ok := fixed[key]; ok {
-			return fmt.Errorf("%s of %s cannot be changed from %q to %q: delete the service and create it again",
-				option, p.what, current.String(key), change.String(key))
+			return fmt.Errorf("%s of %s cannot be changed from %q to %q: delete the service and create it again%s",
+				option, p.what, current.String(key), change.String(key), knownRefusals[key])
 		}
 		if controller != "ECS" && !slices.Contains(alwaysUpdatable, key) && (key != "deploymentConfiguration" || controller != "CODE_DEPLOY") {
 			refused = append(refused, awsutil.SnakeKey(key))
+			known += knownRefusals[key]
 		}
 	}
 	if refused != nil {
-		return fmt.Errorf("%s cannot be applied to %s, because its deployments belong to the %s controller: deploy there, and leave the option out here",
-			strings.Join(refused, ", "), p.what, controller)
+		return fmt.Errorf("%s cannot be applied to %s, because its deployments belong to the %s controller: deploy there, and leave the option out here%s",
+			strings.Join(refused, ", "), p.what, controller, known)
 	}
 	return nil
 }

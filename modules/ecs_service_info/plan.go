@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +15,12 @@ import (
 )
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	if err := awsutil.RefuseEmpty(task, "cluster", opts.Cluster); err != nil {
+		return nil, err
+	}
+	if slices.Contains(opts.Services, "") {
+		return nil, errors.New("service must not hold an empty name")
+	}
 	client, err := ecsutil.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
@@ -45,8 +52,12 @@ func (f *findings) read(ctx context.Context, client ecsutil.Client, opts options
 	names := opts.Services
 	if !opts.Details || len(names) == 0 {
 		request := awsutil.Doc{"cluster": opts.Cluster, "maxResults": ecsutil.PageSize}
-		if names, err = awsutil.List[string](ctx, client.ListServices, request, "serviceArns"); err != nil {
-			return err
+		names, err = awsutil.List[string](ctx, client.ListServices, request, "serviceArns")
+		if awsutil.Is(err, "ClusterNotFoundException") {
+			return fmt.Errorf("Could not find cluster to list services: %w", err)
+		}
+		if err != nil {
+			return fmt.Errorf("Couldn't list ECS services: %w", err)
 		}
 	}
 	if !opts.Details {
@@ -57,7 +68,7 @@ func (f *findings) read(ctx context.Context, client ecsutil.Client, opts options
 	}
 	reply, err := ecsutil.DescribeAll(ctx, client.DescribeServices, awsutil.Doc{"cluster": opts.Cluster}, "services", names)
 	if err != nil {
-		return err
+		return fmt.Errorf("Couldn't describe ECS services: %w", err)
 	}
 	for _, service := range reply.Docs("services") {
 		if !opts.Events {

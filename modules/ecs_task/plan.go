@@ -28,6 +28,9 @@ type planner struct {
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	if err := awsutil.RefuseEmpty(task, "cluster", opts.Cluster); err != nil {
+		return nil, err
+	}
 	client, err := ecsutil.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
@@ -92,7 +95,7 @@ func (p *planner) stop(ctx context.Context) error {
 	}
 	if p.Wait || p.WaitComplete {
 		p.Await("waiting for "+p.what+" to stop", func(ctx context.Context) error {
-			return p.patience().Until(ctx, func(ctx context.Context) (bool, error) {
+			err := p.patience().Until(ctx, func(ctx context.Context) (bool, error) {
 				if hasEnded(current) {
 					return true, nil
 				}
@@ -101,6 +104,10 @@ func (p *planner) stop(ctx context.Context) error {
 				keep(found...)
 				return hasEnded(current), err
 			})
+			if errors.Is(err, wait.ErrTimeout) {
+				return fmt.Errorf("Timeout waiting for task to stop: %w", err)
+			}
+			return err
 		})
 	}
 	return nil

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -38,6 +39,9 @@ func (p *planner) watch(ctx context.Context) (err error) {
 			return p.ecs.TaskLog(ctx, definition, failure)
 		},
 	}.Watch(ctx, p.task)
+	if p.result.Rollout != nil && p.result.Rollout.State == rollout.TimedOut {
+		return fmt.Errorf("Timeout waiting for tasks to run: %w", err)
+	}
 	return err
 }
 

@@ -29,6 +29,8 @@ var sameness = diff.Rules{
 		"volumes.efsVolumeConfiguration.rootDirectory":           "/",
 		"volumes.efsVolumeConfiguration.transitEncryption":       "DISABLED",
 		"volumes.efsVolumeConfiguration.authorizationConfig.iam": "DISABLED",
+		"volumes.efsVolumeConfiguration.transitEncryptionPort":   0,
+		"volumes.host.sourcePath":                                "",
 		"volumes.dockerVolumeConfiguration.scope":                "task",
 		"volumes.dockerVolumeConfiguration.driver":               "local",
 		"volumes.dockerVolumeConfiguration.autoprovision":        false,
@@ -50,6 +52,9 @@ var sameness = diff.Rules{
 		inContainer + "healthCheck.timeout":                5,
 		inContainer + "healthCheck.retries":                3,
 		inContainer + "restartPolicy.restartAttemptPeriod": 300,
+		inContainer + "healthCheck.startPeriod":            0,
+		inContainer + "portMappings.appProtocol":           "",
+		inContainer + "linuxParameters.initProcessEnabled": false,
 	},
 	Sets: []string{
 		"containerDefinitions", "volumes", "placementConstraints", "requiresCompatibilities",
@@ -64,7 +69,11 @@ var sameness = diff.Rules{
 // normalized returns what matters of a request or of a registered revision.
 func normalized(definition awsutil.Doc) map[string]any {
 	settable := slices.Collect(maps.Keys(schemas.RegisterTaskDefinitionRequest.Members()))
-	normal := awsutil.Doc(sameness.Normalize(definition.Pick(settable...)))
+	stored := awsutil.Doc(diff.Overlay(definition.Pick(settable...), nil))
+	for _, container := range stored.Docs("containerDefinitions") {
+		putAsStored(container)
+	}
+	normal := awsutil.Doc(sameness.Normalize(stored))
 	for key, unit := range map[string]string{"cpu": "vcpu", "memory": "gb"} {
 		if size := normal.String(key); size != "" {
 			normal[key] = inSmallUnits(size, unit)
@@ -102,6 +111,8 @@ func inSmallUnits(size, largeUnit string) string {
 
 // compare returns both sides in the form in which equal means the same definition.
 func compare(current, wanted awsutil.Doc) (before, after awsutil.Doc) {
+	wanted = diff.Overlay(wanted, nil)
+	overlookEmptyVariables(current, wanted)
 	before, after = normalized(current), normalized(wanted)
 	for _, role := range []string{"taskRoleArn", "executionRoleArn"} {
 		if before[role] != nil && awsutil.SameResource(before.String(role), after.String(role)) {

@@ -53,6 +53,7 @@ func (p *planner) present(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	p.align(current, request)
 	before, after := compare(current, request)
 	differences := diff.Keys(before, after)
 	tagChange := p.Change(tags)
@@ -64,6 +65,7 @@ func (p *planner) present(ctx context.Context) error {
 	switch {
 	case len(differences) == 0 && (isNamed || p.Revision == nil) && !p.ForceCreate:
 		p.result = result{current, tagChange.Result}
+		p.warnOfEmptyVariables(current, request)
 		p.ecs.PlanTags(&p.Plan, "ECS task definition "+p.revisionName(current.Int("revision")), current.String("taskDefinitionArn"), tagChange)
 	case isNamed && !p.ForceCreate:
 		return fmt.Errorf("ECS task definition %s exists with other %s, and a revision cannot be changed: raise or omit revision",
@@ -104,7 +106,7 @@ func (p *planner) baseline(ctx context.Context) (awsutil.Doc, map[string]string,
 }
 
 func (p *planner) register(definition awsutil.Doc, latest int, tags map[string]string) {
-	maps.DeleteFunc(tags, func(key, _ string) bool { return p.Tags == nil || awsutil.IsReservedTag(key) })
+	maps.DeleteFunc(tags, func(key, _ string) bool { return awsutil.IsReservedTag(key) })
 	next := latest + 1
 	if p.Revision != nil {
 		next = max(next, *p.Revision)
@@ -121,7 +123,7 @@ func (p *planner) register(definition awsutil.Doc, latest int, tags map[string]s
 		return awsutil.Doc{"taskDefinition": newest}, nil
 	}
 	p.Exclusive = !p.ForceCreate
-	p.Do("registering ECS task definition "+p.Family, func(ctx context.Context) error {
+	p.Do("Failed to register task: registering ECS task definition "+p.Family, func(ctx context.Context) error {
 		request := diff.Overlay(definition, awsutil.Doc{"tags": ecsutil.TagList(tags)})
 		reply, err := awsutil.CreateOnce(ctx, p.ecs.RegisterTaskDefinition, request, registeredMeanwhile)
 		p.result.TaskDefinition = reply.Doc("taskDefinition")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -55,7 +56,8 @@ func (o options) request() (awsutil.Doc, error) {
 // check catches, in check mode too, the mistakes that ECS is sure to refuse.
 func check(definition awsutil.Doc) error {
 	awsvpc := definition.String("networkMode") == "awsvpc"
-	if slices.Contains(definition.Strings("requiresCompatibilities"), "FARGATE") {
+	fargate := slices.Contains(definition.Strings("requiresCompatibilities"), "FARGATE")
+	if fargate {
 		if !awsvpc {
 			return errors.New("To use FARGATE launch type, network_mode must be awsvpc")
 		}
@@ -64,9 +66,27 @@ func check(definition awsutil.Doc) error {
 		}
 	}
 	for i, container := range definition.Docs("containerDefinitions") {
-		if err := checkContainer(container, awsvpc); err != nil {
+		err := cmp.Or(checkContainer(container, awsvpc), checkLinux(container.Doc("linuxParameters"), fargate))
+		if err != nil {
 			return fmt.Errorf("containers[%d].%w", i, err)
 		}
+	}
+	return nil
+}
+
+func checkLinux(parameters awsutil.Doc, fargate bool) error {
+	for _, key := range []string{"maxSwap", "sharedMemorySize"} {
+		if fargate && parameters[key] != nil {
+			return fmt.Errorf("linuxParameters.%s parameter is not supported with the FARGATE launch type.", key)
+		}
+	}
+	switch {
+	case fargate && len(parameters.Docs("devices")) > 0:
+		return errors.New("linuxParameters.devices parameter is not supported with the FARGATE launch type.")
+	case parameters.Int("maxSwap") < 0:
+		return errors.New("linuxParameters: Accepted values for maxSwap are 0 or any positive integer.")
+	case parameters.Int("swappiness") < 0, parameters.Int("swappiness") > 100:
+		return errors.New("linuxParameters: Accepted values for swappiness are whole numbers between 0 and 100.")
 	}
 	return nil
 }
@@ -77,15 +97,27 @@ func checkContainer(container awsutil.Doc, awsvpc bool) error {
 			return fmt.Errorf("%s is required", key)
 		}
 	}
+	for i, file := range container.Docs("environmentFiles") {
+		if file.String("type") != "s3" {
+			return fmt.Errorf("environmentFiles[%d].type: The only supported value for environmentFiles is s3.", i)
+		}
+	}
 	if !awsvpc {
 		return nil
 	}
+	if container.String("hostname") != "" {
+		return errors.New("hostname parameter is not supported when the awsvpc network mode is used.")
+	}
+	if len(container.Docs("extraHosts")) > 0 {
+		return errors.New("extraHosts parameter is not supported when the awsvpc network mode is used.")
+	}
 	if len(container.Strings("links")) > 0 {
-		return errors.New("links cannot be used with network_mode awsvpc")
+		return errors.New("links cannot be used with network_mode awsvpc: links parameter is not supported if network mode is awsvpc.")
 	}
 	for i, port := range container.Docs("portMappings") {
 		if host, inside := port.Int("hostPort"), port.Int("containerPort"); host != 0 && host != inside {
-			return fmt.Errorf("portMappings[%d].hostPort is %d, but with network_mode awsvpc it must be left out or equal containerPort (%d)", i, host, inside)
+			return fmt.Errorf("portMappings[%d].hostPort is %d, but with network_mode awsvpc it must be left out or equal containerPort (%d). "+
+				"In awsvpc network mode, host port must be set to the same as container port or not be set", i, host, inside)
 		}
 	}
 	return nil

@@ -31,19 +31,27 @@ type Kind struct {
 	find           func(context.Context, []string) ([]awsutil.Doc, error)
 	create         func(context.Context, awsutil.Doc, func(context.Context) (awsutil.Doc, error)) (awsutil.Doc, error)
 	update, delete func(context.Context, awsutil.Doc) (awsutil.Doc, error)
+	failed         knownFailures
 }
+
+// knownFailures are the words of community.aws, which playbooks match on.
+type knownFailures struct{ create, update, remove string }
 
 // Environments returns the kind of compute environments.
 func (c Client) Environments() Kind {
 	return Kind{
 		c, "compute environment", "computeEnvironment", c.FindEnvironments,
 		bindCreate(c.CreateComputeEnvironment), bind(c.UpdateComputeEnvironment), bind(c.DeleteComputeEnvironment),
+		knownFailures{"Error creating compute environment: ", "Unable to update environment. Failed ", "Error removing compute environment: "},
 	}
 }
 
 // Queues returns the kind of job queues.
 func (c Client) Queues() Kind {
-	return Kind{c, "job queue", "jobQueue", c.FindQueues, bindCreate(c.CreateJobQueue), bind(c.UpdateJobQueue), bind(c.DeleteJobQueue)}
+	return Kind{
+		c, "job queue", "jobQueue", c.FindQueues, bindCreate(c.CreateJobQueue), bind(c.UpdateJobQueue), bind(c.DeleteJobQueue),
+		knownFailures{"Error creating compute environment queue: ", "Unable to update job queue: ", "Error removing job queue: "},
+	}
 }
 
 func bind[In, Out, Options any](operation awsutil.Operation[In, Out, Options]) func(context.Context, awsutil.Doc) (awsutil.Doc, error) {
@@ -126,7 +134,7 @@ func (r *Resource) Create(request awsutil.Doc, missing []string) error {
 		r.await("waiting for the deletion of the old "+r.What, (*transition).gone)
 	}
 	request = diff.Overlay(request, awsutil.Doc{r.kind.key + "Name": r.name})
-	r.Do("creating "+r.What, func(ctx context.Context) error {
+	r.Do(r.kind.failed.create+"creating "+r.What, func(ctx context.Context) error {
 		r.pending = transition{shows: func(awsutil.Doc) bool { return true }}
 		err := r.insist(ctx, request, func(ctx context.Context) error {
 			reply, err := r.kind.create(ctx, request, r.refresh)
@@ -145,7 +153,7 @@ func (r *Resource) Create(request awsutil.Doc, missing []string) error {
 
 // Update adds a step that sends changes. shows reports whether a record has them.
 func (r *Resource) Update(changes awsutil.Doc, shows func(awsutil.Doc) bool) {
-	r.update("updating ", changes, shows)
+	r.update(r.kind.failed.update+"updating ", changes, shows)
 }
 
 func (r *Resource) update(doing string, changes awsutil.Doc, shows func(awsutil.Doc) bool) {
@@ -168,12 +176,12 @@ func (r *Resource) Tag(change awsutil.TagChange) {
 func (r *Resource) Delete() {
 	if r.Exists() {
 		if r.Current.String("state") != "DISABLED" {
-			r.update("disabling ", awsutil.Doc{"state": "DISABLED"}, func(record awsutil.Doc) bool { return record.String("state") == "DISABLED" })
+			r.update(r.kind.failed.remove+"disabling ", awsutil.Doc{"state": "DISABLED"}, func(record awsutil.Doc) bool { return record.String("state") == "DISABLED" })
 		}
 		if r.Changes() || inTransition(r.Current) {
 			r.await("waiting for "+r.What+" to be disabled", (*transition).atRest)
 		}
-		r.Do("deleting "+r.What, func(ctx context.Context) error {
+		r.Do(r.kind.failed.remove+"deleting "+r.What, func(ctx context.Context) error {
 			r.pending = transition{from: r.latest}
 			if err := r.write(ctx, r.kind.delete, awsutil.Doc{}); !r.isMissing(err) {
 				return err

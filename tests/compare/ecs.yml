@@ -40,6 +40,24 @@ tasks:
     final: true
     ecs_service: {<<: *service, task_definition: "web:2", desired_count: 2, tags: {team: shop}}
     known: {type of service.tags: The original returns a list when nothing changed and a dict otherwise.}
+  - name: other strategy fails
+    ecs_service: {<<: *service, force_new_deployment: true, scheduling_strategy: DAEMON}
+    says: It is not possible to update the scheduling strategy of an existing service
+  - {name: waiting for no service fails, ecs_service: {name: none, cluster: prod, state: deleting}, says: "Service 'none not found."}
+  - {name: waiting for no cluster fails, ecs_cluster: {name: none, state: has_instances}, says: "Cluster 'none not found."}
+  - {name: tagging no service fails, ecs_tag: {<<: *tag, resource: none}, says: Failed to find service none}
+  - name: running no definition fails
+    ecs_task: {operation: run, cluster: prod, task_definition: none, count: 1, started_by: me}
+    says: Couldn't run task
+  - name: host name fails
+    ecs_taskdefinition: {<<: *definition, containers: [{<<: *container, hostname: web}]}
+    says: hostname parameter is not supported when the awsvpc network mode is used.
+  - name: swappiness fails
+    ecs_taskdefinition: {<<: *definition, containers: [{<<: *container, linuxParameters: {swappiness: 101}}]}
+    says: Accepted values for swappiness are whole numbers between 0 and 100.
+  - name: host port fails
+    ecs_taskdefinition: {<<: *definition, containers: [{<<: *container, portMappings: [{containerPort: 80, hostPort: 81}]}]}
+    says: In awsvpc network mode, host port must be set to the same as container port or not be set
   - {name: another service, ecs_service: {<<: *service, name: old, desired_count: 0}}
   - {name: delete it, ecs_service: &deleted {name: old, cluster: prod, state: absent}}
   - {name: delete it again, ecs_service: *deleted}

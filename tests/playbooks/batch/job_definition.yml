@@ -48,12 +48,12 @@
             readonly_root_filesystem: false
           action: none
           revisions: [3]
-        - {args: {tags: {team: data}}, action: updated, revisions: [3]}
-        - {args: {attempts: null}, action: updated with new version, revisions: [3, 4]}
-        - {args: {state: absent, job_definition_arn: "{{ made.response.job_definition_arn }}"}, action: deregistered, revisions: [4]}
+        - {args: {tags: {team: data}}, action: updated, revisions: [3], tags: {team: data}}
+        - {args: {attempts: null}, action: updated with new version, revisions: [3, 4], tags: {team: data}}
+        - {args: {state: absent, job_definition_arn: "{{ made.response.job_definition_arn }}"}, action: deregistered, revisions: [4], tags: {team: data}}
       vars:
         step_args: "{{ create | combine(item.args) }}"
         step_changes: "{{ item.action != 'none' }}"
         step_then: >-
           {{ step.batch_job_definition_action == item.action and revisions == item.revisions
-             and active[-1].tags == item.args.tags | default({}) }}
+             and active[-1].tags == item.tags | default({}) }}
