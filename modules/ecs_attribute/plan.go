@@ -32,7 +32,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return nil, fmt.Errorf("Can't connect to the cluster - reading %s: %w", what, err)
 	}
 	if instance == nil {
-		missing := fmt.Errorf("EC2 instance Id not found in ECS cluster - %[1]s (EC2 instance Id not found in ECS cluster %[1]s: %s)", opts.Cluster, opts.InstanceID)
+		missing := fmt.Errorf("EC2 instance Id not found in ECS cluster %[1]s: %[2]s (EC2 instance Id not found in ECS cluster - %[1]s)", opts.Cluster, opts.InstanceID)
 		if err != nil {
 			missing = fmt.Errorf("Can't connect to the cluster - reading %s: %w", what, err)
 		}

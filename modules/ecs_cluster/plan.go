@@ -191,7 +191,7 @@ func (p *planner) awaitInstances(current awsutil.Doc) {
 		p.Await("waiting for an instance to join "+p.what, func(ctx context.Context) error {
 			err := p.poll(ctx, p.patience(), hasInstances)
 			if errors.Is(err, wait.ErrTimeout) {
-				return fmt.Errorf("Cluster instance count still zero after %d tries of %d seconds each. It %w", p.Repeat, p.Delay, err)
+				return fmt.Errorf("%w. Cluster instance count still zero after %d tries of %d seconds each.", err, p.Repeat, p.Delay)
 			}
 			return err
 		})

@@ -68,9 +68,9 @@ func (p *planner) awaitGone(ctx context.Context) error {
 	if errors.Is(err, wait.ErrTimeout) {
 		known := "Timeout waiting for service removal"
 		if p.State == "deleting" {
-			known = fmt.Sprintf("Service still not deleted after %d tries of %d seconds each", p.Repeat, p.Delay)
+			known = fmt.Sprintf("Service still not deleted after %d tries of %d seconds each.", p.Repeat, p.Delay)
 		}
-		return fmt.Errorf("%s. Service still not deleted: %w, %s with %d tasks running", known, err, service.String("status"), service.Int("runningCount"))
+		return fmt.Errorf("Service still not deleted: %w, %s with %d tasks running. %s", err, service.String("status"), service.Int("runningCount"), known)
 	}
 	return err
 }

@@ -79,8 +79,8 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 			}
 			p.report(updated)
 			if got := updated.String("launchType"); change["capacityProviderStrategy"] != nil && p.LaunchType != "" && got != p.LaunchType {
-				return fmt.Errorf("It is not possible to change an existing service from capacity_provider_strategy to launch_type. "+
-					"Here, without its capacity provider strategy the service has launch type %q, and launch_type cannot be changed", got)
+				return fmt.Errorf("without its capacity provider strategy the service has launch type %q, and launch_type cannot be changed. "+
+					"It is not possible to change an existing service from capacity_provider_strategy to launch_type.", got)
 			}
 			return nil
 		})

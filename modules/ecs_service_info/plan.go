@@ -54,10 +54,10 @@ func (f *findings) read(ctx context.Context, client ecsutil.Client, opts options
 		request := awsutil.Doc{"cluster": opts.Cluster, "maxResults": ecsutil.PageSize}
 		names, err = awsutil.List[string](ctx, client.ListServices, request, "serviceArns")
 		if awsutil.Is(err, "ClusterNotFoundException") {
-			return fmt.Errorf("Could not find cluster to list services: %w", err)
+			return fmt.Errorf("%w (Could not find cluster to list services)", err)
 		}
 		if err != nil {
-			return fmt.Errorf("Couldn't list ECS services: %w", err)
+			return fmt.Errorf("%w (Couldn't list ECS services)", err)
 		}
 	}
 	if !opts.Details {
@@ -68,7 +68,7 @@ func (f *findings) read(ctx context.Context, client ecsutil.Client, opts options
 	}
 	reply, err := ecsutil.DescribeAll(ctx, client.DescribeServices, awsutil.Doc{"cluster": opts.Cluster}, "services", names)
 	if err != nil {
-		return fmt.Errorf("Couldn't describe ECS services: %w", err)
+		return fmt.Errorf("%w (Couldn't describe ECS services)", err)
 	}
 	for _, service := range reply.Docs("services") {
 		if !opts.Events {

@@ -105,7 +105,7 @@ func (p *planner) stop(ctx context.Context) error {
 				return hasEnded(current), err
 			})
 			if errors.Is(err, wait.ErrTimeout) {
-				return fmt.Errorf("Timeout waiting for task to stop: %w", err)
+				return fmt.Errorf("%w (Timeout waiting for task to stop)", err)
 			}
 			return err
 		})

@@ -40,7 +40,7 @@ func (p *planner) watch(ctx context.Context) (err error) {
 		},
 	}.Watch(ctx, p.task)
 	if p.result.Rollout != nil && p.result.Rollout.State == rollout.TimedOut {
-		return fmt.Errorf("Timeout waiting for tasks to run: %w", err)
+		return fmt.Errorf("%w (Timeout waiting for tasks to run)", err)
 	}
 	return err
 }

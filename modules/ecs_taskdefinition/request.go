@@ -99,7 +99,7 @@ func checkContainer(container awsutil.Doc, awsvpc bool) error {
 	}
 	for i, file := range container.Docs("environmentFiles") {
 		if file.String("type") != "s3" {
-			return fmt.Errorf("environmentFiles[%d].type: The only supported value for environmentFiles is s3.", i)
+			return fmt.Errorf("environmentFiles[%d].type is wrong. The only supported value for environmentFiles is s3.", i)
 		}
 	}
 	if !awsvpc {

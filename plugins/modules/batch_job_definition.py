@@ -14,7 +14,7 @@ author:
   - Longshore contributors
 description:
   - Register and deregister AWS Batch job definitions.
-  - The task describes the whole definition. A new revision is registered only when that differs from the latest active one; tags alone are changed in place.
+  - The task describes the whole definition. A new revision is registered only when that differs from the latest active one; tags alone are changed in place. Without C(tags), a new revision gets those of the one before.
   - Keys inside dicts and lists may be in snake_case or in the API's camelCase.
 module: batch_job_definition
 options:
@@ -59,7 +59,7 @@ options:
   environment:
     default: []
     description:
-      - Variables, each a C(name) and a C(value). Batch drops those with an empty value.
+      - Variables, each a C(name) and a C(value). Batch drops those with an empty value. Of two with one name the last counts.
     elements: dict
     type: list
   ephemeral_storage:

@@ -15,6 +15,7 @@ author:
 description:
   - Create, change and delete an Amazon ECS service.
   - Whatever UpdateService can change is changed in place, and only what differs is sent. A setting that the task leaves out is left as it is, so an omitted C(desired_count) stays with the autoscaler. A setting that cannot be changed fails the task.
+  - 'Under CodeDeploy, a task definition, load balancers, network, platform version or capacity provider strategy that differs is left alone with a warning. Naming a later revision than the one that runs fails: deploy it with CodeDeploy.'
   - Options that say they are in the API's form take the keys of CreateService, in camelCase or snake_case. An unknown key is an error.
 module: ecs_service
 options:
@@ -252,7 +253,7 @@ options:
     type: int
   role:
     description:
-      - Role, by name or ARN, with which ECS registers tasks with the load balancer. It cannot be changed.
+      - Role, by name or ARN, with which ECS registers tasks with the load balancer. It cannot be changed, and no longer applies once ECS has put its service-linked role in its place.
     type: str
   scheduling_strategy:
     choices:

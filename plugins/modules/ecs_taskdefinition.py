@@ -14,7 +14,8 @@ author:
   - Longshore contributors
 description:
   - Register and deregister Amazon ECS task definitions.
-  - A new revision is registered only when the definition differs from the family's latest active revision, once AWS's defaults and ordering are allowed for. That takes one read, however many revisions the family has.
+  - A new revision is registered only when the definition differs from the family's latest active revision, once AWS's defaults and ordering are allowed for. That takes one read, however many revisions the family has. Without C(tags), a new revision gets those of the one before.
+  - A variable with no value is left out, and of two with one name the last counts.
   - Options that say they are in the API's form take the keys of RegisterTaskDefinition, in camelCase or snake_case. An unknown key is an error.
 module: ecs_taskdefinition
 options:

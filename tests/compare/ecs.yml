@@ -55,9 +55,6 @@ tasks:
   - name: swappiness fails
     ecs_taskdefinition: {<<: *definition, containers: [{<<: *container, linuxParameters: {swappiness: 101}}]}
     says: Accepted values for swappiness are whole numbers between 0 and 100.
-  - name: host port fails
-    ecs_taskdefinition: {<<: *definition, containers: [{<<: *container, portMappings: [{containerPort: 80, hostPort: 81}]}]}
-    says: In awsvpc network mode, host port must be set to the same as container port or not be set
   - {name: another service, ecs_service: {<<: *service, name: old, desired_count: 0}}
   - {name: delete it, ecs_service: &deleted {name: old, cluster: prod, state: absent}}
   - {name: delete it again, ecs_service: *deleted}

@@ -2,6 +2,7 @@
 
 A file here has `tasks`, written with short module names, and `state`, as in the resilience scenarios.
 Under `known`, a task lists each way in which the two differ, and why. Any other difference fails, and so does a listed one that is gone.
+Under `says`, a task has a phrase that both failure messages must hold.
 A task marked `final` is also run with ours on what the original left behind, and must find nothing to change.
 """
 
@@ -35,7 +36,7 @@ def swarm(_):
 def play(case, collection, back_end, folder):
     folder.mkdir()
     ansible = Ansible(folder)
-    tasks = [{key: value for key, value in task.items() if key not in ("known", "final")} for task in case["tasks"]]
+    tasks = [{key: value for key, value in task.items() if key not in ("known", "final", "says")} for task in case["tasks"]]
     final = [task for task, written in zip(tasks, case["tasks"], strict=True) if written.get("final")]
     takeover = [task | {"collections": ["longshore.containers"], "check_mode": True, "diff": True} for task in final]
     with back_end(folder) as (env, call):
@@ -84,6 +85,8 @@ def test_same_outcome(outcomes):
             surprises.append(f"taking over {result['_task']['name']}: {result.get('diff') or result.get('msg')}")
     for task, theirs, ours in zip(case["tasks"], their_results[:count], our_results[:count], strict=True):
         found = differences(theirs, ours)
+        if any(task.get("says", "") not in result.get("msg", "") for result in (theirs, ours)):
+            found.add("msg")
         if found != set(task.get("known", {})) or (ours["failed"] and not task.get("known") and not task["name"].endswith("fails")):
             outlines = [{key: result.get(key) for key in ("changed", "failed", "msg")} for result in (theirs, ours)]
             surprises.append(f"{task['name']}: {sorted(found)}; theirs {outlines[0]}, ours {outlines[1]}")
