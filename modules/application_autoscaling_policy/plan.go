@@ -66,7 +66,7 @@ func (p *planner) request(members awsutil.Doc) awsutil.Doc {
 func (p *planner) findPolicy(ctx context.Context) (policy awsutil.Doc, others bool, err error) {
 	policies, err := awsutil.List[awsutil.Doc](ctx, p.scaling.DescribeScalingPolicies, p.request(nil), "ScalingPolicies")
 	if err != nil {
-		return nil, false, fmt.Errorf("Failed to describe scaling policies: reading the scaling policies of %s: %w", p.ResourceID, err)
+		return nil, false, fmt.Errorf("reading the scaling policies of %s: %w (Failed to describe scaling policies)", p.ResourceID, err)
 	}
 	if i := slices.IndexFunc(policies, func(policy awsutil.Doc) bool { return policy.String("PolicyName") == p.Name }); i >= 0 {
 		return policies[i], len(policies) > 1, nil
@@ -137,7 +137,7 @@ func (p *planner) remove(ctx context.Context) error {
 	p.Before = p.settings(leftover, policy)
 	if policy != nil {
 		remove := awsutil.Step(p.scaling.DeleteScalingPolicy, p.request(awsutil.Doc{"PolicyName": p.Name}), notFound)
-		p.Do("Failed to delete scaling policy: deleting "+p.what, func(ctx context.Context) error { return propagation.Retry(ctx, isPassing, remove) })
+		p.Do("deleting "+p.what, awsutil.Saying("Failed to delete scaling policy", func(ctx context.Context) error { return propagation.Retry(ctx, isPassing, remove) }))
 	}
 	if leftover != nil {
 		p.Do("deregistering scalable target "+p.ResourceID, func(ctx context.Context) error {

@@ -83,7 +83,7 @@ func (p *planner) planPolicy(current, wanted awsutil.Doc, targetIsNew bool) erro
 	maps.Copy(p.policy, wanted)
 
 	willPass := func(err error) bool { return isPassing(err) || targetIsNew && awsutil.Is(err, notFound) }
-	p.Do("Failed to create scaling policy: putting "+p.what, func(ctx context.Context) error {
+	p.Do("putting "+p.what, awsutil.Saying("Failed to create scaling policy", func(ctx context.Context) error {
 		err := propagation.Retry(ctx, willPass, func(ctx context.Context) error {
 			reply, err := awsutil.Call(ctx, p.scaling.PutScalingPolicy, wanted)
 			maps.Copy(p.policy, reply)
@@ -98,7 +98,7 @@ func (p *planner) planPolicy(current, wanted awsutil.Doc, targetIsNew bool) erro
 			return ansible.Stale(err)
 		}
 		return err
-	})
+	}))
 	if targetIsNew {
 		p.Rescue(p.undoRegistration)
 	}

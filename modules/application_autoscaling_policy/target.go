@@ -31,7 +31,7 @@ func (p *planner) findTarget(ctx context.Context) (awsutil.Doc, error) {
 	request := awsutil.Doc{"ServiceNamespace": p.Namespace, "ResourceIds": []string{p.ResourceID}, "ScalableDimension": p.Dimension}
 	targets, err := awsutil.List[awsutil.Doc](ctx, p.scaling.DescribeScalableTargets, request, "ScalableTargets")
 	if err != nil {
-		return nil, fmt.Errorf("Failed to describe scalable targets: reading scalable target %s: %w", p.ResourceID, err)
+		return nil, fmt.Errorf("reading scalable target %s: %w (Failed to describe scalable targets)", p.ResourceID, err)
 	}
 	if len(targets) == 0 {
 		return nil, nil
@@ -55,13 +55,13 @@ func (p *planner) planTarget(current awsutil.Doc) error {
 	case minimum > maximum:
 		return fmt.Errorf("the minimum capacity of %s would be %d, above its maximum of %d", p.ResourceID, minimum, maximum)
 	default:
-		p.Do("Failed to register scalable target: registering scalable target "+p.ResourceID, func(ctx context.Context) error {
+		p.Do("registering scalable target "+p.ResourceID, awsutil.Saying("Failed to register scalable target", func(ctx context.Context) error {
 			err := p.register(ctx, request, current == nil)
 			if err != nil {
 				p.Result = nil
 			}
 			return err
-		})
+		}))
 	}
 	return nil
 }

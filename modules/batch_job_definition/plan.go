@@ -107,7 +107,7 @@ func (p *planner) register(request awsutil.Doc, latest int, tags map[string]stri
 		return nil, err
 	}
 	p.Exclusive = true
-	p.Do("Error registering job definition: registering Batch job definition "+p.Name, func(ctx context.Context) error {
+	p.Do("registering Batch job definition "+p.Name, awsutil.Saying("Error registering job definition", func(ctx context.Context) error {
 		reply, err := awsutil.CreateOnce(ctx, p.batch.RegisterJobDefinition, request, registeredMeanwhile)
 		if err != nil {
 			p.result.Response = nil
@@ -116,14 +116,14 @@ func (p *planner) register(request awsutil.Doc, latest int, tags map[string]stri
 		maps.Copy(registered, reply)
 		p.result.Response = batchutil.Response(registered)
 		return nil
-	})
-	p.Await("Unable to get job definition information after creating/updating: reading the new revision of Batch job definition "+p.Name, func(ctx context.Context) error {
+	}))
+	p.Await("reading the new revision of Batch job definition "+p.Name, awsutil.Saying("Unable to get job definition information after creating/updating", func(ctx context.Context) error {
 		found, err := p.batch.FindRevisions(ctx, registered.String("jobDefinitionArn"))
 		if len(found) > 0 { // If the read lags behind, the request and its reply say nearly as much.
 			p.result.Response = batchutil.Response(found[0])
 		}
 		return err
-	})
+	}))
 }
 
 func (p *planner) absent(ctx context.Context) error {
@@ -142,7 +142,7 @@ func (p *planner) absent(ctx context.Context) error {
 			continue
 		}
 		names = append(names, name)
-		p.Do("Error removing job definition: deregistering Batch job definition "+name, awsutil.Step(p.batch.DeregisterJobDefinition, awsutil.Doc{"jobDefinition": arn}))
+		p.Do("deregistering Batch job definition "+name, awsutil.Saying("Error removing job definition", awsutil.Step(p.batch.DeregisterJobDefinition, awsutil.Doc{"jobDefinition": arn})))
 	}
 	if p.Changes() {
 		p.Before, p.result.Action = awsutil.Doc{"revisions": names}, "deregistered"

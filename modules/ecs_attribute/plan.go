@@ -29,12 +29,12 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	what := fmt.Sprintf("instance %s in ECS cluster %s", opts.InstanceID, awsutil.ShortName(opts.Cluster))
 	instance, err := findInstance(ctx, client, opts)
 	if err != nil && !awsutil.Is(err, "ClusterNotFoundException") {
-		return nil, fmt.Errorf("Can't connect to the cluster - reading %s: %w", what, err)
+		return nil, fmt.Errorf("reading %s: %w (Can't connect to the cluster)", what, err)
 	}
 	if instance == nil {
 		missing := fmt.Errorf("EC2 instance Id not found in ECS cluster %[1]s: %[2]s (EC2 instance Id not found in ECS cluster - %[1]s)", opts.Cluster, opts.InstanceID)
 		if err != nil {
-			missing = fmt.Errorf("Can't connect to the cluster - reading %s: %w", what, err)
+			missing = fmt.Errorf("reading %s: %w (Can't connect to the cluster)", what, err)
 		}
 		if err := task.Unmet(missing); err != nil {
 			return nil, err

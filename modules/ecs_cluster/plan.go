@@ -45,7 +45,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	p.Result = &p.result
 	current, err := p.refresh(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("Exception describing cluster '%s': reading %s: %w", opts.Name, p.what, err)
+		return nil, fmt.Errorf("reading %s: %w (Exception describing cluster '%s')", p.what, err, opts.Name)
 	}
 	leaving := current.String("status") == "DEPROVISIONING"
 	gone := leaving || ecsutil.IsGone(current)

@@ -184,7 +184,7 @@ func TestFailureAfterAWriteKeepsChanged(t *testing.T) {
 	aws.On("TagResource", aws.YAML(`{}`))
 	aws.On("UpdateService", awstest.Refuse("InvalidParameterException", "Too many."))
 	result := moduletest.Run(t, module, web, `{desired_count: 9999, tags: {a: b}}`)
-	result.Want("[changed,msg,service.desiredCount]", `[true, "Couldn't create service update: updating ECS service web in cluster prod: InvalidParameterException: Too many.", 2]`)
+	result.Want("[changed,msg,service.desiredCount]", `[true, "updating ECS service web in cluster prod: InvalidParameterException: Too many. (Couldn't create service)", 2]`)
 }
 
 func TestNamespaceByNameOrARN(t *testing.T) {

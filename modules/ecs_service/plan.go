@@ -59,7 +59,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	p.Result = &p.result
 	service, err := p.find(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("Exception describing service '%s' in cluster '%s': reading %s: %w", opts.Name, opts.Cluster, p.what, err)
+		return nil, fmt.Errorf("reading %s: %w (Exception describing service '%s' in cluster '%s')", p.what, err, opts.Name, opts.Cluster)
 	}
 	switch {
 	case opts.State == "deleting":
@@ -129,7 +129,7 @@ func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 	request := diff.Overlay(wanted, awsutil.Doc{
 		"cluster": p.Cluster, "tags": ecsutil.TagList(p.finalTags), "clientToken": cmp.Or(p.ClientToken, rand.Text()),
 	})
-	p.Do("Couldn't create service: creating "+p.what, func(ctx context.Context) error {
+	p.Do("creating "+p.what, awsutil.Saying("Couldn't create service", func(ctx context.Context) error {
 		reply, err := p.send(ctx, func(ctx context.Context) (awsutil.Doc, error) { return awsutil.Call(ctx, p.ecs.CreateService, request) })
 		p.report(reply.Doc("service"))
 		// Someone else made or deleted it meanwhile, or a cluster made a moment ago is not visible yet.
@@ -137,7 +137,7 @@ func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 			return ansible.Stale(err)
 		}
 		return err
-	})
+	}))
 	p.follow(nil, nil)
 	return nil
 }

@@ -24,7 +24,7 @@ func (p *planner) remove(service awsutil.Doc) {
 
 	if service.String("status") == "ACTIVE" {
 		p.Before = service.Pick("serviceName", "taskDefinition", "desiredCount")
-		p.Do("Couldn't delete service: deleting "+p.what, p.sendDelete)
+		p.Do("deleting "+p.what, awsutil.Saying("Couldn't delete service", p.sendDelete))
 	}
 	if p.Waits() && !ecsutil.IsGone(service) {
 		p.Await("waiting for "+p.what+" to drain", p.awaitGone)

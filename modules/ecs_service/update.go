@@ -71,7 +71,7 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 	// Tags go first, so that the new tasks inherit them.
 	p.ecs.PlanTags(&p.Plan, p.what, service.String("serviceArn"), tags)
 	if len(change) > 0 {
-		p.Do("Couldn't create service update: updating "+p.what, func(ctx context.Context) error {
+		p.Do("updating "+p.what, awsutil.Saying("Couldn't create service", func(ctx context.Context) error {
 			updated, err := p.sendUpdate(ctx, change)
 			if err != nil {
 				p.report(service)
@@ -83,7 +83,7 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 					"It is not possible to change an existing service from capacity_provider_strategy to launch_type.", got)
 			}
 			return nil
-		})
+		}))
 	}
 	p.follow(current, change)
 	return nil

@@ -25,7 +25,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	what := opts.what()
 	arn, current, err := opts.find(ctx, client)
 	if err != nil && !awsutil.Is(err, "ClusterNotFoundException") {
-		return nil, fmt.Errorf("Failed to find %s: reading %s: %w", what, what, err)
+		return nil, fmt.Errorf("reading %s: %w (Failed to find %s)", what, err, what)
 	}
 	if arn == "" {
 		if err := task.Unmet(fmt.Errorf("Failed to find %s", what)); err != nil {

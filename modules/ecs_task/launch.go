@@ -93,7 +93,7 @@ func (p *planner) launch(ctx context.Context) error {
 	// The overrides stay out of the diff, since their environment may hold secrets.
 	p.After = diff.Overlay(request.Pick("cluster", "taskDefinition"), awsutil.Doc{"count": count})
 	p.report(slices.Repeat([]awsutil.Doc{p.predict(request)}, count))
-	p.Do("Couldn't "+p.Operation+" task: launching "+p.what, func(ctx context.Context) error {
+	p.Do("launching "+p.what, awsutil.Saying("Couldn't "+p.Operation+" task", func(ctx context.Context) error {
 		p.report([]awsutil.Doc{})
 		for done := 0; done < count; done += tasksPerCall {
 			if err := p.launchBatch(ctx, maps.Clone(request), done, min(done+tasksPerCall, count)); err != nil {
@@ -101,7 +101,7 @@ func (p *planner) launch(ctx context.Context) error {
 			}
 		}
 		return nil
-	})
+	}))
 	if p.Wait || p.WaitComplete {
 		p.Await("waiting for "+p.what, p.watch)
 	}

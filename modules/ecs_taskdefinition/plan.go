@@ -123,7 +123,7 @@ func (p *planner) register(definition awsutil.Doc, latest int, tags map[string]s
 		return awsutil.Doc{"taskDefinition": newest}, nil
 	}
 	p.Exclusive = !p.ForceCreate
-	p.Do("Failed to register task: registering ECS task definition "+p.Family, func(ctx context.Context) error {
+	p.Do("registering ECS task definition "+p.Family, awsutil.Saying("Failed to register task", func(ctx context.Context) error {
 		request := diff.Overlay(definition, awsutil.Doc{"tags": ecsutil.TagList(tags)})
 		reply, err := awsutil.CreateOnce(ctx, p.ecs.RegisterTaskDefinition, request, registeredMeanwhile)
 		p.result.TaskDefinition = reply.Doc("taskDefinition")
@@ -131,7 +131,7 @@ func (p *planner) register(definition awsutil.Doc, latest int, tags map[string]s
 			return ansible.Stale(err)
 		}
 		return err
-	})
+	}))
 }
 
 func (p *planner) absent(ctx context.Context) error {

@@ -2,6 +2,7 @@ package awsutil
 
 import (
 	"context"
+	"fmt"
 	"slices"
 )
 
@@ -14,5 +15,16 @@ func Step[In, Out, Options any](operation Operation[In, Out, Options], request D
 			return nil
 		}
 		return err
+	}
+}
+
+// Saying adds to a step's failure the phrase that community.aws has for it, which playbooks match on.
+func Saying(phrase string, step func(context.Context) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		err := step(ctx)
+		if err != nil {
+			return fmt.Errorf("%w (%s)", err, phrase)
+		}
+		return nil
 	}
 }

@@ -15,12 +15,12 @@ func (c TagChange) Plan(plan *ansible.Plan, what string, set, remove func(contex
 	// Set first, so that a refused tag costs no old one, unless the old ones must make room.
 	crowded := len(c.Result)+len(c.Remove) > maxTags
 	if len(c.Set) > 0 && !crowded {
-		plan.Do("Failed to set tags: tagging "+what, set)
+		plan.Do("tagging "+what, Saying("Failed to set tags", set))
 	}
 	if len(c.Remove) > 0 {
-		plan.Do("Failed to remove tags: removing tags from "+what, remove)
+		plan.Do("removing tags from "+what, Saying("Failed to remove tags", remove))
 	}
 	if len(c.Set) > 0 && crowded {
-		plan.Do("Failed to set tags: tagging "+what, set)
+		plan.Do("tagging "+what, Saying("Failed to set tags", set))
 	}
 }

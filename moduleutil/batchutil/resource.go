@@ -42,7 +42,7 @@ func (c Client) Environments() Kind {
 	return Kind{
 		c, "compute environment", "computeEnvironment", c.FindEnvironments,
 		bindCreate(c.CreateComputeEnvironment), bind(c.UpdateComputeEnvironment), bind(c.DeleteComputeEnvironment),
-		knownFailures{"Error creating compute environment: ", "Unable to update environment. Failed ", "Error removing compute environment: "},
+		knownFailures{"Error creating compute environment", "Unable to update environment.", "Error removing compute environment"},
 	}
 }
 
@@ -50,7 +50,7 @@ func (c Client) Environments() Kind {
 func (c Client) Queues() Kind {
 	return Kind{
 		c, "job queue", "jobQueue", c.FindQueues, bindCreate(c.CreateJobQueue), bind(c.UpdateJobQueue), bind(c.DeleteJobQueue),
-		knownFailures{"Error creating compute environment queue: ", "Unable to update job queue: ", "Error removing job queue: "},
+		knownFailures{"Error creating compute environment", "Unable to update job queue", "Error removing job queue"},
 	}
 }
 
@@ -134,7 +134,7 @@ func (r *Resource) Create(request awsutil.Doc, missing []string) error {
 		r.await("waiting for the deletion of the old "+r.What, (*transition).gone)
 	}
 	request = diff.Overlay(request, awsutil.Doc{r.kind.key + "Name": r.name})
-	r.Do(r.kind.failed.create+"creating "+r.What, func(ctx context.Context) error {
+	r.Do("creating "+r.What, awsutil.Saying(r.kind.failed.create, func(ctx context.Context) error {
 		r.pending = transition{shows: func(awsutil.Doc) bool { return true }}
 		err := r.insist(ctx, request, func(ctx context.Context) error {
 			reply, err := r.kind.create(ctx, request, r.refresh)
@@ -147,24 +147,24 @@ func (r *Resource) Create(request awsutil.Doc, missing []string) error {
 			return ansible.Stale(err)
 		}
 		return err
-	})
+	}))
 	return err
 }
 
 // Update adds a step that sends changes. shows reports whether a record has them.
 func (r *Resource) Update(changes awsutil.Doc, shows func(awsutil.Doc) bool) {
-	r.update(r.kind.failed.update+"updating ", changes, shows)
+	r.update(r.kind.failed.update, "updating ", changes, shows)
 }
 
-func (r *Resource) update(doing string, changes awsutil.Doc, shows func(awsutil.Doc) bool) {
-	r.Do(doing+r.What, func(ctx context.Context) error {
+func (r *Resource) update(known, doing string, changes awsutil.Doc, shows func(awsutil.Doc) bool) {
+	r.Do(doing+r.What, awsutil.Saying(known, func(ctx context.Context) error {
 		r.pending = transition{from: r.latest, shows: shows}
 		err := r.write(ctx, r.kind.update, changes)
 		if r.isMissing(err) {
 			return ansible.Stale(err)
 		}
 		return err
-	})
+	}))
 }
 
 // Tag adds the steps that carry out a change of tags.
@@ -176,18 +176,18 @@ func (r *Resource) Tag(change awsutil.TagChange) {
 func (r *Resource) Delete() {
 	if r.Exists() {
 		if r.Current.String("state") != "DISABLED" {
-			r.update(r.kind.failed.remove+"disabling ", awsutil.Doc{"state": "DISABLED"}, func(record awsutil.Doc) bool { return record.String("state") == "DISABLED" })
+			r.update(r.kind.failed.remove, "disabling ", awsutil.Doc{"state": "DISABLED"}, func(record awsutil.Doc) bool { return record.String("state") == "DISABLED" })
 		}
 		if r.Changes() || inTransition(r.Current) {
 			r.await("waiting for "+r.What+" to be disabled", (*transition).atRest)
 		}
-		r.Do(r.kind.failed.remove+"deleting "+r.What, func(ctx context.Context) error {
+		r.Do("deleting "+r.What, awsutil.Saying(r.kind.failed.remove, func(ctx context.Context) error {
 			r.pending = transition{from: r.latest}
 			if err := r.write(ctx, r.kind.delete, awsutil.Doc{}); !r.isMissing(err) {
 				return err
 			}
 			return nil
-		})
+		}))
 	}
 	if r.Current != nil && r.waiting.Wait {
 		r.await("waiting for the deletion of "+r.What, (*transition).gone)

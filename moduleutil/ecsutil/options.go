@@ -52,7 +52,7 @@ func (c Client) NetworkConfiguration(ctx context.Context, task *ansible.Task, ne
 	}
 	groups, err := c.securityGroupIDs(ctx, task, network)
 	if err != nil {
-		return nil, fmt.Errorf("Couldn't look up security groups: looking up network_configuration.security_groups: %w", err)
+		return nil, fmt.Errorf("looking up network_configuration.security_groups: %w (Couldn't look up security groups)", err)
 	}
 	vpc := awsutil.Doc{"subnets": network.Subnets, "securityGroups": groups}
 	if network.AssignPublicIP != nil {
