@@ -106,9 +106,9 @@ type options struct {
 
 type result struct {
 	// What was done: `none`, `added`, `updated` or `deleted`.
-	Action string `json:"batch_compute_environment_action"`
+	Action string `json:"batch_compute_environment_action" failure:"keep"`
 	// The environment as last seen, in snake_case: `compute_environment_arn`, `compute_environment_name`,
 	// `type`, `state`, `status`, `status_reason`, `service_role`, `ecs_cluster_arn`,
 	// `compute_resources`, `tags` and more. Null if there was none.
-	Response awsutil.Doc `json:"response"`
+	Response awsutil.Doc `json:"response" failure:"keep"`
 }

@@ -85,18 +85,18 @@ func (options) Rules() argspec.Rules {
 
 type result struct {
 	// The job's id; all zeros for a job that check mode did not submit.
-	ID string `json:"job_id"`
+	ID string `json:"job_id" failure:"keep"`
 	// The job's status as last seen, from `SUBMITTED` to `SUCCEEDED` or `FAILED`.
-	Status string `json:"status"`
+	Status string `json:"status" failure:"keep"`
 	// Exit code of the last attempt; for an array or multi-node job, that of a child that failed.
-	ExitCode *int `json:"exit_code,omitempty" returned:"when a container has exited"`
+	ExitCode *int `json:"exit_code,omitempty" returned:"when a container has exited" failure:"keep"`
 	// Batch's reason for the status.
-	Reason string `json:"reason"`
+	Reason string `json:"reason" failure:"keep"`
 	// The last `log_lines` lines of the job's log, or after a failure those of the newest failed attempt.
-	Logs []string `json:"logs"`
+	Logs []string `json:"logs" failure:"keep"`
 	// The job in snake_case: `job_id`, `job_arn`, `job_name`, and once it has been
 	// read `status`, `attempts`, `container`, `array_properties` and more.
-	Job awsutil.Doc `json:"job"`
+	Job awsutil.Doc `json:"job" failure:"keep"`
 	// How the wait ended. `failed_tasks` holds attempts, and `events` the statuses that were seen.
-	Rollout *rollout.Report `json:"rollout,omitempty" returned:"after a wait with state=present"`
+	Rollout *rollout.Report `json:"rollout,omitempty" returned:"after a wait with state=present" failure:"keep"`
 }

@@ -97,7 +97,7 @@ func (options) Rules() argspec.Rules {
 
 type result struct {
 	// What was done: `none`, `added`, `updated with new version`, `updated` (tags only) or `deregistered`.
-	Action string `json:"batch_job_definition_action"`
+	Action string `json:"batch_job_definition_action" failure:"keep"`
 	// The latest active revision in snake_case: `job_definition_arn`, `job_definition_name`, `revision`,
 	// `status`, `type`, `container_properties`, `parameters`, `tags` and more. Null with `state=absent`.
 	Response awsutil.Doc `json:"response"`

@@ -51,8 +51,8 @@ type timeLimitAction struct {
 
 type result struct {
 	// What was done: `none`, `added`, `updated` or `deleted`.
-	Action string `json:"batch_job_queue_action"`
+	Action string `json:"batch_job_queue_action" failure:"keep"`
 	// The queue in snake_case: `job_queue_arn`, `job_queue_name`, `state`, `status`, `status_reason`,
 	// `priority`, `compute_environment_order`, `tags` and more. Null with `state=absent`.
-	Response awsutil.Doc `json:"response"`
+	Response awsutil.Doc `json:"response" failure:"keep"`
 }

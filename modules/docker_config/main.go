@@ -30,9 +30,9 @@ func (options) Rules() argspec.Rules { return swarmdata.DataRules() }
 
 type result struct {
 	// Id of the config. It is null in check mode for a config yet to be made.
-	ID *string `json:"config_id" returned:"with state=present"`
+	ID *string `json:"config_id" returned:"with state=present" failure:"keep"`
 	// Name of the config, with its version under `rolling_versions`.
-	Name string `json:"config_name" returned:"with state=present"`
+	Name string `json:"config_name" returned:"with state=present" failure:"keep"`
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {

@@ -71,9 +71,9 @@ type pool struct {
 
 type result struct {
 	// The network under the API's keys. In check mode it is the network as it stands, or null.
-	Network dockerutil.Doc `json:"network"`
+	Network dockerutil.Doc `json:"network" failure:"keep"`
 	// What was done, one line for each step.
-	Actions []string `json:"actions"`
+	Actions []string `json:"actions" failure:"keep"`
 	// The options whose values the old network did not have.
-	Differences []string `json:"differences"`
+	Differences []string `json:"differences" failure:"keep"`
 }

@@ -40,5 +40,5 @@ type options struct {
 
 type result struct {
 	// The node under the API's keys, such as `ID`, `Spec`, `Status` and `ManagerStatus`. In check mode its `Spec` is the predicted one.
-	Node dockerutil.Doc `json:"node"`
+	Node dockerutil.Doc `json:"node" failure:"keep"`
 }

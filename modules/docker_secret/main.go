@@ -29,9 +29,9 @@ func (options) Rules() argspec.Rules { return swarmdata.DataRules() }
 
 type result struct {
 	// Id of the secret. It is empty with `state=absent`, and null in check mode for a secret yet to be made.
-	ID *string `json:"secret_id"`
+	ID *string `json:"secret_id" failure:"keep"`
 	// Name of the secret, with its version under `rolling_versions`. It is empty with `state=absent`.
-	Name string `json:"secret_name"`
+	Name string `json:"secret_name" failure:"keep"`
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {

@@ -47,16 +47,16 @@ type options struct {
 
 type result struct {
 	// 0, or 1 if the deployment or the removal failed.
-	RC int `json:"rc"`
+	RC int `json:"rc" failure:"keep"`
 	// A line for each thing that was done, such as `Creating service shop_web`.
-	Stdout string `json:"stdout"`
+	Stdout string `json:"stdout" failure:"keep"`
 	// Why the deployment or the removal failed; otherwise empty.
-	Stderr string `json:"stderr"`
+	Stderr string `json:"stderr" failure:"keep"`
 	// The same as `stdout`.
 	Msg string `json:"msg,omitempty" returned:"when a stack was removed"`
 	// JSON text with the changed fields of each service's spec, by service. `$delete` lists
 	// the keys that went, and `$replace` holds an object of which nothing stayed.
 	SpecDiff string `json:"stack_spec_diff,omitempty" returned:"when a deployment changes something"`
 	// How the rollout of the whole stack went.
-	Rollout *rollout.Report `json:"rollout,omitempty" returned:"when the task waited for a rollout"`
+	Rollout *rollout.Report `json:"rollout,omitempty" returned:"when the task waited for a rollout" failure:"keep"`
 }

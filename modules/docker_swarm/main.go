@@ -96,9 +96,9 @@ type result struct {
 	// empty where check mode would start the swarm. `UnlockKey` is null unless this task turned `autolock_managers` on.
 	Facts dockerutil.Doc `json:"swarm_facts,omitzero" returned:"when state is present"`
 	// What was done, or why nothing was.
-	Actions []string `json:"actions"`
+	Actions []string `json:"actions" failure:"keep"`
 	// Always empty.
-	Result string `json:"result"`
+	Result string `json:"result" failure:"keep"`
 }
 
 // run is one attempt at a task.

@@ -40,11 +40,11 @@ type options struct {
 
 type result struct {
 	// Whether the engine answered.
-	CanTalk bool `json:"can_talk_to_docker" returned:"always"`
+	CanTalk bool `json:"can_talk_to_docker" returned:"always" failure:"keep"`
 	// Whether the engine belongs to a swarm.
-	Active bool `json:"docker_swarm_active" returned:"always"`
+	Active bool `json:"docker_swarm_active" returned:"always" failure:"keep"`
 	// Whether the engine is a manager that can serve requests.
-	Manager bool `json:"docker_swarm_manager" returned:"always"`
+	Manager bool `json:"docker_swarm_manager" returned:"always" failure:"keep"`
 	// The swarm under the API's keys, such as `ID`, `Spec` and `JoinTokens`.
 	Facts dockerutil.Doc `json:"swarm_facts,omitzero"`
 	// The key that unlocks a restarted manager; null if managers are not locked.

@@ -79,9 +79,9 @@ type result struct {
 	// `Service unchanged`, `Service removed` or `Service absent`.
 	Msg string `json:"msg"`
 	// Names of the settings that an update or a rebuild changed.
-	Changes []string `json:"changes"`
+	Changes []string `json:"changes" failure:"keep"`
 	// Whether the service was removed and created anew.
-	Rebuilt bool `json:"rebuilt"`
+	Rebuilt bool `json:"rebuilt" failure:"keep"`
 	// The service's settings under flat names such as `image`, `replicas`, `limit_memory` and
 	// `update_delay`, in bytes and nanoseconds. What is not set is null. Empty with `state=absent`.
 	Service facts `json:"swarm_service,omitzero"`
@@ -90,5 +90,5 @@ type result struct {
 	// An older name of `swarm_service`.
 	SwarmService facts `json:"ansible_swarm_service,omitzero"`
 	// How the rollout went.
-	Rollout *rollout.Report `json:"rollout,omitempty" returned:"when the task waited for a rollout"`
+	Rollout *rollout.Report `json:"rollout,omitempty" returned:"when the task waited for a rollout" failure:"keep"`
 }

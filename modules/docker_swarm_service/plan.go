@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/rollout"
 	"longshore.containers/moduleutil/swarmutil"
 )
 
@@ -133,16 +131,6 @@ func newBuilder(ctx context.Context, change *swarmutil.Change, opts options) (b 
 		}
 	}
 	return b, nil
-}
-
-// MarshalJSON leaves the settings out of a failed rollout: they may have been rolled back, and would bury the cause.
-func (r *result) MarshalJSON() ([]byte, error) {
-	type plain result
-	shown := plain(*r)
-	if r.Rollout != nil && r.Rollout.State != rollout.Completed {
-		shown.Service, shown.DockerService, shown.SwarmService = nil, nil, nil
-	}
-	return json.Marshal(shown)
 }
 
 func (r *result) describe(action swarmutil.Action, plan *ansible.Plan) {

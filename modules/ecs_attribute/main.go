@@ -28,7 +28,7 @@ type options struct {
 
 type result struct {
 	// One entry, which repeats what the task asked for.
-	Attributes []assignment `json:"attributes"`
+	Attributes []assignment `json:"attributes" failure:"keep"`
 }
 
 type assignment struct {

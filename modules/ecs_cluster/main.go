@@ -39,5 +39,5 @@ type result struct {
 	// The cluster under the API's keys: `clusterArn`, `clusterName`, `status`,
 	// `capacityProviders`, `defaultCapacityProviderStrategy`, `activeServicesCount`,
 	// `runningTasksCount`, `pendingTasksCount`, `registeredContainerInstancesCount` and more.
-	Cluster awsutil.Doc `json:"cluster,omitempty" returned:"when ECS knows the cluster"`
+	Cluster awsutil.Doc `json:"cluster,omitempty" returned:"when ECS knows the cluster" failure:"keep"`
 }

@@ -61,14 +61,14 @@ func (encryption) Rules() argspec.Rules {
 
 type result struct {
 	// The `state` that the task asked for.
-	State string `json:"state"`
+	State string `json:"state" failure:"keep"`
 	// Whether the task created the repository.
-	Created bool `json:"created"`
+	Created bool `json:"created" failure:"keep"`
 	// Name of the repository.
-	Name string `json:"name,omitempty" returned:"with state=absent"`
+	Name string `json:"name,omitempty" returned:"with state=absent" failure:"keep"`
 	// The repository under the API's keys: `repositoryUri`, `repositoryArn`, `repositoryName`, `registryId`,
 	// `createdAt`, `imageTagMutability`, `imageScanningConfiguration` and `encryptionConfiguration`.
-	Repository awsutil.Doc `json:"repository,omitempty" returned:"with state=present"`
+	Repository awsutil.Doc `json:"repository,omitempty" returned:"with state=present" failure:"keep"`
 	// The repository's policy; null after `purge_policy`.
 	Policy *awsutil.Doc `json:"policy,omitempty" returned:"with state=present, when there is one or it is purged"`
 	// The lifecycle policy; null after `purge_lifecycle_policy`.

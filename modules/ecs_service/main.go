@@ -116,10 +116,10 @@ func (options) Rules() argspec.Rules {
 type result struct {
 	// The service under the API's keys, such as `serviceArn`, `status`,
 	// `taskDefinition`, `desiredCount`, `runningCount` and `deployments`, with `tags` as a dict.
-	Service awsutil.Doc `json:"service,omitempty" returned:"with state=present"`
+	Service awsutil.Doc `json:"service,omitempty" returned:"with state=present" failure:"keep"`
 	// The service as it was before its deletion, without `events` and
 	// `deployments`, both under `service` and key by key.
 	Facts awsutil.Doc `json:"ansible_facts,omitempty" returned:"with state=absent, when ECS knows the service"`
 	// How the rollout went.
-	Rollout *rollout.Report `json:"rollout,omitempty" returned:"when the task waited for a rollout"`
+	Rollout *rollout.Report `json:"rollout,omitempty" returned:"when the task waited for a rollout" failure:"keep"`
 }

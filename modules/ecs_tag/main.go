@@ -41,7 +41,7 @@ func (options) Rules() argspec.Rules {
 
 type result struct {
 	// All the tags that the resource now has.
-	Tags map[string]string `json:"tags"`
+	Tags map[string]string `json:"tags" failure:"keep"`
 	// The tags that were added or given another value.
 	Added map[string]string `json:"added_tags,omitempty" returned:"when there are any"`
 	// The tags that were removed, with the values they had.

@@ -87,11 +87,11 @@ type result struct {
 	// The list of new tasks or, for `stop`, the one task, as last seen and under the API's keys: `taskArn`,
 	// `clusterArn`, `taskDefinitionArn`, `containerInstanceArn`, `launchType`, `lastStatus`, `desiredStatus`,
 	// `containers`, `overrides`, `startedBy`, `stoppedReason`, `createdAt`, `startedAt`, `stoppedAt` and more.
-	Task any `json:"task"`
+	Task any `json:"task" failure:"keep"`
 	// How each container of each task ended.
-	Containers []containerOutcome `json:"containers,omitzero" returned:"with wait_complete"`
+	Containers []containerOutcome `json:"containers,omitzero" returned:"with wait_complete" failure:"keep"`
 	// How the wait went.
-	Rollout *rollout.Report `json:"rollout,omitempty" returned:"after a wait for new tasks, or when ECS could not launch one"`
+	Rollout *rollout.Report `json:"rollout,omitempty" returned:"after a wait for new tasks, or when ECS could not launch one" failure:"keep"`
 }
 
 type containerOutcome struct {

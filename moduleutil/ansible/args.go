@@ -27,27 +27,32 @@ func readLimited(what string, open func() (io.ReadCloser, error)) ([]byte, error
 		return nil, err
 	}
 	defer source.Close()
+	if sizeOf(source) > MaxInputBytes {
+		return nil, tooLarge(what)
+	}
 	data, err := io.ReadAll(io.LimitReader(source, MaxInputBytes+1))
 	if len(data) > MaxInputBytes {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", what, MaxInputBytes>>20)
+		return nil, tooLarge(what)
 	}
 	return data, err
 }
 
-func readArgs(ctx context.Context, open func() (io.ReadCloser, error)) (*pyvalue.Dict, error) {
-	var data []byte
-	done := make(chan error, 1)
-	go func() { // A read from stdin cannot be cancelled, only abandoned.
-		var err error
-		data, err = readLimited("the input", open)
-		done <- err
-	}()
-	var err error
-	select {
-	case err = <-done:
-	case <-ctx.Done():
-		err = context.Cause(ctx)
+// sizeOf returns 0 for a source, such as a pipe, that cannot tell.
+func sizeOf(source io.Reader) int64 {
+	if file, isFile := source.(*os.File); isFile {
+		if info, err := file.Stat(); err == nil {
+			return info.Size()
+		}
 	}
+	return 0
+}
+
+func tooLarge(what string) error {
+	return fmt.Errorf("%s is larger than the limit of %d MiB", what, MaxInputBytes>>20)
+}
+
+func readArgs(ctx context.Context, open func() (io.ReadCloser, error)) (*pyvalue.Dict, error) {
+	data, err := abandonable(ctx, func() ([]byte, error) { return readLimited("the input", open) })
 	if err != nil {
 		return nil, fmt.Errorf("reading the module's arguments: %w", err)
 	}
@@ -100,11 +105,13 @@ func (t *Task) validate(spec *argspec.Spec, args *pyvalue.Dict) (err error) {
 			caller.OlderCore = isOlderCore(text)
 		case key == "_ansible_longshore_progress":
 			t.progressPath = text
+		case key == "_ansible_longshore_predictions":
+			t.memory.known, _ = value.(*pyvalue.Dict)
 		case !strings.HasPrefix(key, "_ansible_"):
 			options.Set(key, value)
 		}
 	}
-	caller.Module, t.given = t.name, options
+	caller.Module, t.given, t.spec = t.name, options, spec
 	t.validated, err = spec.Validate(options, caller)
 	if err == nil && !noLog {
 		t.warnOfUnmaskedPasswords(spec)

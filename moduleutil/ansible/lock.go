@@ -1,27 +1,48 @@
 package ansible
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
 	"syscall"
 	"time"
 
 	"longshore.containers/moduleutil/wait"
 )
 
-// A turn is a lock that the copies of one binary on a machine share. Locking the
-// binary itself needs no writable folder and leaves nothing behind. It only
-// narrows a race, so where it cannot be had the task goes on without.
-type turn struct{ file *os.File }
+// A turn is a lock that one user's tasks on a resource share on a machine. It
+// only narrows a race, so where it cannot be had the task goes on without.
+type turn struct {
+	path string
+	held *os.File
+}
+
+// The folder is fixed, because TMPDIR differs between copies, and the file goes with the lock.
+func turnFor(resource string) *turn {
+	return &turn{path: filepath.Join("/tmp", fmt.Sprintf("longshore-%d-%s.lock", os.Geteuid(), digest(resource)))}
+}
 
 // try reports false if another copy holds the lock.
 func (t *turn) try() bool {
-	if t.file == nil {
-		path, _ := os.Executable()
-		t.file, _ = os.Open(path)
+	if t.held != nil {
+		return true
 	}
-	return t.file == nil || !errors.Is(syscall.Flock(int(t.file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+	file, err := os.OpenFile(t.path, os.O_RDONLY|os.O_CREATE|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0o600)
+	if err != nil {
+		return true
+	}
+	busy := errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+	opened, _ := file.Stat()
+	current, _ := os.Stat(t.path)
+	if busy || !os.SameFile(opened, current) { // Its last holder may have removed it since.
+		_ = file.Close()
+		return false
+	}
+	t.held = file
+	return true
 }
 
 func (t *turn) await(ctx context.Context) {
@@ -31,22 +52,24 @@ func (t *turn) await(ctx context.Context) {
 }
 
 func (t *turn) release() {
-	if t.file != nil {
-		_ = t.file.Close()
-		t.file = nil
+	if t.held != nil {
+		_ = os.Remove(t.path)
+		_ = t.held.Close()
+		t.held = nil
 	}
 }
 
 // planInTurn keeps the lock if the plan is [Plan.Exclusive]. Only such a plan ever waits for it.
-func (m Module[O]) planInTurn(ctx context.Context, task *Task, options O, lock *turn) (*Plan, error) {
+func (m Module[O]) planInTurn(ctx context.Context, task *Task, options O) (plan *Plan, release func(), err error) {
+	lock := turnFor(cmp.Or(task.resource, m.Name))
 	held := task.checkMode || lock.try()
-	plan, err := m.Plan(ctx, task, options)
+	plan, err = m.plan(ctx, task, options)
 	if err == nil && plan.Exclusive && !held {
 		lock.await(ctx)
-		plan, err = m.Plan(ctx, task, options)
+		plan, err = m.plan(ctx, task, options)
 	}
 	if err != nil || !plan.Exclusive {
 		lock.release()
 	}
-	return plan, err
+	return plan, lock.release, err
 }

@@ -2,9 +2,15 @@ package ansible
 
 import (
 	"cmp"
+	"encoding/base64"
+	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"longshore.containers/moduleutil/pyvalue"
 )
@@ -12,69 +18,158 @@ import (
 const (
 	wholeMask   = "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER"
 	partialMask = "********"
+	// shortestPart is the length from which a part of a secret, such as one line, is hidden on its own.
+	shortestPart = 6
 )
 
-// A masker hides secrets in values as Ansible's Python modules do. Keys are left alone.
+var urlPassword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://[^\s/:@"']*:)([^\s/"]+)@`) })
+
+// A masker hides secrets in values. Keys are left alone.
 type masker struct {
-	secrets  map[string]bool
-	replacer *strings.Replacer
+	// whole holds the secrets as they were given.
+	whole map[string]bool
+	// replacer is built on first use: most tasks have no text that needs it.
+	replacer func() *strings.Replacer
+	urls     bool
 }
 
-func newMasker(lists ...[]string) masker {
-	m := masker{secrets: map[string]bool{}}
-	var forms []string
-	for _, secret := range slices.Concat(lists...) {
-		if secret == "" || m.secrets[secret] {
-			continue
+// exactMasker hides what Ansible's Python modules do: the secrets' own text, as it is or quoted.
+func exactMasker(secrets []string) masker {
+	return newMasker(secrets, func() []string { return secrets })
+}
+
+// thoroughMasker also hides every form that a secret may take, and the passwords in URLs.
+func thoroughMasker(secrets, variables []string) masker {
+	m := newMasker(secrets, func() (forms []string) {
+		for _, secret := range slices.Concat(secrets, variables) {
+			forms = append(forms, formsOf(secret)...)
 		}
-		m.secrets[secret] = true
-		// A message may quote a secret, escaped by Go or as Python would.
-		for _, quoted := range []string{`"` + secret + `"`, strconv.Quote(secret), pyvalue.Repr(secret)} {
-			forms = append(forms, quoted[1:len(quoted)-1])
-		}
-	}
-	// Longest first, or a secret that starts another would leave that one's tail showing.
-	slices.SortStableFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	var pairs []string
-	// Duplicates stay: for a single pair, NewReplacer takes quadratic time on a long, repetitive secret.
-	for _, form := range forms {
-		pairs = append(pairs, form, partialMask)
-	}
-	m.replacer = strings.NewReplacer(pairs...)
+		return forms
+	})
+	m.urls = true
 	return m
 }
 
+func newMasker(secrets []string, forms func() []string) masker {
+	m := masker{whole: map[string]bool{}, replacer: sync.OnceValue(func() *strings.Replacer { return replacerOf(forms()) })}
+	for _, secret := range secrets {
+		m.whole[secret] = secret != ""
+	}
+	return m
+}
+
+func replacerOf(forms []string) *strings.Replacer {
+	var spellings []string
+	slices.Sort(forms)
+	for _, form := range slices.Compact(forms) {
+		if form != "" {
+			spellings = append(spellings, quotings(form)...)
+		}
+	}
+	// Longest first, or a secret that starts another would leave that one's tail showing.
+	slices.SortStableFunc(spellings, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	var pairs []string
+	// Duplicates stay: for a single pair, NewReplacer takes quadratic time on a long, repetitive secret.
+	for _, spelling := range spellings {
+		pairs = append(pairs, spelling, partialMask)
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+// quotings returns text as a message may quote it: as it is, or escaped by Go, Python or JSON.
+func quotings(text string) []string {
+	spellings := []string{text}
+	for _, quoted := range []string{strconv.Quote(text), pyvalue.Repr(text), pyvalue.JSON(text)} {
+		spellings = append(spellings, quoted[1:len(quoted)-1])
+	}
+	return spellings
+}
+
+// formsOf returns what a program that was given the secret might print.
+func formsOf(secret string) []string {
+	trimmed := strings.TrimSpace(secret)
+	parts := partsOf(secret)
+	for _, text := range []string{secret, trimmed} {
+		parts = append(parts, base64.RawStdEncoding.EncodeToString([]byte(text)), url.QueryEscape(text), url.PathEscape(text))
+	}
+	decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(secret), ""), "="))
+	if err == nil && isText(decoded) {
+		parts = append(parts, partsOf(string(decoded))...)
+	}
+	parts = slices.DeleteFunc(parts, func(part string) bool { return len(part) < shortestPart })
+	return append(parts, secret, trimmed)
+}
+
+// partsOf returns a secret on one line, its lines, and the values in lines such as password=x or "key": "x".
+func partsOf(secret string) []string {
+	parts := append(passwordsIn(secret), strings.Join(strings.Fields(secret), " "))
+	for line := range strings.Lines(secret) {
+		parts = append(parts, strings.TrimSpace(line))
+		if at := strings.IndexAny(line, "=:"); at >= 0 {
+			parts = append(parts, strings.Trim(line[at+1:], " \t\r\n\"',;"))
+		}
+	}
+	return parts
+}
+
+func isText(data []byte) bool {
+	return utf8.Valid(data) && !strings.ContainsFunc(string(data), func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.IsSpace(r) })
+}
+
+func passwordsIn(text string) (passwords []string) {
+	if strings.Contains(text, "://") {
+		for _, match := range urlPassword().FindAllStringSubmatch(text, -1) {
+			decoded, _ := url.PathUnescape(match[2])
+			passwords = append(passwords, match[2], decoded)
+		}
+	}
+	return passwords
+}
+
 func (m masker) text(text string) string {
-	if m.secrets[text] {
+	if m.whole[text] {
 		return wholeMask
 	}
-	return m.replacer.Replace(text)
-}
-
-// object masks in place, and returns its argument.
-func (m masker) object(object map[string]any) map[string]any {
-	if len(m.secrets) > 0 {
-		for key, item := range object {
-			object[key] = m.value(item)
-		}
+	if m.urls && strings.Contains(text, "://") {
+		text = urlPassword().ReplaceAllString(text, "${1}"+partialMask+"@")
 	}
-	return object
+	return m.replacer().Replace(text)
 }
 
+// value masks in place, and returns its argument.
 func (m masker) value(value any) any {
-	switch value := value.(type) {
-	case string:
-		return m.text(value)
-	case int64, float64:
-		if digits := pyvalue.Str(value); m.text(digits) != digits {
-			return wholeMask
+	if len(m.whole) == 0 && !m.urls {
+		return value
+	}
+	return rewriteLeaves("", value, func(_ string, leaf any) any {
+		switch leaf := leaf.(type) {
+		case string:
+			return m.text(leaf)
+		case int64, float64:
+			// As in Ansible. Under the thorough rules, a short secret would take exit codes and counts with it.
+			if digits := pyvalue.Str(leaf); m.whole[digits] || !m.urls && m.text(digits) != digits {
+				return wholeMask
+			}
 		}
+		return leaf
+	})
+}
+
+// rewriteLeaves replaces, in place, what is neither list nor dict. A leaf's place is
+// the keys that lead to it, with the name of each named item on the way.
+func rewriteLeaves(place string, value any, rewrite func(place string, leaf any) any) any {
+	switch value := value.(type) {
 	case []any:
 		for i, item := range value {
-			value[i] = m.value(item)
+			value[i] = rewriteLeaves(place, item, rewrite)
 		}
+		return value
 	case map[string]any:
-		return m.object(value)
+		name, _ := value["name"].(string)
+		for key, item := range value {
+			value[key] = rewriteLeaves(place+"/"+name+"/"+key, item, rewrite)
+		}
+		return value
 	}
-	return value
+	return rewrite(place, value)
 }

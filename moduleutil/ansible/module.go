@@ -31,17 +31,8 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
-	"time"
 
 	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/wait"
-)
-
-const (
-	// maxPlans bounds how often a task starts over because someone else wrote first.
-	maxPlans = 6
-	// stopGrace is how long an interrupted step may take to undo its work.
-	stopGrace = 30 * time.Second
 )
 
 // Module is an Ansible module whose options are declared by the struct O.
@@ -74,7 +65,7 @@ func (m Module[O]) Main() {
 // Run runs the module on the arguments that open yields. Whatever happens, a
 // panic or the end of ctx included, it returns a valid and masked payload.
 func (m Module[O]) Run(ctx context.Context, open func() (io.ReadCloser, error)) (payload Payload) {
-	task := &Task{name: m.Name, fields: map[string]func() any{}}
+	task := &Task{name: m.Name, fields: map[string]func() any{}, memory: memory{news: map[string]any{}}}
 	var plan *Plan
 	err := protect(func() error {
 		options, err := m.options(ctx, task, open)
@@ -88,6 +79,7 @@ func (m Module[O]) Run(ctx context.Context, open func() (io.ReadCloser, error)) 
 		err = fmt.Errorf("%w (%w)", err, context.Cause(ctx))
 	}
 	if unprintable := protect(func() error { payload = task.payload(plan, err); return nil }); unprintable != nil {
+		task.documents, task.mask = nil, nil // One of them may be what has no JSON form.
 		return task.payload(nil, errors.Join(err, unprintable))
 	}
 	return payload
@@ -105,26 +97,31 @@ func (m Module[O]) options(ctx context.Context, task *Task, open func() (io.Read
 	return argspec.Bind[O](spec, task.validated.Values)
 }
 
-// converge plans and applies, and starts over when the plan went stale.
-func (m Module[O]) converge(ctx context.Context, task *Task, options O) (*Plan, error) {
-	var lock turn
-	defer lock.release()
-	for attempt := 1; ; attempt++ {
-		plan, err := m.planInTurn(ctx, task, options, &lock)
-		if err != nil {
-			return plan, err
+// converge plans, checks and applies, and starts over when the plan went stale.
+func (m Module[O]) converge(ctx context.Context, task *Task, options O) (plan *Plan, err error) {
+	task.locate(options)
+	err = Afresh(ctx, func(ctx context.Context) (err error) {
+		var release func()
+		plan, release, err = m.planInTurn(ctx, task, options)
+		defer release()
+		if plan == nil {
+			return err
 		}
-		err = task.apply(ctx, plan)
-		if !errors.As(err, new(staleError)) {
-			return plan, err
+		task.NoteVariables(plan.Before, plan.After, plan.Result)
+		if refusal := plan.check(ctx, err); refusal != nil {
+			if err == nil && plan.Failed == nil {
+				plan.Result = nil // It is only a prediction.
+			}
+			return refusal
 		}
-		if attempt == maxPlans {
-			return plan, fmt.Errorf("%w (planned %d times)", err, attempt)
-		}
-		if err := wait.Sleep(ctx, 100*time.Millisecond<<attempt); err != nil {
-			return plan, err
-		}
-	}
+		task.follow(plan)
+		return task.apply(ctx, plan)
+	})
+	return plan, err
+}
+
+func (m Module[O]) plan(ctx context.Context, task *Task, options O) (*Plan, error) {
+	return abandonable(ctx, func() (*Plan, error) { return m.Plan(ctx, task, options) })
 }
 
 type panicError struct {
@@ -144,9 +141,4 @@ func protect(run func() error) (err error) {
 		}
 	}()
 	return run()
-}
-
-// Cleanup returns a context for undoing a failed step. It outlives a signal, for a bounded time.
-func Cleanup(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
 }

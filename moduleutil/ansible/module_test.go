@@ -92,7 +92,8 @@ func TestRunner(t *testing.T) {
 		{`{ANSIBLE_MODULE_ARGS: {echo: 1}}`, "echo", `1`},
 		{`{secret: [abc, abcdef, 12], echo: [abc, xabcdefx, 3124, true, {abc: 5}]}`, "echo",
 			`[VALUE_SPECIFIED_IN_NO_LOG_PARAMETER, x********x, VALUE_SPECIFIED_IN_NO_LOG_PARAMETER, true, {abc: 5}]`},
-		{`{steps: [hide, write, fail], echo: token, _ansible_diff: true}`, "[echo,msg,diff.after.a]", `[token, 'doing fail: refused "********"', VALUE_SPECIFIED_IN_NO_LOG_PARAMETER]`},
+		{`{steps: [hide, write], echo: token}`, "echo", `token`},
+		{`{steps: [hide, write, fail], echo: token, _ansible_diff: true}`, "[echo,msg,diff.after.a]", `[VALUE_SPECIFIED_IN_NO_LOG_PARAMETER, 'doing fail: refused "********"', VALUE_SPECIFIED_IN_NO_LOG_PARAMETER]`},
 	} {
 		t.Run(test.args, func(t *testing.T) { moduletest.Run(t, module, test.args).Want(test.path, test.want) })
 	}
@@ -163,19 +164,4 @@ func TestSIGTERM(t *testing.T) {
 	_ = command.Wait()
 	wantOneFailure(t, command, output.String(), "terminated signal received")
 	moduletest.Document{T: t, JSON: output.String()}.Want("changed", "true")
-}
-
-func TestExclusivePlanIsMadeAgainAfterAnotherCopy(t *testing.T) {
-	other, err := os.Open(os.Args[0])
-	if err != nil || syscall.Flock(int(other.Fd()), syscall.LOCK_EX) != nil {
-		t.Fatal("cannot play the other copy:", err)
-	}
-	plans := 0
-	exclusive := ansible.Module[struct{}]{Plan: func(context.Context, *ansible.Task, struct{}) (*ansible.Plan, error) {
-		plans++
-		_ = other.Close()
-		return &ansible.Plan{Exclusive: true, Result: map[string]int{"plans": plans}}, nil
-	}}
-	moduletest.Run(t, exclusive).Want("plans", "2")
-	moduletest.Run(t, exclusive).Want("plans", "3")
 }

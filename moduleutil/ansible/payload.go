@@ -3,14 +3,20 @@ package ansible
 import (
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
+	"strings"
 
+	"longshore.containers/moduleutil/argspec"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/pyvalue"
 )
 
 // Collection is the name of the collection that the modules belong to.
 const Collection = "longshore.containers"
+
+// longestMessage bounds a message that quotes a reply, such as a proxy's error page.
+const longestMessage = 8 << 10
 
 // Payload is what a module prints: the argument of exit_json or fail_json.
 type Payload map[string]any
@@ -23,33 +29,109 @@ func (p Payload) Failed() bool { return p["failed"] == true }
 func (p Payload) String() string { return pyvalue.JSON(map[string]any(p)) }
 
 func (t *Task) payload(plan *Plan, failure error) Payload {
+	if plan == nil {
+		plan = &Plan{}
+	}
+	if failure != nil && plan.Failed != nil {
+		plan.Failed(failure)
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	values := map[string]any{}
-	if plan != nil {
-		result, _ := diff.Plain(plan.Result).(map[string]any)
-		maps.Copy(values, result)
+	values, _ := diff.Plain(plan.Result).(map[string]any)
+	payload := map[string]any{}
+	if failure != nil {
+		values = safeInFailure(values, plan.Result)
 	}
+	maps.Copy(payload, values)
 	for key, value := range t.fields {
-		values[key] = diff.Plain(value())
+		payload[key] = diff.Plain(value())
 	}
-	payload := newMasker(t.validated.Secrets).object(values)
-	maps.Copy(payload, newMasker(t.validated.Secrets, t.hidden).object(t.commentary(plan, failure)))
+	if t.validated.Values != nil {
+		payload["invocation"] = map[string]any{"module_args": t.shownArgs(failure != nil)}
+	}
+	notes := t.notices(failure)
+	if failure == nil {
+		exactMasker(t.validated.Secrets).value(payload)
+		maps.Copy(payload, t.masked(notes))
+	} else {
+		maps.Copy(payload, notes)
+		t.maskFailure(payload)
+	}
+	if shown := t.diff(plan, failure != nil); shown != nil {
+		payload["diff"] = shown
+	}
+	if news := t.memory.news; len(news) > 0 && failure == nil {
+		payload[predictionsKey] = diff.Plain(news)
+	}
 	payload["changed"] = t.changed.Load()
 	return payload
 }
 
-// commentary returns the keys that Ansible itself reads.
-func (t *Task) commentary(plan *Plan, failure error) map[string]any {
+// safeInFailure keeps the values whose fields have the tag failure:"keep". A map declares nothing, and stays.
+func safeInFailure(values map[string]any, result any) map[string]any {
+	declared := reflect.Indirect(reflect.ValueOf(result))
+	if declared.Kind() != reflect.Struct {
+		return values
+	}
+	safe := map[string]any{}
+	for _, field := range reflect.VisibleFields(declared.Type()) {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if value, returned := values[key]; returned && field.Tag.Get("failure") == "keep" {
+			safe[key] = value
+		}
+	}
+	return safe
+}
+
+// shownArgs returns the validated options. A failure shows only the plain ones: any other may hold variables, in any shape.
+func (t *Task) shownArgs(failed bool) any {
+	args, _ := pyvalue.Plain(t.validated.Values).(map[string]any)
+	if !failed {
+		return args
+	}
+	shown := map[string]any{}
+	for _, option := range t.spec.Options {
+		value, given := args[option.Name]
+		text, _ := value.(string)
+		plain := slices.Contains([]argspec.Type{argspec.Str, argspec.Path, argspec.Bool, argspec.Int, argspec.Float}, option.Type)
+		if kind := reflect.ValueOf(value).Kind(); given && plain && kind != reflect.Map && kind != reflect.Slice && !strings.ContainsAny(text, "{[=") {
+			shown[option.Name] = value
+		}
+	}
+	return shown
+}
+
+// maskFailure takes secrets and variables out of a failed payload. Ansible prints one in full.
+func (t *Task) maskFailure(payload map[string]any) {
+	withoutVariables(payload)
+	t.masked(payload)
+	quoted := echoes(t.variables())
+	rewriteLeaves("", payload, func(place string, leaf any) any {
+		if text, isText := leaf.(string); isText && !strings.HasSuffix(place, "/logs") {
+			return quoted.Replace(text)
+		}
+		return leaf
+	})
+	if message := payload["msg"].(string); len(message) > longestMessage {
+		payload["msg"] = strings.ToValidUTF8(message[:longestMessage], "") + "..."
+	}
+}
+
+func (t *Task) masked(values map[string]any) map[string]any {
+	if len(values) > 0 {
+		t.masker().value(values)
+	}
+	return values
+}
+
+// notices returns the keys that Ansible shows to the user.
+func (t *Task) notices(failure error) map[string]any {
 	notes := map[string]any{}
 	if failure != nil {
 		notes["failed"], notes["msg"] = true, failure.Error()
 	}
 	if crash := (*panicError)(nil); errors.As(failure, &crash) {
 		notes["exception"] = string(crash.stack)
-	}
-	if shown := t.diff(plan); shown != nil {
-		notes["diff"] = shown
 	}
 	if warnings := slices.Concat(t.validated.Warnings, t.warnings); len(warnings) > 0 {
 		notes["warnings"] = diff.Plain(warnings)
@@ -61,28 +143,5 @@ func (t *Task) commentary(plan *Plan, failure error) map[string]any {
 	if deprecations != nil {
 		notes["deprecations"] = deprecations
 	}
-	if t.validated.Values != nil {
-		notes["invocation"] = map[string]any{"module_args": pyvalue.Plain(t.validated.Values)}
-	}
 	return notes
-}
-
-// diff returns the value of the diff key, or nil if there is none.
-func (t *Task) diff(plan *Plan) map[string]any {
-	if plan == nil {
-		return nil
-	}
-	shown, _ := diff.Plain(plan.DiffKeys).(map[string]any)
-	if shown == nil && t.showDiff && t.changed.Load() {
-		shown = map[string]any{}
-	}
-	if shown != nil {
-		before, after := diff.Fields(plan.Before, plan.After)
-		for side, fields := range map[string]map[string]any{"before": before, "after": after} {
-			always, _ := shown[side].(map[string]any)
-			maps.Copy(fields, always)
-			shown[side] = fields
-		}
-	}
-	return shown
 }

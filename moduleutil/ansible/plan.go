@@ -10,7 +10,7 @@ import (
 // Plan is what a module found and what it wants done.
 type Plan struct {
 	// Before and After are the normalised states that --diff compares; nil means absent.
-	// They must hold no secret.
+	// They must hold no secret but in environment variables, which the runner masks.
 	Before, After any
 	// DiffKeys, if not nil, makes the result have a diff even when nothing changed,
 	// and holds the keys that it has beside before and after. [Task.Diff] tells when to set it.
@@ -18,13 +18,18 @@ type Plan struct {
 	DiffKeys map[string]any
 	// Result points to the struct whose JSON fields are the module's return values.
 	// It starts as a prediction, which check mode reports, and the steps correct it.
+	// A failure returns only the fields with the tag failure:"keep", and no environment.
 	Result any
+	// Failed, if set, corrects Result when the task has failed, for whatever cause.
+	// Without it, a task that its checks refuse returns no Result.
+	Failed func(cause error)
 	// Exclusive is for a write that the service would happily do twice, such as
-	// registering a revision. The runner then plans and applies under a lock,
-	// so that copies of the task on one machine do it once between them.
+	// registering a revision. The runner then plans and applies under a lock on the
+	// resource (see [Targeted]), so that copies of the task on one machine do it once between them.
 	Exclusive bool
 
-	steps []step
+	checks []func(context.Context) error
+	steps  []step
 }
 
 type step struct {
@@ -32,6 +37,8 @@ type step struct {
 	writes bool
 	run    func(context.Context) error
 	rescue func(context.Context, error) error
+	// parts are the steps of [Plan.Together].
+	parts []step
 }
 
 // Do adds a step that changes something. A plan without one reports no change.
@@ -46,8 +53,18 @@ func (p *Plan) Await(doing string, run func(context.Context) error) {
 	p.steps = append(p.steps, step{doing: doing, run: run})
 }
 
+// Together makes one step of those that add adds. A signal does not come between them:
+// once the first has begun, they go on for a grace period, and a failure is rescued as usual.
+// After a kill, the next plan must be able to see what is left to do.
+func (p *Plan) Together(add func()) {
+	first := len(p.steps)
+	add()
+	parts := slices.Clone(p.steps[first:])
+	p.steps = append(p.steps[:first], step{parts: parts, writes: slices.ContainsFunc(parts, func(s step) bool { return s.writes })})
+}
+
 // Rescue says what to do if the step added last fails, such as putting the old
-// resource back. It may write. The task still fails, with the error that rescue
+// resource back. It may write, also after a signal. The task still fails, with the error that rescue
 // returns, which should wrap cause and say what became of the resource.
 func (p *Plan) Rescue(rescue func(ctx context.Context, cause error) error) {
 	p.steps[len(p.steps)-1].rescue = rescue
@@ -63,34 +80,58 @@ func (t *Task) apply(ctx context.Context, plan *Plan) error {
 		t.changed.Store(plan.Changes())
 		return nil
 	}
-	writing := context.WithValue(ctx, writerKey{}, t)
-	for _, step := range plan.steps {
-		stepCtx := ctx
-		if step.writes {
-			stepCtx = writing
+	return t.runAll(ctx, plan.steps)
+}
+
+func (t *Task) runAll(ctx context.Context, steps []step) error {
+	for _, step := range steps {
+		if len(step.parts) > 0 && ctx.Err() != nil { // Nothing has begun, so there is nothing to rescue.
+			return fmt.Errorf("%s: %w", step.parts[0].doing, context.Cause(ctx))
 		}
-		if err := step.run(stepCtx); err != nil {
-			if step.rescue != nil {
-				err = cmp.Or(step.rescue(writing, err), err)
-			}
-			return fmt.Errorf("%s: %w", step.doing, err)
+		err := t.run(ctx, step)
+		if err == nil {
+			continue
 		}
-		if step.writes {
-			t.changed.Store(true)
+		if step.rescue != nil {
+			unbroken, cancel := Unbroken(context.WithValue(ctx, writerKey{}, t))
+			err = cmp.Or(step.rescue(unbroken, err), err)
+			cancel()
 		}
+		if step.run == nil {
+			return err
+		}
+		return fmt.Errorf("%s: %w", step.doing, err)
 	}
 	return nil
+}
+
+func (t *Task) run(ctx context.Context, step step) error {
+	switch {
+	case step.run == nil:
+		unbroken, cancel := Unbroken(ctx)
+		defer cancel()
+		return t.runAll(unbroken, step.parts)
+	case !step.writes:
+		return step.run(ctx)
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	}
+	err := step.run(context.WithValue(ctx, writerKey{}, t))
+	if err == nil {
+		t.changed.Store(true)
+	}
+	return err
 }
 
 type writerKey struct{}
 
 // PermitWrite fails unless ctx belongs to a [Plan.Do] step. API clients ask
-// before every writing call, so nothing can write while planning or in check mode.
+// before every writing call, so nothing can write while planning or in check mode, nor after a signal.
 func PermitWrite(ctx context.Context, call string) error {
 	if ctx.Value(writerKey{}) == nil {
 		return fmt.Errorf("refusing to call %s outside a step that may write", call)
 	}
-	return nil
+	return context.Cause(ctx)
 }
 
 // Wrote records that a writing call went through. API clients call it, so that
@@ -100,11 +141,3 @@ func Wrote(ctx context.Context) {
 		task.changed.Store(true)
 	}
 }
-
-type staleError struct{ error }
-
-func (e staleError) Unwrap() error { return e.error }
-
-// Stale marks a step's error as caused by someone else's write since the plan
-// was made. The runner then plans again, a few times at most.
-func Stale(err error) error { return staleError{err} }

@@ -17,15 +17,22 @@ type Task struct {
 	checkMode    bool
 	showDiff     bool
 	progressPath string
+	spec         *argspec.Spec
 	given        *pyvalue.Dict
-	validated    argspec.Result
-	changed      atomic.Bool
+	// place and resource come from [Placed] and [Targeted].
+	place, resource string
+	validated       argspec.Result
+	changed         atomic.Bool
 
 	mu           sync.Mutex
 	warnings     []string
 	hidden       []string
 	fields       map[string]func() any
 	lastProgress string
+	memory       memory
+	// documents hold environment variables. They are searched only when something must be masked.
+	documents []any
+	mask      *masker
 }
 
 // Name returns the module's name as the task spelt it.
@@ -64,12 +71,48 @@ func (t *Task) Unmet(err error) error {
 	return nil
 }
 
-// Hide keeps secrets that came from a file or a service out of messages,
-// warnings, diffs and progress. The module's own return values may hold them.
+// Hide keeps secrets that came from a file or a service, in any form, out of messages,
+// warnings, diffs, progress and failures. The return values of a success may hold them.
 func (t *Task) Hide(secrets ...string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.hidden = append(t.hidden, secrets...)
+	t.hidden, t.mask = append(t.hidden, secrets...), nil
+}
+
+// NoteVariables gives the runner documents, such as a spec, whose env and environment keys hold
+// variables to mask. It finds those in the options and in the plan's Before, After and Result by itself.
+func (t *Task) NoteVariables(documents ...any) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.documents, t.mask = append(t.documents, documents...), nil
+}
+
+// Mask hides secrets in what a container printed. Call it before cutting the text: half a secret is not found.
+func (t *Task) Mask(text string) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.masker().text(text)
+}
+
+func (t *Task) variables() []variable {
+	documents := t.documents
+	for _, options := range []*pyvalue.Dict{t.given, t.validated.Values} {
+		if options != nil {
+			documents = append(slices.Clip(documents), pyvalue.Plain(options))
+		}
+	}
+	return variablesIn(documents)
+}
+
+func (t *Task) masker() *masker {
+	if t.mask == nil {
+		var secret []string
+		for _, v := range t.variables() {
+			secret = append(secret, v.secrets()...)
+		}
+		t.mask = new(thoroughMasker(slices.Concat(t.validated.Secrets, t.hidden), secret))
+	}
+	return t.mask
 }
 
 // Report adds a return value that is read when the task ends, however it ends.
@@ -93,6 +136,6 @@ func (t *Task) Progress(line string) {
 	if err != nil {
 		return
 	}
-	_, _ = fmt.Fprintln(file, newMasker(t.validated.Secrets, t.hidden).text(line))
+	_, _ = fmt.Fprintln(file, t.masker().text(line))
 	_ = file.Close()
 }

@@ -18,6 +18,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
@@ -55,6 +56,11 @@ type Connection struct {
 	Config map[string]any `arg:"aws_config"`
 	// Whether to return the API actions that the task used, as `resource_actions`.
 	ListActions bool `arg:"debug_botocore_endpoint_logs" default:"false" env:"ANSIBLE_DEBUG_BOTOCORE_LOGS"`
+}
+
+// Place tells one account and region from another, as far as the options do.
+func (c Connection) Place() string {
+	return strings.Join([]string{c.Region, c.EndpointURL, c.Profile, c.AccessKey}, " ")
 }
 
 // Connect finds the region and the credentials, and fails at once if either is missing.

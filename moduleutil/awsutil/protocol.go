@@ -110,5 +110,5 @@ func carryDocuments(stack *middleware.Stack) error {
 			return err
 		}
 	}
-	return stack.Deserialize.Add(middleware.DeserializeMiddlewareFunc("LongshoreSendOnce", stopUnsafeRetry), middleware.Before)
+	return stack.Deserialize.Add(middleware.DeserializeMiddlewareFunc("LongshoreSendOnce", guardAttempt), middleware.Before)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/smithy-go/middleware"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -89,9 +90,15 @@ type uncertainError struct{ error }
 
 func (e uncertainError) Unwrap() error { return e.error }
 
-func stopUnsafeRetry(
+// guardAttempt sees one try of a write through, and stops a retry that could repeat its effect.
+func guardAttempt(
 	ctx context.Context, in middleware.DeserializeInput, next middleware.DeserializeHandler,
 ) (middleware.DeserializeOutput, middleware.Metadata, error) {
+	if isWrite(middleware.GetOperationName(ctx)) && ctx.Err() == nil { // Cut off by a signal, its outcome would be unknown.
+		var cancel context.CancelFunc
+		ctx, cancel = ansible.Unbroken(ctx)
+		defer cancel()
+	}
 	out, metadata, err := next.HandleDeserialize(ctx, in)
 	var network *net.OpError
 	neverSent := errors.As(err, &network) && network.Op == "dial"

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 )
 
 // Plain returns a deep copy of value's JSON form: nil, bool, string, int64,
@@ -13,6 +14,10 @@ func Plain(value any) any {
 	switch value := value.(type) {
 	case nil, bool, string, int64:
 		return value
+	case float64:
+		if math.IsNaN(value) || math.IsInf(value, 0) { // Ansible sends these, although JSON has no form for them.
+			return value
+		}
 	case map[string]any:
 		if value == nil {
 			return nil

@@ -64,6 +64,15 @@ func (Connection) Rules() argspec.Rules {
 	return argspec.Rules{RequiredTogether: [][]string{{"client_cert", "client_key"}}}
 }
 
+// Place tells one engine from another, as far as the options do.
+func (c Connection) Place() string {
+	if strings.Contains(c.Host, "unix://") {
+		machine, _ := os.Hostname()
+		return machine + " " + c.Host + " " + c.Context
+	}
+	return c.Host
+}
+
 const defaultHost = "unix:///var/run/docker.sock"
 
 // endpoint is where an engine listens. Without tls the connection is plain.

@@ -47,7 +47,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 			return nil, err
 		}
 	}
-	writes := request.Method != http.MethodGet && request.Method != http.MethodHead
+	writes := isWrite(request)
 	if writes {
 		if err := ansible.PermitWrite(ctx, request.Method+" "+request.URL.Path); err != nil {
 			return nil, err
@@ -66,6 +66,10 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	last.reply.Body = io.NopCloser(bytes.NewReader(last.body))
 	return last.reply, nil
+}
+
+func isWrite(request *http.Request) bool {
+	return request.Method != http.MethodGet && request.Method != http.MethodHead
 }
 
 // NotManager is in the error of a swarm call to an engine that is no manager.
@@ -97,9 +101,15 @@ func (t *transport) persist(request *http.Request, payload []byte) exchange {
 }
 
 func (t *transport) try(request *http.Request, payload []byte) (result exchange) {
-	ctx, cancel := context.WithTimeout(request.Context(), t.timeout)
+	parent := request.Context()
+	if isWrite(request) { // Cut off by a signal, its outcome would be unknown.
+		var release context.CancelFunc
+		parent, release = ansible.Unbroken(parent)
+		defer release()
+	}
+	ctx, cancel := context.WithTimeout(parent, t.timeout)
 	defer cancel()
-	request, parent := request.Clone(ctx), request.Context()
+	request = request.Clone(ctx)
 	if request.Body, request.ContentLength = http.NoBody, int64(len(payload)); len(payload) > 0 {
 		request.Body = io.NopCloser(bytes.NewReader(payload))
 	}
@@ -130,7 +140,7 @@ func messageOf(body []byte) string {
 	if message := gjson.GetBytes(body, "message"); message.Exists() {
 		return message.String()
 	}
-	return strings.TrimSpace(string(body[:min(len(body), 500)]))
+	return strings.TrimSpace(string(body))
 }
 
 func (t *transport) note(request *http.Request, result exchange) {

@@ -118,19 +118,21 @@ func (t Target) Watch(ctx context.Context, task *ansible.Task) (*Report, error) 
 		return report, nil
 	}
 	report.Cause = strings.Join(strings.Fields(cmp.Or(last.Cause, "the platform gave no reason")), " ")
-	t.readLogs(ctx, report)
+	t.readLogs(ctx, task, report)
 	return report, errors.New(report.Cause)
 }
 
 // readLogs never fails: a log that cannot be read must not hide the cause.
-func (t Target) readLogs(ctx context.Context, report *Report) {
+func (t Target) readLogs(ctx context.Context, task *ansible.Task, report *Report) {
 	if t.Logs == nil || len(report.FailedTasks) == 0 {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, logsTimeout)
 	defer cancel()
 	lines, err := t.Logs(ctx, report.FailedTasks[0])
-	report.Logs = append(report.Logs, lines[max(len(lines)-LogLines, 0):]...)
+	for _, line := range lines[max(len(lines)-LogLines, 0):] {
+		report.Logs = append(report.Logs, task.Mask(line))
+	}
 	if err != nil {
 		report.LogsError = err.Error()
 	}

@@ -18,6 +18,7 @@ from ansible.errors import AnsibleActionFail
 from ansible.release import __version__ as core_version
 from ansible.utils.display import Display
 
+from . import predictions
 from .binaries import Binaries, platform_of
 from .core import CoreAction, Result
 from .group_defaults import original_defaults
@@ -59,11 +60,13 @@ class BinaryAction(CoreAction):
         self._binaries = Binaries(self.module)
         args = original_defaults(self, self.module, task_vars) | self.task.args
         args = json.loads(json.dumps(args, default=_plain))
+        if not self.task.async_val:  # Its result does not come back this way.
+            predictions.offer(args, self.task.check_mode)
         try:
             outcome = None if short_lacks else self._run_the_short_way(args, task_vars)
             if outcome is None and ordinary_lacks:
                 raise _cannot_run(ordinary_lacks)
-            return result | (outcome or self.ship_and_run(self._binaries.get(self._platform()), args, task_vars))
+            return result | predictions.collect(outcome or self.ship_and_run(self._binaries.get(self._platform()), args, task_vars))
         finally:
             if not self.task.async_val:
                 self.remove_temporary_folder()

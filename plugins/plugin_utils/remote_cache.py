@@ -1,7 +1,8 @@
 """Keeps binaries on a remote host, so that a warm task is one command.
 
 The cache is ~/.cache/longshore/bin of the user who runs the binary, and a file's name is
-<module>-<SHA-256 of its content>. Only POSIX sh and common utilities are needed on the host.
+<module>-<SHA-256 of its content>. Reading a binary takes longer than running it, so its digest is checked
+only if it is newer than its stamp in ../checked, or has printed no result. Only POSIX sh and common utilities are needed on the host.
 """
 
 from __future__ import annotations
@@ -23,6 +24,9 @@ _STORED = "longshore-cache-stored"
 
 # Root must not run what another user could have written, so every folder on the way must be the runner's own.
 _PRELUDE = 'd="$HOME/.cache/longshore/bin"; ours() { [ -O "$HOME" ] && [ -O "$HOME/.cache" ] && [ -O "${d%/*}" ] && [ -O "$d" ]; }; '
+# Checks file $1 against digest $2. Where the host has no SHA-256 tool, gzip's checksum and the size stand in.
+_PRELUDE += 'whole() { { sha256sum <"$1" || shasum -a 256 <"$1" || echo "$2"; } 2>/dev/null | grep -q "$2"; }; '
+_PRELUDE += 'c="${d%/*}/checked"; stamp() { (umask 077; mkdir -p "$c" && : >"$c/${1##*/}") 2>/dev/null; :; }; '
 
 
 class _Binary:
@@ -42,6 +46,9 @@ def run_cached(shell: Shell, binaries: Binaries, args: bytes) -> Output | None:
     """Run the module from the host's cache, filling it if need be. None means that the host can keep no cache."""
     known = {platform: _Binary(binaries.module, path) for platform, path in binaries.at_hand().items()}
     output = _run(shell, known, args)
+    if not any(line.startswith(("{", _MISS, _UNUSABLE)) for line in output["stdout_lines"]):
+        checked = _run(shell, known, b"", only_check=True)
+        output = output if _after(_MISS, checked) is None else checked
     if (uname := _after(_MISS, output)) is not None:
         platform = platform_of(uname)
         binary = _Binary(binaries.module, binaries.get(platform))
@@ -56,17 +63,21 @@ def _after(marker: str, output: Output) -> str | None:
     return next((line.removeprefix(marker) for line in lines if line.startswith(marker)), None)
 
 
-def _run(shell: Shell, known: dict[str, _Binary], args: bytes) -> Output:
+def _run(shell: Shell, known: dict[str, _Binary], args: bytes, only_check: bool = False) -> Output:
     cases = "".join(
         "|".join(f'"{uname}"' for uname in PLATFORMS[platform]) + f') f="$d/{binary.name}" n={binary.size};; '
         for platform, binary in known.items()
     )
+    trusted = "false" if only_check else '[ -f "$c/${f##*/}" ] && ! [ "$f" -nt "$c/${f##*/}" ]'
+    sound = f'{{ {trusted} || {{ whole "$f" "${{f##*-}}" && stamp "$f"; }}; }}'
+    run = ":" if only_check else f'{shell.environment} "$f"'
     # A miss still drains its input, or a large one would break the sender's pipe.
     return shell.feed(
         lambda source: (
             f'{_PRELUDE}p=$(uname -sm); case "$p" in {cases}*) f= n=;; esac; '
-            f'if ! {{ ours && [ -f "$f" ] && [ $(wc -c <"$f") -eq "$n" ]; }}; then cat {source} >/dev/null; echo; echo "{_MISS}$p"; '
-            f'elif [ -x "$f" ]; then {shell.environment} "$f" {source}; '
+            f'if ! {{ ours && [ -f "$f" ] && [ $(wc -c <"$f") -eq "$n" ] && {sound}; }}; '
+            f'then cat {source} >/dev/null; echo; echo "{_MISS}$p"; '
+            f'elif [ -x "$f" ]; then {run} {source}; '
             f"else cat {source} >/dev/null; echo; echo {_UNUSABLE}; fi"
         ),
         args,
@@ -74,15 +85,14 @@ def _run(shell: Shell, known: dict[str, _Binary], args: bytes) -> Output:
 
 
 def _store(shell: Shell, module: str, binary: _Binary) -> bool:
-    # A name of its own and a rename keep racing forks from running half a file. Where the host
-    # has no SHA-256 tool, gzip's checksum and the size stand in.
+    # A name of its own and a rename keep racing forks from running half a file.
     output = shell.feed(
         lambda source: (
             f'{_PRELUDE}umask 077; t=; if [ -O "$HOME" ] && mkdir -p "$d" && ours && t=$(mktemp "$d/{module}-part.XXXXXX") && '
             f'gzip -dc {source} >"$t" && [ $(wc -c <"$t") -eq {binary.size} ] && '
-            f'{{ sha256sum <"$t" || shasum -a 256 <"$t" || echo {binary.digest}; }} 2>/dev/null | grep -q {binary.digest} && '
-            f'chmod 700 "$t" && mv -f "$t" "$d/{binary.name}"; then echo; echo {_STORED}; '
-            f'find "$d" -type f -name "{module}-*" -mtime +30 -exec rm -f {{}} +; '
+            f'whole "$t" {binary.digest} && '
+            f'chmod 700 "$t" && mv -f "$t" "$d/{binary.name}"; then stamp {binary.name}; echo; echo {_STORED}; '
+            f'find "$d" "$c" -type f -name "{module}-*" -mtime +30 -exec rm -f {{}} +; '
             f'else rm -f "$t"; cat {source} >/dev/null; fi'
         ),
         binary.compressed(),

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import os
 import shutil
 
 import pytest
@@ -46,6 +47,21 @@ def test_cold_warm_and_truncated(run, ssh, aws):
 
     binary.write_bytes(binary.read_bytes()[:100_000])
     assert changes(run([CREATE], node=ssh.host("plain"))) == [False]
+    assert_whole(ssh.cache("plain"))
+
+
+@pytest.mark.parametrize("unnoticed", [False, True], ids=["overwritten", "rotted"])
+def test_a_corrupt_binary_of_the_right_size_is_replaced(run, ssh, unnoticed):
+    run([CREATE], node=ssh.host("plain")).check()
+    binary = assert_whole(ssh.cache("plain"))
+    content, status = binary.read_bytes(), binary.stat()
+    if unnoticed:
+        binary.write_bytes(content[:4096].ljust(len(content), b"\0"))
+        os.utime(binary, ns=(status.st_atime_ns, status.st_mtime_ns))
+    else:  # It would still run, and get its result wrong.
+        binary.write_bytes(content.replace(b"clusterName", b"clusterNamf"))
+    (result,) = run([CREATE], node=ssh.host("plain")).check().results
+    assert (result["changed"], result["cluster"]["clusterName"]) == (False, "prod")
     assert_whole(ssh.cache("plain"))
 
 

@@ -1,0 +1,199 @@
+package ansible_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/moduletest"
+)
+
+type named struct {
+	Name string `arg:"name"`
+	Env  any    `arg:"env"`
+}
+
+func (n named) Resource() string { return "thing " + n.Name }
+
+func planning(build func(*ansible.Task, *ansible.Plan, named) error) ansible.Module[named] {
+	return ansible.Module[named]{Name: "probe", Plan: func(_ context.Context, task *ansible.Task, opts named) (*ansible.Plan, error) {
+		plan := &ansible.Plan{}
+		return plan, build(task, plan, opts)
+	}}
+}
+
+func succeed(context.Context) error { return nil }
+
+func runUnder(ctx context.Context, t *testing.T, module ansible.Module[named]) moduletest.Result {
+	payload := module.Run(ctx, func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("{}")), nil })
+	return moduletest.Result{Document: moduletest.Document{T: t, JSON: payload.String()}}
+}
+
+func TestASignalAtEachStep(t *testing.T) {
+	for signalIn, want := range map[string]string{
+		"first": "first", "remove": "first remove create", "create": "first remove create", "last": "first remove create last undo",
+	} {
+		ctx, signal := context.WithCancel(t.Context())
+		var ran []string
+		step := func(name string) func(context.Context) error {
+			return func(ctx context.Context) error {
+				if err := ansible.PermitWrite(ctx, name); err != nil {
+					return err
+				}
+				if ran = append(ran, name); name == signalIn {
+					signal()
+				}
+				if name == "last" {
+					return ctx.Err()
+				}
+				return nil
+			}
+		}
+		runUnder(ctx, t, planning(func(_ *ansible.Task, plan *ansible.Plan, _ named) error {
+			plan.Do("first", step("first"))
+			plan.Together(func() {
+				plan.Do("remove", step("remove"))
+				plan.Do("create", step("create"))
+			})
+			plan.Rescue(func(ctx context.Context, _ error) error { return step("put back")(ctx) })
+			plan.Do("next", succeed)
+			plan.Do("last", step("last"))
+			plan.Rescue(func(ctx context.Context, _ error) error { return step("undo")(ctx) })
+			return nil
+		})).WantFailure("canceled").Want("changed", "true")
+		signal()
+		if got := strings.Join(ran, " "); got != want {
+			t.Errorf("a signal in %s: ran %q, want %q", signalIn, got, want)
+		}
+	}
+}
+
+func TestASignalEndsAReadFromAFIFO(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "fifo")
+	if err := syscall.Mkfifo(path, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ctx, signal := context.WithCancel(t.Context())
+	defer signal()
+	runUnder(ctx, t, planning(func(*ansible.Task, *ansible.Plan, named) error {
+		signal()
+		_, err := ansible.ReadFile(path)
+		return err
+	})).WantFailure("waiting for input")
+}
+
+func TestChecksReportEveryFaultAndWriteNothing(t *testing.T) {
+	module := planning(func(_ *ansible.Task, plan *ansible.Plan, _ named) error {
+		plan.Result = map[string]any{"predicted": true}
+		plan.Do("writing", succeed)
+		plan.Refuse(nil, errors.New("a"))
+		plan.Check(func(context.Context) error { return errors.Join(errors.New("b"), errors.New("a")) })
+		plan.Check(func(ctx context.Context) error { return ansible.PermitWrite(ctx, "Put") })
+		return nil
+	})
+	for _, mode := range []string{`{}`, moduletest.CheckMode} {
+		moduletest.Run(t, module, mode).Want("{changed,msg,predicted}",
+			`{changed: false, msg: "checking the task: 3 faults: (1) a; (2) b; (3) refusing to call Put outside a step that may write"}`)
+	}
+}
+
+func TestAFailureKeepsOnlyDeclaredFieldsAndNoVariable(t *testing.T) {
+	module := planning(func(_ *ansible.Task, plan *ansible.Plan, opts named) error {
+		spec := map[string]any{"id": "x", "tags": map[string]any{"env": "prod"}, "Env": opts.Env}
+		plan.After, plan.Result = spec, &struct {
+			Kept    any `json:"kept" failure:"keep"`
+			Dropped any `json:"dropped"`
+		}{spec, "text"}
+		plan.Do("writing", succeed)
+		plan.Do("writing", func(context.Context) error { return errors.New(`refused MODE=canary-1 and {"value":"canary-1"}`) })
+		return nil
+	})
+	for _, env := range []string{`{MODE: canary-1}`, `[MODE=canary-1]`, `MODE=canary-1`, `[{name: MODE, value: canary-1}]`} {
+		result := moduletest.Run(t, module, `{_ansible_diff: true, env: `+env+`}`).WantFailure("refused MODE=********")
+		result.Want("{kept,dropped}", `{kept: {id: x, tags: {env: prod}}}`)
+		if strings.Contains(result.JSON, "canary") {
+			t.Errorf("%s leaked: %s", env, result.JSON)
+		}
+	}
+}
+
+func TestEveryFormOfASecretIsMasked(t *testing.T) {
+	for secret, printed := range map[string][]string{
+		"plum-tree\n":                    {"plum-tree", "cGx1bS10cmVl", "cGx1bS10cmVlCg"},
+		"line one\r\n  line two\r\n":     {"line one", "line two", "line one line two"},
+		"cGx1bS10cmVlCg==":               {"plum-tree"},
+		"{\n \"key\": \"plum-tree\",\n}": {"plum-tree"},
+		"db://app:p%40ssword@host":       {"p@ssword", "p%40ssword"},
+		"pâte à choux":                   {`p\u00e2te \u00e0 choux`, "p%C3%A2te+%C3%A0+choux"},
+	} {
+		for _, text := range printed {
+			moduletest.Run(t, planning(func(task *ansible.Task, _ *ansible.Plan, _ named) error {
+				task.Hide(secret)
+				return fmt.Errorf("saw <%s>", text)
+			})).WantFailure("saw <********>")
+		}
+	}
+}
+
+func TestADiffHidesSecretValuesAndShowsThatTheyChange(t *testing.T) {
+	for _, test := range []struct{ before, after, want string }{
+		{`{DB_PASSWORD: a, MODE: a, API_KEY: same}`, `{DB_PASSWORD: b, MODE: b, API_KEY: same, KEY_FILE: /run/key}`,
+			`[{DB_PASSWORD: "********", MODE: a}, {DB_PASSWORD: "******** (changed)", MODE: b, KEY_FILE: /run/key}]`},
+		{`[TOKEN=one, PW=same]`, `[TOKEN=two, PW=same, A=1]`,
+			`[["TOKEN=********", "PW=********"], ["TOKEN=******** (changed)", "PW=********", A=1]]`},
+		{`[{name: URL, value: "pg://app:one@db"}]`, `[{name: URL, value: "pg://app:two@db"}]`,
+			`[[{name: URL, value: "pg://app:********@db"}], [{name: URL, value: "pg://app:********@db (changed)"}]]`},
+	} {
+		moduletest.Run(t, planning(func(_ *ansible.Task, plan *ansible.Plan, _ named) error {
+			plan.Before, plan.After = moduletest.Parse(t, `{env: `+test.before+`}`), moduletest.Parse(t, `{env: `+test.after+`}`)
+			plan.Do("writing", succeed)
+			return nil
+		}), moduletest.CheckMode).Want("[diff.before.env,diff.after.env]", test.want)
+	}
+}
+
+func TestCheckModeSaysWhatItCannotSee(t *testing.T) {
+	module := planning(func(_ *ansible.Task, plan *ansible.Plan, opts named) error {
+		if opts.Env != nil {
+			plan.Do("writing", succeed)
+		}
+		return nil
+	})
+	first := moduletest.Run(t, module, moduletest.CheckMode, `{name: a, env: new, _ansible_longshore_predictions: {}}`)
+	known := `{_ansible_longshore_predictions: ` + first.Get("longshore_predictions").Raw + `}`
+	moduletest.Run(t, module, moduletest.CheckMode, known, `{name: a}`).Want("warnings.#", "1")
+	moduletest.Run(t, module, moduletest.CheckMode, known, `{name: b}`).Want("warnings", "null")
+	moduletest.Run(t, module, known, `{name: a}`).Want("[warnings,longshore_predictions.@values]", "[[null]]")
+}
+
+func TestExclusivePlansTakeTurnsByResource(t *testing.T) {
+	var plans atomic.Int64
+	inner, release := make(chan struct{}), make(chan struct{})
+	finished := make(chan struct{})
+	go func() {
+		defer close(finished)
+		moduletest.Run(t, planning(func(_ *ansible.Task, plan *ansible.Plan, _ named) error {
+			plan.Exclusive = true
+			plan.Do("holding", func(context.Context) error { close(inner); <-release; return nil })
+			return nil
+		}), `{name: a}`)
+	}()
+	<-inner
+	copied := planning(func(_ *ansible.Task, plan *ansible.Plan, opts named) error {
+		plan.Exclusive, plan.Result = true, map[string]any{"plans": plans.Add(1)}
+		if opts.Name == "a" && plans.Load() == 2 {
+			close(release)
+			<-finished
+		}
+		return nil
+	})
+	moduletest.Run(t, copied, `{name: b}`).Want("plans", "1")
+	moduletest.Run(t, copied, `{name: a}`).Want("plans", "3")
+}

@@ -1,0 +1,64 @@
+package ansible
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	// stopGrace is how long work that must not be left half done may go on after a signal.
+	stopGrace = 30 * time.Second
+	// lastWords is how long work that can be abandoned gets to say what it was doing.
+	lastWords = 500 * time.Millisecond
+)
+
+// Unbroken returns a context that a signal ends only after a grace period. The runner gives one
+// to [Plan.Together] and [Plan.Rescue]; API clients use one for a write that is on its way.
+func Unbroken(ctx context.Context) (context.Context, context.CancelFunc) {
+	unbroken, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() {
+		select {
+		case <-time.After(stopGrace):
+			cancel(context.Cause(ctx))
+		case <-unbroken.Done():
+		}
+	})
+	return unbroken, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
+// Cleanup returns a context for undoing a failed step. It outlives a signal, for a bounded time.
+//
+// Deprecated: undo in [Plan.Rescue], whose context does so already, or use [Unbroken].
+func Cleanup(ctx context.Context) (context.Context, context.CancelFunc) { return Unbroken(ctx) }
+
+// abandonable runs work that does not write, and gives up on it soon after ctx ends.
+// A read from a pipe, or a program that waits for a passphrase, cannot be cancelled.
+func abandonable[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var result, none T
+	done := make(chan error, 1)
+	go func() {
+		done <- protect(func() (err error) {
+			result, err = work()
+			return err
+		})
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return result, err
+	case <-time.After(lastWords):
+		return none, abandonedError{context.Cause(ctx)}
+	}
+}
+
+type abandonedError struct{ error }
+
+func (e abandonedError) Error() string { return "waiting for input: " + e.error.Error() }
+func (e abandonedError) Unwrap() error { return e.error }
