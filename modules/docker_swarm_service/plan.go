@@ -30,7 +30,8 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	current, err := swarmutil.FindService(ctx, engine, opts.Name)
+	var stored dockerutil.StoredSpec
+	current, err := swarmutil.FindService(ctx, engine, opts.Name, &stored)
 	if err := dockerutil.UnlessNoSwarm(task, err); err != nil {
 		return nil, dockerutil.Known(err, "Error looking for service named %s", opts.Name)
 	}
@@ -50,7 +51,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return plan, nil
 	}
 
-	change := &swarmutil.Change{Engine: engine, Task: task, Current: current, Force: opts.ForceUpdate, Rollout: opts.Options, Auth: opts.auth(task)}
+	change := &swarmutil.Change{Engine: engine, Task: task, Current: current, Stored: stored, Force: opts.ForceUpdate, Rollout: opts.Options, Auth: opts.auth(task)}
 	if change.Wanted, err = wanted(ctx, change, opts); err != nil {
 		return nil, fmt.Errorf("planning service %s: %w", opts.Name, err)
 	}

@@ -52,6 +52,7 @@ func (t *Task) payload(plan *Plan, failure error) Payload {
 	notes := t.notices(failure)
 	if failure == nil {
 		exactMasker(t.validated.Secrets).value(payload)
+		exactMasker(t.hidden).value(payload["invocation"])
 		maps.Copy(payload, t.masked(notes))
 	} else {
 		maps.Copy(payload, notes)

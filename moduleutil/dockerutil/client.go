@@ -62,7 +62,7 @@ func (c Connection) Connect(ctx context.Context, task *ansible.Task) (*Client, e
 	}
 	engine.newest, err = engine.ping(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("Error connecting to the Docker engine at %s: %w%s", target.host, err, advice(err))
+		return nil, Known(fmt.Errorf("Error connecting to the Docker engine at %s: %w%s", target.host, err, advice(err)), "Error connecting: Error while fetching server API version")
 	}
 	version, err := agree(pinned, engine.newest)
 	if err != nil {
@@ -159,5 +159,6 @@ func (c *Client) Require(version, option string, used bool) error {
 	if !used || c.Speaks(version) {
 		return nil
 	}
-	return fmt.Errorf("Docker API version is %s. Minimum version required is %s to set %s.", c.ClientVersion(), version, option)
+	err := fmt.Errorf("Docker API version is %s. Minimum version required is %s to set %s.", c.ClientVersion(), version, option)
+	return Known(err, "Minimum version required is %s to set %s option.", version, option)
 }

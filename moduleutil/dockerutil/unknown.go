@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+	"slices"
 	"strings"
 
 	"longshore.containers/moduleutil/diff"
@@ -15,22 +16,33 @@ import (
 
 // StoredSpec is a spec as the engine holds it, with the members that are newer than Docker's structs.
 // An update replaces a spec whole, so it must send those back. The zero value holds none.
-type StoredSpec struct{ members Doc }
+type StoredSpec struct{ object []byte }
 
-// ReadSpec reads the spec of the object at an API path, such as /services/ID. One that is gone is empty.
-func (c *Client) ReadSpec(ctx context.Context, path string) (StoredSpec, error) {
-	var object struct{ Spec Doc }
-	reply, _, err := c.do(ctx, http.MethodGet, "/v"+c.newest+path, nil, nil, nil)
-	if err == nil {
-		err = decode(reply, []any{&object})
+// UnmarshalJSON takes a whole object, such as a service, so that a StoredSpec can be a target of [Client.Get].
+func (s *StoredSpec) UnmarshalJSON(object []byte) error {
+	s.object = slices.Clone(object)
+	return nil
+}
+
+// ReadSpec reads the spec of the object at an API path, such as /services/ID, unless
+// stored has it already from the engine's newest API. An object that is gone has an empty one.
+func (c *Client) ReadSpec(ctx context.Context, path string, stored *StoredSpec) (err error) {
+	if stored.object == nil || c.ClientVersion() != c.newest {
+		stored.object, _, err = c.do(ctx, http.MethodGet, "/v"+c.newest+path, nil, nil, nil)
 	}
-	return StoredSpec{object.Spec}, IgnoreNotFound(err)
+	return IgnoreNotFound(err)
 }
 
 // PostSpec is [Client.Post] for a spec that takes the place of stored, whose unknown members it keeps.
 func (c *Client) PostSpec(ctx context.Context, path string, query url.Values, header http.Header, spec any, stored StoredSpec, targets ...any) error {
+	var object struct{ Spec Doc }
+	if stored.object != nil {
+		if err := decode(stored.object, []any{&object}); err != nil {
+			return err
+		}
+	}
 	known := diff.Plain(spec)
-	whole := keepUnknown(diff.Plain(known), diff.Plain(stored.members), reflect.TypeOf(spec))
+	whole := keepUnknown(diff.Plain(known), diff.Plain(object.Spec), reflect.TypeOf(spec))
 	if reflect.DeepEqual(known, whole) {
 		return c.Post(ctx, path, query, header, spec, targets...)
 	}
@@ -40,8 +52,8 @@ func (c *Client) PostSpec(ctx context.Context, path string, query url.Values, he
 
 // Update gives the object at an API path a new spec, and keeps the members that Docker's structs do not know.
 func (c *Client) Update(ctx context.Context, path string, query url.Values, spec any) error {
-	stored, err := c.ReadSpec(ctx, path)
-	if err != nil {
+	var stored StoredSpec
+	if err := c.ReadSpec(ctx, path, &stored); err != nil {
 		return err
 	}
 	return c.PostSpec(ctx, path+"/update", query, nil, spec, stored)

@@ -34,6 +34,8 @@ type Change struct {
 	Task   *ansible.Task
 	// Current is nil if the service does not exist.
 	Current *swarm.Service
+	// Stored is Current as the engine sent it. Left empty, it is read before the write.
+	Stored dockerutil.StoredSpec
 	// Wanted is the whole spec, with networks, secrets and configs given by id.
 	// [Change.Decide] respells it with [Align]. Steps read it when they run, so
 	// an earlier step may fill in ids.
@@ -52,8 +54,6 @@ type Change struct {
 	decided bool
 	// earlier are the tasks from before the write.
 	earlier []swarm.Task
-	// stored is the spec that the write replaces.
-	stored dockerutil.StoredSpec
 }
 
 // Decide settles Wanted and returns what has to be done.
@@ -119,7 +119,7 @@ func (c *Change) noteWhatIs(ctx context.Context) (err error) {
 	if c.Current == nil {
 		return nil
 	}
-	if c.stored, err = c.Engine.ReadSpec(ctx, "/services/"+c.ID); err != nil {
+	if err := c.Engine.ReadSpec(ctx, "/services/"+c.ID, &c.Stored); err != nil {
 		return err
 	}
 	if c.Rollout.Waits() {
@@ -141,7 +141,7 @@ func (c *Change) post(ctx context.Context, path string, query url.Values, spec s
 		}
 	}
 	var reply swarm.ServiceCreateResponse
-	err = c.Engine.PostSpec(ctx, path, query, header, spec, c.stored, &reply)
+	err = c.Engine.PostSpec(ctx, path, query, header, spec, c.Stored, &reply)
 	for _, warning := range reply.Warnings {
 		c.Task.Warn("%s", strings.Join(strings.Fields(warning), " "))
 	}

@@ -77,14 +77,14 @@ func (s *Stack) Apply(ctx context.Context, change *Change) (err error) {
 
 // Remove removes a service from the stack.
 func (s *Stack) Remove(ctx context.Context, service swarm.Service) error {
-	stored, err := s.Engine.ReadSpec(ctx, "/services/"+service.ID)
-	if err != nil {
+	gone := &Change{ID: service.ID, Wanted: service.Spec}
+	if err := s.Engine.ReadSpec(ctx, "/services/"+service.ID, &gone.Stored); err != nil {
 		return err
 	}
 	if err := s.Engine.Delete(ctx, "/services/"+service.ID); err != nil {
 		return err
 	}
-	s.removed = append(s.removed, &Change{ID: service.ID, Wanted: service.Spec, stored: stored})
+	s.removed = append(s.removed, gone)
 	return nil
 }
 
@@ -162,7 +162,7 @@ func (s *Stack) revert(ctx context.Context) (func(context.Context) (rollout.Verd
 	}
 	for _, gone := range s.removed {
 		restore := back.Add(nil, gone.Wanted)
-		restore.stored = gone.stored
+		restore.Stored = gone.Stored
 		note(gone.Wanted.Name, restore.Apply(ctx))
 	}
 	return (&stackWatcher{Stack: back, rollingBack: true}).observe, errors.Join(failures...)

@@ -22,7 +22,7 @@ options:
       - docker_api_version
     default: auto
     description:
-      - Version of the Engine API to speak. C(auto) picks the newest that both sides know. Falls back on C(DOCKER_API_VERSION).
+      - Version of the Engine API to speak. C(auto) picks the newest that the engine has. Falls back on C(DOCKER_API_VERSION).
     type: str
   ca_path:
     aliases:
