@@ -14,6 +14,8 @@
 package main
 
 import (
+	"fmt"
+
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/awsutil"
 )
@@ -48,6 +50,10 @@ type options struct {
 	OverrideCapacity bool `arg:"override_task_capacity"`
 
 	awsutil.Connection
+}
+
+func (o options) Resource() string {
+	return fmt.Sprintf("scaling policy %s for %s of %s", o.Name, o.Dimension, o.ResourceID)
 }
 
 type tracking struct {

@@ -104,6 +104,8 @@ type options struct {
 	awsutil.Connection
 }
 
+func (o options) Resource() string { return batchutil.EnvironmentName(o.Name) }
+
 type result struct {
 	// What was done: `none`, `added`, `updated` or `deleted`.
 	Action string `json:"batch_compute_environment_action" failure:"keep"`

@@ -72,6 +72,13 @@ type options struct {
 	awsutil.Connection
 }
 
+func (o options) Resource() string {
+	if o.ID == "" { // A submission may rightly repeat.
+		return ""
+	}
+	return "Batch job " + o.ID
+}
+
 func (options) Rules() argspec.Rules {
 	return argspec.Rules{
 		RequiredOneOf:    [][]string{{"job_id", "job_name"}},

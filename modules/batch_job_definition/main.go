@@ -11,6 +11,7 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/argspec"
 	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/batchutil"
 )
 
 var module = ansible.Module[options]{Name: "batch_job_definition", OldNames: []string{"aws_batch_job_definition"}, Plan: plan}
@@ -90,6 +91,8 @@ type options struct {
 	awsutil.Tagging
 	awsutil.Connection
 }
+
+func (o options) Resource() string { return batchutil.DefinitionName(o.Name) }
 
 func (options) Rules() argspec.Rules {
 	return argspec.Rules{RequiredIf: []argspec.RequiredIf{{Option: "state", Value: "present", Needs: []string{"image"}}}}

@@ -38,6 +38,8 @@ type options struct {
 	awsutil.Connection
 }
 
+func (o options) Resource() string { return batchutil.QueueName(o.Name) }
+
 type timeLimitAction struct {
 	// Why the job is stuck, such as `MISCONFIGURATION:JOB_RESOURCE_REQUIREMENT`.
 	Reason string `arg:"reason,required"`

@@ -4,18 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/aws/aws-sdk-go-v2/service/batch/schemas"
-
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/batchutil"
-	"longshore.containers/moduleutil/diff"
 )
-
-var sameness = diff.Rules{
-	Defaults: map[string]any{"schedulingPolicyArn": ""},
-	Sets:     []string{"computeEnvironmentOrder", "jobStateTimeLimitActions"},
-}
 
 type planner struct {
 	options
@@ -53,43 +45,6 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		err = p.create(wanted)
 	}
 	return &p.Plan, err
-}
-
-// wanted returns the options that were given, in the form of Batch's record of a queue.
-func (o options) wanted() (awsutil.Doc, error) {
-	request := awsutil.NewRequest(schemas.JobQueueDetail)
-	request.Set("state", "job_queue_state", o.QueueState)
-	request.Set("priority", "priority", o.Priority)
-	request.Set("computeEnvironmentOrder", "compute_environment_order", o.EnvironmentOrder)
-	request.Set("schedulingPolicyArn", "scheduling_policy_arn", o.SchedulingPolicyARN)
-	request.Set("jobStateTimeLimitActions", "job_state_time_limit_actions", o.TimeLimitActions)
-	wanted, err := request.Doc()
-	for i, entry := range wanted.Docs("computeEnvironmentOrder") {
-		if entry["order"] == nil || entry.String("computeEnvironment") == "" {
-			return nil, fmt.Errorf("compute_environment_order[%d] needs both order and compute_environment", i)
-		}
-	}
-	return wanted, err
-}
-
-func settings(queue awsutil.Doc) awsutil.Doc {
-	return sameness.Normalize(queue.Pick("state", "priority", "computeEnvironmentOrder", "schedulingPolicyArn", "jobStateTimeLimitActions", "tags"))
-}
-
-// apply returns current as it would be with the wanted settings. Its environments keep Batch's spelling.
-func apply(current, wanted awsutil.Doc) awsutil.Doc {
-	next := awsutil.Doc(diff.Overlay(current, wanted))
-	for _, entry := range next.Docs("computeEnvironmentOrder") {
-		for _, known := range current.Docs("computeEnvironmentOrder") {
-			batchutil.Respell(entry, known, "computeEnvironment")
-		}
-	}
-	return next
-}
-
-// changes returns the request that gives current the wanted settings. It is empty if current has them.
-func changes(current, wanted awsutil.Doc) awsutil.Doc {
-	return wanted.Pick(diff.Keys(settings(current), settings(apply(current, wanted)))...)
 }
 
 func (p *planner) create(wanted awsutil.Doc) error {

@@ -7,6 +7,7 @@ package main
 import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ecsutil"
 )
 
 var module = ansible.Module[options]{Name: "ecs_attribute", Plan: plan}
@@ -25,6 +26,8 @@ type options struct {
 
 	awsutil.Connection
 }
+
+func (o options) Resource() string { return ecsutil.NameInCluster("instance", o.InstanceID, o.Cluster) }
 
 type result struct {
 	// One entry, which repeats what the task asked for.

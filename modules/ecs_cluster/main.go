@@ -35,6 +35,8 @@ type options struct {
 	awsutil.Connection
 }
 
+func (o options) Resource() string { return ecsutil.ClusterName(o.Name) }
+
 type result struct {
 	// The cluster under the API's keys: `clusterArn`, `clusterName`, `status`,
 	// `capacityProviders`, `defaultCapacityProviderStrategy`, `activeServicesCount`,

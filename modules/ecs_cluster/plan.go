@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
-
-	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/awsutil"
@@ -17,10 +14,6 @@ import (
 )
 
 var (
-	sameness = diff.Rules{
-		Defaults: map[string]any{"defaultCapacityProviderStrategy.base": 0, "defaultCapacityProviderStrategy.weight": 0},
-		Sets:     []string{"capacityProviders", "defaultCapacityProviderStrategy"},
-	}
 	transition = wait.Poll{Timeout: 10 * time.Minute}
 	busy       = wait.Poll{Timeout: 2 * time.Minute}
 )
@@ -71,27 +64,6 @@ func (p *planner) refresh(ctx context.Context) (awsutil.Doc, error) {
 		p.result.Cluster = cluster
 	}
 	return cluster, err
-}
-
-func settings(cluster awsutil.Doc) map[string]any {
-	return sameness.Normalize(cluster.Pick("clusterName", "capacityProviders", "defaultCapacityProviderStrategy"))
-}
-
-// providers returns both lists as they should be: ECS replaces them together.
-func (p *planner) providers(current awsutil.Doc) (awsutil.Doc, error) {
-	names := append([]string{}, p.CapacityProviders...)
-	var strategy any = append([]ecsutil.ProviderShare{}, p.Strategy...)
-	if !p.PurgeCapacityProviders {
-		names = append(names, current.Strings("capacityProviders")...)
-		if kept := current.Docs("defaultCapacityProviderStrategy"); len(p.Strategy) == 0 && kept != nil {
-			strategy = kept
-		}
-	}
-	slices.Sort(names)
-	request := awsutil.NewRequest(schemas.CreateClusterRequest)
-	request.Set("capacityProviders", "capacity_providers", slices.Compact(names))
-	request.Set("defaultCapacityProviderStrategy", "capacity_provider_strategy", strategy)
-	return request.Doc()
 }
 
 func (p *planner) create(afterDeletion bool) error {
@@ -177,55 +149,4 @@ func (p *planner) keep(reply awsutil.Doc, err error) error {
 		p.result.Cluster = reply.Doc("cluster")
 	}
 	return err
-}
-
-func (p *planner) patience() wait.Poll {
-	return wait.Poll{Timeout: wait.Seconds(p.Delay * p.Repeat), MaxPause: wait.Seconds(p.Delay)}
-}
-
-func (p *planner) awaitInstances(current awsutil.Doc) {
-	hasInstances := func(cluster awsutil.Doc) (bool, error) {
-		return cluster.Int("registeredContainerInstancesCount") > 0, nil
-	}
-	if ready, _ := hasInstances(current); !ready {
-		p.Await("waiting for an instance to join "+p.what, func(ctx context.Context) error {
-			err := p.poll(ctx, p.patience(), hasInstances)
-			if errors.Is(err, wait.ErrTimeout) {
-				return fmt.Errorf("%w. Cluster instance count still zero after %d tries of %d seconds each.", err, p.Repeat, p.Delay)
-			}
-			return err
-		})
-	}
-}
-
-// awaitSettled makes no call when the write's own reply shows a settled cluster.
-func (p *planner) awaitSettled() {
-	p.Await("waiting for "+p.what+" to become ACTIVE", func(ctx context.Context) error {
-		if done, err := isSettled(p.result.Cluster); done || err != nil {
-			return err
-		}
-		return p.poll(ctx, transition, isSettled)
-	})
-}
-
-func isSettled(cluster awsutil.Doc) (bool, error) {
-	status, attachments := cluster.String("status"), cluster.String("attachmentsStatus")
-	if status == "FAILED" || attachments == "UPDATE_FAILED" {
-		return false, errors.New("ECS could not set up the cluster's capacity providers")
-	}
-	return status == "ACTIVE" && attachments != "UPDATE_IN_PROGRESS", nil
-}
-
-func (p *planner) await(doing string, poll wait.Poll, reached func(awsutil.Doc) (bool, error)) {
-	p.Await(doing, func(ctx context.Context) error { return p.poll(ctx, poll, reached) })
-}
-
-func (p *planner) poll(ctx context.Context, poll wait.Poll, reached func(awsutil.Doc) (bool, error)) error {
-	return poll.Until(ctx, func(ctx context.Context) (bool, error) {
-		cluster, err := p.refresh(ctx)
-		if err != nil {
-			return false, err
-		}
-		return reached(cluster)
-	})
 }

@@ -44,6 +44,8 @@ type options struct {
 	awsutil.Connection
 }
 
+func (o options) Resource() string { return "ECR repository " + o.Name }
+
 func (options) Rules() argspec.Rules {
 	return argspec.Rules{MutuallyExclusive: [][]string{{"policy", "purge_policy"}, {"lifecycle_policy", "purge_lifecycle_policy"}}}
 }

@@ -106,6 +106,8 @@ type options struct {
 	awsutil.Connection
 }
 
+func (o options) Resource() string { return ecsutil.NameInCluster("service", o.Name, o.Cluster) }
+
 func (options) Rules() argspec.Rules {
 	return argspec.Rules{
 		MutuallyExclusive: [][]string{{"launch_type", "capacity_provider_strategy"}},

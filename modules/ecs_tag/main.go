@@ -8,6 +8,7 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/argspec"
 	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ecsutil"
 )
 
 var module = ansible.Module[options]{Name: "ecs_tag", Plan: plan}
@@ -21,7 +22,7 @@ type options struct {
 	// Kind of resource. `container` is a container instance.
 	ResourceType string `arg:"resource_type" choices:"cluster,task,service,task_definition,container" default:"cluster"`
 	// Name, id or ARN of the resource. Needed for everything but a cluster.
-	Resource string `arg:"resource"`
+	Name string `arg:"resource"`
 	// Whether to set or to remove `tags`.
 	State string `arg:"state" choices:"present,absent" default:"present"`
 	// The tags. With `state=absent` a tag is removed only if it has the value given here; null matches any value.
@@ -30,6 +31,16 @@ type options struct {
 	PurgeTags bool `arg:"purge_tags" default:"false"`
 
 	awsutil.Connection
+}
+
+func (o options) Resource() string {
+	switch o.ResourceType {
+	case "cluster":
+		return ecsutil.ClusterName(o.Cluster)
+	case "task_definition":
+		return ecsutil.FamilyName(o.Name)
+	}
+	return ecsutil.NameInCluster(o.ResourceType, o.Name, o.Cluster)
 }
 
 func (options) Rules() argspec.Rules {

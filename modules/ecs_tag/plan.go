@@ -53,9 +53,9 @@ func (o options) check(task *ansible.Task) error {
 	switch isCluster := o.ResourceType == "cluster"; {
 	case o.Cluster == "" && o.ResourceType != "task_definition": // ECS would take it for the default cluster.
 		return errors.New("cluster_name must not be empty")
-	case !isCluster && o.Resource == "":
+	case !isCluster && o.Name == "":
 		return fmt.Errorf("resource_type is %s but all of the following are missing: resource", o.ResourceType)
-	case isCluster && o.Resource != "" && !awsutil.SameResource(o.Resource, o.Cluster):
+	case isCluster && o.Name != "" && !awsutil.SameResource(o.Name, o.Cluster):
 		task.Warn("resource is ignored because resource_type is cluster: the task applies to %s", o.what())
 	}
 	for _, key := range slices.Sorted(maps.Keys(o.Tags)) {
@@ -72,11 +72,11 @@ func (o options) what() string {
 	case "cluster":
 		return "cluster " + cluster
 	case "task_definition":
-		return kind + " " + o.Resource
+		return kind + " " + o.Name
 	case "container":
 		kind = "container instance"
 	}
-	return fmt.Sprintf("%s %s in cluster %s", kind, o.Resource, cluster)
+	return fmt.Sprintf("%s %s in cluster %s", kind, o.Name, cluster)
 }
 
 // find returns the resource's ARN and tags, or no ARN if it does not exist.
@@ -89,17 +89,17 @@ func (o options) find(ctx context.Context, client ecsutil.Client) (arn string, t
 	)
 	switch o.ResourceType {
 	case "task_definition":
-		resource, tags, err = client.FindTaskDefinition(ctx, o.Resource)
+		resource, tags, err = client.FindTaskDefinition(ctx, o.Name)
 		return resource.String("taskDefinitionArn"), tags, err
 	case "cluster":
 		resource, err = client.FindCluster(ctx, o.Cluster, "TAGS")
 	case "service":
-		resource, err = client.FindService(ctx, o.Cluster, o.Resource)
+		resource, err = client.FindService(ctx, o.Cluster, o.Name)
 	case "task":
-		found, err = ecsutil.DescribeExisting(ctx, client.DescribeTasks, request, "tasks", []string{o.Resource})
+		found, err = ecsutil.DescribeExisting(ctx, client.DescribeTasks, request, "tasks", []string{o.Name})
 	case "container":
 		arnKey = "containerInstanceArn"
-		found, err = ecsutil.DescribeExisting(ctx, client.DescribeContainerInstances, request, "containerInstances", []string{o.Resource})
+		found, err = ecsutil.DescribeExisting(ctx, client.DescribeContainerInstances, request, "containerInstances", []string{o.Name})
 	}
 	if len(found) > 0 {
 		resource = found[0]

@@ -71,6 +71,13 @@ type options struct {
 	awsutil.Connection
 }
 
+func (o options) Resource() string {
+	if o.Operation != "stop" { // A launch may rightly repeat.
+		return ""
+	}
+	return ecsutil.NameInCluster("task", o.Task, o.Cluster)
+}
+
 func (options) Rules() argspec.Rules {
 	return argspec.Rules{
 		MutuallyExclusive: [][]string{{"launch_type", "capacity_provider_strategy"}},

@@ -12,6 +12,8 @@
 package main
 
 import (
+	"cmp"
+
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/argspec"
 	"longshore.containers/moduleutil/awsutil"
@@ -74,6 +76,8 @@ type options struct {
 	awsutil.Tagging
 	awsutil.Connection
 }
+
+func (o options) Resource() string { return ecsutil.FamilyName(cmp.Or(o.ARN, o.Family)) }
 
 type platform struct {
 	// Processor architecture.

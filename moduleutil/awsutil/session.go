@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -87,4 +88,11 @@ func ShortName(nameOrARN string) string {
 // SameResource reports whether two names or ARNs mean one resource. Two ARNs must match in full.
 func SameResource(a, b string) bool {
 	return a == b || arn.IsARN(a) != arn.IsARN(b) && ShortName(a) == ShortName(b)
+}
+
+// SplitRevision takes apart the name or ARN of a task definition or job definition. A bare family has revision 0.
+func SplitRevision(nameOrARN string) (family string, revision int) {
+	family, number, _ := strings.Cut(ShortName(nameOrARN), ":")
+	revision, _ = strconv.Atoi(number)
+	return family, revision
 }

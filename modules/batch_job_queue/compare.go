@@ -1,0 +1,32 @@
+package main
+
+import (
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/diff"
+)
+
+var sameness = diff.Rules{
+	Defaults: map[string]any{"schedulingPolicyArn": ""},
+	Sets:     []string{"computeEnvironmentOrder", "jobStateTimeLimitActions"},
+}
+
+func settings(queue awsutil.Doc) awsutil.Doc {
+	return sameness.Normalize(queue.Pick("state", "priority", "computeEnvironmentOrder", "schedulingPolicyArn", "jobStateTimeLimitActions", "tags"))
+}
+
+// apply returns current as it would be with the wanted settings. Its environments keep Batch's spelling.
+func apply(current, wanted awsutil.Doc) awsutil.Doc {
+	next := awsutil.Doc(diff.Overlay(current, wanted))
+	for _, entry := range next.Docs("computeEnvironmentOrder") {
+		for _, known := range current.Docs("computeEnvironmentOrder") {
+			batchutil.Respell(entry, known, "computeEnvironment")
+		}
+	}
+	return next
+}
+
+// changes returns the request that gives current the wanted settings. It is empty if current has them.
+func changes(current, wanted awsutil.Doc) awsutil.Doc {
+	return wanted.Pick(diff.Keys(settings(current), settings(apply(current, wanted)))...)
+}

@@ -1,0 +1,15 @@
+package main
+
+import (
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/diff"
+)
+
+var sameness = diff.Rules{
+	Defaults: map[string]any{"defaultCapacityProviderStrategy.base": 0, "defaultCapacityProviderStrategy.weight": 0},
+	Sets:     []string{"capacityProviders", "defaultCapacityProviderStrategy"},
+}
+
+func settings(cluster awsutil.Doc) map[string]any {
+	return sameness.Normalize(cluster.Pick("clusterName", "capacityProviders", "defaultCapacityProviderStrategy"))
+}

@@ -1,0 +1,27 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
+
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ecsutil"
+)
+
+// providers returns both lists as they should be: ECS replaces them together.
+func (p *planner) providers(current awsutil.Doc) (awsutil.Doc, error) {
+	names := append([]string{}, p.CapacityProviders...)
+	var strategy any = append([]ecsutil.ProviderShare{}, p.Strategy...)
+	if !p.PurgeCapacityProviders {
+		names = append(names, current.Strings("capacityProviders")...)
+		if kept := current.Docs("defaultCapacityProviderStrategy"); len(p.Strategy) == 0 && kept != nil {
+			strategy = kept
+		}
+	}
+	slices.Sort(names)
+	request := awsutil.NewRequest(schemas.CreateClusterRequest)
+	request.Set("capacityProviders", "capacity_providers", slices.Compact(names))
+	request.Set("defaultCapacityProviderStrategy", "capacity_provider_strategy", strategy)
+	return request.Doc()
+}
