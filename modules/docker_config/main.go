@@ -7,6 +7,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/argspec"
@@ -27,6 +28,8 @@ type options struct {
 }
 
 func (options) Rules() argspec.Rules { return swarmdata.DataRules() }
+
+func (o options) Resource() string { return "config " + strings.ToLower(o.Name) }
 
 type result struct {
 	// Id of the config. It is null in check mode for a config yet to be made.

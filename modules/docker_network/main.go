@@ -69,6 +69,8 @@ type pool struct {
 	AuxAddresses map[string]string `arg:"aux_addresses"`
 }
 
+func (o options) Resource() string { return "network " + o.Name }
+
 type result struct {
 	// The network under the API's keys. In check mode it is the network as it stands, or null.
 	Network dockerutil.Doc `json:"network" failure:"keep"`

@@ -150,7 +150,7 @@ func (p *planner) connect(ctx context.Context, container *member, pools *network
 		settings.IPAMConfig = fixed
 	}
 	err := p.changeMember(ctx, container, "connect", network.ConnectOptions{Container: container.ID, EndpointConfig: settings})
-	if err != nil && !strings.Contains(err.Error(), "already exists in network") { // Someone else was quicker.
+	if err != nil && !dockerutil.IsAlreadyConnected(err) { // Someone else was quicker.
 		return err
 	}
 	p.joined = append(p.joined, container)

@@ -12,6 +12,7 @@ import (
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/dockerutil"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -117,8 +118,7 @@ func (p *planner) checkRemovable(ctx context.Context) error {
 }
 
 func (p *planner) remove(ctx context.Context) error {
-	heldByTask := func(err error) bool { return strings.Contains(err.Error(), "in use by task") }
-	err := draining.Retry(ctx, heldByTask, func(ctx context.Context) error { return p.engine.Delete(ctx, "/networks/"+p.id) })
+	err := draining.Retry(ctx, dockerutil.IsHeldByTask, func(ctx context.Context) error { return p.engine.Delete(ctx, "/networks/"+p.id) })
 	if err != nil || p.id == p.existing.ID && p.existing.Scope != "swarm" {
 		return err
 	}

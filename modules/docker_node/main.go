@@ -38,6 +38,8 @@ type options struct {
 	dockerutil.Connection
 }
 
+func (o options) Resource() string { return "node " + o.Hostname }
+
 type result struct {
 	// The node under the API's keys, such as `ID`, `Spec`, `Status` and `ManagerStatus`. In check mode its `Spec` is the predicted one.
 	Node dockerutil.Doc `json:"node" failure:"keep"`

@@ -8,6 +8,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/argspec"
@@ -26,6 +27,8 @@ type options struct {
 }
 
 func (options) Rules() argspec.Rules { return swarmdata.DataRules() }
+
+func (o options) Resource() string { return "secret " + strings.ToLower(o.Name) }
 
 type result struct {
 	// Id of the secret. It is empty with `state=absent`, and null in check mode for a secret yet to be made.

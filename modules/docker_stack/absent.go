@@ -105,7 +105,7 @@ func (p *planner) checkUnused(ctx context.Context, objects []object) error {
 
 func (p *planner) remove(ctx context.Context, o object) error {
 	isHeld := func(err error) bool {
-		return strings.Contains(err.Error(), "in use by task") || strings.Contains(err.Error(), "active endpoints")
+		return dockerutil.IsHeldByTask(err) || dockerutil.IsHeldByContainer(err)
 	}
 	for retries := p.AbsentRetries; ; retries-- {
 		err := release.Retry(ctx, isHeld, func(ctx context.Context) error { return p.engine.Delete(ctx, o.kind.path()+"/"+o.ID) })

@@ -178,7 +178,7 @@ func (p *planner) planExisting(d datum) error {
 	p.do(fmt.Sprintf("labelling %s %s", d.kind, current.Name), func(ctx context.Context) error {
 		// Swarm compares the data that comes with the labels, so a hash that it accepts is true.
 		err := p.writeDatum(ctx, d, "/"+d.current.ID+"/update", url.Values{"version": {d.current.Version.String()}})
-		if err != nil && strings.Contains(err.Error(), "only updates to Labels are allowed") {
+		if dockerutil.IsImmutable(err) {
 			return errors.Join(p.immutable(d, "content"), err)
 		}
 		return err

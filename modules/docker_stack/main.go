@@ -45,6 +45,8 @@ type options struct {
 	stackutil.Connection
 }
 
+func (o options) Resource() string { return "stack " + o.Name }
+
 type result struct {
 	// 0, or 1 if the deployment or the removal failed.
 	RC int `json:"rc" failure:"keep"`

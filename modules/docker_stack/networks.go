@@ -169,7 +169,7 @@ func (p *planner) createNetwork(ctx context.Context, name string, wanted network
 // listing a network until its containers have stopped; once that is over, a new plan creates it again.
 func (p *planner) outwaitRemovedNetwork(ctx context.Context, spec swarm.ServiceSpec, refusal error) error {
 	for _, joined := range spec.TaskTemplate.Networks {
-		if !strings.Contains(refusal.Error(), joined.Target+" not found") {
+		if !dockerutil.IsNetworkNotFound(refusal, joined.Target) {
 			continue
 		}
 		err := lingering.Until(ctx, func(ctx context.Context) (bool, error) {

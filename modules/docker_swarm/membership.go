@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,10 +22,8 @@ import (
 // settling is the wait for what a swarm does by itself within seconds, such as taking a vote from a demoted manager.
 var settling = wait.Poll{Timeout: 20 * time.Second, MaxPause: time.Second}
 
-func says(err error, text string) bool { return err != nil && strings.Contains(err.Error(), text) }
-
 func staleIfMember(err error) error {
-	if says(err, "already part of a swarm") {
+	if dockerutil.IsAlreadyMember(err) {
 		return ansible.Stale(err)
 	}
 	return err
@@ -92,18 +89,15 @@ func (r *run) warnOfOtherSwarm(local swarm.Info) {
 // join offers the addresses one by one, since the engine tries only the first of a list.
 func (r *run) join(ctx context.Context) (err error) {
 	for _, address := range r.RemoteAddrs {
-		if err = r.joinThrough(ctx, address); !says(err, "code = Unavailable") {
+		if err = r.joinThrough(ctx, address); !dockerutil.IsUnreachable(err) {
 			break
 		}
 	}
-	if says(err, "continue in the background") {
+	if dockerutil.IsStillJoining(err) {
 		ansible.Wrote(ctx)
 	}
 	return staleIfMember(err)
 }
-
-// joinVerdict matches the 5xx replies after which the engine has done its own retrying, for 10 seconds or more, or has no reason to.
-var joinVerdict = regexp.MustCompile(`rpc error|join token|fingerprint|continue in the background`)
 
 func (r *run) joinThrough(ctx context.Context, address string) error {
 	request := swarm.JoinRequest{
@@ -113,7 +107,7 @@ func (r *run) joinThrough(ctx context.Context, address string) error {
 	var verdict error
 	err := dockerutil.Write(ctx, func(ctx context.Context) error {
 		err := r.engine.Post(ctx, "/swarm/join", nil, nil, request)
-		if err != nil && joinVerdict.MatchString(err.Error()) {
+		if dockerutil.IsJoinVerdict(err) {
 			verdict, err = err, nil
 		}
 		return err
@@ -189,7 +183,7 @@ func (r *run) leave(ctx context.Context) error {
 		local, err := r.local(ctx)
 		return !nodeutil.IsMember(local), err
 	})
-	if says(err, "not part of a swarm") {
+	if dockerutil.IsNotMember(err) {
 		return ansible.Stale(err)
 	}
 	return err

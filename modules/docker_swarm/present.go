@@ -96,7 +96,7 @@ func (r *run) planInit(wanted settings, base swarm.Spec) {
 	r.do("starting a swarm", "New Swarm cluster created", func(ctx context.Context) error {
 		r.result.Facts = nil
 		err := dockerutil.Write(ctx, func(ctx context.Context) error { return r.engine.Post(ctx, "/swarm/init", nil, nil, request) }, landed)
-		if says(err, "needs to be unlocked") { // Without a quorum, there was no telling beforehand.
+		if dockerutil.IsLocked(err) { // Without a quorum, there was no telling beforehand.
 			ansible.Wrote(ctx)
 			return fmt.Errorf("%w The manager is stopped and its data intact: restart Docker, then unlock it", err)
 		}

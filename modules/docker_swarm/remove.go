@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
+	"strconv"
 	"time"
 
 	"github.com/docker/docker/api/types/swarm"
@@ -51,8 +53,8 @@ func (r *run) planRemove(ctx context.Context) error {
 	}
 	r.do("removing node "+node.String(), "Node is removed from swarm cluster.", func(ctx context.Context) error {
 		// A demoted manager keeps its vote for some seconds.
-		return settling.Retry(ctx, func(err error) bool { return says(err, "must be demoted") }, func(ctx context.Context) error {
-			return dockerutil.IgnoreNotFound(r.engine.NodeRemove(ctx, node.ID, swarm.NodeRemoveOptions{Force: r.Force}))
+		return settling.Retry(ctx, dockerutil.IsStillManager, func(ctx context.Context) error {
+			return r.engine.DeleteWith(ctx, "/nodes/"+node.ID, url.Values{"force": {strconv.FormatBool(r.Force)}})
 		})
 	})
 	return nil

@@ -6,6 +6,8 @@
 package main
 
 import (
+	"strings"
+
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/argspec"
 	"longshore.containers/moduleutil/dockerutil"
@@ -73,6 +75,8 @@ type options struct {
 func (options) Rules() argspec.Rules {
 	return argspec.Rules{RequiredIf: []argspec.RequiredIf{{Option: "state", Value: "present", Needs: []string{"image"}}}}
 }
+
+func (o options) Resource() string { return "service " + strings.ToLower(o.Name) }
 
 type result struct {
 	// `Service created`, `Service updated`, `Service forcefully updated`, `Service rebuilt`,

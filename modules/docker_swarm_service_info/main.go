@@ -6,7 +6,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/dockerutil"
@@ -42,7 +41,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if service == nil {
 		doc = nil
 	}
-	if err != nil && strings.Contains(err.Error(), dockerutil.NotManager) {
+	if dockerutil.IsNotManager(err) {
 		err = fmt.Errorf("%w (%w)", err, nodeutil.ErrNotManager)
 	}
 	if err := dockerutil.UnlessNoSwarm(task, err); err != nil {

@@ -24,8 +24,9 @@ import (
 
 const oldestAPI = "1.25"
 
-// Client is Docker's client on a guarded connection, with the API version settled.
+// Client is a guarded connection to an engine, with the API version settled.
 type Client struct {
+	// Client is Docker's own, on the same connection. Modules use [Client.Get], [Client.Post] and [Client.Delete] instead.
 	*client.Client
 	transport *transport
 	base      url.URL
@@ -134,16 +135,16 @@ func agree(pinned, offered string) (string, error) {
 }
 
 func advice(err error) string {
-	switch text := err.Error(); {
+	switch {
 	case errors.Is(err, fs.ErrPermission):
 		return "; use become, or add the user to the group that owns the socket"
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ECONNREFUSED):
 		return "; start Docker on this host, or set docker_host to where it listens"
 	case errors.As(err, new(*tls.CertificateVerificationError)):
 		return "; set ca_path to the engine's certificate authority, and tls_hostname to a name in its certificate"
-	case strings.Contains(text, "remote error: tls"):
+	case isClientDistrusted(err):
 		return "; set client_cert and client_key to a pair that the engine trusts"
-	case strings.Contains(text, "HTTP request to an HTTPS server"), strings.Contains(text, "malformed HTTP response"):
+	case isTLSWanted(err):
 		return "; the engine wants TLS: set validate_certs or tls"
 	}
 	return ""

@@ -1,9 +1,9 @@
 // Package dockerutil connects modules to a Docker engine.
 //
-// A module embeds [Connection] in its options and gets Docker's own client:
+// A module embeds [Connection] in its options and gets a [Client]:
 //
 //	engine, err := opts.Connect(ctx, task)
-//	nodes, err := engine.NodeList(ctx, swarm.NodeListOptions{})
+//	err = engine.Get(ctx, "/nodes", nil, &nodes)
 //
 // Every request has a deadline, and a writing one is refused outside a step
 // that may write. Reads and deletes are retried. A POST that may have arrived

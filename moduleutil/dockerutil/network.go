@@ -84,9 +84,9 @@ func (c *Client) CreateNetwork(ctx context.Context, task *ansible.Task, name str
 func (c *Client) explainLostSwarm(ctx context.Context, err error) error {
 	const advice = "the engine's networking has lost its swarm, as it can after a forced recovery; restart Docker on this manager"
 	switch {
-	case strings.Contains(err.Error(), "no VNI provided"):
+	case says(err, noVNI):
 		return fmt.Errorf("%w: %s", err, advice)
-	case strings.Contains(err.Error(), NotManager) && c.Get(ctx, "/swarm", nil) == nil:
+	case IsNotManager(err) && c.Get(ctx, "/swarm", nil) == nil:
 		return errors.New("the engine manages a swarm but answered that it does not: " + advice)
 	}
 	return err

@@ -9,7 +9,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"github.com/containerd/errdefs"
 	"github.com/containerd/errdefs/pkg/errhttp"
@@ -20,11 +19,17 @@ import (
 // Get reads an API path, such as /nodes, and decodes the reply into each target:
 // a [Doc] for the result, say, and one of Docker's structs for the plan.
 func (c *Client) Get(ctx context.Context, path string, query url.Values, targets ...any) error {
-	reply, _, err := c.do(ctx, http.MethodGet, "/v"+c.ClientVersion()+path, query, nil, nil)
+	reply, err := c.GetRaw(ctx, path, query, nil)
 	if err != nil {
 		return err
 	}
 	return decode(reply, targets)
+}
+
+// GetRaw is [Client.Get] for a request that needs a header, or a reply that is not JSON, such as a log.
+func (c *Client) GetRaw(ctx context.Context, path string, query url.Values, header http.Header) ([]byte, error) {
+	reply, _, err := c.do(ctx, http.MethodGet, "/v"+c.ClientVersion()+path, query, header, nil)
+	return reply, err
 }
 
 // Find is [Client.Get] for an object that may not exist.
@@ -52,7 +57,12 @@ func (c *Client) post(ctx context.Context, path string, query url.Values, header
 
 // Delete removes the object at an API path. One that is gone already is no error.
 func (c *Client) Delete(ctx context.Context, path string) error {
-	_, _, err := c.do(ctx, http.MethodDelete, "/v"+c.ClientVersion()+path, nil, nil, nil)
+	return c.DeleteWith(ctx, path, nil)
+}
+
+// DeleteWith is [Client.Delete] with a query.
+func (c *Client) DeleteWith(ctx context.Context, path string, query url.Values) error {
+	_, _, err := c.do(ctx, http.MethodDelete, "/v"+c.ClientVersion()+path, query, nil, nil)
 	return IgnoreNotFound(err)
 }
 
@@ -118,7 +128,7 @@ func (r refusal) Unwrap() error { return r.kind }
 // UnlessNoSwarm returns err, except that in check mode it forgives an engine
 // that is no manager: an earlier task may have been about to start the swarm.
 func UnlessNoSwarm(task *ansible.Task, err error) error {
-	if err != nil && strings.Contains(err.Error(), NotManager) {
+	if IsNotManager(err) {
 		return task.Unmet(err)
 	}
 	return err

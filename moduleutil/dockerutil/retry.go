@@ -8,9 +8,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
-	"regexp"
 	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
@@ -30,15 +28,7 @@ const (
 	longestPause = 10 * time.Second
 )
 
-var (
-	errNoAnswer = errors.New("the engine did not answer")
-	nameTaken   = regexp.MustCompile(`name conflicts with an existing object|code = AlreadyExists|network with name \S+ already exists`)
-	// The engine gives many of its considered refusals a 5xx status.
-	lasting = regexp.MustCompile(NotManager + `|out of sequence|not part of a swarm|already part of a swarm|needs to be unlocked|` +
-		`code = (InvalidArgument|AlreadyExists|NotFound|FailedPrecondition|PermissionDenied|Unimplemented)|` +
-		`unauthorized|no basic auth|manifest unknown|already exists|active endpoints|[Pp]ool overlaps|is not connected|no VNI provided|is ambiguous|not supported|` +
-		`no available IPv[46] addresses|Address already in use`)
-)
+var errNoAnswer = errors.New("the engine did not answer")
 
 // outcome says whether a try is worth repeating.
 type outcome struct {
@@ -69,7 +59,7 @@ func (e exchange) outcome() outcome {
 	case status == http.StatusTooManyRequests:
 		seconds, _ := strconv.Atoi(e.reply.Header.Get("Retry-After"))
 		return outcome{attempts: throttleAttempts, pause: wait.Seconds(seconds)}
-	case status >= http.StatusInternalServerError && status != http.StatusNotImplemented && !lasting.MatchString(messageOf(e.body)):
+	case status >= http.StatusInternalServerError && status != http.StatusNotImplemented && !isLasting(messageOf(e.body)):
 		return outcome{attempts: faultAttempts, uncertain: true}
 	}
 	return outcome{}
@@ -77,7 +67,7 @@ func (e exchange) outcome() outcome {
 
 func isDropped(err error) bool {
 	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) ||
-		errors.Is(err, syscall.EPIPE) || errors.Is(err, net.ErrClosed) || strings.Contains(err.Error(), "server closed idle connection")
+		errors.Is(err, syscall.EPIPE) || errors.Is(err, net.ErrClosed) || isIdleClosed(err)
 }
 
 func backOff(ctx context.Context, attempt int, asked time.Duration) error {
@@ -125,11 +115,6 @@ func Write(ctx context.Context, send func(context.Context) error, landed func(co
 	}
 }
 
-// IsOutOfSequence reports whether an update was refused because the object had changed since it was read.
-func IsOutOfSequence(err error) bool {
-	return err != nil && strings.Contains(err.Error(), "update out of sequence")
-}
-
 // CheckCreate has Swarm validate an object whose name is taken, and changes nothing:
 // Swarm looks at the name last, so a create that is refused for it is otherwise sound.
 func CheckCreate(ctx context.Context, create func(context.Context) error) error {
@@ -141,6 +126,3 @@ func CheckCreate(ctx context.Context, create func(context.Context) error) error 
 	}
 	return nil
 }
-
-// IsNameTaken reports whether a create was refused because an object has that name.
-func IsNameTaken(err error) bool { return err != nil && nameTaken.MatchString(err.Error()) }

@@ -60,7 +60,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if writes && last.reply.StatusCode < http.StatusBadRequest {
 		ansible.Wrote(ctx)
 	}
-	if last.reply.StatusCode >= http.StatusBadRequest && strings.Contains(messageOf(last.body), NotManager) {
+	if last.reply.StatusCode >= http.StatusBadRequest && holds(messageOf(last.body), NotManager) {
 		last.body, _ = json.Marshal(map[string]string{"message": "This node is " + NotManager +
 			". Run the task on a manager or point docker_host at one; docker_swarm starts or joins a swarm. The engine says: " + messageOf(last.body)})
 	}
@@ -71,9 +71,6 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 func isWrite(request *http.Request) bool {
 	return request.Method != http.MethodGet && request.Method != http.MethodHead
 }
-
-// NotManager is in the error of a swarm call to an engine that is no manager.
-const NotManager = "not a swarm manager"
 
 // persist tries until the outcome is final or another try is not safe.
 func (t *transport) persist(request *http.Request, payload []byte) exchange {

@@ -22,7 +22,7 @@ var ErrNotManager = errors.New("Error running docker swarm module: must run on s
 
 // Failure describes a failed read from a manager.
 func Failure(doing string, err error) error {
-	if strings.Contains(err.Error(), dockerutil.NotManager) {
+	if dockerutil.IsNotManager(err) {
 		return ErrNotManager
 	}
 	return fmt.Errorf("%s: %w", doing, err)

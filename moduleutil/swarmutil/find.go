@@ -24,7 +24,7 @@ func FindService(ctx context.Context, engine *dockerutil.Client, name string, ta
 	var service swarm.Service
 	found, err := engine.Find(ctx, "/services/"+name, append(targets, &service)...)
 	// Failing a name, the engine looks for ids that start with it.
-	if err != nil && !strings.Contains(err.Error(), "is ambiguous") {
+	if err != nil && !dockerutil.IsAmbiguous(err) {
 		return nil, fmt.Errorf("reading service %s: %w", name, err)
 	}
 	if !found || service.ID != name && !strings.EqualFold(service.Spec.Name, name) {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 	"time"
 
@@ -89,7 +91,7 @@ func readStoredAuth(auth *registry.AuthConfig) error {
 // ResolveImage asks the registry which digest an image's tag has. It returns
 // the image pinned to it, and the platforms that it runs on.
 func ResolveImage(ctx context.Context, engine *dockerutil.Client, image, auth string) (string, []swarm.Platform, error) {
-	found, err := engine.DistributionInspect(ctx, image, auth)
+	found, err := inspectImage(ctx, engine, image, auth)
 	if err != nil {
 		return "", nil, fmt.Errorf("Error looking for an image named %s: %w", image, err)
 	}
@@ -101,6 +103,23 @@ func ResolveImage(ctx context.Context, engine *dockerutil.Client, image, auth st
 		platforms = append(platforms, swarm.Platform{Architecture: platform.Architecture, OS: platform.OS})
 	}
 	return withDigest(image, found.Descriptor.Digest.String()), platforms, nil
+}
+
+func inspectImage(ctx context.Context, engine *dockerutil.Client, image, auth string) (found registry.DistributionInspect, err error) {
+	_, err = reference.ParseAnyReference(image) // Other text could be taken for another API path.
+	if err != nil {
+		return found, err
+	}
+	header := http.Header{}
+	if auth != "" {
+		header.Set(registry.AuthHeader, auth)
+	}
+	reply, err := engine.GetRaw(ctx, "/distribution/"+image+"/json", nil, header)
+	if err != nil {
+		return found, err
+	}
+	err = json.Unmarshal(reply, &found)
+	return found, err
 }
 
 // withDigest pins an image that is not pinned yet, and keeps its spelling.
