@@ -46,20 +46,12 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	p := &planner{options: opts, task: task, session: session, what: fmt.Sprintf("scaling policy %s of %s", opts.Name, opts.ResourceID)}
 	p.scaling = scaling.NewFromConfig(session.Config, func(o *scaling.Options) { session.Adapt(&o.Protocol, &o.BaseEndpoint) })
+	p.Failed = func(error) { p.Result = nil } // It may be only a prediction.
 	if opts.State == "absent" {
-		err = p.remove(ctx)
-	} else {
-		err = p.ensure(ctx)
+		p.Together(func() { err = p.remove(ctx) })
+		return &p.Plan, err
 	}
-	if err != nil {
-		return nil, err
-	}
-	return &p.Plan, nil
-}
-
-// request returns members together with those that name the scalable target.
-func (p *planner) request(members awsutil.Doc) awsutil.Doc {
-	return diff.Overlay(awsutil.Doc{"ServiceNamespace": p.Namespace, "ResourceId": p.ResourceID, "ScalableDimension": p.Dimension}, members)
+	return &p.Plan, p.ensure(ctx)
 }
 
 // findPolicy returns the task's policy, or nil, and whether the target has others.
@@ -89,12 +81,10 @@ func (p *planner) ensure(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := p.planTarget(target); err != nil {
-		return err
-	}
-	if err := p.planPolicy(policy, wanted, target == nil); err != nil {
-		return err
-	}
+	p.Together(func() {
+		p.Refuse(p.planTarget(target))
+		p.Refuse(p.planPolicy(policy, wanted, target == nil))
+	})
 	p.Before, p.After = p.settings(target, policy), p.settings(p.target, p.policy)
 	p.report()
 	if policy == nil {

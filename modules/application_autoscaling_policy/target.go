@@ -15,11 +15,9 @@ const markKey, markValue = "longshore:managed", "true"
 
 var errInUse = errors.New("a policy uses it")
 
-func isDenied(err error) bool { return awsutil.Is(err, "AccessDeniedException") }
-
 // unlessDenied turns a denial into a warning, so that a role that may only manage policies still can.
 func (p *planner) unlessDenied(err error) error {
-	if isDenied(err) {
+	if awsutil.IsDenied(err) {
 		p.task.Warn("scalable target %s is left as it is: %v", p.ResourceID, err)
 		return nil
 	}
@@ -56,11 +54,7 @@ func (p *planner) planTarget(current awsutil.Doc) error {
 		return fmt.Errorf("the minimum capacity of %s would be %d, above its maximum of %d", p.ResourceID, minimum, maximum)
 	default:
 		p.Do("registering scalable target "+p.ResourceID, awsutil.Saying("Failed to register scalable target", func(ctx context.Context) error {
-			err := p.register(ctx, request, current == nil)
-			if err != nil {
-				p.Result = nil
-			}
-			return err
+			return p.register(ctx, request, current == nil)
 		}))
 	}
 	return nil
@@ -77,7 +71,7 @@ func (p *planner) register(ctx context.Context, request awsutil.Doc, isNew bool)
 	if awsutil.Is(marking, "ValidationException", "already exists") { // Only a new target takes tags.
 		return ansible.Stale(marking)
 	}
-	if !isDenied(marking) {
+	if !awsutil.IsDenied(marking) {
 		return marking
 	}
 	if err := send(request); err != nil {
@@ -126,8 +120,6 @@ func (p *planner) deregister(ctx context.Context) error {
 
 // undoRegistration takes back a target that was registered for a policy that AWS then refused.
 func (p *planner) undoRegistration(ctx context.Context, cause error) error {
-	ctx, cancel := ansible.Cleanup(ctx)
-	defer cancel()
 	if err := p.deregister(ctx); err != nil {
 		return fmt.Errorf("%w; the new scalable target stays registered: %w", cause, err)
 	}

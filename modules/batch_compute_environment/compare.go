@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -41,32 +40,37 @@ func upperCaseChoices(environment awsutil.Doc) {
 	}
 }
 
-// settings returns what can be set of an environment, normalised.
-func settings(environment awsutil.Doc) awsutil.Doc {
-	environment = diff.Overlay(environment, nil)
-	upperCaseChoices(environment)
-	rules := diff.Rules{Defaults: defaults, Sets: []string{
-		"computeResources.subnets", "computeResources.securityGroupIds", "computeResources.ec2Configuration",
-		"computeResources.launchTemplate.overrides", "computeResources.launchTemplate.overrides.targetInstanceTypes",
-		managedTemplate + ".networkConfiguration.subnets", managedTemplate + ".networkConfiguration.securityGroups",
-	}}
+func sameness(environment awsutil.Doc) diff.Rules {
+	rules := diff.Rules{
+		Defaults: defaults,
+		Sets: []string{
+			"computeResources.subnets", "computeResources.securityGroupIds", "computeResources.ec2Configuration",
+			"computeResources.launchTemplate.overrides", "computeResources.launchTemplate.overrides.targetInstanceTypes",
+			managedTemplate + ".networkConfiguration.subnets", managedTemplate + ".networkConfiguration.securityGroups",
+		},
+		Names: []string{"serviceRole", "computeResources.instanceRole", "computeResources.spotIamFleetRole"},
+	}
 	ranking := []string{"BEST_FIT_PROGRESSIVE_ORDERED", "SPOT_CAPACITY_OPTIMIZED_PRIORITIZED"}
 	if !slices.Contains(ranking, environment.String("computeResources.allocationStrategy")) {
 		rules.Sets = append(rules.Sets, "computeResources.instanceTypes")
 	}
-	return rules.Normalize(environment.Pick("type", "state", "serviceRole", "unmanagedvCpus", "updatePolicy", "ecsSettings", "eksConfiguration", "computeResources", "tags"))
+	return rules
+}
+
+// settings returns what can be set of an environment, normalised.
+func settings(environment awsutil.Doc) awsutil.Doc {
+	environment = diff.Overlay(environment, nil)
+	upperCaseChoices(environment)
+	return sameness(environment).Normalize(environment.Pick("type", "state", "serviceRole", "unmanagedvCpus", "updatePolicy", "ecsSettings", "eksConfiguration", "computeResources", "tags"))
 }
 
 // apply returns current as it would be with the wanted settings. What means the same keeps Batch's spelling.
 func apply(current, wanted awsutil.Doc) awsutil.Doc {
-	next := awsutil.Doc(diff.Overlay(current, wanted))
-	batchutil.Respell(next, current, "serviceRole")
+	next := awsutil.Doc(sameness(current).Respell(diff.Overlay(current, wanted), current))
 	had, given, resources := current.Doc("computeResources"), wanted.Doc("computeResources"), next.Doc("computeResources")
 	if resources == nil {
 		return next
 	}
-	batchutil.Respell(resources, had, "instanceRole")
-	batchutil.Respell(resources, had, "spotIamFleetRole")
 	// An update replaces these whole.
 	maps.Copy(resources, diff.Overlay(awsutil.Doc{}, given.Pick("tags", "capacityTags", "launchTemplate")))
 	// Batch's own scaling moves this one.

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,15 +23,10 @@ type planner struct {
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	if err := batchutil.CheckNameOrARN("compute_environment_name", opts.Name); err != nil {
-		if len(opts.Name) > 128 {
-			return nil, fmt.Errorf("compute_environment_name %q exceeds 128 character limit: %w", opts.Name, err)
-		}
-		return nil, fmt.Errorf("Function compute_environment_name %s is invalid. %w", opts.Name, err)
-	}
 	wanted, err := opts.wanted()
+	err = errors.Join(opts.checkName(), err)
 	if err != nil {
-		return nil, err
+		return &ansible.Plan{}, err
 	}
 	p := &planner{options: opts, task: task, result: result{Action: "none"}}
 	if p.batch, err = batchutil.Connect(ctx, task, opts.Connection); err != nil {
@@ -42,9 +37,10 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	upperCaseChoices(p.Current)
 	p.Result = &p.result
+	p.ReportAction(&p.result.Action)
 	switch {
 	case opts.State == "absent":
-		err = p.remove(ctx)
+		p.remove()
 	case p.Exists():
 		err = p.update(wanted)
 	default:
@@ -90,13 +86,15 @@ func (p *planner) create(wanted awsutil.Doc) error {
 	if p.AllocationStrategy != "" && request["computeResources"] != nil {
 		request.Doc("computeResources")["allocationStrategy"] = p.AllocationStrategy
 	}
-	if err := p.Create(request, missing(wanted)); err != nil {
-		return err
-	}
-	if rest := changes(request, wanted.Pick("state", "updatePolicy")); len(rest) > 0 {
-		p.AwaitValid()
-		p.Update(rest, shows(rest))
-	}
+	rest := changes(request, wanted.Pick("state", "updatePolicy"))
+	p.AwaitOld()
+	p.Together(func() {
+		p.Refuse(p.Create(request, missing(wanted)))
+		if len(rest) > 0 {
+			p.AwaitValid()
+			p.Update(rest, shows(rest))
+		}
+	})
 	p.Finish()
 	return nil
 }
@@ -116,8 +114,10 @@ func (p *planner) update(wanted awsutil.Doc) error {
 		delete(wanted.Doc("computeResources"), "tags")
 	}
 	request, next := changes(p.Current, wanted), apply(p.Current, wanted)
-	if err := cmp.Or(checkInPlace(p.Current, request), checkFixed(p.Current, next)); err != nil {
-		return fmt.Errorf("updating %s: %w. Create an environment under another name and move the job queues to it", p.What, err)
+	for _, fault := range []error{checkInPlace(p.Current, request), checkFixed(p.Current, next)} {
+		if fault != nil {
+			p.Refuse(fmt.Errorf("updating %s: %w. Create an environment under another name and move the job queues to it", p.What, fault))
+		}
 	}
 	if resources := request.Doc("computeResources"); resources != nil {
 		if p.DesiredvCPUs != nil && *p.DesiredvCPUs > had.Int("desiredvCpus") {
@@ -142,15 +142,17 @@ func (p *planner) update(wanted awsutil.Doc) error {
 	return nil
 }
 
-func (p *planner) remove(ctx context.Context) error {
+func (p *planner) remove() {
 	if p.Exists() {
-		if err := p.checkUnused(ctx); err != nil {
-			return fmt.Errorf("deleting %s: %w", p.What, err)
-		}
+		p.Check(func(ctx context.Context) error {
+			if err := p.checkUnused(ctx); err != nil {
+				return fmt.Errorf("deleting %s: %w", p.What, err)
+			}
+			return nil
+		})
 		p.Before, p.result.Action = settings(p.Current), "deleted"
 	}
 	p.Delete()
-	return nil
 }
 
 // checkUnused overlooks a queue that is being deleted: the deletion is retried until that has let go.

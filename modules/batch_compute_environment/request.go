@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/batch/schemas"
 
 	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/batchutil"
 )
 
 // fargateFields are all the compute resources that Fargate has.
@@ -148,4 +149,15 @@ func missing(wanted awsutil.Doc) []string {
 		}
 	}
 	return names
+}
+
+func (o options) checkName() error {
+	err := batchutil.CheckNameOrARN("compute_environment_name", o.Name)
+	switch {
+	case err == nil:
+		return nil
+	case len(o.Name) > 128:
+		return fmt.Errorf("compute_environment_name %q exceeds 128 character limit: %w", o.Name, err)
+	}
+	return fmt.Errorf("Function compute_environment_name %s is invalid. %w", o.Name, err)
 }

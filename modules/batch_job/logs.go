@@ -44,6 +44,10 @@ func (p *planner) readLog(ctx context.Context, from attempt) error {
 		return nil
 	}
 	lines, err := logsutil.Tail(ctx, p.batch.Session, stream, p.LogLines)
-	p.result.Logs = append([]string{}, lines...)
+	awsutil.NoteSecrets(p.task, p.job, from.job)
+	p.result.Logs = []string{}
+	for _, line := range lines {
+		p.result.Logs = append(p.result.Logs, p.task.Mask(line))
+	}
 	return err
 }

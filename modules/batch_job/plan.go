@@ -34,10 +34,11 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		err = cmp.Or(awsutil.RefuseEmpty(task, "job_id", opts.ID), opts.check(request))
 	}
 	if err != nil {
-		return nil, err
+		return &ansible.Plan{}, err
 	}
 	p := &planner{options: opts, task: task, what: "Batch job " + cmp.Or(opts.ID, opts.Name), result: result{Logs: []string{}}}
 	p.Result = &p.result
+	p.Failed = p.failed
 	if p.batch, err = batchutil.Connect(ctx, task, opts.Connection); err != nil {
 		return nil, err
 	}
@@ -53,6 +54,13 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		p.Await("running "+p.what, p.watch)
 	}
 	return &p.Plan, nil
+}
+
+func (p *planner) failed(error) {
+	if p.ID == "" && p.result.ID == predictedID {
+		p.note(awsutil.Doc{})
+	}
+	awsutil.NoteSecrets(p.task, p.job)
 }
 
 // note takes a record of the job into the result.

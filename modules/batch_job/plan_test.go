@@ -17,7 +17,7 @@ const (
 
 // start scripts a job whose records have these fields in turn. "" is a read that does not show it.
 func start(t *testing.T, records ...string) *awstest.Server {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	var answers []http.HandlerFunc
 	for _, fields := range records {
 		if fields != "" {

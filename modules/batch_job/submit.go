@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/batchutil"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/wait"
 )
@@ -21,6 +22,8 @@ const (
 
 func (p *planner) submit(request awsutil.Doc) {
 	p.After = request
+	p.Check(awsutil.Need(p.task, batchutil.QueueName(p.Queue), p.lookAtQueue))
+	p.Check(awsutil.Need(p.task, batchutil.DefinitionName(p.Definition), p.lookAtDefinition))
 	p.note(awsutil.Doc{"jobId": predictedID, "jobArn": p.batch.Session.PredictARN("batch", "job/"+predictedID), "jobName": p.Name, "status": "SUBMITTED"})
 	p.Do(fmt.Sprintf("submitting Batch job %s to queue %s", p.Name, p.Queue), func(ctx context.Context) error {
 		sent := wait.Now(ctx)
@@ -28,7 +31,6 @@ func (p *planner) submit(request awsutil.Doc) {
 			return p.findSubmitted(ctx, request, sent)
 		})
 		if err != nil {
-			p.note(awsutil.Doc{})
 			return err
 		}
 		p.note(diff.Overlay(awsutil.Doc{"status": "SUBMITTED"}, reply))
@@ -92,7 +94,7 @@ func mayComeFrom(job, request awsutil.Doc) bool {
 		}
 	}
 	family := func(doc awsutil.Doc) string {
-		name, _, _ := strings.Cut(awsutil.ShortName(doc.String("jobDefinition")), ":")
+		name, _ := awsutil.SplitRevision(doc.String("jobDefinition"))
 		return name
 	}
 	return job["jobName"] == request["jobName"] && family(job) == family(request) &&

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/service/batch/schemas"
+
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/batchutil"
 	"longshore.containers/moduleutil/diff"
@@ -40,6 +42,7 @@ var sameness = diff.Rules{
 		inContainer + "volumes", inContainer + "mountPoints", inContainer + "ulimits", inContainer + "logConfiguration.secretOptions",
 		inContainer + "linuxParameters.devices", inContainer + "linuxParameters.devices.permissions", inContainer + "linuxParameters.tmpfs",
 	},
+	Names: []string{inContainer + "jobRoleArn", inContainer + "executionRoleArn"},
 }
 
 // putAsStored leaves one variable of each name, and none with an empty value, which Batch drops.
@@ -54,10 +57,7 @@ func putAsStored(container awsutil.Doc) {
 
 // settings returns what a revision was registered with, in one spelling and without tags.
 func settings(revision awsutil.Doc) awsutil.Doc {
-	definition := awsutil.Doc(diff.Overlay(awsutil.Doc{}, revision))
-	for _, key := range []string{"jobDefinitionArn", "revision", "status", "containerOrchestrationType", "tags"} {
-		delete(definition, key)
-	}
+	definition := awsutil.Settable(schemas.RegisterJobDefinitionRequest, revision)
 	if definition["type"] != nil {
 		definition["type"] = strings.ToLower(definition.String("type"))
 	}

@@ -17,8 +17,11 @@ import (
 type planner struct {
 	options
 	ansible.Plan
+	task   *ansible.Task
 	batch  batchutil.Client
 	result result
+	// acted is whether a revision has been registered or deregistered.
+	acted bool
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
@@ -29,8 +32,15 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{options: opts, batch: client, result: result{Action: "none"}}
+	p := &planner{options: opts, task: task, batch: client, result: result{Action: "none"}}
 	p.Result = &p.result
+	p.Failed = func(error) {
+		if !p.acted {
+			p.result.Action = "none"
+		}
+	}
+	awsutil.NoteSecrets(task, opts.Secrets, opts.RepositoryCredentials, awsutil.Doc{"logConfiguration": opts.LogConfiguration})
+	awsutil.ForgetRevision(task, opts.Resource())
 	if opts.State == "absent" {
 		return &p.Plan, p.absent(ctx)
 	}
@@ -61,9 +71,8 @@ func (p *planner) present(ctx context.Context) error {
 	if len(revisions) > 0 {
 		latest = revisions[0]
 	}
-	for _, role := range []string{"jobRoleArn", "executionRoleArn"} {
-		batchutil.Respell(request.Doc("containerProperties"), latest.Doc("containerProperties"), role)
-	}
+	awsutil.NoteSecrets(p.task, latest)
+	request = sameness.Respell(request, latest)
 	before, after := settings(latest), settings(request)
 	same, tags := diff.Equal(before, after), p.Change(batchutil.Tags(latest))
 	if p.Tags != nil {
@@ -87,36 +96,26 @@ func (p *planner) present(ctx context.Context) error {
 }
 
 func (p *planner) register(request awsutil.Doc, latest int, tags map[string]string) {
-	maps.DeleteFunc(tags, func(key, _ string) bool { return awsutil.IsReservedTag(key) })
+	tags = awsutil.OwnTags(tags)
 	if len(tags) > 0 {
 		request["tags"] = tags
 	}
-	registered := awsutil.Doc(diff.Overlay(request, awsutil.Doc{
-		"revision": latest + 1, "status": "ACTIVE",
-		"jobDefinitionArn": p.batch.Session.PredictARN("batch", "job-definition/"+p.revisionName(latest+1)),
-	}))
+	predicted := p.batch.Session.PredictARN("batch", "job-definition/"+p.revisionName(latest+1))
+	registered := awsutil.Doc(diff.Overlay(request, awsutil.Doc{"revision": latest + 1, "status": "ACTIVE", "jobDefinitionArn": predicted}))
 	p.result.Response = batchutil.Response(registered)
 
-	registeredMeanwhile := func(ctx context.Context) (awsutil.Doc, error) {
-		revisions, err := p.active(ctx)
-		for _, revision := range revisions {
-			if revision.Int("revision") > latest && diff.Equal(settings(revision), settings(request)) {
-				return revision, nil
-			}
-		}
-		return nil, err
+	registration := awsutil.Registration{
+		What: p.Resource(), Latest: latest, Recent: p.active,
+		Same: func(revision awsutil.Doc) bool { return diff.Equal(settings(revision), settings(request)) },
+		Send: func(ctx context.Context, find func(context.Context) (awsutil.Doc, error)) (awsutil.Doc, error) {
+			return awsutil.CreateOnce(ctx, p.batch.RegisterJobDefinition, request, find)
+		},
 	}
-	p.Exclusive = true
-	p.Do("registering Batch job definition "+p.Name, awsutil.Saying("Error registering job definition", func(ctx context.Context) error {
-		reply, err := awsutil.CreateOnce(ctx, p.batch.RegisterJobDefinition, request, registeredMeanwhile)
-		if err != nil {
-			p.result.Response = nil
-			return err
-		}
+	registration.Plan(p.task, &p.Plan, predicted, "Error registering job definition", func(reply awsutil.Doc) {
+		p.acted = true
 		maps.Copy(registered, reply)
 		p.result.Response = batchutil.Response(registered)
-		return nil
-	}))
+	})
 	p.Await("reading the new revision of Batch job definition "+p.Name, awsutil.Saying("Unable to get job definition information after creating/updating", func(ctx context.Context) error {
 		found, err := p.batch.FindRevisions(ctx, registered.String("jobDefinitionArn"))
 		if len(found) > 0 { // If the read lags behind, the request and its reply say nearly as much.
@@ -133,6 +132,9 @@ func (p *planner) absent(ctx context.Context) error {
 			return fmt.Errorf("job_definition_arn %q is not a revision of %s", *p.ARN, p.Name)
 		}
 	}
+	if p.ARN == nil || awsutil.PredictedRevision(p.task, p.Resource(), *p.ARN) != "" {
+		p.task.Predict(p.Resource(), "")
+	}
 	revisions, err := p.active(ctx)
 	var names []string
 	// Oldest first, so that a failure halfway does not make an old revision the latest.
@@ -142,7 +144,8 @@ func (p *planner) absent(ctx context.Context) error {
 			continue
 		}
 		names = append(names, name)
-		p.Do("deregistering Batch job definition "+name, awsutil.Saying("Error removing job definition", awsutil.Step(p.batch.DeregisterJobDefinition, awsutil.Doc{"jobDefinition": arn})))
+		deregister := awsutil.Then(awsutil.Step(p.batch.DeregisterJobDefinition, awsutil.Doc{"jobDefinition": arn}), func() { p.acted = true })
+		p.Do("deregistering Batch job definition "+name, awsutil.Saying("Error removing job definition", deregister))
 	}
 	if p.Changes() {
 		p.Before, p.result.Action = awsutil.Doc{"revisions": names}, "deregistered"

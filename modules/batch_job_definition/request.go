@@ -2,8 +2,7 @@ package main
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/batch/schemas"
@@ -15,9 +14,8 @@ import (
 
 // request returns the definition as RegisterJobDefinition takes it, without tags.
 func (o options) request() (awsutil.Doc, error) {
-	if o.Image == "" {
-		return nil, errors.New("image must not be empty")
-	}
+	var faults awsutil.Faults
+	faults.If(o.Image == "", "image must not be empty")
 	request := awsutil.NewRequest(schemas.RegisterJobDefinitionRequest)
 	request.Set("jobDefinitionName", "job_definition_name", o.Name)
 	request.Set("type", "type", cmp.Or(o.Type, "container"))
@@ -27,30 +25,30 @@ func (o options) request() (awsutil.Doc, error) {
 	request.Set("timeout", "timeout", o.Timeout)
 	request.Set("schedulingPriority", "scheduling_priority", o.SchedulingPriority)
 	request.Set("propagateTags", "propagate_tags", o.PropagateTags)
-	definition, err := request.Doc()
-	if err != nil {
+	definition, definitionErr := request.Doc()
+	container, containerErr := o.container()
+	faults = append(faults, definitionErr, containerErr)
+	faults.If(o.Attempts != nil && definition.Get("retryStrategy.attempts") != nil, "attempts and retry_strategy.attempts are mutually exclusive")
+	faults.If(o.onFargate() && o.ExecutionRoleARN == "", "execution_role_arn is required on Fargate")
+	if containerErr == nil {
+		faults = append(faults, checkSizes(container))
+	}
+	if err := faults.Err(); err != nil {
 		return nil, err
 	}
 	if o.Attempts != nil {
-		if definition.Get("retryStrategy.attempts") != nil {
-			return nil, errors.New("attempts and retry_strategy.attempts are mutually exclusive")
-		}
 		definition["retryStrategy"] = diff.Overlay(definition["retryStrategy"], awsutil.Doc{"attempts": o.Attempts})
-	}
-	container, err := o.container()
-	if err != nil {
-		return nil, err
 	}
 	putAsStored(container)
 	definition["containerProperties"] = container
-	return definition, o.checkContainer(container)
+	return definition, nil
 }
 
 func (o options) onFargate() bool { return slices.Contains(o.PlatformCapabilities, "FARGATE") }
 
 func (o options) container() (awsutil.Doc, error) {
 	request := awsutil.NewRequest(schemas.ContainerProperties)
-	for member, value := range map[string]any{
+	members := map[string]any{
 		"image": o.Image, "vcpus": o.VCPUs, "memory": o.Memory, "resourceRequirements": o.ResourceRequirements,
 		"command": o.Command, "environment": o.Environment, "secrets": o.Secrets, "user": o.User,
 		"jobRoleArn": o.JobRoleARN, "executionRoleArn": o.ExecutionRoleARN, "logConfiguration": o.LogConfiguration,
@@ -59,8 +57,9 @@ func (o options) container() (awsutil.Doc, error) {
 		"repositoryCredentials": o.RepositoryCredentials, "networkConfiguration": o.NetworkConfiguration,
 		"fargatePlatformConfiguration": o.FargatePlatformConfiguration, "ephemeralStorage": o.EphemeralStorage,
 		"runtimePlatform": o.RuntimePlatform,
-	} {
-		request.Set(member, awsutil.SnakeKey(member), value)
+	}
+	for _, member := range slices.Sorted(maps.Keys(members)) {
+		request.Set(member, awsutil.SnakeKey(member), members[member])
 	}
 	container, err := request.Doc()
 	// Fargate refuses the old form. Elsewhere it stays, for submitters that still override it.
@@ -70,18 +69,15 @@ func (o options) container() (awsutil.Doc, error) {
 	return container, err
 }
 
-func (o options) checkContainer(container awsutil.Doc) error {
+func checkSizes(container awsutil.Doc) error {
 	container = diff.Overlay(container, nil)
 	if err := batchutil.MoveSizes(container); err != nil {
 		return err
 	}
+	var faults awsutil.Faults
 	for _, size := range []struct{ option, kind string }{{"vcpus", "VCPU"}, {"memory", "MEMORY"}} {
-		if !slices.ContainsFunc(container.Docs("resourceRequirements"), func(given awsutil.Doc) bool { return given["type"] == size.kind }) {
-			return fmt.Errorf("%s or a resource requirement of type %s is required", size.option, size.kind)
-		}
+		isGiven := slices.ContainsFunc(container.Docs("resourceRequirements"), func(given awsutil.Doc) bool { return given["type"] == size.kind })
+		faults.If(!isGiven, "%s or a resource requirement of type %s is required", size.option, size.kind)
 	}
-	if o.onFargate() && o.ExecutionRoleARN == "" {
-		return errors.New("execution_role_arn is required on Fargate")
-	}
-	return nil
+	return faults.Err()
 }

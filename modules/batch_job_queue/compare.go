@@ -2,13 +2,13 @@ package main
 
 import (
 	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
 	"longshore.containers/moduleutil/diff"
 )
 
 var sameness = diff.Rules{
 	Defaults: map[string]any{"schedulingPolicyArn": ""},
 	Sets:     []string{"computeEnvironmentOrder", "jobStateTimeLimitActions"},
+	Names:    []string{"computeEnvironmentOrder.computeEnvironment"},
 }
 
 func settings(queue awsutil.Doc) awsutil.Doc {
@@ -17,13 +17,7 @@ func settings(queue awsutil.Doc) awsutil.Doc {
 
 // apply returns current as it would be with the wanted settings. Its environments keep Batch's spelling.
 func apply(current, wanted awsutil.Doc) awsutil.Doc {
-	next := awsutil.Doc(diff.Overlay(current, wanted))
-	for _, entry := range next.Docs("computeEnvironmentOrder") {
-		for _, known := range current.Docs("computeEnvironmentOrder") {
-			batchutil.Respell(entry, known, "computeEnvironment")
-		}
-	}
-	return next
+	return sameness.Respell(diff.Overlay(current, wanted), current)
 }
 
 // changes returns the request that gives current the wanted settings. It is empty if current has them.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"longshore.containers/moduleutil/ansible"
@@ -16,12 +17,10 @@ type planner struct {
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	if err := batchutil.CheckNameOrARN("job_queue_name", opts.Name); err != nil {
-		return nil, err
-	}
 	wanted, err := opts.wanted()
+	err = errors.Join(batchutil.CheckNameOrARN("job_queue_name", opts.Name), err)
 	if err != nil {
-		return nil, err
+		return &ansible.Plan{}, err
 	}
 	client, err := batchutil.Connect(ctx, task, opts.Connection)
 	if err != nil {
@@ -36,6 +35,8 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return nil, err
 	}
 	p.Result = &p.result
+	p.ReportAction(&p.result.Action)
+	awsutil.Foresee(task, opts.Resource(), opts.State == "present" && opts.QueueState == "ENABLED")
 	switch {
 	case opts.State == "absent":
 		p.remove()

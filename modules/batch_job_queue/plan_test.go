@@ -58,3 +58,18 @@ func TestIncompleteOptions(t *testing.T) {
 	moduletest.Run(t, module, nightly, `{compute_environment_order: [{order: 1}]}`).WantFailure("compute_environment_order[0] needs both")
 	moduletest.Run(t, module, nightly, `{job_queue_name: "arn:aws:batch:us-east-1:1:job-queue/nightly"}`).WantFailure("a name, not an ARN")
 }
+
+func TestAQueueThatCannotBeDeletedIsEnabledAgain(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeJobQueues", aws.YAML(queue(`state: ENABLED, status: VALID`)), aws.YAML(queue(`state: DISABLED, status: VALID`)))
+	aws.On("UpdateJobQueue", aws.YAML(`{}`))
+	aws.On("DeleteJobQueue", awstest.Refuse("AccessDeniedException", "no"))
+	const remove = `{job_queue_name: nightly, state: absent}`
+	moduletest.Run(t, module, remove).WantFailure("deleting Batch job queue nightly", "enabled again").Want("batch_job_queue_action", "none")
+	aws.Calls("UpdateJobQueue")[1].Want("state", "ENABLED")
+
+	moduletest.Run(t, module, remove).WantFailure("deleting Batch job queue nightly")
+	if len(aws.Calls("UpdateJobQueue")) != 2 {
+		t.Error("a queue that was found disabled was enabled")
+	}
+}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/aws/aws-sdk-go-v2/service/batch/schemas"
 
 	"longshore.containers/moduleutil/awsutil"
@@ -17,10 +15,10 @@ func (o options) wanted() (awsutil.Doc, error) {
 	request.Set("schedulingPolicyArn", "scheduling_policy_arn", o.SchedulingPolicyARN)
 	request.Set("jobStateTimeLimitActions", "job_state_time_limit_actions", o.TimeLimitActions)
 	wanted, err := request.Doc()
+	faults := awsutil.Faults{err}
 	for i, entry := range wanted.Docs("computeEnvironmentOrder") {
-		if entry["order"] == nil || entry.String("computeEnvironment") == "" {
-			return nil, fmt.Errorf("compute_environment_order[%d] needs both order and compute_environment", i)
-		}
+		isPartial := entry["order"] == nil || entry.String("computeEnvironment") == ""
+		faults.If(isPartial, "compute_environment_order[%d] needs both order and compute_environment", i)
 	}
-	return wanted, err
+	return wanted, faults.Err()
 }

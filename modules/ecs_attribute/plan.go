@@ -53,14 +53,16 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		After:  awsutil.Doc{"attributes": wanted},
 		Result: &result{[]assignment{{opts.Cluster, opts.InstanceID, opts.Attributes}}},
 	}
-	for batch := range slices.Chunk(changes, attributesPerCall) {
-		request := awsutil.Doc{"cluster": opts.Cluster, "attributes": batch}
-		if opts.State == "present" {
-			plan.Do("setting attributes of "+what, awsutil.Step(client.PutAttributes, request))
-		} else {
-			plan.Do("removing attributes from "+what, awsutil.Step(client.DeleteAttributes, request))
+	plan.Together(func() {
+		for batch := range slices.Chunk(changes, attributesPerCall) {
+			request := awsutil.Doc{"cluster": opts.Cluster, "attributes": batch}
+			if opts.State == "present" {
+				plan.Do("setting attributes of "+what, awsutil.Step(client.PutAttributes, request))
+			} else {
+				plan.Do("removing attributes from "+what, awsutil.Step(client.DeleteAttributes, request))
+			}
 		}
-	}
+	})
 	return plan, nil
 }
 

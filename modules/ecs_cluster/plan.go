@@ -24,6 +24,8 @@ type planner struct {
 	ecs    ecsutil.Client
 	what   string
 	result result
+	// seen is the cluster as ECS last showed it.
+	seen awsutil.Doc
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
@@ -36,13 +38,18 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	p := &planner{options: opts, ecs: client, what: "ECS cluster " + opts.Name}
 	p.Result = &p.result
+	p.Failed = func(error) { p.result.Cluster = p.seen }
 	current, err := p.refresh(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w (Exception describing cluster '%s')", p.what, err, opts.Name)
 	}
 	leaving := current.String("status") == "DEPROVISIONING"
 	gone := leaving || ecsutil.IsGone(current)
+	if opts.State != "has_instances" {
+		awsutil.Foresee(task, opts.Resource(), opts.State == "present")
+	}
 	switch {
+	case opts.State == "has_instances" && gone && task.Predicted(opts.Resource()) != "":
 	case opts.State == "has_instances" && gone:
 		err = task.Unmet(fmt.Errorf("Cluster '%s not found. %s not found", opts.Name, p.what))
 	case opts.State == "has_instances":
@@ -61,6 +68,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 func (p *planner) refresh(ctx context.Context) (awsutil.Doc, error) {
 	cluster, err := p.ecs.FindCluster(ctx, p.Name, "ATTACHMENTS")
 	if cluster != nil {
+		p.seen = cluster
 		p.result.Cluster = cluster
 	}
 	return cluster, err
@@ -146,7 +154,8 @@ func (p *planner) remove(current awsutil.Doc) {
 // keep puts the cluster from a write's reply into the result.
 func (p *planner) keep(reply awsutil.Doc, err error) error {
 	if err == nil {
-		p.result.Cluster = reply.Doc("cluster")
+		p.seen = reply.Doc("cluster")
+		p.result.Cluster = p.seen
 	}
 	return err
 }

@@ -22,6 +22,9 @@ type planner struct {
 	what          string
 	before, after awsutil.Doc
 	result        result
+	// reached is the repository as far as the steps have come, and created whether they made it.
+	reached awsutil.Doc
+	created bool
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
@@ -44,10 +47,13 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	if opts.State == "absent" {
 		p.remove(current)
-	} else if err := p.ensure(ctx, current); err != nil {
-		return nil, err
+		return &p.Plan, nil
 	}
-	return &p.Plan, nil
+	p.reached = current
+	p.Failed = func(error) { p.result.Created, p.result.Repository = p.created, p.reached }
+	// A repository must not be left without the policies that guard it.
+	p.Together(func() { err = p.ensure(ctx, current) })
+	return &p.Plan, err
 }
 
 // request returns members together with those that name the repository.
@@ -88,8 +94,8 @@ func (p *planner) ensure(ctx context.Context, current awsutil.Doc) error {
 	}
 	if current == nil {
 		p.create(wanted)
-	} else if err := p.update(ctx, current, wanted); err != nil {
-		return err
+	} else {
+		p.update(ctx, current, wanted)
 	}
 	p.Before, p.After = p.before, p.after
 	// The policy is a return value, so it is read even if the task leaves it alone.
@@ -118,7 +124,8 @@ func (p *planner) create(wanted awsutil.Doc) {
 			}
 			return awsutil.Doc{"repository": repository}, nil
 		})
-		p.result.Created, p.result.Repository = err == nil, reply.Doc("repository")
+		p.created, p.reached = err == nil, reply.Doc("repository")
+		p.result.Repository = p.reached
 		if awsutil.Is(err, "RepositoryAlreadyExistsException") {
 			return ansible.Stale(err)
 		}
@@ -142,21 +149,20 @@ func (p *planner) predictAddresses() awsutil.Doc {
 	}
 }
 
-func (p *planner) update(ctx context.Context, current, wanted awsutil.Doc) error {
-	if err := p.checkEncryption(ctx, current.Doc("encryptionConfiguration")); err != nil {
-		return err
-	}
+func (p *planner) update(ctx context.Context, current, wanted awsutil.Doc) {
+	p.Refuse(p.checkEncryption(ctx, current.Doc("encryptionConfiguration")))
 	p.result.Repository = diff.Overlay(current, wanted)
 	p.before, p.after = settings(current), settings(p.result.Repository)
 	for _, key := range diff.Keys(p.before, p.after) {
-		switch request := p.request(wanted.Pick(key)); key {
+		request := p.request(wanted.Pick(key))
+		note := func() { p.reached[key] = wanted[key] }
+		switch key {
 		case "imageTagMutability":
-			p.Do("setting the tag mutability of "+p.what, awsutil.Step(p.ecr.PutImageTagMutability, request))
+			p.Do("setting the tag mutability of "+p.what, awsutil.Then(awsutil.Step(p.ecr.PutImageTagMutability, request), note))
 		case "imageScanningConfiguration":
-			p.Do("setting scan_on_push of "+p.what, awsutil.Step(p.ecr.PutImageScanningConfiguration, request))
+			p.Do("setting scan_on_push of "+p.what, awsutil.Then(awsutil.Step(p.ecr.PutImageScanningConfiguration, request), note))
 		}
 	}
-	return nil
 }
 
 func (p *planner) remove(current awsutil.Doc) {

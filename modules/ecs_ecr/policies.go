@@ -84,7 +84,8 @@ func (p *planner) planPolicy(ctx context.Context, kind policyKind) (err error) {
 		wanted = nil
 	} else if kind.given != nil {
 		if wanted, err = parsePolicy(*kind.given); err != nil {
-			return fmt.Errorf("Could not parse %s: %w", kind.option, err)
+			p.Refuse(fmt.Errorf("Could not parse %s: %w", kind.option, err))
+			return nil
 		}
 	}
 	if current != nil {

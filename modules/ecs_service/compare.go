@@ -53,6 +53,7 @@ var sameness = diff.Rules{
 		"serviceConnectConfiguration.logConfiguration.secretOptions", "volumeConfigurations.managedEBSVolume.tagSpecifications.tags",
 		"monitoring.metricConfigurations", "monitoring.metricConfigurations.metricNames",
 	},
+	Names: []string{"taskDefinition", "role"},
 }
 
 // unsaid is what ECS means when it leaves a setting out of its description.
@@ -118,11 +119,7 @@ func (p *planner) align(ctx context.Context, current, wanted awsutil.Doc) error 
 	if err := p.pinTaskDefinition(ctx, wanted); err != nil {
 		return err
 	}
-	for _, key := range []string{"taskDefinition", "role"} {
-		if wanted[key] != nil && awsutil.SameResource(current.String(key), wanted.String(key)) {
-			wanted[key] = current[key]
-		}
-	}
+	maps.Copy(wanted, sameness.Respell(wanted.Pick(sameness.Names...), current))
 	if wanted["networkConfiguration"] != nil {
 		wanted["networkConfiguration"] = diff.Overlay(current["networkConfiguration"], wanted["networkConfiguration"])
 	}
@@ -136,12 +133,18 @@ func (p *planner) pinTaskDefinition(ctx context.Context, wanted awsutil.Doc) err
 	if p.TaskDefinition == "" || ecsutil.HasRevision(p.TaskDefinition) {
 		return nil
 	}
+	predicted := awsutil.PredictedRevision(p.task, ecsutil.FamilyName(p.TaskDefinition), p.TaskDefinition)
+	if predicted != "" {
+		wanted["taskDefinition"] = predicted
+		return nil
+	}
 	latest, _, err := p.ecs.FindTaskDefinition(ctx, awsutil.ShortName(p.TaskDefinition))
-	switch {
-	case err != nil:
+	if err != nil {
 		return fmt.Errorf("reading ECS task definition %s: %w", p.TaskDefinition, err)
-	case latest == nil:
-		return p.task.Unmet(fmt.Errorf("ECS task definition %s has no active revision", p.TaskDefinition))
+	}
+	if unusable := awsutil.UnusableRevision("ECS task definition", p.TaskDefinition, latest); unusable != nil {
+		p.Refuse(p.task.Unmet(unusable))
+		return nil
 	}
 	wanted["taskDefinition"] = latest["taskDefinitionArn"]
 	return nil

@@ -104,7 +104,7 @@ func TestUpdateSendsOnlyWhatChanged(t *testing.T) {
 		"count under CODE_DEPLOY":          {`{deploymentController: {type: CODE_DEPLOY}}`, `{desired_count: 3}`, `{desiredCount: 3}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			aws := awstest.Start(t)
+			aws := awstest.StartStocked(t)
 			aws.On("DescribeServices", found(t, test.current))
 			aws.On("UpdateService", written(t))
 			moduletest.Run(t, module, web, test.task).WantChanged()
@@ -129,7 +129,7 @@ func TestRefusedBeforeAnyWrite(t *testing.T) {
 		{`{status: INACTIVE}`, `{}`, "task_definition is required to create it"},
 	} {
 		t.Run(test.message, func(t *testing.T) {
-			awstest.Start(t).On("DescribeServices", found(t, test.current))
+			awstest.StartStocked(t).On("DescribeServices", found(t, test.current))
 			moduletest.Run(t, module, web, test.task).WantFailure(test.message).Want("changed", "false")
 		})
 	}
@@ -142,13 +142,13 @@ func TestFailedReadIsNotAbsence(t *testing.T) {
 		"neither the resource":      awstest.Raw(200, `{}`),
 		"not a JSON object":         awstest.Raw(200, ``),
 	} {
-		awstest.Start(t).On("DescribeServices", answer)
+		awstest.StartStocked(t).On("DescribeServices", answer)
 		moduletest.Run(t, module, web, `{state: absent}`).WantFailure("reading ECS service web in cluster prod: ", message)
 	}
 }
 
 func TestCreateWaitsOutDrainingAndPropagation(t *testing.T) {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("DescribeServices", found(t, `{status: DRAINING}`), found(t, `{status: DRAINING}`), found(t, `{status: INACTIVE}`))
 	aws.On("CreateService", awstest.Refuse("InvalidParameterException", "Unable to assume the service linked role."), awstest.HangUp, written(t))
 	moduletest.Run(t, module, web, `{task_definition: web, tags: {a: b}}`).WantChanged().Want("service.tags", `{a: b}`)
@@ -161,7 +161,7 @@ func TestCreateWaitsOutDrainingAndPropagation(t *testing.T) {
 }
 
 func TestCreateThatLosesARaceUpdatesInstead(t *testing.T) {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("DescribeServices", aws.YAML(missing), found(t))
 	aws.On("CreateService", awstest.Refuse("InvalidParameterException", "Creation of service was not idempotent."))
 	moduletest.Run(t, module, web, `{task_definition: "web:1", client_token: mine}`).WantOK()
@@ -169,7 +169,7 @@ func TestCreateThatLosesARaceUpdatesInstead(t *testing.T) {
 }
 
 func TestCheckModeAllowsForEarlierTasks(t *testing.T) {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("DescribeServices", awstest.Refuse("ClusterNotFoundException", "Cluster not found."))
 	aws.On("DescribeSubnets", awstest.Raw(200, `<r><subnetSet><item><vpcId>vpc-1</vpcId></item></subnetSet></r>`))
 	aws.On("DescribeSecurityGroups", awstest.Raw(503, ""), awstest.Raw(200, `<r><securityGroupInfo/></r>`))
@@ -179,7 +179,7 @@ func TestCheckModeAllowsForEarlierTasks(t *testing.T) {
 }
 
 func TestFailureAfterAWriteKeepsChanged(t *testing.T) {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("DescribeServices", found(t))
 	aws.On("TagResource", aws.YAML(`{}`))
 	aws.On("UpdateService", awstest.Refuse("InvalidParameterException", "Too many."))
@@ -188,7 +188,7 @@ func TestFailureAfterAWriteKeepsChanged(t *testing.T) {
 }
 
 func TestNamespaceByNameOrARN(t *testing.T) {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("DescribeServices", found(t, `{deployments: [{status: PRIMARY,
 		serviceConnectConfiguration: {enabled: true, namespace: "arn:aws:servicediscovery:us-east-1:1:namespace/ns-1"}}]}`))
 	aws.On("GetNamespace", aws.YAML(`{Namespace: {Name: shop}}`))
@@ -199,7 +199,7 @@ func TestNamespaceByNameOrARN(t *testing.T) {
 
 func TestSettingsKeptOnTheRevision(t *testing.T) {
 	const monitoring = `{metricConfigurations: [{metricNames: [CPUUtilization], resolutionSeconds: 20}]}`
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("DescribeServices", found(t, `{currentServiceRevisions: [{arn: revision/0}, {arn: revision/1}]}`))
 	aws.On("DescribeServiceRevisions", aws.YAML(`{serviceRevisions: [{monitoring: `+monitoring+`, gatewayConnectors: [{}, {}]}]}`))
 	aws.On("UpdateService", written(t))
@@ -211,23 +211,23 @@ func TestSettingsKeptOnTheRevision(t *testing.T) {
 
 func TestDelete(t *testing.T) {
 	t.Run("of a draining service only waits", func(t *testing.T) {
-		aws := awstest.Start(t)
+		aws := awstest.StartStocked(t)
 		aws.On("DescribeServices", found(t, `{status: DRAINING}`), found(t, `{status: DRAINING}`), aws.YAML(missing))
 		moduletest.Run(t, module, web, `{state: absent, wait: true}`).WantOK()
 		aws.WantCalls("DescribeServices", "DescribeServices", "DescribeServices")
 	})
 	t.Run("without force says what to do", func(t *testing.T) {
-		aws := awstest.Start(t)
+		aws := awstest.StartStocked(t)
 		aws.On("DescribeServices", found(t))
 		aws.On("DeleteService", awstest.Refuse("InvalidParameterException", "The service cannot be stopped while it is scaled above 0."))
 		moduletest.Run(t, module, web, `{state: absent}`).WantFailure("scaled above 0", "force_deletion")
 	})
 	t.Run("deleting gives up after delay times repeat", func(t *testing.T) {
-		awstest.Start(t).On("DescribeServices", found(t, `{status: DRAINING}`))
+		awstest.StartStocked(t).On("DescribeServices", found(t, `{status: DRAINING}`))
 		moduletest.Run(t, module, web, `{state: deleting, delay: 2, repeat: 3}`).WantFailure("Service still not deleted", "after 6s")
 	})
 	t.Run("deleting needs a service", func(t *testing.T) {
-		aws := awstest.Start(t)
+		aws := awstest.StartStocked(t)
 		aws.On("DescribeServices", aws.YAML(missing))
 		moduletest.Run(t, module, web, `{state: deleting}`).WantFailure("not found")
 	})

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"strconv"
-	"strings"
-
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/diff"
 )
@@ -48,16 +45,9 @@ func (p *planner) isTasksOwnChange(key string, current awsutil.Doc) bool {
 	case "launchType": // CodeDeploy only trades it for a strategy.
 		return current["launchType"] != nil
 	case "taskDefinition":
-		family, revision := splitRevision(p.TaskDefinition)
-		runningFamily, runningRevision := splitRevision(current.String(key))
+		family, revision := awsutil.SplitRevision(p.TaskDefinition)
+		runningFamily, runningRevision := awsutil.SplitRevision(current.String(key))
 		return family == runningFamily && revision > runningRevision
 	}
 	return false
-}
-
-// splitRevision returns revision 0 for a bare family.
-func splitRevision(taskDefinition string) (family string, revision int) {
-	family, number, _ := strings.Cut(awsutil.ShortName(taskDefinition), ":")
-	revision, _ = strconv.Atoi(number)
-	return family, revision
 }

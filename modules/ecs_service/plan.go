@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"maps"
 	"time"
@@ -35,19 +34,14 @@ type planner struct {
 	result result
 
 	finalTags map[string]string
+	// isPredicted is whether the result holds a service that ECS has not shown.
+	isPredicted bool
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	if opts.Name == "" {
-		return nil, errors.New("name must not be empty")
-	}
-	if err := awsutil.RefuseEmpty(task, "cluster", opts.Cluster); err != nil {
-		return nil, err
-	}
-	if opts.State == "present" {
-		if err := awsutil.RefuseEmpty(task, "task_definition", opts.TaskDefinition); err != nil {
-			return nil, err
-		}
+	awsutil.NoteSecrets(task, opts.ServiceConnect)
+	if err := opts.checkNames(task); err != nil {
+		return &ansible.Plan{}, err
 	}
 	client, err := ecsutil.Connect(ctx, task, opts.Connection)
 	if err != nil {
@@ -61,6 +55,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w (Exception describing service '%s' in cluster '%s')", p.what, err, opts.Name, opts.Cluster)
 	}
+	awsutil.NoteSecrets(task, service)
 	switch {
 	case opts.State == "deleting":
 		err = p.deleting(service)
@@ -80,9 +75,22 @@ func (p *planner) find(ctx context.Context) (awsutil.Doc, error) {
 
 // report puts a service into the result, with the tags that a write's reply may lack.
 func (p *planner) report(service awsutil.Doc) {
+	p.isPredicted = false
 	p.result.Service = maps.Clone(service)
 	if service != nil {
 		p.result.Service["tags"] = p.finalTags
+	}
+}
+
+// predict reports a service that the steps have yet to bring about. A failure before then reports the one that was found.
+func (p *planner) predict(predicted, found awsutil.Doc, tags awsutil.TagChange) {
+	p.report(predicted)
+	p.isPredicted = true
+	p.Failed = func(error) {
+		if p.isPredicted {
+			p.finalTags = tags.Reached
+			p.report(found)
+		}
 	}
 }
 
@@ -96,16 +104,17 @@ func (p *planner) patience() wait.Poll {
 }
 
 func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
+	p.Check(p.ecs.CheckCluster(p.task, p.Cluster))
+	if p.TaskDefinition != "" {
+		p.Check(p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, nil))
+	}
 	wanted, err := p.wanted(ctx)
 	if err != nil {
 		return err
 	}
 	if p.TaskDefinition == "" && wanted.String("deploymentController.type") != "EXTERNAL" {
 		const known = "Either task_definition or force_new_deployment is required when status is present."
-		err := p.task.Unmet(fmt.Errorf("%s %s does not exist, and task_definition is required to create it", known, p.what))
-		if err != nil {
-			return err
-		}
+		p.Refuse(p.task.Unmet(fmt.Errorf("%s %s does not exist, and task_definition is required to create it", known, p.what)))
 	}
 	completeDeployment(wanted)
 	if p.SchedulingStrategy == "DAEMON" {
@@ -117,11 +126,11 @@ func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 	p.finalTags = p.Change(nil).Result
 	p.After = sameness.Normalize(diff.Overlay(wanted, awsutil.Doc{"tags": p.finalTags}))
 	cluster := awsutil.ShortName(p.Cluster)
-	p.report(diff.Overlay(wanted, awsutil.Doc{
+	p.predict(diff.Overlay(wanted, awsutil.Doc{
 		"serviceArn": p.ecs.Session.PredictARN("ecs", "service/"+cluster+"/"+p.Name),
 		"clusterArn": p.ecs.Session.PredictARN("ecs", "cluster/"+cluster),
 		"status":     "ACTIVE", "runningCount": 0, "pendingCount": 0,
-	}))
+	}), nil, awsutil.TagChange{})
 
 	if !ecsutil.IsGone(old) {
 		p.Await("waiting for the old "+p.what+" to finish draining", p.awaitGone)

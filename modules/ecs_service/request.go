@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/awsutil"
 )
 
@@ -77,4 +79,16 @@ func (p *planner) dropDaemonCount(wanted awsutil.Doc) {
 		p.task.Warn("desired_count does not apply to %s: a DAEMON service runs one task on each instance", p.what)
 		delete(wanted, "desiredCount")
 	}
+}
+
+func (o options) checkNames(task *ansible.Task) error {
+	var faults []error
+	if o.Name == "" {
+		faults = append(faults, errors.New("name must not be empty"))
+	}
+	faults = append(faults, awsutil.RefuseEmpty(task, "cluster", o.Cluster))
+	if o.State == "present" {
+		faults = append(faults, awsutil.RefuseEmpty(task, "task_definition", o.TaskDefinition))
+	}
+	return errors.Join(faults...)
 }

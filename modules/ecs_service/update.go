@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -51,8 +52,9 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 	if p.ForceNewDeployment || change["capacityProviderStrategy"] != nil {
 		change["forceNewDeployment"], after["forceNewDeployment"] = true, true
 	}
-	if err := p.checkUpdatable(current, change); err != nil {
-		return err
+	p.Refuse(p.checkUpdatable(current, change))
+	if change["taskDefinition"] != nil && ecsutil.HasRevision(p.TaskDefinition) { // A bare family has been looked up.
+		p.Check(p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, nil))
 	}
 
 	tags := p.Change(ecsutil.TagMap(service))
@@ -66,7 +68,7 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 	p.Before, p.After = before, after
 	predicted := diff.Overlay(service, change)
 	delete(predicted, "forceNewDeployment")
-	p.report(predicted)
+	p.predict(predicted, service, tags)
 
 	// Tags go first, so that the new tasks inherit them.
 	p.ecs.PlanTags(&p.Plan, p.what, service.String("serviceArn"), tags)
@@ -100,12 +102,14 @@ func (p *planner) sendUpdate(ctx context.Context, change awsutil.Doc) (awsutil.D
 
 func (p *planner) checkUpdatable(current, change awsutil.Doc) error {
 	controller := controllerAfter(current, change)
+	var faults []error
 	var refused []string
 	var known string
 	for _, key := range slices.Sorted(maps.Keys(change)) {
 		if option, ok := fixed[key]; ok {
-			return fmt.Errorf("%s of %s cannot be changed from %q to %q: delete the service and create it again%s",
-				option, p.what, current.String(key), change.String(key), knownRefusals[key])
+			faults = append(faults, fmt.Errorf("%s of %s cannot be changed from %q to %q: delete the service and create it again%s",
+				option, p.what, current.String(key), change.String(key), knownRefusals[key]))
+			continue
 		}
 		if controller != "ECS" && !slices.Contains(alwaysUpdatable, key) && (key != "deploymentConfiguration" || controller != "CODE_DEPLOY") {
 			refused = append(refused, awsutil.SnakeKey(key))
@@ -113,8 +117,8 @@ func (p *planner) checkUpdatable(current, change awsutil.Doc) error {
 		}
 	}
 	if refused != nil {
-		return fmt.Errorf("%s cannot be applied to %s, because its deployments belong to the %s controller: deploy there, and leave the option out here%s",
-			strings.Join(refused, ", "), p.what, controller, known)
+		faults = append(faults, fmt.Errorf("%s cannot be applied to %s, because its deployments belong to the %s controller: deploy there, and leave the option out here%s",
+			strings.Join(refused, ", "), p.what, controller, known))
 	}
-	return nil
+	return errors.Join(faults...)
 }

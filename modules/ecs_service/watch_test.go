@@ -19,7 +19,7 @@ const (
 
 // crashing scripts a deploy whose tasks keep exiting.
 func crashing(t *testing.T) *awstest.Server {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("DescribeServices", found(t), found(t, starting))
 	aws.On("UpdateService", written(t, starting))
 	aws.On("ListTasks", aws.YAML(`{taskArns: [task/a, task/b, task/c]}`))
@@ -32,7 +32,7 @@ func crashing(t *testing.T) *awstest.Server {
 }
 
 func TestStaleReadsAreNotSuccess(t *testing.T) {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("DescribeServices", found(t), found(t), found(t, starting), found(t, finished))
 	aws.On("UpdateService", written(t, starting))
 	aws.On("ListTasks", aws.YAML(`{taskArns: []}`))
@@ -44,7 +44,7 @@ func TestStaleReadsAreNotSuccess(t *testing.T) {
 }
 
 func TestScalingWaitsForTheNewCount(t *testing.T) {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("DescribeServices", found(t), found(t), found(t, `{desiredCount: 3}`),
 		found(t, `{desiredCount: 3, runningCount: 3, deployments: [{id: ecs-svc/1, status: PRIMARY, rolloutState: COMPLETED, runningCount: 3}]}`))
 	aws.On("UpdateService", written(t, `{desiredCount: 3}`))
@@ -62,14 +62,14 @@ func TestScalingWaitsForHealth(t *testing.T) {
 		scale   = `{desired_count: 3, wait: true, wait_timeout: 60}`
 	)
 	t.Run("until ECS calls the service steady", func(t *testing.T) {
-		aws := awstest.Start(t)
+		aws := awstest.StartStocked(t)
 		aws.On("DescribeServices", found(t), found(t, three, checked), found(t, three, checked), found(t, three, healthy))
 		aws.On("UpdateService", written(t, `{desiredCount: 3}`))
 		aws.On("ListTasks", aws.YAML(`{taskArns: []}`))
 		moduletest.Run(t, module, web, scale).WantChanged().Want("service.events.#", "3")
 	})
 	t.Run("also when an earlier task did the scaling", func(t *testing.T) {
-		aws := awstest.Start(t)
+		aws := awstest.StartStocked(t)
 		aws.On("DescribeServices", found(t, three, checked))
 		aws.On("ListTasks", aws.YAML(`{taskArns: []}`))
 		moduletest.Run(t, module, web, scale).WantFailure("timed out after 1m0s with 3/3 running, not yet steady")
@@ -85,7 +85,7 @@ func TestScalingWaitsForHealth(t *testing.T) {
 }
 
 func TestUnchangedServiceThatIsStillConverging(t *testing.T) {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("DescribeServices", found(t, starting), found(t, finished))
 	aws.On("ListTasks", aws.YAML(`{taskArns: []}`))
 	moduletest.Run(t, module, web, `{wait: true}`).WantOK().Want("service.deployments.#", "1")

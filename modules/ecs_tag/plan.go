@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,7 +15,7 @@ import (
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	if err := opts.check(task); err != nil {
-		return nil, err
+		return &ansible.Plan{}, err
 	}
 	client, err := ecsutil.Connect(ctx, task, opts.Connection)
 	if err != nil {
@@ -28,7 +27,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return nil, fmt.Errorf("reading %s: %w (Failed to find %s)", what, err, what)
 	}
 	if arn == "" {
-		if err := task.Unmet(fmt.Errorf("Failed to find %s", what)); err != nil {
+		if err := opts.missing(task); err != nil {
 			return nil, err
 		}
 		if opts.State == "absent" { // Predict a change: whatever makes the resource may give it these tags.
@@ -40,30 +39,42 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	for _, key := range change.Remove {
 		removed[key] = current[key]
 	}
+	reported := &result{Tags: change.Result, Added: change.Set, Removed: removed}
 	plan := &ansible.Plan{
 		Before: awsutil.Doc{"tags": current},
 		After:  awsutil.Doc{"tags": change.Result},
-		Result: &result{Tags: change.Result, Added: change.Set, Removed: removed},
+		Result: reported,
+		Failed: func(error) { reported.Tags = change.Reached },
 	}
 	client.PlanTags(plan, what, arn, change)
 	return plan, nil
 }
 
+// missing is the fault of a resource that does not exist, unless an earlier task would have made it.
+func (o options) missing(task *ansible.Task) error {
+	predicted := task.Predicted(o.Resource())
+	if o.ResourceType == "task_definition" {
+		predicted = awsutil.PredictedRevision(task, o.Resource(), o.Name)
+	}
+	if predicted != "" {
+		return nil
+	}
+	return task.Unmet(fmt.Errorf("Failed to find %s", o.what()))
+}
+
 func (o options) check(task *ansible.Task) error {
-	switch isCluster := o.ResourceType == "cluster"; {
-	case o.Cluster == "" && o.ResourceType != "task_definition": // ECS would take it for the default cluster.
-		return errors.New("cluster_name must not be empty")
-	case !isCluster && o.Name == "":
-		return fmt.Errorf("resource_type is %s but all of the following are missing: resource", o.ResourceType)
-	case isCluster && o.Name != "" && !awsutil.SameResource(o.Name, o.Cluster):
+	var faults awsutil.Faults
+	isCluster := o.ResourceType == "cluster"
+	// ECS would take an empty name for the default cluster.
+	faults.If(o.Cluster == "" && o.ResourceType != "task_definition", "cluster_name must not be empty")
+	faults.If(!isCluster && o.Name == "", "resource_type is %s but all of the following are missing: resource", o.ResourceType)
+	if isCluster && o.Name != "" && !awsutil.SameResource(o.Name, o.Cluster) {
 		task.Warn("resource is ignored because resource_type is cluster: the task applies to %s", o.what())
 	}
 	for _, key := range slices.Sorted(maps.Keys(o.Tags)) {
-		if awsutil.IsReservedTag(key) {
-			return fmt.Errorf("tag %s cannot be set or removed: keys that start with aws: are AWS's own", key)
-		}
+		faults.If(awsutil.IsReservedTag(key), "tag %s cannot be set or removed: keys that start with aws: are AWS's own", key)
 	}
-	return nil
+	return faults.Err()
 }
 
 func (o options) what() string {

@@ -23,18 +23,19 @@ func (p *planner) launch(ctx context.Context) error {
 	if p.TaskDefinition == "" {
 		return errors.New("task_definition must not be empty")
 	}
-	request, err := p.request(ctx)
-	if err != nil {
-		return err
-	}
-	count, err := p.fitOperation(request)
-	if err != nil {
+	request, requestErr := p.request(ctx)
+	count, countErr := p.fitOperation(request)
+	p.Check(p.ecs.CheckCluster(p.task, p.Cluster))
+	p.Check(p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, request.Doc("overrides")))
+	if err := errors.Join(requestErr, countErr); err != nil {
 		return err
 	}
 	// The overrides stay out of the diff, since their environment may hold secrets.
 	p.After = diff.Overlay(request.Pick("cluster", "taskDefinition"), awsutil.Doc{"count": count})
 	p.report(slices.Repeat([]awsutil.Doc{p.predict(request)}, count))
+	p.Failed = func(error) { p.report([]awsutil.Doc{}) }
 	p.Do("launching "+p.what, awsutil.Saying("Couldn't "+p.Operation+" task", func(ctx context.Context) error {
+		p.Failed = nil // From here on the result holds only tasks that exist.
 		p.report([]awsutil.Doc{})
 		for done := 0; done < count; done += tasksPerCall {
 			if err := p.launchBatch(ctx, maps.Clone(request), done, min(done+tasksPerCall, count)); err != nil {
@@ -115,7 +116,7 @@ func (p *planner) startOnce(ctx context.Context, request awsutil.Doc) (awsutil.D
 
 // listFamily returns the ARNs of the cluster's tasks of this family, the stopped ones too.
 func (p *planner) listFamily(ctx context.Context) ([]string, error) {
-	family, _, _ := strings.Cut(awsutil.ShortName(p.TaskDefinition), ":")
+	family, _ := awsutil.SplitRevision(p.TaskDefinition)
 	var all []string
 	for _, status := range []string{"RUNNING", "STOPPED"} {
 		request := awsutil.Doc{"cluster": p.Cluster, "family": family, "desiredStatus": status}

@@ -34,7 +34,7 @@ func exited(job, sidecar int) string {
 }
 
 func launching(t *testing.T) *awstest.Server {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("RunTask", showing(aws, `lastStatus: PROVISIONING`))
 	aws.On("DescribeTaskDefinition", aws.YAML(`{taskDefinition: `+definition+`}`))
 	return aws
@@ -54,11 +54,11 @@ func TestEveryOptionReachesRunTask(t *testing.T) {
 		placementConstraints: [{type: distinctInstance}], placementStrategy: [{type: random}],
 		networkConfiguration: {awsvpcConfiguration: {subnets: [subnet-1], securityGroups: [sg-1], assignPublicIp: ENABLED}},
 		overrides: {cpu: "512", containerOverrides: [{name: job, memory: 64}]}, clientToken: `+call.Get("clientToken").Raw+`}`)
-	aws.WantCalls("RunTask")
+	aws.WantCalls("DescribeTaskDefinition", "RunTask")
 }
 
 func TestALargeCountGoesInBatchesWithATokenEach(t *testing.T) {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("RunTask", awstest.HangUp, aws.YAML(`{tasks: [`+strings.Repeat(`{taskDefinitionArn: "job:1"},`, 10)+`]}`), showing(aws, ``))
 	moduletest.Run(t, module, run, `{count: 11}`).WantChanged().Want("task.#", `11`)
 	calls := aws.Calls("RunTask")
@@ -70,7 +70,7 @@ func TestALargeCountGoesInBatchesWithATokenEach(t *testing.T) {
 }
 
 func TestFailuresToPlaceFailTheTask(t *testing.T) {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("RunTask", aws.YAML(`{tasks: [{taskArn: t1}], failures: [{arn: one, reason: "RESOURCE:MEMORY"}]}`))
 	moduletest.Run(t, module, run, `{count: 2}`).
 		WantFailure("launching ECS task job in cluster prod: ECS placed 1 of 2 tasks: one: RESOURCE:MEMORY").
@@ -119,7 +119,7 @@ func TestTheDeadline(t *testing.T) {
 }
 
 func TestALostStartIsFoundAndNotRepeated(t *testing.T) {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	old := aws.YAML(`{taskArns: [old]}`)
 	aws.On("ListTasks", old, old, old, aws.YAML(`{taskArns: [mine, elsewhere, theirs]}`))
 	aws.On("StartTask", awstest.HangUp)
@@ -132,7 +132,7 @@ func TestALostStartIsFoundAndNotRepeated(t *testing.T) {
 }
 
 func TestAStartThatNeverArrivedIsSentAgain(t *testing.T) {
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("ListTasks", aws.YAML(`{taskArns: [old]}`))
 	aws.On("StartTask", awstest.HangUp, showing(aws, ``))
 	moduletest.Run(t, module, start).WantChanged().Want("task.#.taskArn", `[task/prod/t1]`)
@@ -140,7 +140,7 @@ func TestAStartThatNeverArrivedIsSentAgain(t *testing.T) {
 
 func TestStopsATaskThatIsTooNewToShow(t *testing.T) {
 	notFound := awstest.Refuse("InvalidParameterException", "The referenced task was not found.")
-	aws := awstest.Start(t)
+	aws := awstest.StartStocked(t)
 	aws.On("DescribeTasks", aws.YAML(unknown), showing(aws, `lastStatus: STOPPING`), showing(aws, exited(143, 143)), aws.YAML(unknown))
 	aws.On("StopTask", notFound, aws.YAML(`{task: {lastStatus: PENDING}}`), notFound)
 	moduletest.Run(t, module, stop, `{wait: true}`).WantChanged().Want("task.lastStatus", `STOPPED`)
@@ -148,7 +148,7 @@ func TestStopsATaskThatIsTooNewToShow(t *testing.T) {
 }
 
 func TestBadInput(t *testing.T) {
-	awstest.Start(t)
+	awstest.StartStocked(t)
 	moduletest.Run(t, module, run, `{count: 0}`).WantFailure("count must be from 1")
 	moduletest.Run(t, module, run, `{overrides: {containerOverrides: [{comand: [x]}]}}`).WantFailure("overrides.containerOverrides[0].comand")
 	moduletest.Run(t, module, start, `{container_instances: []}`).WantFailure("container_instances must not be empty")

@@ -43,10 +43,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		name, act = opts.Task, p.stop
 	}
 	p.what = fmt.Sprintf("ECS task %s in cluster %s", awsutil.ShortName(name), awsutil.ShortName(opts.Cluster))
-	if err := act(ctx); err != nil {
-		return nil, err
-	}
-	return &p.Plan, nil
+	return &p.Plan, act(ctx)
 }
 
 func (p *planner) patience() wait.Poll {
@@ -68,12 +65,17 @@ func (p *planner) stop(ctx context.Context) error {
 	if err != nil {
 		err = fmt.Errorf("reading %s: %w", p.what, err)
 	}
-	if awsutil.Is(err, "ClusterNotFoundException") {
+	switch {
+	case !awsutil.Is(err, "ClusterNotFoundException"):
+	case p.task.Predicted(ecsutil.ClusterName(p.Cluster)) != "":
+		err = nil
+	default:
 		err = p.task.Unmet(err)
 	}
 	if err != nil {
 		return err
 	}
+	p.Failed = func(error) { p.result.Task = current }
 	keep(found...)
 
 	// A task that ECS does not show may be too new to show, so it is stopped all the same.

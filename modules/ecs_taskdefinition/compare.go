@@ -1,9 +1,7 @@
 package main
 
 import (
-	"maps"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -64,12 +62,12 @@ var sameness = diff.Rules{
 		inContainer + "resourceRequirements", inContainer + "logConfiguration.secretOptions",
 		inContainer + "linuxParameters.capabilities.add", inContainer + "linuxParameters.capabilities.drop",
 	},
+	Names: []string{"taskRoleArn", "executionRoleArn"},
 }
 
 // normalized returns what matters of a request or of a registered revision.
 func normalized(definition awsutil.Doc) map[string]any {
-	settable := slices.Collect(maps.Keys(schemas.RegisterTaskDefinitionRequest.Members()))
-	stored := awsutil.Doc(diff.Overlay(definition.Pick(settable...), nil))
+	stored := awsutil.Settable(schemas.RegisterTaskDefinitionRequest, definition)
 	for _, container := range stored.Docs("containerDefinitions") {
 		putAsStored(container)
 	}
@@ -111,13 +109,7 @@ func inSmallUnits(size, largeUnit string) string {
 
 // compare returns both sides in the form in which equal means the same definition.
 func compare(current, wanted awsutil.Doc) (before, after awsutil.Doc) {
-	wanted = diff.Overlay(wanted, nil)
+	wanted = sameness.Respell(wanted, current)
 	overlookEmptyVariables(current, wanted)
-	before, after = normalized(current), normalized(wanted)
-	for _, role := range []string{"taskRoleArn", "executionRoleArn"} {
-		if before[role] != nil && awsutil.SameResource(before.String(role), after.String(role)) {
-			after[role] = before[role]
-		}
-	}
-	return before, after
+	return normalized(current), normalized(wanted)
 }

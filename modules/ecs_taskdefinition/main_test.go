@@ -73,7 +73,7 @@ func TestBadInputMakesNoCall(t *testing.T) {
 		`{launch_type: FARGATE}`:                    "launch_type is FARGATE but all of the following are missing: cpu, memory",
 		`{launch_type: FARGATE, cpu: 1, memory: 1}`: "To use FARGATE launch type, network_mode must be awsvpc",
 		`{containers: [{name: web}]}`:               "containers[0].image is required",
-		`{containers: [{command: run}]}`:            "containers[0].command must be a list, not 'run'",
+		`{containers: [{command: run}]}`:            "containers[0].command must be a list, not a string",
 		`{containers: [{envirenmont: []}]}`:         "unknown key containers[0].envirenmont. Did you mean 'environment'?",
 		`{network_mode: awsvpc, containers: [{name: a, image: b, portMappings: [{containerPort: 80, hostPort: "81"}]}]}`: "containers[0].portMappings[0].hostPort is 81",
 	} {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 
 	"longshore.containers/moduleutil/ansible"
@@ -28,6 +27,8 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	p := &planner{options: opts, task: task, ecs: client}
 	p.Result = &p.result
+	awsutil.NoteSecrets(task, opts.Containers)
+	awsutil.ForgetRevision(task, opts.Resource())
 	if opts.State == "absent" {
 		return &p.Plan, p.absent(ctx)
 	}
@@ -39,6 +40,7 @@ func (p *planner) find(ctx context.Context, name string) (awsutil.Doc, map[strin
 	if err != nil {
 		return nil, nil, fmt.Errorf("reading ECS task definition %s: %w", name, err)
 	}
+	awsutil.NoteSecrets(p.task, definition)
 	return definition, tags, nil
 }
 
@@ -99,39 +101,27 @@ func (p *planner) baseline(ctx context.Context) (awsutil.Doc, map[string]string,
 	if *p.Revision > next {
 		previous, _, err = p.find(ctx, p.revisionName(*p.Revision-1))
 	}
-	if previous == nil && err == nil {
+	follows := *p.Revision > next && awsutil.PredictedRevision(p.task, p.Resource(), p.revisionName(*p.Revision-1)) != ""
+	if previous == nil && err == nil && !follows {
 		err = p.task.Unmet(fmt.Errorf("You have specified a revision of %d but a created revision would be %d", *p.Revision, next))
 	}
 	return latest, tags, err
 }
 
 func (p *planner) register(definition awsutil.Doc, latest int, tags map[string]string) {
-	maps.DeleteFunc(tags, func(key, _ string) bool { return awsutil.IsReservedTag(key) })
 	next := latest + 1
 	if p.Revision != nil {
 		next = max(next, *p.Revision)
 	}
-	p.result = result{diff.Overlay(definition, awsutil.Doc{
-		"revision": next, "status": "ACTIVE", "taskDefinitionArn": p.ecs.Session.PredictARN("ecs", "task-definition/"+p.revisionName(next)),
-	}), tags}
+	predicted := p.ecs.Session.PredictARN("ecs", "task-definition/"+p.revisionName(next))
+	p.result.TaskDefinition = diff.Overlay(definition, awsutil.Doc{"revision": next, "status": "ACTIVE", "taskDefinitionArn": predicted})
+	p.result.Tags = awsutil.OwnTags(tags)
+	ecsutil.PredictContainers(p.task, definition)
 
-	registeredMeanwhile := func(ctx context.Context) (awsutil.Doc, error) {
-		newest, _, err := p.ecs.FindTaskDefinition(ctx, p.Family)
-		if err != nil || newest.Int("revision") <= latest || !diff.Equal(compare(newest, definition)) {
-			return nil, err
-		}
-		return awsutil.Doc{"taskDefinition": newest}, nil
-	}
+	isSame := func(revision awsutil.Doc) bool { return diff.Equal(compare(revision, definition)) }
+	report := func(revision awsutil.Doc) { p.result.TaskDefinition = revision }
+	p.ecs.Registration(definition, tags, latest, isSame).Plan(p.task, &p.Plan, predicted, "Failed to register task", report)
 	p.Exclusive = !p.ForceCreate
-	p.Do("registering ECS task definition "+p.Family, awsutil.Saying("Failed to register task", func(ctx context.Context) error {
-		request := diff.Overlay(definition, awsutil.Doc{"tags": ecsutil.TagList(tags)})
-		reply, err := awsutil.CreateOnce(ctx, p.ecs.RegisterTaskDefinition, request, registeredMeanwhile)
-		p.result.TaskDefinition = reply.Doc("taskDefinition")
-		if awsutil.Is(err, "ClientException", "Too many concurrent attempts") {
-			return ansible.Stale(err)
-		}
-		return err
-	}))
 }
 
 func (p *planner) absent(ctx context.Context) error {
@@ -141,6 +131,9 @@ func (p *planner) absent(ctx context.Context) error {
 	}
 	if !ecsutil.HasRevision(name) { // A bare family would take one more revision on every run.
 		return errors.New("To use task definitions, an arn or family and revision must be specified")
+	}
+	if awsutil.PredictedRevision(p.task, p.Resource(), name) != "" {
+		p.task.Predict(p.Resource(), "")
 	}
 	current, _, err := p.find(ctx, name)
 	p.result.TaskDefinition = current

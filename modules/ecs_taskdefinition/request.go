@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -13,12 +11,9 @@ import (
 
 // request maps the options to RegisterTaskDefinition, all but the tags.
 func (o options) request() (awsutil.Doc, error) {
-	if len(o.Containers) == 0 {
-		return nil, errors.New("To use task definitions, a list of containers must be specified")
-	}
-	if o.Family == "" {
-		return nil, errors.New("To use task definitions, a family must be specified")
-	}
+	var faults awsutil.Faults
+	faults.If(len(o.Containers) == 0, "To use task definitions, a list of containers must be specified")
+	faults.If(o.Family == "", "To use task definitions, a family must be specified")
 	launchTypes := o.RequiresCompatibilities
 	if o.LaunchType != "" {
 		launchTypes = []string{o.LaunchType}
@@ -47,78 +42,55 @@ func (o options) request() (awsutil.Doc, error) {
 	request.Set("enableFaultInjection", "enable_fault_injection", o.EnableFaultInjection)
 	request.Set("trustedExecutionConfiguration", "trusted_execution_configuration", o.TrustedExecutionConfiguration)
 	definition, err := request.Doc()
-	if err != nil {
-		return nil, err
-	}
-	return definition, check(definition)
+	faults = append(faults, err)
+	return definition, append(faults, check(definition)...).Err()
 }
 
 // check catches, in check mode too, the mistakes that ECS is sure to refuse.
-func check(definition awsutil.Doc) error {
+func check(definition awsutil.Doc) (faults awsutil.Faults) {
 	awsvpc := definition.String("networkMode") == "awsvpc"
 	fargate := slices.Contains(definition.Strings("requiresCompatibilities"), "FARGATE")
-	if fargate {
-		if !awsvpc {
-			return errors.New("To use FARGATE launch type, network_mode must be awsvpc")
-		}
-		if len(definition.Docs("placementConstraints")) > 0 {
-			return errors.New("Task placement constraints are not supported for tasks run on Fargate")
-		}
-	}
+	faults.If(fargate && !awsvpc, "To use FARGATE launch type, network_mode must be awsvpc")
+	faults.If(fargate && len(definition.Docs("placementConstraints")) > 0, "Task placement constraints are not supported for tasks run on Fargate")
 	for i, container := range definition.Docs("containerDefinitions") {
-		err := cmp.Or(checkContainer(container, awsvpc), checkLinux(container.Doc("linuxParameters"), fargate))
-		if err != nil {
-			return fmt.Errorf("containers[%d].%w", i, err)
+		for _, fault := range slices.Concat(checkContainer(container, awsvpc), checkLinux(container.Doc("linuxParameters"), fargate)) {
+			faults = append(faults, fmt.Errorf("containers[%d].%w", i, fault))
 		}
 	}
-	return nil
+	return faults
 }
 
-func checkLinux(parameters awsutil.Doc, fargate bool) error {
+func checkLinux(parameters awsutil.Doc, fargate bool) (faults awsutil.Faults) {
+	const notOnFargate = "linuxParameters.%s parameter is not supported with the FARGATE launch type."
 	for _, key := range []string{"maxSwap", "sharedMemorySize"} {
-		if fargate && parameters[key] != nil {
-			return fmt.Errorf("linuxParameters.%s parameter is not supported with the FARGATE launch type.", key)
-		}
+		faults.If(fargate && parameters[key] != nil, notOnFargate, key)
 	}
-	switch {
-	case fargate && len(parameters.Docs("devices")) > 0:
-		return errors.New("linuxParameters.devices parameter is not supported with the FARGATE launch type.")
-	case parameters.Int("maxSwap") < 0:
-		return errors.New("linuxParameters: Accepted values for maxSwap are 0 or any positive integer.")
-	case parameters.Int("swappiness") < 0, parameters.Int("swappiness") > 100:
-		return errors.New("linuxParameters: Accepted values for swappiness are whole numbers between 0 and 100.")
-	}
-	return nil
+	faults.If(fargate && len(parameters.Docs("devices")) > 0, notOnFargate, "devices")
+	faults.If(parameters.Int("maxSwap") < 0, "linuxParameters: Accepted values for maxSwap are 0 or any positive integer.")
+	swappiness := parameters.Int("swappiness")
+	faults.If(swappiness < 0 || swappiness > 100, "linuxParameters: Accepted values for swappiness are whole numbers between 0 and 100.")
+	return faults
 }
 
-func checkContainer(container awsutil.Doc, awsvpc bool) error {
+func checkContainer(container awsutil.Doc, awsvpc bool) (faults awsutil.Faults) {
 	for _, key := range []string{"name", "image"} {
-		if container.String(key) == "" {
-			return fmt.Errorf("%s is required", key)
-		}
+		faults.If(container.String(key) == "", "%s is required", key)
 	}
 	for i, file := range container.Docs("environmentFiles") {
-		if file.String("type") != "s3" {
-			return fmt.Errorf("environmentFiles[%d].type is wrong. The only supported value for environmentFiles is s3.", i)
-		}
+		faults.If(file.String("type") != "s3", "environmentFiles[%d].type is wrong. The only supported value for environmentFiles is s3.", i)
 	}
 	if !awsvpc {
-		return nil
+		return faults
 	}
-	if container.String("hostname") != "" {
-		return errors.New("hostname parameter is not supported when the awsvpc network mode is used.")
-	}
-	if len(container.Docs("extraHosts")) > 0 {
-		return errors.New("extraHosts parameter is not supported when the awsvpc network mode is used.")
-	}
-	if len(container.Strings("links")) > 0 {
-		return errors.New("links cannot be used with network_mode awsvpc: links parameter is not supported if network mode is awsvpc.")
-	}
+	faults.If(container.String("hostname") != "", "hostname parameter is not supported when the awsvpc network mode is used.")
+	faults.If(len(container.Docs("extraHosts")) > 0, "extraHosts parameter is not supported when the awsvpc network mode is used.")
+	faults.If(len(container.Strings("links")) > 0,
+		"links cannot be used with network_mode awsvpc: links parameter is not supported if network mode is awsvpc.")
 	for i, port := range container.Docs("portMappings") {
-		if host, inside := port.Int("hostPort"), port.Int("containerPort"); host != 0 && host != inside {
-			return fmt.Errorf("portMappings[%d].hostPort is %d, but with network_mode awsvpc it must be left out or equal containerPort (%d). "+
+		host, inside := port.Int("hostPort"), port.Int("containerPort")
+		faults.If(host != 0 && host != inside,
+			"portMappings[%d].hostPort is %d, but with network_mode awsvpc it must be left out or equal containerPort (%d). "+
 				"In awsvpc network mode, host port must be set to the same as container port or not be set", i, host, inside)
-		}
 	}
-	return nil
+	return faults
 }

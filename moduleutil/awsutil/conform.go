@@ -33,7 +33,7 @@ func conform(schema *smithy.Schema, path string, value any) (any, error) {
 	case smithy.ShapeTypeStructure, smithy.ShapeTypeUnion, smithy.ShapeTypeMap:
 		object, ok := value.(map[string]any)
 		if !ok {
-			return nil, fmt.Errorf("%s must be a dict, not %s", path, describe(value))
+			return nil, fmt.Errorf("%s must be a dict, not %s", path, kindOf(value))
 		}
 		if schema.Type() == smithy.ShapeTypeMap {
 			return conformMap(schema, path, object)
@@ -52,35 +52,56 @@ func conform(schema *smithy.Schema, path string, value any) (any, error) {
 	}
 }
 
-func describe(value any) string {
+// kindOf does not quote: text in the place of a dict or a list is often NAME=value or a login.
+func kindOf(value any) string {
 	switch value.(type) {
 	case map[string]any:
 		return "a dict"
 	case []any:
 		return "a list"
+	case string:
+		return "a string"
+	case bool:
+		return "a boolean"
+	case nil:
+		return "None"
+	}
+	return "a number"
+}
+
+func describe(value any) string {
+	switch value.(type) {
+	case map[string]any, []any:
+		return kindOf(value)
 	}
 	return pyvalue.Repr(value)
 }
 
 func conformStructure(schema *smithy.Schema, path string, object map[string]any) (any, error) {
 	conformed := map[string]any{}
+	var faults []error
 	for _, key := range slices.Sorted(maps.Keys(object)) {
-		inner := strings.TrimPrefix(path+"."+key, ".")
+		name, _, _ := strings.Cut(key, "=") // A key such as NAME=value must not be quoted whole.
+		inner := strings.TrimPrefix(path+"."+name, ".")
 		member := findMember(schema, key)
 		if member == nil {
-			return nil, unknownKey(schema, inner, key)
+			faults = append(faults, unknownKey(schema, inner, key))
+			continue
 		}
 		if object[key] == nil {
 			continue
 		}
-		name := member.MemberName()
+		name = member.MemberName()
 		if conformed[name] != nil {
-			return nil, fmt.Errorf("%s is given twice, in two spellings", inner)
+			faults = append(faults, fmt.Errorf("%s is given twice, in two spellings", inner))
+			continue
 		}
-		var err error
-		if conformed[name], err = conform(member, inner, object[key]); err != nil {
-			return nil, err
-		}
+		value, err := conform(member, inner, object[key])
+		conformed[name] = value
+		faults = append(faults, err)
+	}
+	if err := errors.Join(faults...); err != nil {
+		return nil, err
 	}
 	if schema.Type() == smithy.ShapeTypeUnion && len(conformed) != 1 {
 		return nil, fmt.Errorf("%s must have exactly one of: %s", path, strings.Join(memberNames(schema), ", "))
@@ -123,15 +144,13 @@ func conformMap(schema *smithy.Schema, path string, object map[string]any) (any,
 func conformList(schema *smithy.Schema, path string, value any) (any, error) {
 	list, ok := value.([]any)
 	if !ok {
-		return nil, fmt.Errorf("%s must be a list, not %s", path, describe(value))
+		return nil, fmt.Errorf("%s must be a list, not %s", path, kindOf(value))
 	}
+	faults := make([]error, len(list))
 	for i, item := range list {
-		var err error
-		if list[i], err = conform(schema.ListMember(), fmt.Sprintf("%s[%d]", path, i), item); err != nil {
-			return nil, err
-		}
+		list[i], faults[i] = conform(schema.ListMember(), fmt.Sprintf("%s[%d]", path, i), item)
 	}
-	return list, nil
+	return list, errors.Join(faults...)
 }
 
 // conformScalar fails with the name of the kind of value that is due.

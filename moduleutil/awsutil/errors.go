@@ -3,6 +3,7 @@ package awsutil
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -63,4 +64,11 @@ func explain(err error) error {
 		message += fmt.Sprintf(" (tried %d times)", exhausted.Attempt)
 	}
 	return explainedError{message, err}
+}
+
+// IsDenied reports whether err says that the caller's role lacks the action.
+func IsDenied(err error) bool {
+	var response *smithyhttp.ResponseError
+	isForbidden := errors.As(err, &response) && response.HTTPStatusCode() == http.StatusForbidden
+	return isForbidden || Is(err, "AccessDeniedException") || Is(err, "ClientException", "not authorized")
 }

@@ -1,7 +1,7 @@
 package awsutil
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 
@@ -33,13 +33,26 @@ func (r *Request) Set(member, option string, value any) {
 		return
 	}
 	conformed, err := conform(schema, option, diff.Plain(value))
-	r.doc[member], r.err = conformed, cmp.Or(r.err, err)
+	r.doc[member], r.err = conformed, errors.Join(r.err, err)
 }
 
-// Doc returns the request, or the first fault in an option.
+// Doc returns the request, or the faults of all the options.
 func (r *Request) Doc() (Doc, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
 	return r.doc, nil
 }
+
+// Faults gathers what is wrong with a task's options, so that one run reports it all.
+type Faults []error
+
+// If adds a fault if isWrong.
+func (f *Faults) If(isWrong bool, format string, args ...any) {
+	if isWrong {
+		*f = append(*f, fmt.Errorf(format, args...))
+	}
+}
+
+// Err returns nil, or the faults as [ansible.Plan.Refuse] takes them.
+func (f Faults) Err() error { return errors.Join(f...) }

@@ -11,6 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"longshore.containers/moduleutil/diff"
 )
 
 // Session is a region and credentials, from which a module makes its clients.
@@ -82,12 +84,12 @@ func (s *Session) usedActions() []string {
 
 // ShortName returns what follows the last slash of an ARN, or a name as it is.
 func ShortName(nameOrARN string) string {
-	return nameOrARN[strings.LastIndexByte(nameOrARN, '/')+1:]
+	return diff.ShortName(nameOrARN)
 }
 
 // SameResource reports whether two names or ARNs mean one resource. Two ARNs must match in full.
 func SameResource(a, b string) bool {
-	return a == b || arn.IsARN(a) != arn.IsARN(b) && ShortName(a) == ShortName(b)
+	return diff.SameName(a, b)
 }
 
 // SplitRevision takes apart the name or ARN of a task definition or job definition. A bare family has revision 0.

@@ -28,3 +28,14 @@ func Saying(phrase string, step func(context.Context) error) func(context.Contex
 		return nil
 	}
 }
+
+// Then calls note once a step has succeeded, so that a later failure can report what did happen.
+func Then(step func(context.Context) error, note func()) func(context.Context) error {
+	return func(ctx context.Context) error {
+		err := step(ctx)
+		if err == nil {
+			note()
+		}
+		return err
+	}
+}

@@ -20,11 +20,14 @@ type TagChange struct {
 	Remove []string
 	// Result is all the tags that the resource will have.
 	Result map[string]string
+	// Reached is the tags that it has so far, for a failure to report. The steps of [TagChange.Plan] keep it so.
+	Reached map[string]string
 }
 
 // Change compares the options with a resource's current tags.
 func (t Tagging) Change(current map[string]string) TagChange {
-	change := TagChange{Set: map[string]string{}, Result: map[string]string{}}
+	change := TagChange{Set: map[string]string{}, Result: map[string]string{}, Reached: map[string]string{}}
+	maps.Copy(change.Reached, current)
 	maps.Copy(change.Result, current)
 	for key, value := range t.Tags {
 		if old, ok := current[key]; !ok || old != value {

@@ -2,10 +2,12 @@ package batchutil
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
 	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/diff"
 )
 
 // Response returns a record as modules report it: in snake_case, apart from the user's own keys.
@@ -23,10 +25,10 @@ func Tags(record awsutil.Doc) map[string]string {
 }
 
 // Respell gives the name or ARN under key the spelling that it has in known, if both mean one resource.
+//
+// Deprecated: use [diff.Rules.Respell].
 func Respell(doc, known awsutil.Doc, key string) {
-	if spelling := known.String(key); spelling != "" && awsutil.SameResource(doc.String(key), spelling) {
-		doc[key] = spelling
-	}
+	maps.Copy(doc, diff.Rules{Names: []string{key}}.Respell(doc.Pick(key), known))
 }
 
 // MoveSizes turns a container's deprecated vcpus and memory into the

@@ -3,6 +3,7 @@ package batchutil
 import (
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
@@ -23,51 +24,6 @@ type Waiting struct {
 	WaitTimeout int `arg:"wait_timeout" default:"1200"`
 }
 
-// Kind is the calls for compute environments or for job queues, which go through the same states.
-type Kind struct {
-	client Client
-	// noun is for messages; key starts the API's names, as in jobQueueArn.
-	noun, key      string
-	find           func(context.Context, []string) ([]awsutil.Doc, error)
-	create         func(context.Context, awsutil.Doc, func(context.Context) (awsutil.Doc, error)) (awsutil.Doc, error)
-	update, delete func(context.Context, awsutil.Doc) (awsutil.Doc, error)
-	failed         knownFailures
-}
-
-// knownFailures are the words of community.aws, which playbooks match on.
-type knownFailures struct{ create, update, remove string }
-
-// Environments returns the kind of compute environments.
-func (c Client) Environments() Kind {
-	return Kind{
-		c, "compute environment", "computeEnvironment", c.FindEnvironments,
-		bindCreate(c.CreateComputeEnvironment), bind(c.UpdateComputeEnvironment), bind(c.DeleteComputeEnvironment),
-		knownFailures{"Error creating compute environment", "Unable to update environment.", "Error removing compute environment"},
-	}
-}
-
-// Queues returns the kind of job queues.
-func (c Client) Queues() Kind {
-	return Kind{
-		c, "job queue", "jobQueue", c.FindQueues, bindCreate(c.CreateJobQueue), bind(c.UpdateJobQueue), bind(c.DeleteJobQueue),
-		knownFailures{"Error creating compute environment", "Unable to update job queue", "Error removing job queue"},
-	}
-}
-
-func bind[In, Out, Options any](operation awsutil.Operation[In, Out, Options]) func(context.Context, awsutil.Doc) (awsutil.Doc, error) {
-	return func(ctx context.Context, request awsutil.Doc) (awsutil.Doc, error) {
-		return awsutil.Call(ctx, operation, request)
-	}
-}
-
-func bindCreate[In, Out, Options any](
-	operation awsutil.Operation[In, Out, Options],
-) func(context.Context, awsutil.Doc, func(context.Context) (awsutil.Doc, error)) (awsutil.Doc, error) {
-	return func(ctx context.Context, request awsutil.Doc, find func(context.Context) (awsutil.Doc, error)) (awsutil.Doc, error) {
-		return awsutil.CreateOnce(ctx, operation, request, find)
-	}
-}
-
 // Resource plans the changes to one compute environment or job queue.
 type Resource struct {
 	ansible.Plan
@@ -84,17 +40,39 @@ type Resource struct {
 	// latest is the record as last read, and pending the write that it may not show yet.
 	latest  awsutil.Doc
 	pending transition
+	// isPredicted is whether *response is a record that Batch has not shown, and acted whether a write has lasted.
+	isPredicted, acted bool
+	awaitsOld          bool
+	tags               awsutil.TagChange
 }
 
 // Open reads a resource, given by name or ARN. From then on *response follows
 // its record: first as read, then as predicted, then as the steps find it.
 func (k Kind) Open(ctx context.Context, task *ansible.Task, name string, waiting Waiting, response *awsutil.Doc) (*Resource, error) {
 	r := &Resource{What: "Batch " + k.noun + " " + name, kind: k, name: name, task: task, waiting: waiting, response: response}
+	r.Failed = r.dropPrediction
 	var err error
 	if r.Current, err = r.refresh(ctx); err != nil {
 		return nil, fmt.Errorf("reading %s: %w", r.What, err)
 	}
 	return r, nil
+}
+
+func (r *Resource) dropPrediction(error) {
+	if r.isPredicted {
+		*r.response = Response(r.latest)
+	}
+}
+
+// ReportAction has a failure set *action to "none" unless the task did create, change or delete the resource.
+func (r *Resource) ReportAction(action *string) {
+	r.Failed = func(cause error) {
+		r.dropPrediction(cause)
+		retagged := r.tags.Reached != nil && !maps.Equal(r.tags.Reached, Tags(r.Current))
+		if !r.acted && !retagged {
+			*action = "none"
+		}
+	}
 }
 
 func (r *Resource) refresh(ctx context.Context) (awsutil.Doc, error) {
@@ -105,6 +83,7 @@ func (r *Resource) refresh(ctx context.Context) (awsutil.Doc, error) {
 	r.latest = nil
 	if len(found) > 0 {
 		r.latest, *r.response = found[0], Response(found[0])
+		r.isPredicted = false
 	}
 	return r.latest, nil
 }
@@ -118,7 +97,16 @@ func (r *Resource) Predict(record awsutil.Doc) {
 	identity := awsutil.Doc{r.kind.key + "Name": r.name, r.kind.key + "Arn": r.kind.client.Session.PredictARN("batch", resource)}
 	predicted := diff.Overlay(identity, record)
 	predicted["status"] = "VALID"
-	*r.response = Response(predicted)
+	*r.response, r.isPredicted = Response(predicted), true
+}
+
+// AwaitOld adds, once, the wait for a resource of the same name that is being deleted.
+// [Resource.Create] does so too; call it first to keep the wait out of [ansible.Plan.Together].
+func (r *Resource) AwaitOld() {
+	if r.Current != nil && !r.awaitsOld {
+		r.await("waiting for the deletion of the old "+r.What, (*transition).gone)
+	}
+	r.awaitsOld = true
 }
 
 // Create adds the steps that create the resource. missing lists the options that it would need and lacks.
@@ -130,15 +118,14 @@ func (r *Resource) Create(request awsutil.Doc, missing []string) error {
 	case len(missing) > 0:
 		err = r.task.Unmet(fmt.Errorf("%s does not exist, and creating it requires: %s", r.What, strings.Join(missing, ", ")))
 	}
-	if r.Current != nil {
-		r.await("waiting for the deletion of the old "+r.What, (*transition).gone)
-	}
+	r.AwaitOld()
 	request = diff.Overlay(request, awsutil.Doc{r.kind.key + "Name": r.name})
 	r.Do("creating "+r.What, awsutil.Saying(r.kind.failed.create, func(ctx context.Context) error {
 		r.pending = transition{shows: func(awsutil.Doc) bool { return true }}
 		err := r.insist(ctx, request, func(ctx context.Context) error {
 			reply, err := r.kind.create(ctx, request, r.refresh)
 			if err == nil {
+				r.isPredicted = false
 				*r.response = diff.Overlay(*r.response, Response(diff.Overlay(awsutil.Doc{"status": "CREATING"}, reply)))
 			}
 			return err
@@ -169,29 +156,8 @@ func (r *Resource) update(known, doing string, changes awsutil.Doc, shows func(a
 
 // Tag adds the steps that carry out a change of tags.
 func (r *Resource) Tag(change awsutil.TagChange) {
+	r.tags = change
 	r.kind.client.PlanTags(&r.Plan, r.What, r.Current.String(r.kind.key+"Arn"), change)
-}
-
-// Delete adds the steps that disable and delete the resource, as far as they are still needed.
-func (r *Resource) Delete() {
-	if r.Exists() {
-		if r.Current.String("state") != "DISABLED" {
-			r.update(r.kind.failed.remove, "disabling ", awsutil.Doc{"state": "DISABLED"}, func(record awsutil.Doc) bool { return record.String("state") == "DISABLED" })
-		}
-		if r.Changes() || inTransition(r.Current) {
-			r.await("waiting for "+r.What+" to be disabled", (*transition).atRest)
-		}
-		r.Do("deleting "+r.What, awsutil.Saying(r.kind.failed.remove, func(ctx context.Context) error {
-			r.pending = transition{from: r.latest}
-			if err := r.write(ctx, r.kind.delete, awsutil.Doc{}); !r.isMissing(err) {
-				return err
-			}
-			return nil
-		}))
-	}
-	if r.Current != nil && r.waiting.Wait {
-		r.await("waiting for the deletion of "+r.What, (*transition).gone)
-	}
 }
 
 // AwaitValid adds a wait for the last write, whatever the wait option says.
@@ -260,8 +226,10 @@ func (r *Resource) insist(ctx context.Context, request awsutil.Doc, write func(c
 	})
 	if err != nil { // The prediction has not come true.
 		*r.response = Response(r.latest)
+		return err
 	}
-	return err
+	r.acted = true
+	return nil
 }
 
 // unready is in Batch's refusal to give a queue an environment that is not VALID.

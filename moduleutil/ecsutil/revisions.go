@@ -20,19 +20,33 @@ func (c Client) RegisterCopy(ctx context.Context, taskDefinition string) (string
 	if original == nil {
 		return "", fmt.Errorf("ECS task definition %s does not exist", taskDefinition)
 	}
-	family := original.String("family")
 	content := awsutil.Settable(schemas.RegisterTaskDefinitionRequest, original)
-	request := diff.Overlay(content, awsutil.Doc{"tags": TagList(awsutil.OwnTags(tags))})
-	reply, err := awsutil.CreateOnce(ctx, c.RegisterTaskDefinition, request, func(ctx context.Context) (awsutil.Doc, error) {
-		newest, _, err := c.FindTaskDefinition(ctx, family)
-		isCopy := diff.Equal(awsutil.Settable(schemas.RegisterTaskDefinitionRequest, newest), content)
-		if !isCopy || newest.Int("revision") <= original.Int("revision") {
-			return nil, err
-		}
-		return awsutil.Doc{"taskDefinition": newest}, nil
-	})
+	isCopy := func(revision awsutil.Doc) bool {
+		return diff.Equal(awsutil.Settable(schemas.RegisterTaskDefinitionRequest, revision), content)
+	}
+	copied, err := c.Registration(content, tags, original.Int("revision"), isCopy).Register(ctx)
 	if err != nil {
 		return "", fmt.Errorf("registering a copy of ECS task definition %s: %w", taskDefinition, err)
 	}
-	return reply.String("taskDefinition.taskDefinitionArn"), nil
+	return copied.String("taskDefinitionArn"), nil
+}
+
+// Registration returns a new revision with this content and these tags. latest and same are its fields of those names.
+func (c Client) Registration(content awsutil.Doc, tags map[string]string, latest int, same func(awsutil.Doc) bool) awsutil.Registration {
+	family := content.String("family")
+	request := diff.Overlay(content, awsutil.Doc{"tags": TagList(awsutil.OwnTags(tags))})
+	return awsutil.Registration{
+		What: FamilyName(family), Latest: latest, Same: same,
+		Recent: func(ctx context.Context) ([]awsutil.Doc, error) {
+			newest, _, err := c.FindTaskDefinition(ctx, family)
+			return []awsutil.Doc{newest}, err
+		},
+		Send: func(ctx context.Context, find func(context.Context) (awsutil.Doc, error)) (awsutil.Doc, error) {
+			reply, err := awsutil.CreateOnce(ctx, c.RegisterTaskDefinition, request, find)
+			if reply["taskDefinition"] == nil { // What find returns is the revision itself.
+				return reply, err
+			}
+			return reply.Doc("taskDefinition"), err
+		},
+	}
 }

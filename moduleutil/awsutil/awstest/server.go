@@ -35,6 +35,8 @@ type Server struct {
 	scripts map[string][]http.HandlerFunc
 	calls   []Call
 	policy  policy
+	// stock answers what is not scripted.
+	stock map[string]http.HandlerFunc
 }
 
 // Call is a request that the server received.
@@ -76,6 +78,20 @@ func Start(t testing.TB) *Server {
 	t.Setenv("AWS_REGION", "us-east-1")
 	t.Setenv("AWS_ACCESS_KEY_ID", "AKIDEXAMPLE")
 	t.Setenv("AWS_SECRET_ACCESS_KEY", "not-a-real-secret")
+	return s
+}
+
+// StartStocked is [Start] for an account that has whatever cluster, queue or revision a task names.
+// Unless the test scripts those reads, they are answered so and left out of the calls.
+func StartStocked(t testing.TB) *Server {
+	t.Helper()
+	s := Start(t)
+	s.stock = map[string]http.HandlerFunc{
+		"describeclusters":       s.YAML(`{clusters: [{status: ACTIVE}]}`),
+		"describetaskdefinition": s.YAML(`{taskDefinition: {status: ACTIVE}}`),
+		"describejobqueues":      s.YAML(`{jobQueues: [{state: ENABLED, status: VALID}]}`),
+		"describejobdefinitions": s.YAML(`{jobDefinitions: [{status: ACTIVE}]}`),
+	}
 	return s
 }
 
@@ -140,6 +156,9 @@ func (s *Server) next(call Call) http.HandlerFunc {
 			s.scripts[operation] = answers[min(1, len(answers)-1):]
 			return answers[0]
 		}
+	}
+	if answer := s.stock[strings.ToLower(call.Operation)]; answer != nil {
+		return answer
 	}
 	s.t.Errorf("unscripted call to %s: %s", call.Operation, call.JSON)
 	return Refuse("UnscriptedCall", call.Operation)

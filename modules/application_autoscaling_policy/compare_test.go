@@ -1,0 +1,13 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/service/applicationautoscaling/schemas"
+
+	"longshore.containers/moduleutil/awsutil/awstest"
+)
+
+func TestRulesFitTheSchema(t *testing.T) {
+	awstest.CheckRules(t, options{}.sameness(), schemas.PutScalingPolicyRequest)
+}
