@@ -1,5 +1,5 @@
 # The collection that each short module name leads to first, removed modules included.
-# tests/test_migrate.py checks it against Ansible's routing and the collections themselves.
+# tests/compare/test_migrate.py checks it against Ansible's routing and the collections themselves.
 community.docker: >-
   current_container_facts docker_compose docker_compose_v2 docker_compose_v2_exec docker_compose_v2_pull docker_compose_v2_run
   docker_config docker_container docker_container_copy_into docker_container_exec docker_container_info docker_context_info

@@ -6,7 +6,7 @@ import pytest
 from ..bed import binaries, cluster, docker
 from ..bed.host import ROOT, need_programs
 
-PLAYBOOKS = sorted(ROOT.glob("tests/playbooks/cluster/*.yml"))
+PLAYBOOKS = sorted(ROOT.glob("tests/swarm/cluster/*.yml"))
 EXAMPLE = ROOT / "docs/examples/swarm_cluster.yml"
 
 

@@ -3,7 +3,7 @@ import pytest
 from ..bed import docker
 from ..bed.host import ROOT
 
-PLAYBOOKS = sorted(ROOT.glob("tests/playbooks/swarm/*.yml"))
+PLAYBOOKS = sorted(ROOT.glob("tests/swarm/playbooks/*.yml"))
 ON_THE_OLDEST_TOO = ("network", "secret", "service", "stack")
 RUNS = [(path, docker.USUAL_RELEASE) for path in PLAYBOOKS] + [(path, "oldest") for path in PLAYBOOKS if path.stem in ON_THE_OLDEST_TOO]
 

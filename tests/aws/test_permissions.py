@@ -1,0 +1,44 @@
+"""docs/aws.md lists exactly the calls that each module can make."""
+
+import re
+
+import pytest
+
+from ..bed import binaries
+from ..bed.aws.permissions import listed_actions
+from ..bed.host import ROOT
+
+MODULES = sorted(folder.name for folder in (ROOT / "modules").iterdir() if not folder.name.startswith("docker_"))
+IAM_PREFIXES = {"applicationautoscaling": "application-autoscaling", "cloudwatchlogs": "logs"}
+
+
+def linked_actions(module):
+    """The linker keeps only what a module can reach, and names an operation that is handed to awsutil.Call with -fm."""
+    program = binaries.binary(module).read_bytes()
+    operations = re.findall(rb"aws-sdk-go-v2/service/(\w+)\.\(\*Client\)\.([A-Z]\w+)-fm", program)
+    actions = {f"{IAM_PREFIXES.get(service.decode(), service.decode())}:{name.decode()}" for service, name in operations}
+    if b"(*Session).DescribeEC2" in program:  # EC2 has no SDK client here.
+        sources = "".join(file.read_text() for file in ROOT.glob("module*/**/*.go") if not file.name.endswith("_test.go"))
+        actions |= {f"ec2:{name}" for name in re.findall(r'\.DescribeEC2\(.*?"(\w+)"', sources)}
+    return actions
+
+
+def test_the_rows_are_the_modules():
+    assert sorted(listed_actions()) == MODULES
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_a_row_is_what_the_module_can_call(module):
+    assert listed_actions()[module] == linked_actions(module)
+
+
+@pytest.mark.parametrize(
+    ("called", "objections"),
+    [
+        ("ecs_cluster_info", []),
+        ("longshore.containers.ecs_service_facts", ["docs/aws.md does not list ecs:ListClusters for ecs_service_info"]),
+    ],
+)
+def test_moto_denies_a_call_from_another_row(aws, called, objections):
+    result = binaries.run("ecs_cluster_info", {"_ansible_module_name": called}, aws.env)
+    assert (aws.take_objections(), result.get("failed", False)) == (objections, bool(objections))
