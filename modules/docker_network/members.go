@@ -63,11 +63,14 @@ func (p *planner) readMembers(ctx context.Context) (connected, wanted []*member,
 		return nil, nil, fmt.Errorf("listing containers: %w", err)
 	}
 	for _, container := range all {
-		if p.existing == nil || container.Labels["com.docker.swarm.task.id"] != "" {
-			continue
-		}
-		if isOn(container.NetworkSettings.Networks[p.existing.Name], container.isRunning()) {
+		endpoint, noted := p.noted[container.ID]
+		switch {
+		case container.Labels["com.docker.swarm.task.id"] != "":
+		case p.existing != nil && isOn(container.NetworkSettings.Networks[p.Name], container.isRunning()):
 			connected = append(connected, container)
+		case noted:
+			container.endpoint = endpoint
+			p.stranded = append(p.stranded, container)
 		}
 	}
 	if p.State == "absent" {
@@ -84,7 +87,7 @@ func (p *planner) readMembers(ctx context.Context) (connected, wanted []*member,
 			wanted = append(wanted, all[i])
 		}
 	}
-	for _, container := range connected {
+	for _, container := range slices.Concat(connected, p.stranded) {
 		if (p.Appends || len(p.Connected) == 0 || !container.isRunning()) && !slices.Contains(wanted, container) {
 			wanted = append(wanted, container)
 		}
@@ -154,11 +157,16 @@ func (p *planner) connect(ctx context.Context, container *member, pools *network
 		return err
 	}
 	p.joined = append(p.joined, container)
+	p.did(connectedOne, container.name())
 	return nil
 }
 
 func (p *planner) disconnect(ctx context.Context, container *member) error {
-	return p.changeMember(ctx, container, "disconnect", network.DisconnectOptions{Container: container.ID, Force: true})
+	err := p.changeMember(ctx, container, "disconnect", network.DisconnectOptions{Container: container.ID, Force: true})
+	if err == nil {
+		p.did(disconnectedOne, container.name())
+	}
+	return err
 }
 
 func (p *planner) changeMember(ctx context.Context, container *member, verb string, body any) error {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,6 +18,20 @@ type planner struct {
 	task     *ansible.Task
 	engine   *dockerutil.Client
 	existing *network.Inspect
+	// networks are all that the engine has.
+	networks []network.Summary
+	// old is what a failed re-create puts back: the existing network, or else the one in a note.
+	old *network.Inspect
+	// noteIDs are the networks that hold a [note], and noted is the endpoints in those.
+	noteIDs []string
+	noted   map[string]network.EndpointSettings
+	// notedID is the id of the network in the newest note.
+	notedID string
+	// stranded are the containers that a re-create, this one or an interrupted one, has taken off the network.
+	stranded []*member
+	// done and standing are the actions and the network of a failure's result.
+	done     []string
+	standing dockerutil.Doc
 	// id is that of the network as it is at each step.
 	id string
 	// joined are the containers that this task has connected.
@@ -32,7 +45,11 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Pla
 	if p.engine, err = opts.Connect(ctx, task); err != nil {
 		return nil, err
 	}
-	p.existing, p.result.Network, err = p.engine.FindNetwork(ctx, opts.Name)
+	p.networks, err = p.engine.ListNetworks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p.existing, p.result.Network, err = p.engine.FindNetworkAmong(ctx, p.networks, opts.Name)
 	if p.existing != nil && p.existing.Driver == "" && opts.State == "present" { // It would seem to differ, and be replaced.
 		p.existing, p.result.Network, err = p.engine.AwaitNetwork(ctx, p.existing.ID)
 	}
@@ -43,6 +60,12 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Pla
 		p.id, p.Name = p.existing.ID, p.existing.Name
 		p.existing.EnableIPv4 = p.result.Network["EnableIPv4"] != false // Engines that cannot switch it off do not report it.
 	}
+	p.old, p.standing = p.existing, p.result.Network
+	p.Failed = func(error) { p.result.Actions, p.result.Network = append([]string{}, p.done...), p.standing }
+	if err := p.readNotes(p.networks); err != nil {
+		return nil, err
+	}
+	p.Exclusive = len(p.noteIDs) > 0 // Their writer may still be at work.
 	if task.Diff() || task.CheckMode() || opts.Debug {
 		p.DiffKeys = map[string]any{
 			"before": map[string]any{"exists": p.existing != nil},
@@ -55,12 +78,34 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Pla
 	return &p.Plan, p.present(ctx)
 }
 
-func (p *planner) note(format string, args ...any) {
+// The lines of actions.
+const (
+	created         = "Created network %s with driver %s"
+	removed         = "Removed network %s"
+	connectedOne    = "Connected container %s"
+	disconnectedOne = "Disconnected container %s"
+)
+
+func (p *planner) predict(format string, args ...any) {
 	p.result.Actions = append(p.result.Actions, fmt.Sprintf(format, args...))
 }
 
+func (p *planner) did(format string, args ...any) {
+	p.done = append(p.done, fmt.Sprintf(format, args...))
+}
+
+// planTidy removes the notes of a re-create that the steps so far have finished.
+func (p *planner) planTidy() {
+	if len(p.noteIDs) > 0 {
+		p.predict("Finished an interrupted re-create of network %s", p.Name)
+		p.Do("finishing the re-create of network "+p.Name, p.removeNotes)
+	}
+}
+
 func (p *planner) absent(ctx context.Context) error {
-	if p.result.Network = nil; p.existing == nil {
+	p.result.Network = nil
+	if p.existing == nil {
+		p.planTidy()
 		return nil
 	}
 	connected, _, err := p.readMembers(ctx)
@@ -73,7 +118,8 @@ func (p *planner) absent(ctx context.Context) error {
 
 func (p *planner) present(ctx context.Context) error {
 	request, err := p.request()
-	if err := cmp.Or(p.checkVersions(p.engine), err); err != nil {
+	p.Refuse(p.checkVersions(p.engine))
+	if err != nil {
 		return err
 	}
 	var current *network.CreateOptions
@@ -88,17 +134,15 @@ func (p *planner) present(ctx context.Context) error {
 	if p.DiffKeys != nil {
 		p.DiffKeys["differences"] = originalDifferences(p.result.Differences, kept, p.existing)
 	}
-	recreates := current != nil && (p.Force || len(p.result.Differences) > 0)
+	recreates := p.old != nil && (current == nil || p.Force || len(p.result.Differences) > 0)
 	if recreates || current == nil {
-		if err := p.checkCreatable(ctx, request); err != nil {
-			return err
-		}
+		p.checkCreatable(request)
 	}
 	before["exists"], after["exists"] = current != nil, true
 	p.Before, p.After = before, after
 
 	var connected, wanted []*member
-	if recreates || len(p.Connected) > 0 {
+	if recreates || len(p.Connected)+len(p.noted) > 0 {
 		if connected, wanted, err = p.readMembers(ctx); err != nil {
 			return err
 		}
@@ -111,10 +155,11 @@ func (p *planner) present(ctx context.Context) error {
 		}
 	case current == nil:
 		p.Do("creating network "+p.Name, func(ctx context.Context) error { return p.create(ctx, request) })
-		p.noteCreated(request)
+		p.predict(created, p.Name, request.Driver)
 		fallthrough
 	default:
-		p.planMembers(connected, wanted, request.IPAM)
+		p.planMembers(connected, wanted, p.pools(request))
+		p.planTidy()
 	}
 	if p.Changes() {
 		p.Await("reading network "+p.Name, func(ctx context.Context) (err error) {
@@ -123,10 +168,6 @@ func (p *planner) present(ctx context.Context) error {
 		})
 	}
 	return nil
-}
-
-func (p *planner) noteCreated(request network.CreateOptions) {
-	p.note("Created network %s with driver %s", p.Name, request.Driver)
 }
 
 func (p *planner) planRecreate(ctx context.Context, connected, wanted []*member, request network.CreateOptions) error {
@@ -144,23 +185,31 @@ func (p *planner) planRecreate(ctx context.Context, connected, wanted []*member,
 	if err != nil {
 		return err
 	}
-	p.noteCreated(request)
+	p.predict(created, p.Name, request.Driver)
 	for _, container := range wanted {
-		p.note("Connected container %s", container.name())
+		p.predict(connectedOne, container.name())
 	}
 	return p.warnOfLostMACs(ctx, wanted)
 }
 
+// pools returns where a fixed address may lie: in the old pools, if the re-create was cut off before the old network went.
+func (p *planner) pools(request network.CreateOptions) *network.IPAM {
+	if p.existing != nil && p.notedID == p.existing.ID {
+		return &p.existing.IPAM
+	}
+	return request.IPAM
+}
+
 func (p *planner) planMembers(connected, wanted []*member, pools *network.IPAM) {
-	for _, container := range wanted {
+	for _, container := range fixedFirst(wanted) {
 		if !slices.Contains(connected, container) {
-			p.note("Connected container %s", container.name())
+			p.predict(connectedOne, container.name())
 			p.Do("connecting container "+container.name()+" to network "+p.Name, func(ctx context.Context) error { return p.connect(ctx, container, pools) })
 		}
 	}
 	for _, container := range connected {
 		if !slices.Contains(wanted, container) {
-			p.note("Disconnected container %s", container.name())
+			p.predict(disconnectedOne, container.name())
 			p.Do("disconnecting container "+container.name()+" from network "+p.Name, func(ctx context.Context) error { return p.disconnect(ctx, container) })
 		}
 	}
@@ -168,5 +217,8 @@ func (p *planner) planMembers(connected, wanted []*member, pools *network.IPAM) 
 
 func (p *planner) create(ctx context.Context, request network.CreateOptions) (err error) {
 	p.id, err = p.engine.CreateNetwork(ctx, p.task, p.Name, request)
+	if err == nil {
+		p.did(created, p.Name, request.Driver)
+	}
 	return err
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -38,30 +37,22 @@ func flattenPool(index int, pool network.IPAMConfig) map[string]any {
 }
 
 // checkCreatable refuses what the engine would, while the old network still stands.
-func (p *planner) checkCreatable(ctx context.Context, request network.CreateOptions) error {
+func (p *planner) checkCreatable(request network.CreateOptions) {
 	if isFalse(request.EnableIPv4) && isSwarmScoped(request) {
-		return errors.New("enable_ipv4: IPv4 cannot be disabled in a Swarm scoped network")
+		p.Refuse(errors.New("enable_ipv4: IPv4 cannot be disabled in a Swarm scoped network"))
 	}
 	if err := p.engine.CheckNewPools(request.IPAM); err != nil {
-		return fmt.Errorf("ipam_config: %w", err)
+		p.Refuse(fmt.Errorf("ipam_config: %w", err))
 	}
-	if p.existing == nil {
-		return nil
+	if p.existing != nil {
+		p.Refuse(p.checkOverlap(request))
 	}
-	return p.checkOverlap(ctx, request)
 }
 
 // checkOverlap looks for a network of the same kind that holds some of the addresses.
-func (p *planner) checkOverlap(ctx context.Context, request network.CreateOptions) error {
+func (p *planner) checkOverlap(request network.CreateOptions) error {
 	wanted := exclusiveSubnets(request)
-	if len(wanted) == 0 {
-		return nil
-	}
-	var others []network.Summary
-	if err := p.engine.Get(ctx, "/networks", nil, &others); err != nil {
-		return fmt.Errorf("listing networks: %w", err)
-	}
-	for _, other := range others {
+	for _, other := range p.networks {
 		if other.Name == p.Name || other.Driver != request.Driver {
 			continue
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/swarm"
 
-	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/dockerutil"
 	"longshore.containers/moduleutil/wait"
 )
@@ -19,68 +18,94 @@ import (
 // The tasks of a service that was just removed hold its networks until they have stopped.
 var draining = wait.Poll{Timeout: time.Minute, MaxPause: time.Second}
 
-// planRemove removes the network and then calls replace, if there is one. On failure it undoes what it did.
+// planRemove removes the network, if it is there, and then calls replace, if there is one. On failure it undoes what it did.
 func (p *planner) planRemove(ctx context.Context, connected []*member, replace func(context.Context) error) error {
 	doing := "removing network " + p.Name
 	if replace != nil {
 		doing = "re-creating network " + p.Name
 	}
-	if err := p.checkRemovable(ctx); err != nil {
-		return fmt.Errorf("%s: %w", doing, err)
+	if p.existing != nil {
+		if err := p.checkRemovable(ctx); err != nil {
+			return fmt.Errorf("%s: %w", doing, err)
+		}
+		for _, name := range memberNames(connected) {
+			p.predict(disconnectedOne, name)
+		}
+		p.predict(removed, p.Name)
 	}
-	for _, name := range memberNames(connected) {
-		p.note("Disconnected container %s", name)
-	}
-	p.note("Removed network %s", p.Name)
-	var disconnected []*member
-	p.Do(doing, func(ctx context.Context) error {
-		for _, container := range connected {
-			endpoint, err := p.endpointOf(ctx, container)
-			if err == nil && endpoint != nil {
-				container.endpoint = *endpoint
-				if err = p.disconnect(ctx, container); err == nil {
-					disconnected = append(disconnected, container)
-				}
-			}
-			if err != nil {
+	p.Exclusive = true
+	p.Together(func() {
+		p.Do(doing, func(ctx context.Context) error {
+			err := p.takeApart(ctx, connected, replace != nil)
+			if err != nil || replace == nil {
 				return err
 			}
-		}
-		if err := p.remove(ctx); err != nil || replace == nil {
-			return err
-		}
-		return replace(ctx)
-	})
-	p.Rescue(func(ctx context.Context, cause error) error {
-		if err := p.putBack(ctx, disconnected); err != nil {
-			return fmt.Errorf("%w; putting the old network back failed too: %w", cause, err)
-		}
-		return fmt.Errorf("%w; the old network is in place, with its containers", cause)
+			return replace(ctx)
+		})
+		p.Rescue(func(ctx context.Context, cause error) error {
+			if err := p.putBack(ctx); err != nil {
+				return fmt.Errorf("%w; putting the old network back failed too: %w", cause, err)
+			}
+			return fmt.Errorf("%w; the old network is in place, with its containers", cause)
+		})
+		p.Do(doing, p.removeNotes)
 	})
 	return nil
 }
 
-func (p *planner) putBack(ctx context.Context, disconnected []*member) error {
-	ctx, cancel := ansible.Cleanup(ctx)
-	defer cancel()
-	old, _, err := p.engine.InspectNetwork(ctx, p.existing.ID)
+func (p *planner) takeApart(ctx context.Context, connected []*member, comesBack bool) error {
+	if p.existing == nil {
+		return nil
+	}
+	var members []*member
+	for _, container := range connected {
+		endpoint, err := p.endpointOf(ctx, container)
+		if err != nil {
+			return err
+		}
+		if endpoint != nil {
+			container.endpoint = *endpoint
+			members = append(members, container)
+		}
+	}
+	if comesBack {
+		if err := p.writeNote(ctx, members); err != nil {
+			return err
+		}
+	}
+	for _, container := range members {
+		if err := p.disconnect(ctx, container); err != nil {
+			return err
+		}
+		p.stranded = append(p.stranded, container)
+	}
+	return p.remove(ctx)
+}
+
+func (p *planner) putBack(ctx context.Context) error {
+	old, _, err := p.engine.InspectNetwork(ctx, p.old.ID)
 	if err != nil {
 		return err
 	}
-	if old == nil && p.id != "" && p.id != p.existing.ID {
+	if old == nil && p.id != "" && p.id != p.old.ID {
 		if err := p.removeSuccessor(ctx); err != nil {
 			return err
 		}
 	}
-	if p.id = p.existing.ID; old == nil {
-		if err := p.create(ctx, recipe(*p.existing, p.engine)); err != nil {
+	p.id = p.old.ID
+	if old == nil {
+		if err := p.create(ctx, recipe(*p.old, p.engine)); err != nil {
 			return err
 		}
 	}
-	for _, container := range fixedFirst(disconnected) {
-		err = errors.Join(err, p.connect(ctx, container, &p.existing.IPAM))
+	for _, container := range fixedFirst(p.stranded) {
+		err = errors.Join(err, p.connect(ctx, container, &p.old.IPAM))
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	_, p.standing, _ = p.engine.InspectNetwork(ctx, p.id) // It is only for the result.
+	return p.removeNotes(ctx)
 }
 
 // removeSuccessor removes a new network that could not take all its containers.
@@ -119,8 +144,13 @@ func (p *planner) checkRemovable(ctx context.Context) error {
 
 func (p *planner) remove(ctx context.Context) error {
 	err := draining.Retry(ctx, dockerutil.IsHeldByTask, func(ctx context.Context) error { return p.engine.Delete(ctx, "/networks/"+p.id) })
-	if err != nil || p.id == p.existing.ID && p.existing.Scope != "swarm" {
+	if err != nil {
 		return err
+	}
+	p.standing = nil
+	p.did(removed, p.Name)
+	if p.id == p.old.ID && p.old.Scope != "swarm" {
+		return nil
 	}
 	return draining.Until(ctx, func(ctx context.Context) (bool, error) {
 		left, _, err := p.engine.InspectNetwork(ctx, p.id)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,14 +18,14 @@ func isTrue(flag *bool) bool { return flag != nil && *flag }
 func isFalse(flag *bool) bool { return flag != nil && !*flag }
 
 func (o options) checkVersions(engine *dockerutil.Client) error {
-	return cmp.Or(
+	return errors.Join(
 		engine.Require("1.26", "attachable", o.Attachable != nil),
 		engine.Require("1.29", "ingress", isTrue(o.Ingress)),
 		engine.Require("1.30", "scope", o.Scope != ""),
 		engine.Require("1.30", "config_from", o.ConfigFrom != nil),
 		engine.Require("1.30", "config_only", o.ConfigOnly != nil),
 		engine.Require("1.48", "enable_ipv4", isFalse(o.EnableIPv4)), // 1.47 takes the setting and ignores it.
-		engine.Require("1.47", "enable_ipv4", o.EnableIPv4 != nil),
+		engine.Require("1.47", "enable_ipv4", isTrue(o.EnableIPv4)),
 	)
 }
 
@@ -40,24 +41,20 @@ func (o options) request() (request network.CreateOptions, err error) {
 	if o.ConfigFrom != nil && *o.ConfigFrom != "" {
 		request.ConfigFrom = &network.ConfigReference{Network: *o.ConfigFrom}
 	}
-	if request.Labels, err = dockerutil.Labels("labels", o.Labels); err != nil {
-		return request, err
-	}
+	request.Labels, err = dockerutil.Labels("labels", o.Labels)
 	if o.IPAMDriver == "" && len(o.IPAMDriverOptions) == 0 && len(o.IPAMConfig) == 0 {
-		return request, nil
-	}
-	if err := dockerutil.CheckScalars("ipam_driver_options", o.IPAMDriverOptions); err != nil {
 		return request, err
 	}
+	faults := []error{err, dockerutil.CheckScalars("ipam_driver_options", o.IPAMDriverOptions)}
 	request.IPAM = &network.IPAM{Driver: o.IPAMDriver, Options: dockerutil.Strings(o.IPAMDriverOptions)}
 	for _, item := range o.IPAMConfig {
 		config := network.IPAMConfig{Subnet: item.Subnet, IPRange: item.IPRange, Gateway: item.Gateway, AuxAddress: item.AuxAddresses}
 		if err := dockerutil.CheckPool(config); err != nil {
-			return request, fmt.Errorf("ipam_config: %w", err)
+			faults = append(faults, fmt.Errorf("ipam_config: %w", err))
 		}
 		request.IPAM.Config = append(request.IPAM.Config, config)
 	}
-	return request, nil
+	return request, errors.Join(faults...)
 }
 
 // requestFor returns the request that would make a network as it is.

@@ -66,8 +66,13 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		c.result.Node = dockerutil.Doc{}
 		maps.Copy(c.result.Node, c.node.Doc)
 		c.result.Node["Spec"] = wanted
+		plan.Failed = func(error) { c.result.Node = c.node.Doc }
 		plan.Do("updating node "+c.node.String(), func(ctx context.Context) error {
-			return dockerutil.Known(nodeutil.Update(ctx, c.engine, c.node, wanted), notUpdated)
+			err := nodeutil.Update(ctx, c.engine, c.node, wanted)
+			if err == nil {
+				plan.Failed = nil // The prediction has come true.
+			}
+			return dockerutil.Known(err, notUpdated)
 		})
 	}
 	switch {

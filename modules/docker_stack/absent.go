@@ -91,11 +91,11 @@ func (p *planner) checkUnused(ctx context.Context, objects []object) error {
 	var uses []string
 	for _, service := range slices.DeleteFunc(services, func(s swarm.Service) bool { return s.Spec.Labels[swarmutil.StackLabel] == p.Name }) {
 		swarmutil.MoveNetworks(&service.Spec)
-		eachID(&service.Spec, func(_ kind, id *string) {
-			if i := slices.IndexFunc(objects, func(o object) bool { return o.ID == *id }); i >= 0 {
+		for _, used := range swarmutil.References(service.Spec) {
+			if i := slices.IndexFunc(objects, func(o object) bool { return o.ID == *used.ID }); i >= 0 {
 				uses = append(uses, fmt.Sprintf("%s %s is in use by service %s", objects[i].kind, objects[i].Name, service.Spec.Name))
 			}
-		})
+		}
 	}
 	if len(uses) == 0 {
 		return nil

@@ -25,14 +25,14 @@ func (p *planner) readable(spec *swarm.ServiceSpec) map[string]any {
 	}
 	named := swarmutil.Clone(*spec)
 	swarmutil.MoveNetworks(&named)
-	eachID(&named, func(of kind, id *string) {
-		for name, known := range p.ids[of] {
-			if known == *id {
-				*id = name
-				return
+	for _, used := range swarmutil.References(named) {
+		for name, known := range p.ids[kind(used.Kind)] {
+			if known == *used.ID {
+				*used.ID = name
+				break
 			}
 		}
-	})
+	}
 	return swarmutil.Normalize(named)
 }
 

@@ -1,16 +1,14 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/docker/cli/cli/compose/convert"
 	"github.com/docker/cli/cli/compose/types"
@@ -41,15 +39,18 @@ func (p *planner) planData(ctx context.Context) error {
 		for _, d := range data {
 			if d.current == nil {
 				missing = append(missing, d)
-			} else if err := p.planExisting(d); err != nil {
-				return err
+			} else {
+				p.planExisting(d)
 			}
 		}
 	}
 	for _, d := range missing {
 		p.ids[d.kind][d.wanted.Name] = d.wanted.Name
-		p.show(d.kind, d.wanted.Name, nil, d.shown(d.wanted))
-		p.do(fmt.Sprintf("creating %s %s", d.kind, d.wanted.Name), func(ctx context.Context) error { return p.writeDatum(ctx, d, "/create", nil) })
+		p.show(d.kind, d.wanted.Name, nil, p.store(d.kind).Shown(d.wanted, "(hidden)"))
+		p.do(fmt.Sprintf("creating %s %s", d.kind, d.wanted.Name), func(ctx context.Context) (err error) {
+			p.ids[d.kind][d.wanted.Name], err = p.store(d.kind).Create(ctx, d.wanted)
+			return err
+		})
 	}
 	return nil
 }
@@ -100,14 +101,20 @@ func (p *planner) readData(ctx context.Context, of kind) (data []datum, err erro
 		}
 		twin := slices.IndexFunc(data, func(d datum) bool { return strings.EqualFold(d.wanted.Name, names[i]) })
 		if twin >= 0 && names[slices.Index(keys, data[twin].key)] != names[i] {
-			return nil, p.project.Errorf(of.section(), key, "", "Swarm ignores case in names, so %s is also the name of %s %s", names[i], of, data[twin].key)
+			p.refuse(p.project.Errorf(of.section(), key, "", "Swarm ignores case in names, so %s is also the name of %s %s", names[i], of, data[twin].key))
+			p.ids[of][names[i]] = names[i]
 		}
 		if twin >= 0 {
 			continue
 		}
 		wanted, err := p.convertDatum(of, key, definition)
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) {
 			return nil, p.project.Errorf(of.section(), key, "", "%w", err)
+		}
+		if err != nil {
+			p.refuse(p.project.Errorf(of.section(), key, "", "%w", err))
+			p.ids[of][names[i]] = names[i] // Or its users would be refused as well.
+			continue
 		}
 		data = append(data, datum{kind: of, key: key, wanted: wanted, current: current})
 	}
@@ -117,15 +124,12 @@ func (p *planner) readData(ctx context.Context, of kind) (data []datum, err erro
 // listData returns objects by their names in lower case, since Swarm ignores case.
 func (p *planner) listData(ctx context.Context, of kind, names ...string) (map[string]*swarm.Secret, error) {
 	byName := map[string]*swarm.Secret{}
-	if len(names) == 0 {
-		return byName, nil
-	}
-	var objects []*swarm.Secret
-	if err := dockerutil.UnlessNoSwarm(p.task, p.engine.Get(ctx, of.path(), dockerutil.Filter("name", names...), &objects)); err != nil {
+	objects, err := p.store(of).List(ctx, names...)
+	if err := dockerutil.UnlessNoSwarm(p.task, err); err != nil {
 		return nil, fmt.Errorf("listing %s: %w", of.section(), err)
 	}
 	for _, object := range objects {
-		byName[strings.ToLower(object.Spec.Name)] = object
+		byName[strings.ToLower(object.Spec.Name)] = &object
 	}
 	return byName, nil
 }
@@ -146,19 +150,20 @@ func (p *planner) convertDatum(of kind, key string, definition types.FileObjectC
 		return spec, err
 	}
 	if spec = specs[0]; of == secretKind && len(spec.Data) > 0 {
-		p.task.Hide(p.secrets.add(spec.Data)...)
+		p.task.Hide(string(spec.Data))
 		spec.Labels[swarmutil.HashLabel] = swarmutil.Hash(spec.Data)
 	}
-	return spec, cmp.Or(swarmutil.CheckDataName(spec.Name), p.engine.Require("1.37", "template_driver", spec.Templating != nil))
+	return spec, cmp.Or(swarmutil.CheckDataName(spec.Name), p.store(of).CheckVersion(spec))
 }
 
-func (p *planner) planExisting(d datum) error {
-	current := d.current.Spec
-	before, after := d.shown(current), d.shown(d.wanted)
-	differs := !bytes.Equal(current.Data, d.wanted.Data)
+func (p *planner) planExisting(d datum) {
+	current, store := d.current.Spec, p.store(d.kind)
+	before, after := store.Shown(current, "(hidden)"), store.Shown(d.wanted, "(hidden)")
+	differs := !swarmutil.HoldsData(current, d.wanted.Data)
 	if d.kind == secretKind {
-		hash, known := current.Labels[swarmutil.HashLabel]
-		if differs = known && hash != d.wanted.Labels[swarmutil.HashLabel]; differs {
+		_, known := current.Labels[swarmutil.HashLabel]
+		differs = differs && known
+		if differs {
 			after["data"] = "(hidden, new)"
 		} else if !known && len(d.wanted.Data) > 0 {
 			before["data"] = "(hidden, not compared yet)"
@@ -169,21 +174,21 @@ func (p *planner) planExisting(d datum) error {
 		fixed = append(fixed, "content")
 	}
 	if len(fixed) == 0 && maps.Equal(current.Labels, d.wanted.Labels) {
-		return nil
+		return
 	}
 	p.show(d.kind, current.Name, before, after)
 	if len(fixed) > 0 {
-		return p.unmet(p.immutable(d, strings.Join(fixed, " and ")))
+		p.unmet(p.immutable(d, strings.Join(fixed, " and ")))
+		return
 	}
 	p.do(fmt.Sprintf("labelling %s %s", d.kind, current.Name), func(ctx context.Context) error {
 		// Swarm compares the data that comes with the labels, so a hash that it accepts is true.
-		err := p.writeDatum(ctx, d, "/"+d.current.ID+"/update", url.Values{"version": {d.current.Version.String()}})
+		err := store.Relabel(ctx, *d.current, d.wanted)
 		if dockerutil.IsImmutable(err) {
 			return errors.Join(p.immutable(d, "content"), err)
 		}
 		return err
 	})
-	return nil
 }
 
 func (p *planner) immutable(d datum, what string) error {
@@ -191,30 +196,6 @@ func (p *planner) immutable(d datum, what string) error {
 		what, d.kind, d.wanted.Name)
 }
 
-func (p *planner) writeDatum(ctx context.Context, d datum, action string, query url.Values) error {
-	written := swarm.Secret{ID: p.ids[d.kind][d.wanted.Name]}
-	err := dockerutil.Write(ctx, func(ctx context.Context) error {
-		return p.engine.Post(ctx, d.kind.path()+action, query, nil, d.wanted, &written)
-	}, func(ctx context.Context) (bool, error) {
-		existing, err := p.listData(ctx, d.kind, d.wanted.Name)
-		found := existing[strings.ToLower(d.wanted.Name)]
-		if found == nil || !maps.Equal(found.Spec.Labels, d.wanted.Labels) {
-			return false, err
-		}
-		written = *found
-		return true, nil
-	})
-	p.ids[d.kind][d.wanted.Name] = written.ID
-	return err
-}
-
-// shown returns what --diff shows. Even a hash would help to guess a secret.
-func (d datum) shown(spec swarm.SecretSpec) map[string]any {
-	labels := maps.Clone(spec.Labels)
-	delete(labels, swarmutil.HashLabel)
-	shown := map[string]any{"labels": labels, "driver": spec.Driver, "template_driver": spec.Templating, "data": "(hidden)"}
-	if d.kind == configKind && utf8.Valid(spec.Data) {
-		shown["data"] = string(spec.Data)
-	}
-	return diff.Rules{}.Normalize(shown)
+func (p *planner) store(of kind) swarmutil.DataStore {
+	return swarmutil.DataStore{Engine: p.engine, Kind: string(of)}
 }

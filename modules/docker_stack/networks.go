@@ -3,9 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
-	"net/netip"
 	"slices"
 	"strings"
 	"time"
@@ -34,9 +32,9 @@ func (p *planner) planNetworks(ctx context.Context) error {
 			keys = append(keys, "default")
 		}
 	}
-	var networks []network.Summary
-	if err := p.engine.Get(ctx, "/networks", nil, &networks); err != nil {
-		return fmt.Errorf("listing networks: %w", err)
+	networks, err := p.engine.ListNetworks(ctx)
+	if err != nil {
+		return err
 	}
 	existing := map[string]*network.Summary{}
 	for i, found := range networks {
@@ -47,15 +45,11 @@ func (p *planner) planNetworks(ctx context.Context) error {
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
 		owned, external := convert.Networks(p.namespace, p.project.Networks, map[string]struct{}{key: {}})
-		var err error
 		for _, name := range external {
-			err = p.findExternal(ctx, key, name, existing[name])
+			p.refuse(p.findExternal(ctx, key, name, existing[name]))
 		}
 		for name, wanted := range owned {
-			err = p.planNetwork(key, name, wanted, existing[name])
-		}
-		if err != nil {
-			return err
+			p.refuse(p.planNetwork(key, name, wanted, existing[name]))
 		}
 	}
 	return nil
@@ -65,7 +59,8 @@ func (p *planner) findExternal(ctx context.Context, key, name string, found *net
 	switch {
 	case found == nil:
 		p.ids[networkKind][name] = name
-		return p.unmet(p.project.Errorf("networks", key, "", "network %q is declared as external, but could not be found", name))
+		p.unmet(p.project.Errorf("networks", key, "", "network %q is declared as external, but could not be found", name))
+		return nil
 	case found.Scope == swarmScope:
 		p.ids[networkKind][name] = found.ID
 		return nil
@@ -86,8 +81,8 @@ func (p *planner) planNetwork(key, name string, wanted network.CreateOptions, cu
 		return p.project.Errorf("networks", key, "driver", "a %s network is local to one node, so services cannot join it; use overlay", wanted.Driver)
 	}
 	for _, subnet := range subnets(wanted.IPAM) {
-		if _, err := netip.ParsePrefix(subnet); err != nil {
-			return p.project.Errorf("networks", key, "ipam", "%q is not a subnet such as 10.1.0.0/24 (not a valid CIDR)", subnet)
+		if err := dockerutil.CheckPool(network.IPAMConfig{Subnet: subnet}); err != nil {
+			p.refuse(p.project.Errorf("networks", key, "ipam", "%w", err))
 		}
 	}
 	if current == nil {
@@ -101,12 +96,13 @@ func (p *planner) planNetwork(key, name string, wanted network.CreateOptions, cu
 	}
 	p.ids[networkKind][name] = current.ID
 	if current.Labels[swarmutil.StackLabel] != p.Name {
-		return p.unmet(p.project.Errorf("networks", key, "", "network %s exists and is not this stack's; declare it with external: true", name))
+		p.unmet(p.project.Errorf("networks", key, "", "network %s exists and is not this stack's; declare it with external: true", name))
+		return nil
 	}
 	before, after := networkSettings(comparedPart(*current, wanted)), networkSettings(wanted)
 	if keys := diff.Keys(before, after); len(keys) > 0 {
 		p.show(networkKind, name, before, after)
-		return p.unmet(p.project.Errorf("networks", key, "", "Swarm cannot change %s of network %s; give it a new name, such as name: %[2]s_v2",
+		p.unmet(p.project.Errorf("networks", key, "", "Swarm cannot change %s of network %s; give it a new name, such as name: %[2]s_v2",
 			strings.Join(keys, ", "), name))
 	}
 	return nil

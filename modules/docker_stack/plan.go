@@ -45,8 +45,9 @@ type planner struct {
 	// before and after hold what changes, by section and name.
 	before, after map[string]map[string]any
 	specs         specDiff
-	secrets       redactor
-	result        result
+	// done is what stdout says of the steps that went through.
+	done   string
+	result result
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
@@ -57,11 +58,8 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		before: map[string]map[string]any{}, after: map[string]map[string]any{},
 	}
 	p.Before, p.After, p.Result = p.before, p.after, &p.result
-	if err := p.plan(ctx); err != nil {
-		p.fail(err, "")
-		return &p.Plan, p.known(err)
-	}
-	return &p.Plan, nil
+	p.Failed = p.fail
+	return &p.Plan, p.known(p.plan(ctx))
 }
 
 func (p *planner) plan(ctx context.Context) (err error) {
@@ -79,7 +77,8 @@ func (p *planner) plan(ctx context.Context) (err error) {
 		return nil
 	}
 	if err = p.present(ctx); errors.Is(err, fs.ErrNotExist) { // An earlier task may be about to write the file.
-		err = p.unmet(err)
+		p.unmet(err)
+		return nil
 	}
 	if err != nil {
 		return fmt.Errorf("planning stack %s: %w", p.Name, err)
@@ -91,12 +90,18 @@ func (p *planner) present(ctx context.Context) (err error) {
 	if p.project, err = compose.Load(p.Compose); err != nil {
 		return err
 	}
+	for _, service := range p.project.Services {
+		p.task.NoteVariables(map[string]any{"environment": service.Environment})
+	}
 	for _, warning := range p.project.Warnings {
 		p.task.Warn("%s", warning)
 	}
 	current, err := p.listServices(ctx, swarmutil.InStack(p.Name))
 	if err != nil {
 		return err
+	}
+	for _, service := range current {
+		p.task.NoteVariables(service.Spec)
 	}
 	for _, part := range []func(context.Context) error{p.planData, p.planNetworks} {
 		if err := part(ctx); err != nil {
@@ -107,41 +112,39 @@ func (p *planner) present(ctx context.Context) (err error) {
 		return err
 	}
 	if p.Changes() {
-		p.result.SpecDiff = p.secrets.redact(p.specs.String())
+		p.result.SpecDiff = p.specs.String()
 	}
 	return nil
 }
 
-// unmet is [ansible.Task.Unmet] where there is no step to plan: in check mode it predicts a change.
-func (p *planner) unmet(cause error) error {
-	if err := p.task.Unmet(cause); err != nil {
-		return err
+// refuse notes a fault, and lets the planning go on to find the others.
+func (p *planner) refuse(fault error) {
+	if fault != nil {
+		p.Refuse(p.known(fmt.Errorf("planning stack %s: %w", p.Name, fault)))
 	}
+}
+
+// unmet is [ansible.Task.Unmet] where there is no step to plan: in check mode it predicts a change.
+func (p *planner) unmet(cause error) {
+	p.refuse(p.task.Unmet(cause))
 	p.Do("deploying stack "+p.Name, func(context.Context) error { return cause })
-	return nil
 }
 
 // do adds a step, and the line for it in stdout. doing starts with a verb such as "creating".
 func (p *planner) do(doing string, run func(context.Context) error) {
-	earlier := p.result.Stdout
-	p.result.Stdout += strings.ToUpper(doing[:1]) + doing[1:] + "\n"
+	line := strings.ToUpper(doing[:1]) + doing[1:] + "\n"
+	p.result.Stdout += line
 	p.Do(doing, func(ctx context.Context) error {
 		err := run(ctx)
-		if err != nil {
-			p.fail(fmt.Errorf("%s: %w", doing, err), earlier)
+		if err == nil {
+			p.done += line
 		}
 		return p.known(err)
 	})
 }
 
 func (p *planner) await(doing string, run func(context.Context) error) {
-	p.Await(doing, func(ctx context.Context) error {
-		err := run(ctx)
-		if err != nil {
-			p.fail(fmt.Errorf("%s: %w", doing, err), p.result.Stdout)
-		}
-		return p.known(err)
-	})
+	p.Await(doing, func(ctx context.Context) error { return p.known(run(ctx)) })
 }
 
 // known adds what community.docker says of every failure.
@@ -152,9 +155,11 @@ func (p *planner) known(err error) error {
 	return dockerutil.Known(err, "docker stack up deploy command failed")
 }
 
-// fail corrects the result, in which done is what stdout says of the steps that went through.
-func (p *planner) fail(err error, done string) {
-	p.result.RC, p.result.Stdout, p.result.Stderr, p.result.SpecDiff = 1, done, p.secrets.redact(err.Error()), ""
+func (p *planner) fail(cause error) {
+	p.result.RC, p.result.Stdout, p.result.Stderr = 1, p.done, cause.Error()
+	if report := p.result.Rollout; report != nil && report.Cause != "" {
+		p.result.Stderr = report.Cause
+	}
 }
 
 // show puts an object into the diff; nil means that it does not exist.

@@ -11,7 +11,6 @@ import (
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/rollout"
 	"longshore.containers/moduleutil/swarmutil"
 )
 
@@ -30,7 +29,8 @@ func (p *planner) planServices(ctx context.Context, current []swarm.Service) err
 	for _, service := range p.project.Services {
 		wanted, err := p.convert(ctx, service)
 		if err != nil {
-			return err
+			p.refuse(err)
+			continue
 		}
 		var existing *swarm.Service
 		if i := slices.IndexFunc(surplus, func(s swarm.Service) bool { return strings.EqualFold(s.Spec.Name, wanted.Name) }); i >= 0 {
@@ -58,7 +58,8 @@ func (p *planner) planServices(ctx context.Context, current []swarm.Service) err
 	for _, change := range writes {
 		p.planWrite(change)
 	}
-	p.planWait(len(current) > 0 && len(writes)+len(surplus) > 0)
+	replacesSomething := len(current) > 0 && len(writes)+len(surplus) > 0
+	p.Follow(&p.Plan, p.task, p.stack.Target(replacesSomething), &p.result.Rollout)
 	return nil
 }
 
@@ -67,8 +68,8 @@ func turn(change *swarmutil.Change) int {
 	if change.Current == nil {
 		return 2
 	}
-	wanted := ingressPorts(change.Wanted)
-	if slices.ContainsFunc(ingressPorts(change.Current.Spec), func(port string) bool { return !slices.Contains(wanted, port) }) {
+	wanted := swarmutil.IngressPorts(change.Wanted)
+	if slices.ContainsFunc(swarmutil.IngressPorts(change.Current.Spec), func(port string) bool { return !slices.Contains(wanted, port) }) {
 		return 0
 	}
 	return 1
@@ -98,23 +99,6 @@ func (p *planner) doService(doing string, run func(context.Context) error) {
 	}
 }
 
-func (p *planner) planWait(replacesSomething bool) {
-	p.Follow(&p.Plan, p.task, p.secrets.guard(p.stack.Target(replacesSomething)), &p.result.Rollout)
-	failed := func() bool { return p.result.Rollout != nil && p.result.Rollout.State != rollout.Completed }
-	p.task.Report("rc", func() any {
-		if failed() {
-			return 1
-		}
-		return p.result.RC
-	})
-	p.task.Report("stderr", func() any {
-		if failed() {
-			return p.result.Rollout.Cause
-		}
-		return p.result.Stderr
-	})
-}
-
 // checkConflicts finds, before anything changes, the writes that Swarm would refuse because of another service.
 func (p *planner) checkConflicts(ctx context.Context, changes, writes []*swarmutil.Change, pruned []swarm.Service) error {
 	if len(writes) == 0 {
@@ -132,15 +116,13 @@ func (p *planner) checkConflicts(ctx context.Context, changes, writes []*swarmut
 	})
 	holders := map[string]string{}
 	for _, other := range others {
-		for _, port := range ingressPorts(other.Spec) {
+		for _, port := range swarmutil.IngressPorts(other.Spec) {
 			holders[port] = other.Spec.Name
 		}
 	}
 	for _, change := range changes {
 		if key, conflict := conflict(change, others, holders); conflict != nil {
-			if err := p.unmet(p.project.Errorf("services", p.namespace.Descope(change.Wanted.Name), key, "%w", conflict)); err != nil {
-				return err
-			}
+			p.unmet(p.project.Errorf("services", p.namespace.Descope(change.Wanted.Name), key, "%w", conflict))
 		}
 	}
 	return nil
@@ -158,7 +140,7 @@ func conflict(change *swarmutil.Change, others []swarm.Service, holders map[stri
 	if slices.ContainsFunc(others, func(other swarm.Service) bool { return strings.EqualFold(other.Spec.Name, name) }) {
 		return "", fmt.Errorf("service %s exists and is not this stack's", name)
 	}
-	for _, port := range ingressPorts(change.Wanted) {
+	for _, port := range swarmutil.IngressPorts(change.Wanted) {
 		if holder := holders[port]; holder != "" {
 			return "ports", fmt.Errorf("port %s is already published by service %s", port, holder)
 		}

@@ -27,6 +27,16 @@ func settings(spec swarm.ServiceSpec) facts {
 	return diff.Rules{}.Normalize(all)
 }
 
+// sides returns what --diff and changes compare. [swarmutil.Same] alone says whether specs differ:
+// where the flat names cannot show how, the API's keys do.
+func sides(current, wanted swarm.ServiceSpec) (before, after facts) {
+	before, after = settings(current), settings(wanted)
+	if diff.Equal(before, after) && !swarmutil.Same(current, wanted) {
+		return swarmutil.Normalize(current), swarmutil.Normalize(wanted)
+	}
+	return before, after
+}
+
 func orNull[T comparable](value T) any {
 	if value == *new(T) {
 		return nil
@@ -135,6 +145,10 @@ func genericFacts(resources []swarm.GenericResource) (all facts) {
 	for _, resource := range resources {
 		if counted := resource.DiscreteResourceSpec; counted != nil {
 			all[counted.Kind] = counted.Value
+		}
+		if named := resource.NamedResourceSpec; named != nil {
+			names, _ := all[named.Kind].([]string)
+			all[named.Kind] = append(names, named.Value)
 		}
 	}
 	return all

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -138,12 +137,8 @@ func (b *builder) healthcheck(spec *swarm.ContainerSpec) {
 	set(&check.StartPeriod, b.durationWithUnit("healthcheck.start_period", given.StartPeriod))
 	set(&check.StartInterval, b.durationWithUnit("healthcheck.start_interval", given.StartInterval))
 	set(&check.Retries, given.Retries)
-	switch {
-	case len(check.Test) == 0:
-	case check.Test[0] == "NONE":
+	if len(check.Test) > 0 && check.Test[0] == "NONE" {
 		*check = container.HealthConfig{Test: check.Test}
-	case check.Test[0] != "CMD" && check.Test[0] != "CMD-SHELL": // The engine would run no check, and the tasks would never start.
-		b.fail(errors.New("healthcheck.test, as a list, must start with CMD, CMD-SHELL or NONE"))
 	}
 }
 

@@ -42,6 +42,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	if current != nil {
 		plan.Before = settings(current.Spec)
+		task.NoteVariables(current.Spec)
 	}
 	if opts.State == "absent" {
 		if current != nil {
@@ -52,11 +53,27 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 
 	change := &swarmutil.Change{Engine: engine, Task: task, Current: current, Stored: stored, Force: opts.ForceUpdate, Rollout: opts.Options, Auth: opts.auth(task)}
-	if change.Wanted, err = wanted(ctx, change, opts); err != nil {
+	b, err := newBuilder(ctx, change, opts)
+	if err != nil {
 		return nil, fmt.Errorf("planning service %s: %w", opts.Name, err)
 	}
+	change.Wanted = b.wanted(change)
+	b.refuseAll(swarmutil.CheckSpec(change.Wanted, swarmutil.ServiceOptions))
+	if len(b.faults) > 0 {
+		refused := &ansible.Plan{}
+		refused.Refuse(b.faults...)
+		return refused, nil
+	}
 	action := change.Plan(plan)
+	plan.Failed = func(error) { outcome.Changes, outcome.Rebuilt = []string{}, false }
+	plan.Await("noting the change", func(context.Context) error {
+		plan.Failed = nil // The prediction has come true.
+		return nil
+	})
 	plan.After = settings(change.Wanted)
+	if current != nil {
+		plan.Before, plan.After = sides(current.Spec, change.Wanted)
+	}
 	outcome.describe(action, plan)
 	outcome.Service = opts.spelt(factsOf(change.Wanted))
 	outcome.DockerService, outcome.SwarmService = outcome.Service, outcome.Service
@@ -80,24 +97,21 @@ func (o options) auth(task *ansible.Task) func(string) (string, error) {
 }
 
 // wanted returns the whole spec that the service should have.
-func wanted(ctx context.Context, change *swarmutil.Change, opts options) (swarm.ServiceSpec, error) {
-	var blank swarm.ServiceSpec
-	b, err := newBuilder(ctx, change, opts)
-	if err != nil {
-		return blank, err
-	}
+func (b *builder) wanted(change *swarmutil.Change) swarm.ServiceSpec {
+	asked := b.over(swarm.ServiceSpec{})
+	b.refuseAll(swarmutil.CheckVersions(change.Engine, asked, swarmutil.ServiceOptions))
 	if change.Current == nil {
-		return b.over(blank)
+		return asked
 	}
 	current := change.Current.Spec
-	kept, err := b.over(current)
+	kept := b.over(current)
 	switch {
-	case err != nil, opts.OmittedOptions == keep:
-		return kept, err
-	case opts.OmittedOptions == resetOnUpdate && !opts.ForceUpdate && swarmutil.Same(swarmutil.Align(kept, current), current):
-		return kept, nil
+	case b.OmittedOptions == keep:
+		return kept
+	case b.OmittedOptions == resetOnUpdate && !b.ForceUpdate && swarmutil.Same(swarmutil.Align(kept, current), current):
+		return kept
 	}
-	return b.over(blank)
+	return asked
 }
 
 func newBuilder(ctx context.Context, change *swarmutil.Change, opts options) (b *builder, err error) {
@@ -105,10 +119,8 @@ func newBuilder(ctx context.Context, change *swarmutil.Change, opts options) (b 
 	if strings.TrimSpace(opts.Image) == "" {
 		return nil, errors.New("image must not be empty")
 	}
-	if err := opts.checkVersions(engine); err != nil {
-		return nil, err
-	}
 	b = &builder{options: opts}
+	b.refuse(engine.Require("1.30", "resolve_image", opts.ResolveImage))
 	if change.Current != nil {
 		b.currentReplicas = replicasOf(change.Current.Spec)
 		if opts.OmittedOptions == keep && !task.Given("mode") {
@@ -118,17 +130,18 @@ func newBuilder(ctx context.Context, change *swarmutil.Change, opts options) (b 
 	if b.Replicas >= 0 && (b.Mode == swarmutil.Global || b.Mode == swarmutil.GlobalJob) {
 		task.Warn("replicas has no effect in mode %s, which runs one task on each node", b.Mode)
 	}
-	if b.env, err = parseEnv(opts.Env, opts.EnvFiles); err != nil {
-		return nil, badParameters(err)
-	}
-	if b.references, err = findReferences(ctx, task, engine, opts); err != nil {
+	b.env, err = parseEnv(opts.Env, opts.EnvFiles)
+	b.fail(err)
+	task.NoteVariables(map[string]any{"env": b.env})
+	if err := b.findReferences(ctx, task, engine); err != nil {
 		return nil, err
 	}
-	if opts.ResolveImage && !strings.Contains(opts.Image, "@") {
+	if opts.ResolveImage && engine.Speaks("1.30") && !strings.Contains(opts.Image, "@") {
 		auth, _ := change.Auth(opts.Image)
 		pinned, _, err := swarmutil.ResolveImage(ctx, engine, opts.Image, auth)
-		if b.Image = cmp.Or(pinned, opts.Image+"@unknown"); err != nil {
-			return b, task.Unmet(err)
+		b.Image = cmp.Or(pinned, opts.Image+"@unknown")
+		if err != nil {
+			b.refuse(task.Unmet(err))
 		}
 	}
 	return b, nil

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-
-	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/dockerutil"
@@ -18,48 +15,43 @@ type references struct {
 	networkIDs, secretIDs, configIDs map[string]string
 }
 
-func findReferences(ctx context.Context, task *ansible.Task, engine *dockerutil.Client, opts options) (found references, err error) {
-	if found.attachments, err = parseNetworks(opts.Networks); err != nil {
-		return found, badParameters(err)
-	}
+func (b *builder) findReferences(ctx context.Context, task *ansible.Task, engine *dockerutil.Client) (err error) {
+	b.attachments, err = parseNetworks(b.Networks)
+	b.fail(err)
 	var networks, secrets, configs []string
-	for _, item := range found.attachments {
+	for _, item := range b.attachments {
 		networks = append(networks, item.Name)
 	}
-	for _, item := range opts.Secrets {
+	for _, item := range b.Secrets {
 		if item.ID == "" {
 			secrets = append(secrets, item.Name)
 		}
 	}
-	for _, item := range opts.Configs {
+	for _, item := range b.Configs {
 		if item.ID == "" {
 			configs = append(configs, item.Name)
 		}
 	}
-	if found.networkIDs, err = swarmutil.NetworkIDs(ctx, engine, networks); err != nil {
-		return found, err
+	if b.networkIDs, err = swarmutil.NetworkIDs(ctx, engine, networks); err != nil {
+		return err
 	}
-	if found.secretIDs, err = objectIDs(ctx, task, engine, "secrets", secrets); err != nil {
-		return found, err
+	if b.secretIDs, err = objectIDs(ctx, task, engine, "secret", secrets); err != nil {
+		return err
 	}
-	if found.configIDs, err = objectIDs(ctx, task, engine, "configs", configs); err != nil {
-		return found, err
+	if b.configIDs, err = objectIDs(ctx, task, engine, "config", configs); err != nil {
+		return err
 	}
-	return found, cmp.Or(
-		expect(task, "network", networks, found.networkIDs),
-		expect(task, "secret", secrets, found.secretIDs),
-		expect(task, "config", configs, found.configIDs),
-	)
+	b.expect(task, "network", networks, b.networkIDs)
+	b.expect(task, "secret", secrets, b.secretIDs)
+	b.expect(task, "config", configs, b.configIDs)
+	return nil
 }
 
 func objectIDs(ctx context.Context, task *ansible.Task, engine *dockerutil.Client, kind string, names []string) (map[string]string, error) {
 	ids := map[string]string{}
-	if len(names) == 0 {
-		return ids, nil
-	}
-	var objects []swarm.Secret
-	if err := dockerutil.UnlessNoSwarm(task, engine.Get(ctx, "/"+kind, dockerutil.Filter("name", names...), &objects)); err != nil {
-		return nil, fmt.Errorf("listing %s: %w", kind, err)
+	objects, err := swarmutil.DataStore{Engine: engine, Kind: kind}.List(ctx, names...)
+	if err := dockerutil.UnlessNoSwarm(task, err); err != nil {
+		return nil, fmt.Errorf("listing %ss: %w", kind, err)
 	}
 	for _, object := range objects {
 		ids[object.Spec.Name] = object.ID
@@ -67,19 +59,16 @@ func objectIDs(ctx context.Context, task *ansible.Task, engine *dockerutil.Clien
 	return ids, nil
 }
 
-// expect fails for a name with no id. In check mode the name stands in for the id, which predicts a change.
-func expect(task *ansible.Task, kind string, names []string, ids map[string]string) error {
+// expect refuses a name with no id. In check mode the name stands in for the id, which predicts a change.
+func (b *builder) expect(task *ansible.Task, kind string, names []string, ids map[string]string) {
 	for _, name := range names {
 		if ids[name] == "" {
 			missing := fmt.Errorf("Could not find a %s named %q", kind, name)
 			if kind == "network" {
 				missing = badParameters(dockerutil.Known(missing, "Could not find a network named: '%s'.", name))
 			}
-			if err := task.Unmet(missing); err != nil {
-				return err
-			}
+			b.refuse(task.Unmet(missing))
 			ids[name] = name
 		}
 	}
-	return nil
 }

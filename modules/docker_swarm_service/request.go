@@ -25,10 +25,11 @@ type builder struct {
 	env []string
 	// currentReplicas stands in for replicas: -1.
 	currentReplicas *uint64
-	err             error
+	// faults are all that is wrong with the options.
+	faults []error
 }
 
-func (b *builder) over(base swarm.ServiceSpec) (swarm.ServiceSpec, error) {
+func (b *builder) over(base swarm.ServiceSpec) swarm.ServiceSpec {
 	spec := swarmutil.Clone(base)
 	swarmutil.MoveNetworks(&spec)
 	spec.Name = cmp.Or(spec.Name, b.Name)
@@ -47,10 +48,25 @@ func (b *builder) over(base swarm.ServiceSpec) (swarm.ServiceSpec, error) {
 	if task.Placement != nil && b.Image != swarmutil.Image(base) {
 		task.Placement.Platforms = nil
 	}
-	return spec, badParameters(b.err)
+	return spec
 }
 
-func (b *builder) fail(err error) { b.err = cmp.Or(b.err, err) }
+func (b *builder) fail(err error) { b.refuse(badParameters(err)) }
+
+func (b *builder) refuse(err error) {
+	if err != nil {
+		b.faults = append(b.faults, fmt.Errorf("planning service %s: %w", b.Name, err))
+	}
+}
+
+func (b *builder) refuseAll(faults []swarmutil.Fault) {
+	for _, fault := range faults {
+		if fault.Setting != "" {
+			fault.Err = fmt.Errorf("%s: %w", fault.Setting, fault.Err)
+		}
+		b.refuse(fault.Err)
+	}
+}
 
 func set[T any](field, option *T) {
 	if option != nil {
@@ -138,7 +154,7 @@ func (b *builder) mode(spec *swarm.ServiceSpec) {
 	}
 	if swarmutil.IsJob(*spec) {
 		spec.UpdateConfig, spec.RollbackConfig = nil, nil
-		if isGiven(b.UpdateConfig) || isGiven(b.RollbackConfig) {
+		if isGiven(b.RollbackConfig) { // Swarm would take it, and never use it.
 			b.fail(errors.New("a job cannot have update_config or rollback_config"))
 		}
 	}
@@ -159,13 +175,12 @@ func (b *builder) pace(option string, field **swarm.UpdateConfig, given pace, fa
 	set(&config.Monitor, b.duration(option+".monitor", given.Monitor))
 	set(&config.FailureAction, failureAction)
 	set(&config.Order, given.Order)
-	if !slices.Contains([]string{"", swarm.UpdateOrderStartFirst, swarm.UpdateOrderStopFirst}, config.Order) {
-		b.fail(fmt.Errorf("%s.order must be start-first or stop-first, not %s", option, config.Order))
+	if given.MaxFailureRatio != nil {
+		config.MaxFailureRatio = float32(*given.MaxFailureRatio)
 	}
-	if ratio := given.MaxFailureRatio; ratio != nil && *ratio >= 0 && *ratio <= 1 {
-		config.MaxFailureRatio = float32(*ratio)
-	} else if ratio != nil {
-		b.fail(fmt.Errorf("%s.max_failure_ratio must be between 0 and 1, not %v", option, *ratio))
+	if math.IsNaN(float64(config.MaxFailureRatio)) || math.IsInf(float64(config.MaxFailureRatio), 0) { // A spec cannot hold it.
+		b.fail(fmt.Errorf("%s.max_failure_ratio must be a number, not %v", option, *given.MaxFailureRatio))
+		config.MaxFailureRatio = 0
 	}
 }
 
@@ -281,6 +296,7 @@ func (b *builder) amounts(option string, given amounts, nanoCPUs, memory *int64)
 	}
 	if cpus := *given.CPUs; math.IsNaN(cpus) || cpus < 0 || cpus > 1e6 {
 		b.fail(fmt.Errorf("%s.cpus must be a number of CPUs, not %v", option, cpus))
+		return
 	}
 	// Tools round differently, and a billionth of a CPU is not worth a restart.
 	if wanted := int64(*given.CPUs*1e9 + 0.5); max(wanted-*nanoCPUs, *nanoCPUs-wanted) > 1 {

@@ -8,18 +8,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/docker/cli/cli/compose/loader"
 	"github.com/docker/cli/cli/compose/types"
-
-	"longshore.containers/moduleutil/ansible"
 )
-
-// The loader quotes the line of an env_file that it refuses, which may hold a password.
-var quotedLine = regexp.MustCompile(`(?s)(no variable name) on line '.*|(invalid utf8 bytes at line \d+): .*|(variable) '.*'( contains whitespaces)`)
 
 // Project is several Compose files, merged.
 type Project struct {
@@ -49,6 +43,9 @@ func Load(items []any) (*Project, error) {
 		return nil, err
 	}
 	details := types.ConfigDetails{WorkingDir: base, ConfigFiles: project.files, Environment: environment()}
+	if err := checkEnvFiles(details); err != nil {
+		return nil, err
+	}
 	project.Warnings = captureLog(func() { project.Config, err = load(details) })
 	if err != nil {
 		captureLog(func() { err = locate(details, err) })
@@ -56,26 +53,7 @@ func Load(items []any) (*Project, error) {
 	}
 	slices.SortFunc(project.Services, func(a, b types.ServiceConfig) int { return strings.Compare(a.Name, b.Name) })
 	project.Warnings = append(project.Warnings, project.ignored()...)
-	return project, project.checkEnvFiles(base)
-}
-
-// checkEnvFiles refuses lines that end in a lone CR: the loader takes them all for the first variable's value.
-func (p *Project) checkEnvFiles(base string) error {
-	for _, service := range p.Services {
-		for _, path := range service.EnvFile {
-			if !filepath.IsAbs(path) {
-				path = filepath.Join(base, path)
-			}
-			text, err := ansible.ReadFile(path)
-			if err == nil && strings.Contains(strings.ReplaceAll(strings.TrimRight(string(text), "\r"), "\r\n", ""), "\r") {
-				err = fmt.Errorf("%s has lines that end in CR alone; save it with LF or CRLF", path)
-			}
-			if err != nil {
-				return p.Errorf("services", service.Name, "env_file", "%w", err)
-			}
-		}
-	}
-	return nil
+	return project, nil
 }
 
 // Errorf returns an error about a key, such as services.web.image, that names the files which define the entry.
@@ -135,7 +113,7 @@ func locate(details types.ConfigDetails, cause error) error {
 		}
 		names = append(names, file.Filename)
 	}
-	return fmt.Errorf("%s: %w", strings.Join(names, ", "), cause)
+	return fmt.Errorf("%s: %s", strings.Join(names, ", "), withoutValues(cause.Error()))
 }
 
 // narrow descends to an entry of a section or, since a service needs none of its keys, to one of those.
@@ -163,7 +141,7 @@ func explain(path []string, err error) error {
 		return fmt.Errorf("%s: %w", key, err)
 	}
 	text := strings.TrimPrefix(err.Error(), "decoding failed due to the following error(s):")
-	text = strings.Join(strings.Fields(quotedLine.ReplaceAllString(text, "$1$2$3$4")), " ")
+	text = withoutValues(text)
 	switch {
 	case strings.Contains(text, "map[interface {}]interface {}"):
 		return fmt.Errorf("%s has a key that is not text; put it in quotes", key)

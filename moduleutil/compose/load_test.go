@@ -111,3 +111,30 @@ func TestEnvFileWithBareCarriageReturns(t *testing.T) {
 		t.Errorf("got %v, want a refusal that names the key", err)
 	}
 }
+
+func TestErrorsQuoteNoValue(t *testing.T) {
+	for value, want := range map[string]string{
+		`"plum$"`:      "escape any $",
+		`"${plum"`:     "escape any $",
+		`*plum`:        "unknown anchor",
+		`{{ plum }}`:   "invalid map key",
+		`!!int plum`:   "cannot decode",
+		`"${U:?need}"`: "required variable U",
+	} {
+		_, err := loadText(t, "services:\n  web:\n    environment:\n      A: "+value+"\n", "")
+		if err == nil || strings.Contains(err.Error(), "plum") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q and no value", value, err, want)
+		}
+	}
+}
+
+func TestLargeEnvFileIsRefusedBeforeItIsParsed(t *testing.T) {
+	t.Setenv("STAGE", "app")
+	unparsable := "=\n" + strings.Repeat("A=b\n", 17<<18)
+	for _, named := range []string{"app.env", "['${STAGE}.env']"} {
+		_, err := loadText(t, "services: {web: {env_file: "+named+"}}", unparsable)
+		if err == nil || !strings.Contains(err.Error(), "services.web.env_file: ") || !strings.Contains(err.Error(), "limit of 16 MiB") {
+			t.Errorf("%s: got %v", named, err)
+		}
+	}
+}

@@ -32,6 +32,8 @@ func read(item any, position string) (file types.ConfigFile, err error) {
 		}
 	case map[string]any:
 		text, err = yaml.Marshal(item)
+	case []any: // It may hold variables.
+		err = errors.New("compose element '[...]' must be a string or a dictionary")
 	default:
 		err = fmt.Errorf("compose element '%s' must be a string or a dictionary", pyvalue.Str(item))
 	}
@@ -39,7 +41,7 @@ func read(item any, position string) (file types.ConfigFile, err error) {
 		return file, err
 	}
 	if file.Config, err = loader.ParseYAML(text); err != nil {
-		return file, errors.New(strings.Join(strings.Fields(err.Error()), " "))
+		return file, errors.New(withoutValues(err.Error()))
 	}
 	if err := checkOneDocument(text); err != nil {
 		return file, err
@@ -59,7 +61,7 @@ func checkOneDocument(text []byte) error {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
-			return err
+			return errors.New(withoutValues(err.Error()))
 		case count > 0 && document != nil:
 			return errors.New("it holds more than one YAML document; remove the --- between them, or list them as separate files")
 		}

@@ -44,7 +44,7 @@ func parseAddress(text string) (netip.Addr, error) {
 func CheckPool(pool network.IPAMConfig) error {
 	subnet, err := netip.ParsePrefix(pool.Subnet)
 	if err != nil {
-		return fmt.Errorf("subnet %q is not a valid CIDR", pool.Subnet)
+		return fmt.Errorf("subnet %q is not a valid CIDR, such as 10.1.0.0/24", pool.Subnet)
 	}
 	for _, part := range partsOf(pool) {
 		address, err := parseAddress(part.text)

@@ -20,12 +20,25 @@ const ShortID = 12
 // FindNetwork returns the network with this name, id or short id, and the
 // engine's own description of it. Both are nil if there is none.
 func (c *Client) FindNetwork(ctx context.Context, name string) (*network.Inspect, Doc, error) {
+	networks, err := c.ListNetworks(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	return c.FindNetworkAmong(ctx, networks, name)
+}
+
+// ListNetworks returns all of the engine's networks.
+func (c *Client) ListNetworks(ctx context.Context) (networks []network.Summary, err error) {
+	if err := c.Get(ctx, "/networks", nil, &networks); err != nil {
+		return nil, fmt.Errorf("listing networks: %w", err)
+	}
+	return networks, nil
+}
+
+// FindNetworkAmong is [Client.FindNetwork] for a caller that has listed the networks.
+func (c *Client) FindNetworkAmong(ctx context.Context, networks []network.Summary, name string) (*network.Inspect, Doc, error) {
 	if name == "" {
 		return nil, nil, errors.New("name must not be empty")
-	}
-	var networks []network.Summary
-	if err := c.Get(ctx, "/networks", nil, &networks); err != nil {
-		return nil, nil, fmt.Errorf("listing networks: %w", err)
 	}
 	i := slices.IndexFunc(networks, func(found network.Summary) bool { return found.Name == name })
 	if i < 0 && len(name) >= ShortID {

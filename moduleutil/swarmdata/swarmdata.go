@@ -12,14 +12,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/argspec"
 	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/rollout"
 	"longshore.containers/moduleutil/swarmutil"
 )
 
@@ -89,13 +87,16 @@ type planner struct {
 	plan   *ansible.Plan
 	task   *ansible.Task
 	engine *dockerutil.Client
+	store  swarmutil.DataStore
 	// versions are the objects that go by the task's name, oldest first.
 	versions []object
-	// standIns hold new content while it takes the name over. They outlast a task only if it was interrupted.
+	// standIns hold new content while it takes the name over, oldest first. They outlast a task only if it was interrupted.
 	standIns []object
 	services []swarm.Service
 	// target is the object that the task ends with.
 	target object
+	// standing is the newest object that has the name at this moment, if any.
+	standing object
 }
 
 // Plan plans the request. result is the module's result.
@@ -104,7 +105,9 @@ func (r Request) Plan(ctx context.Context, task *ansible.Task, result any) (_ *a
 	if p.engine, err = r.Connect(ctx, task); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(p.engine.Require("1.37", "template_driver", r.TemplateDriver != ""), p.engine.Require("1.30", "a config", r.Kind == Config)); err != nil {
+	p.store = swarmutil.DataStore{Engine: p.engine, Kind: string(r.Kind)}
+	p.plan.Failed = func(error) { p.settle(p.standing) }
+	if err := p.store.CheckVersion(swarm.SecretSpec{Templating: r.templating()}); err != nil {
 		return nil, err
 	}
 	if err := dockerutil.UnlessNoSwarm(task, p.read(ctx)); err != nil {
@@ -116,18 +119,18 @@ func (r Request) Plan(ctx context.Context, task *ansible.Task, result any) (_ *a
 	return p.plan, p.present(ctx)
 }
 
-func (p *planner) path() string { return "/" + string(p.Kind) + "s" }
-
-func (p *planner) list(ctx context.Context, prefix string) (objects []object, err error) {
-	err = p.engine.Get(ctx, p.path(), dockerutil.Filter("name", prefix), &objects)
-	return objects, err
+func (r Request) templating() *swarm.Driver {
+	if r.TemplateDriver == "" {
+		return nil
+	}
+	return &swarm.Driver{Name: r.TemplateDriver}
 }
 
 func (p *planner) read(ctx context.Context) error {
 	if p.Name == "" {
 		return errors.New("name must not be empty")
 	}
-	objects, err := p.list(ctx, standInPrefix(p.Name))
+	objects, err := p.store.List(ctx, standInPrefix(p.Name))
 	for _, found := range objects {
 		switch {
 		case strings.EqualFold(found.Spec.Labels[standInLabel], p.Name):
@@ -137,6 +140,10 @@ func (p *planner) read(ctx context.Context) error {
 		}
 	}
 	slices.SortFunc(p.versions, func(a, b object) int { return cmp.Compare(p.number(a), p.number(b)) })
+	slices.SortFunc(p.standIns, func(a, b object) int { return cmp.Compare(a.Version.Index, b.Version.Index) })
+	if len(p.versions) > 0 {
+		p.standing = p.versions[len(p.versions)-1]
+	}
 	if !p.RollingVersions && len(p.versions) > 0 { // Swarm ignores case in a name, but a service's reference must match it.
 		p.Name = p.versions[0].Spec.Name
 	}
@@ -167,7 +174,11 @@ func (p *planner) content() (content []byte, err error) {
 	default:
 		content = []byte(*p.Data)
 	}
-	return content, p.notCreated(swarmutil.CheckDataSize(string(p.Kind), fmt.Sprintf("the data of %s %s", p.Kind, p.Name), content))
+	if p.Kind == Secret {
+		p.task.Hide(string(content))
+	}
+	p.plan.Refuse(p.notCreated(swarmutil.CheckDataSize(string(p.Kind), fmt.Sprintf("the data of %s %s", p.Kind, p.Name), content)))
+	return content, nil
 }
 
 func (p *planner) wanted() (spec swarm.SecretSpec, err error) {
@@ -175,9 +186,7 @@ func (p *planner) wanted() (spec swarm.SecretSpec, err error) {
 		return spec, err
 	}
 	labels, err := dockerutil.Labels("labels", p.Labels)
-	if err != nil {
-		return spec, err
-	}
+	p.plan.Refuse(err)
 	spec.Name, spec.Labels = p.Name, map[string]string{}
 	maps.Copy(spec.Labels, labels)
 	spec.Labels[swarmutil.HashLabel] = swarmutil.Hash(spec.Data)
@@ -188,144 +197,7 @@ func (p *planner) wanted() (spec swarm.SecretSpec, err error) {
 		}
 		spec.Name, spec.Labels[versionLabel] = fmt.Sprintf("%s_v%d", p.Name, number), strconv.Itoa(number)
 	}
-	if p.TemplateDriver != "" {
-		spec.Templating = &swarm.Driver{Name: p.TemplateDriver}
-	}
-	return spec, p.notCreated(swarmutil.CheckDataName(spec.Name))
-}
-
-func (p *planner) present(ctx context.Context) error {
-	wanted, err := p.wanted()
-	if err != nil {
-		return err
-	}
-	creates := len(p.versions) == 0
-	if creates {
-		p.plan.After = p.shown(wanted, "(hidden)")
-		p.planCreate(wanted)
-	} else if creates, err = p.planChange(ctx, p.versions[len(p.versions)-1], wanted); err != nil {
-		return err
-	}
-	p.planReturn()
-	if !p.RollingVersions || p.VersionsToKeep < 0 {
-		return nil
-	}
-	kept := max(p.VersionsToKeep, 1)
-	if creates {
-		kept--
-	}
-	return p.prune(ctx, p.versions[:max(len(p.versions)-kept, 0)])
-}
-
-func (p *planner) planChange(ctx context.Context, current object, wanted swarm.SecretSpec) (creates bool, err error) {
-	p.settle(current)
-	hash, tracked := current.Spec.Labels[swarmutil.HashLabel]
-	sameData := hash == wanted.Labels[swarmutil.HashLabel] || slices.Equal(current.Spec.Data, wanted.Data)
-	replaces := p.Force || tracked && !sameData || p.Kind == Config && templating(current.Spec) != p.TemplateDriver
-	relabels := false
-	for key := range p.Labels {
-		value, ok := current.Spec.Labels[key]
-		relabels = relabels || key != swarmutil.HashLabel && key != versionLabel && (!ok || value != wanted.Labels[key])
-	}
-	if !replaces && !relabels {
-		if !sameData {
-			p.task.Warn("'%s' label not found, so the content of %s %s is left as it is; force: true replaces it", swarmutil.HashLabel, p.Kind, current.Spec.Name)
-		}
-		return false, nil
-	}
-	p.plan.Before, p.plan.After = p.shown(current.Spec, "(hidden)"), p.shown(wanted, "(hidden)")
-	if !sameData || p.Force {
-		p.plan.After = p.shown(wanted, "(hidden, new)")
-	}
-	switch {
-	case p.RollingVersions:
-		p.planCreate(wanted)
-	case !replaces && sameData:
-		p.plan.Do(fmt.Sprintf("changing the labels of %s %s", p.Kind, p.Name), func(ctx context.Context) error { return p.relabel(ctx, current, wanted.Labels) })
-		return false, nil
-	default:
-		err = p.planReplace(ctx, current, wanted)
-	}
-	return true, err
-}
-
-func templating(spec swarm.SecretSpec) string {
-	if spec.Templating == nil {
-		return ""
-	}
-	return spec.Templating.Name
-}
-
-// shown returns what --diff shows. Even a hash would help to guess a secret.
-func (p *planner) shown(spec swarm.SecretSpec, hidden string) map[string]any {
-	labels := maps.Clone(spec.Labels)
-	delete(labels, swarmutil.HashLabel)
-	delete(labels, versionLabel)
-	shown := map[string]any{"name": spec.Name, "data": hidden}
-	if len(labels) > 0 {
-		shown["labels"] = labels
-	}
-	if p.Kind == Config && utf8.Valid(spec.Data) {
-		shown["data"] = string(spec.Data)
-	}
-	if driver := templating(spec); driver != "" {
-		shown["template_driver"] = driver
-	}
-	return shown
-}
-
-func (p *planner) settle(target object) {
-	p.target = target
-	if target.ID == "" {
-		p.Found(nil, target.Spec.Name)
-	} else {
-		p.Found(&target.ID, target.Spec.Name)
-	}
-}
-
-func (p *planner) planCreate(spec swarm.SecretSpec) {
-	p.settle(object{Spec: spec})
-	p.plan.Do(fmt.Sprintf("creating %s %s", p.Kind, spec.Name), func(ctx context.Context) error {
-		created, err := p.create(ctx, spec)
-		p.settle(created)
-		return err
-	})
-}
-
-func (p *planner) planRemove(old object) {
-	p.plan.Do(fmt.Sprintf("removing %s %s", p.Kind, old.Spec.Name), func(ctx context.Context) error { return p.remove(ctx, old) })
-}
-
-func (p *planner) prune(ctx context.Context, surplus []object) error {
-	for _, old := range surplus {
-		users, err := p.users(ctx, old)
-		if err != nil {
-			return err
-		}
-		if len(users) > 0 {
-			p.task.Warn("%s %s is kept beyond versions_to_keep, because it is in use by %s", p.Kind, old.Spec.Name, names(users))
-		} else if !p.neededForRollback(old) {
-			p.planRemove(old)
-		}
-	}
-	return nil
-}
-
-func (p *planner) absent(ctx context.Context) error {
-	for _, old := range slices.Concat(p.standIns, p.versions) {
-		users, err := p.users(ctx, old)
-		if err == nil && len(users) > 0 {
-			err = p.task.Unmet(p.inUse(old, users))
-		}
-		if err != nil {
-			return err
-		}
-		p.plan.Before = p.shown(old.Spec, "(hidden)")
-		p.planRemove(old)
-	}
-	return nil
-}
-
-func (p *planner) rolloutOptions() rollout.Options {
-	return rollout.Options{Wait: true, WaitTimeout: p.WaitTimeout}
+	spec.Templating = p.templating()
+	p.plan.Refuse(p.notCreated(swarmutil.CheckDataName(spec.Name)))
+	return spec, nil
 }

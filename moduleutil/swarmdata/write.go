@@ -3,9 +3,6 @@ package swarmdata
 import (
 	"context"
 	"fmt"
-	"maps"
-	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/docker/docker/api/types/swarm"
@@ -13,41 +10,21 @@ import (
 	"longshore.containers/moduleutil/dockerutil"
 )
 
-// lookFor returns a function that tells whether an object with this name and these labels exists, and stores it.
-func (p *planner) lookFor(spec swarm.SecretSpec, found *object) func(context.Context) (bool, error) {
-	return func(ctx context.Context) (bool, error) {
-		objects, err := p.list(ctx, spec.Name)
-		i := slices.IndexFunc(objects, func(o object) bool { return o.Spec.Name == spec.Name && maps.Equal(o.Spec.Labels, spec.Labels) })
-		if i >= 0 {
-			*found = objects[i]
-		}
-		return i >= 0, err
-	}
-}
-
 func (p *planner) create(ctx context.Context, spec swarm.SecretSpec) (object, error) {
-	created := object{Spec: spec}
-	err := dockerutil.Write(ctx, func(ctx context.Context) error {
-		return p.engine.Post(ctx, p.path()+"/create", nil, nil, spec, &created)
-	}, p.lookFor(spec, &created))
+	id, err := p.store.Create(ctx, spec)
+	created := object{ID: id, Spec: spec}
+	if err == nil && spec.Labels[standInLabel] == "" {
+		p.standing = created
+	}
 	return created, p.notCreated(err)
 }
 
-func (p *planner) check(ctx context.Context, spec swarm.SecretSpec) error {
-	err := dockerutil.CheckCreate(ctx, func(ctx context.Context) error { return p.engine.Post(ctx, p.path()+"/create", nil, nil, spec) })
-	return p.notCreated(err)
-}
-
-func (p *planner) relabel(ctx context.Context, current object, labels map[string]string) error {
-	spec := current.Spec
-	spec.Labels = labels
-	return dockerutil.Write(ctx, func(ctx context.Context) error {
-		return p.engine.Post(ctx, p.path()+"/"+current.ID+"/update", url.Values{"version": {current.Version.String()}}, nil, spec)
-	}, p.lookFor(spec, new(object)))
-}
-
 func (p *planner) remove(ctx context.Context, old object) error {
-	return p.notRemoved(old, p.engine.Delete(ctx, p.path()+"/"+old.ID))
+	err := p.store.Remove(ctx, old.ID)
+	if err == nil && old.ID == p.standing.ID {
+		p.standing = object{}
+	}
+	return p.notRemoved(old, err)
 }
 
 func (p *planner) notCreated(err error) error {

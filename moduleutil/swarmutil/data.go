@@ -1,9 +1,21 @@
 package swarmutil
 
 import (
+	"bytes"
+	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
+	"net/url"
 	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/dockerutil"
 )
 
 // HashLabel holds the [Hash] of a secret's content, which Swarm never gives out.
@@ -38,4 +50,87 @@ func CheckDataSize(kind, what string, content []byte) error {
 		return fmt.Errorf("%s has %d bytes, which Swarm does not allow: %s", what, len(content), rule)
 	}
 	return nil
+}
+
+// DataStore reads and writes an engine's secrets or its configs. A config's JSON fits a secret's structs.
+type DataStore struct {
+	Engine *dockerutil.Client
+	// Kind is "secret" or "config".
+	Kind string
+}
+
+func (s DataStore) path() string { return "/" + s.Kind + "s" }
+
+// List returns the objects whose names start with one of the prefixes, in any case.
+func (s DataStore) List(ctx context.Context, prefixes ...string) (objects []swarm.Secret, err error) {
+	if len(prefixes) > 0 {
+		err = s.Engine.Get(ctx, s.path(), dockerutil.Filter("name", prefixes...), &objects)
+	}
+	return objects, err
+}
+
+// Create makes an object, once, and returns its id.
+func (s DataStore) Create(ctx context.Context, spec swarm.SecretSpec) (id string, err error) {
+	return s.write(ctx, "/create", nil, spec)
+}
+
+// CheckCreate has Swarm validate a spec whose name is taken.
+func (s DataStore) CheckCreate(ctx context.Context, spec swarm.SecretSpec) error {
+	return dockerutil.CheckCreate(ctx, func(ctx context.Context) error { return s.Engine.Post(ctx, s.path()+"/create", nil, nil, spec) })
+}
+
+// Relabel gives an object the labels of spec. Swarm refuses a spec that differs in anything else.
+func (s DataStore) Relabel(ctx context.Context, current swarm.Secret, spec swarm.SecretSpec) error {
+	_, err := s.write(ctx, "/"+current.ID+"/update", url.Values{"version": {current.Version.String()}}, spec)
+	return err
+}
+
+// Remove removes an object.
+func (s DataStore) Remove(ctx context.Context, id string) error {
+	return s.Engine.Delete(ctx, s.path()+"/"+id)
+}
+
+func (s DataStore) write(ctx context.Context, action string, query url.Values, spec swarm.SecretSpec) (id string, err error) {
+	var written swarm.Secret
+	err = dockerutil.Write(ctx, func(ctx context.Context) error {
+		return s.Engine.Post(ctx, s.path()+action, query, nil, spec, &written)
+	}, func(ctx context.Context) (bool, error) {
+		objects, err := s.List(ctx, spec.Name)
+		for _, found := range objects {
+			if strings.EqualFold(found.Spec.Name, spec.Name) && maps.Equal(found.Spec.Labels, spec.Labels) {
+				written = found
+				return true, nil
+			}
+		}
+		return false, err
+	})
+	return written.ID, err
+}
+
+// Shown returns what --diff shows of a spec, with hidden in place of content that must not show.
+// Even a hash would help to guess a secret.
+func (s DataStore) Shown(spec swarm.SecretSpec, hidden string) map[string]any {
+	labels := maps.Clone(spec.Labels)
+	delete(labels, HashLabel)
+	shown := map[string]any{"labels": labels, "driver": spec.Driver, "data": hidden}
+	if spec.Templating != nil {
+		shown["template_driver"] = spec.Templating.Name
+	}
+	if s.Kind == "config" && utf8.Valid(spec.Data) {
+		shown["data"] = string(spec.Data)
+	}
+	return diff.Rules{}.Normalize(shown)
+}
+
+// CheckVersion refuses a spec that the engine's API is too old for.
+func (s DataStore) CheckVersion(spec swarm.SecretSpec) error {
+	return cmp.Or(s.Engine.Require("1.37", "template_driver", spec.Templating != nil), s.Engine.Require("1.30", "a config", s.Kind == "config"))
+}
+
+// HoldsData reports whether an object is known to have this content: Swarm gives out a config's, and a secret may have its hash.
+func HoldsData(current swarm.SecretSpec, content []byte) bool {
+	if len(current.Data) > 0 {
+		return bytes.Equal(current.Data, content)
+	}
+	return current.Labels[HashLabel] == Hash(content)
 }

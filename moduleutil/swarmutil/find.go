@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/dockerutil"
@@ -40,9 +39,9 @@ func NetworkIDs(ctx context.Context, engine *dockerutil.Client, names []string) 
 	if len(names) == 0 {
 		return ids, nil
 	}
-	var networks []network.Summary
-	if err := engine.Get(ctx, "/networks", nil, &networks); err != nil {
-		return nil, fmt.Errorf("listing networks: %w", err)
+	networks, err := engine.ListNetworks(ctx)
+	if err != nil {
+		return nil, err
 	}
 	for _, name := range names {
 		for _, found := range networks {

@@ -15,6 +15,7 @@ author:
 description:
   - Create and remove a Docker network, and connect containers to it.
   - Docker cannot change a network, so a difference in what the task gives removes it, creates it anew and reconnects its containers. If that fails, the old network is put back. A network that a service uses is never touched.
+  - Meanwhile the C(config_only) network C(<name>_note_<random>) records the old network and its containers (API 1.30 or later), so that the run after a kill connects them again.
 module: docker_network
 options:
   api_version:
