@@ -73,3 +73,13 @@ func TestADeniedReadIsNotAbsence(t *testing.T) {
 	moduletest.Run(t, module, `{name: web, state: absent}`).WantFailure("reading ECR repository web: AccessDeniedException")
 	moduletest.Run(t, module, `{name: web, purge_policy: true}`).WantFailure("reading the policy of ECR repository web")
 }
+
+func TestAFailureReportsOnlyTheSettingsThatWereWritten(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeRepositories", aws.YAML(`{repositories: [{repositoryName: app, imageTagMutability: MUTABLE}]}`))
+	aws.On("GetRepositoryPolicy", awstest.Refuse("RepositoryPolicyNotFoundException", "none"))
+	aws.On("PutImageScanningConfiguration", aws.YAML(`{}`))
+	aws.On("PutImageTagMutability", awstest.Refuse("AccessDeniedException", "no"))
+	moduletest.Run(t, module, `{name: app, scan_on_push: true, image_tag_mutability: immutable}`).WantFailure("tag mutability").
+		Want("[changed,repository.imageScanningConfiguration.scanOnPush,repository.imageTagMutability]", "[true, true, MUTABLE]")
+}

@@ -53,3 +53,11 @@ func TestBadInput(t *testing.T) {
 		moduletest.Run(t, module, `{cluster_name: prod, tags: {a: b}}`, args).WantFailure(cause)
 	}
 }
+
+func TestAFailureReportsTheTagsAsTheyAre(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeClusters", aws.YAML(`{clusters: [{clusterArn: prod, status: ACTIVE, tags: [{key: old, value: a}]}]}`))
+	aws.On("TagResource", aws.YAML(`{}`))
+	aws.On("UntagResource", awstest.Refuse("AccessDeniedException", "no"))
+	moduletest.Run(t, module, `{cluster_name: prod, tags: {new: b}, purge_tags: true}`).WantFailure("removing tags").Want("tags", "{old: a, new: b}")
+}
