@@ -32,6 +32,6 @@ func TestEveryFaultOfADefinitionIsReported(t *testing.T) {
 	awstest.Start(t)
 	moduletest.Run(t, module, `{state: present, containers: [{name: a}, {image: b}]}`).
 		WantFailure("3 faults", "a family must be specified", "containers[0].image is required", "containers[1].name is required")
-	moduletest.Run(t, module, `{state: present, family: web, containers: [{nmae: a, cpu: lots}], volumes: [{hots: 1}]}`).
-		WantFailure("3 faults", "containers[0].nmae", "containers[0].cpu", "volumes[0].hots")
+	moduletest.Run(t, module, `{state: present, family: web, containers: [{label: a, cpu: lots}], volumes: [{hots: 1}]}`).
+		WantFailure("3 faults", "containers[0].label", "containers[0].cpu", "volumes[0].hots")
 }
