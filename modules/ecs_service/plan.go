@@ -104,9 +104,9 @@ func (p *planner) patience() wait.Poll {
 }
 
 func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
-	p.Check(p.ecs.CheckCluster(p.task, p.Cluster))
+	p.Check(awsutil.Saying("Couldn't create service", p.ecs.CheckCluster(p.task, p.Cluster)))
 	if p.TaskDefinition != "" {
-		p.Check(p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, nil))
+		p.Check(awsutil.Saying("Couldn't create service", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, nil)))
 	}
 	wanted, err := p.wanted(ctx)
 	if err != nil {

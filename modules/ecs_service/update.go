@@ -54,7 +54,7 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 	}
 	p.Refuse(p.checkUpdatable(current, change))
 	if change["taskDefinition"] != nil && ecsutil.HasRevision(p.TaskDefinition) { // A bare family has been looked up.
-		p.Check(p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, nil))
+		p.Check(awsutil.Saying("Couldn't create service", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, nil)))
 	}
 
 	tags := p.Change(ecsutil.TagMap(service))

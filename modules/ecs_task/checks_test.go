@@ -15,7 +15,7 @@ func TestEveryFaultIsReportedBeforeALaunch(t *testing.T) {
 	aws.On("DescribeTaskDefinition", aws.YAML(`{taskDefinition: {status: INACTIVE, containerDefinitions: [{name: job}]}}`))
 	moduletest.Run(t, module, run, misspelt, `{count: 0}`).
 		WantFailure("4 faults", "ECS cluster prod does not exist", "job:1 is INACTIVE", "container jbo", "count must be")
-	moduletest.Run(t, module, run, misspelt).WantFailure("3 faults").Want("task", "[]")
+	moduletest.Run(t, module, run, misspelt).WantFailure("3 faults", "INACTIVE (Couldn't run task)").Want("task", "[]")
 	moduletest.Run(t, module, run, misspelt, moduletest.CheckMode).WantChanged().Want("warnings.#", "3")
 }
 

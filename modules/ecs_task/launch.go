@@ -25,8 +25,8 @@ func (p *planner) launch(ctx context.Context) error {
 	}
 	request, requestErr := p.request(ctx)
 	count, countErr := p.fitOperation(request)
-	p.Check(p.ecs.CheckCluster(p.task, p.Cluster))
-	p.Check(p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, request.Doc("overrides")))
+	p.Check(awsutil.Saying("Couldn't "+p.Operation+" task", p.ecs.CheckCluster(p.task, p.Cluster)))
+	p.Check(awsutil.Saying("Couldn't "+p.Operation+" task", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, request.Doc("overrides"))))
 	if err := errors.Join(requestErr, countErr); err != nil {
 		return err
 	}
