@@ -37,6 +37,7 @@ func (p *planner) planServices(ctx context.Context, current []swarm.Service) err
 			existing, surplus = new(surplus[i]), slices.Delete(surplus, i, i+1)
 		}
 		changes = append(changes, p.stack.Add(existing, wanted))
+		p.Refuse(changes[len(changes)-1].Check())
 	}
 	if !p.Prune {
 		surplus = nil
@@ -58,6 +59,7 @@ func (p *planner) planServices(ctx context.Context, current []swarm.Service) err
 	for _, change := range writes {
 		p.planWrite(change)
 	}
+	p.Check(p.stack.CheckWayBack)
 	replacesSomething := len(current) > 0 && len(writes)+len(surplus) > 0
 	p.Follow(&p.Plan, p.task, p.stack.Target(replacesSomething), &p.result.Rollout)
 	return nil

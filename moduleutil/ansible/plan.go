@@ -35,6 +35,7 @@ type Plan struct {
 type step struct {
 	doing  string
 	writes bool
+	tends  bool
 	run    func(context.Context) error
 	rescue func(context.Context, error) error
 	// parts are the steps of [Plan.Together].
@@ -51,6 +52,12 @@ func (p *Plan) Do(doing string, run func(context.Context) error) {
 // Await adds a step that only waits or reads. It is no change, and check mode skips it.
 func (p *Plan) Await(doing string, run func(context.Context) error) {
 	p.steps = append(p.steps, step{doing: doing, run: run})
+}
+
+// Tend adds a step that waits, and may have to write to keep going what it waits for.
+// It is a change only if it does write, and check mode skips it.
+func (p *Plan) Tend(doing string, run func(context.Context) error) {
+	p.steps = append(p.steps, step{doing: doing, tends: true, run: run})
 }
 
 // Together makes one step of those that add adds. A signal does not come between them:
@@ -111,6 +118,8 @@ func (t *Task) run(ctx context.Context, step step) error {
 		unbroken, cancel := Unbroken(ctx)
 		defer cancel()
 		return t.runAll(unbroken, step.parts)
+	case step.tends:
+		return step.run(context.WithValue(ctx, writerKey{}, t))
 	case !step.writes:
 		return step.run(ctx)
 	case ctx.Err() != nil:

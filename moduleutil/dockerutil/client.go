@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/docker/cli/cli/connhelper"
 	"github.com/docker/docker/api/types/versions"
@@ -32,6 +33,8 @@ type Client struct {
 	base      url.URL
 	// newest is the latest API version that the engine speaks.
 	newest string
+	// skew is how far the engine's clock is ahead of ours.
+	skew time.Duration
 }
 
 // Doc is an object as the engine sent it, for results: Docker's structs would add and drop keys.
@@ -120,8 +123,15 @@ func (c *Client) ping(ctx context.Context) (string, error) {
 	if header.Get("Api-Version") == "" {
 		return "", errors.New("the reply names no API version, so this is not Docker 1.13 or later")
 	}
+	// The header is cut to the second, so a small difference says nothing.
+	if date, err := http.ParseTime(header.Get("Date")); err == nil && time.Until(date).Abs() > 2*time.Second {
+		c.skew = time.Until(date)
+	}
 	return header.Get("Api-Version"), nil
 }
+
+// Now returns the time on the engine's clock, which its timestamps go by.
+func (c *Client) Now(ctx context.Context) time.Time { return wait.Now(ctx).Add(c.skew) }
 
 func agree(pinned, offered string) (string, error) {
 	version := cmp.Or(pinned, offered)

@@ -25,7 +25,9 @@ type Report struct {
 	FailedTasks []FailedTask `json:"failed_tasks"`
 	// The platform's recent events, oldest first.
 	Events []string `json:"events"`
-	// The last lines that the newest failed container logged.
+	// The exit code of a job or one-off task that succeeded.
+	ExitCode *int `json:"exit_code,omitempty" returned:"when a job or one-off task succeeded"`
+	// The last lines that the newest failed container logged, or else a job or one-off task that succeeded.
 	Logs []string `json:"logs"`
 	// Why `logs` could not be read.
 	LogsError string `json:"logs_error,omitempty" returned:"when the log cannot be read"`

@@ -6,11 +6,7 @@
 package rollout
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"longshore.containers/moduleutil/ansible"
@@ -24,8 +20,6 @@ const (
 	GiveUpAfter = 3
 
 	defaultTimeout = 10 * time.Minute
-	logsTimeout    = 15 * time.Second
-	maxListed      = 10
 )
 
 // Options are the options of every module that rolls something out.
@@ -34,10 +28,11 @@ type Options struct {
 	// wanted count and healthy, the old tasks gone. The task fails as soon as it
 	// is known that this will not happen. With `state=absent` it waits until the tasks are gone.
 	Wait bool `arg:"wait" default:"false"`
-	// Seconds to wait at most; 600 when omitted.
+	// Seconds to wait at most. Omitted, it is 600 plus the time that the rollout
+	// is planned to take: bake times and steps on ECS, `delay` and `monitor` on Swarm.
 	WaitTimeout *int `arg:"wait_timeout"`
-	// What to do when the rollout fails. `rollback` implies `wait`: it puts the
-	// previous version back, waits for that, and still fails the task.
+	// What to do when the rollout fails. `rollback` implies `wait`: it puts back the
+	// last version known to have worked, waits for that, and still fails the task.
 	OnFailure string `arg:"on_failure" choices:"leave,rollback" default:"leave"`
 }
 
@@ -61,19 +56,31 @@ type Verdict struct {
 	Cause       string
 	FailedTasks []FailedTask // Newest first.
 	Events      []string     // Oldest first.
+	// Finished is the job or one-off task whose exit code and log a success returns.
+	Finished *FailedTask
+	// Planned is how long the rollout is set to pause in all, as in a bake.
+	Planned time.Duration
+	// OnSchedule says of a rollout in progress that all is healthy and nothing is late.
+	OnSchedule bool
 }
 
 // Target is something being rolled out.
 type Target struct {
 	// Name is what messages call it: "ECS service web in cluster prod".
-	Name    string
-	Poll    wait.Poll
-	Observe func(context.Context) (Verdict, error)
+	Name string
+	Poll wait.Poll
+	// Stretches adds [Verdict.Planned] to the deadline. It is for one that the user did not choose.
+	Stretches bool
+	Observe   func(context.Context) (Verdict, error)
 	// Logs returns the last [LogLines] lines of a failed task. It may be nil.
 	Logs func(context.Context, FailedTask) ([]string, error)
 	// Revert puts the previous version back, unless the platform is already
-	// doing so, and returns how to observe that. Nil means there is none.
+	// doing so, and returns how to observe that. Nil, or a [NoWayBack], means there is none.
 	Revert func(context.Context) (observe func(context.Context) (Verdict, error), err error)
+	// Finally, if set, lets Observe write to keep the rollout going, and tidies up after it however the wait ends.
+	Finally func(context.Context) error
+	// Remarks, if set, says after a failure what has been left as it is, or goes on.
+	Remarks func() []string
 }
 
 // Follow adds to plan the wait that the options ask for, if any, and stores its outcome in report.
@@ -81,81 +88,19 @@ func (o Options) Follow(plan *ansible.Plan, task *ansible.Task, target Target, r
 	if !o.Waits() {
 		return
 	}
-	plan.Await("rolling out "+target.Name, func(ctx context.Context) (err error) {
-		*report, err = target.Watch(ctx, task)
+	var last Verdict
+	add := plan.Await
+	if target.Finally != nil {
+		add = plan.Tend
+	}
+	add("rolling out "+target.Name, func(ctx context.Context) (err error) {
+		*report, last, err = target.watch(ctx, task)
 		return err
 	})
-	if o.OnFailure == "rollback" {
-		plan.Rescue(func(ctx context.Context, cause error) error { return target.rollBack(ctx, task, *report, cause) })
-	}
-}
-
-// Watch polls until the rollout ends, and returns an error unless it completed.
-// The report is nil if the outcome is unknown because observing failed.
-func (t Target) Watch(ctx context.Context, task *ansible.Task) (*Report, error) {
-	started := wait.Now(ctx)
-	var last Verdict
-	err := t.Poll.Until(ctx, func(ctx context.Context) (done bool, err error) {
-		if last, err = t.Observe(ctx); err == nil && last.State == InProgress {
-			task.Progress(t.Name + ": " + last.Progress)
+	plan.Rescue(func(ctx context.Context, cause error) error {
+		if o.OnFailure == "rollback" {
+			cause = target.rollBack(ctx, task, *report, last, cause)
 		}
-		return last.State != InProgress, err
+		return target.remark(cause)
 	})
-	if errors.Is(err, wait.ErrTimeout) {
-		last.State = TimedOut
-		last.Cause = strings.TrimSuffix(fmt.Sprintf("%v with %s: %s", err, last.Progress, last.Cause), ": ")
-	} else if err != nil {
-		return nil, err
-	}
-	report := &Report{
-		State:       last.State,
-		Duration:    float64(wait.Now(ctx).Sub(started).Milliseconds()) / 1000,
-		FailedTasks: append([]FailedTask{}, last.FailedTasks[:min(len(last.FailedTasks), maxListed)]...),
-		Events:      append([]string{}, last.Events[max(len(last.Events)-maxListed, 0):]...),
-		Logs:        []string{},
-	}
-	if last.State == Completed {
-		return report, nil
-	}
-	report.Cause = strings.Join(strings.Fields(cmp.Or(last.Cause, "the platform gave no reason")), " ")
-	t.readLogs(ctx, task, report)
-	return report, errors.New(report.Cause)
-}
-
-// readLogs never fails: a log that cannot be read must not hide the cause.
-func (t Target) readLogs(ctx context.Context, task *ansible.Task, report *Report) {
-	if t.Logs == nil || len(report.FailedTasks) == 0 {
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, logsTimeout)
-	defer cancel()
-	lines, err := t.Logs(ctx, report.FailedTasks[0])
-	for _, line := range lines[max(len(lines)-LogLines, 0):] {
-		report.Logs = append(report.Logs, task.Mask(line))
-	}
-	if err != nil {
-		report.LogsError = err.Error()
-	}
-}
-
-func (t Target) rollBack(ctx context.Context, task *ansible.Task, report *Report, cause error) error {
-	switch {
-	case report == nil:
-		return fmt.Errorf("%w; not rolled back, because the outcome is unknown", cause)
-	case t.Revert == nil:
-		return fmt.Errorf("%w; not rolled back, because this task replaced no earlier version", cause)
-	}
-	report.Rollback = Failed
-	observe, err := t.Revert(ctx)
-	if err == nil {
-		var back *Report
-		back, err = Target{Name: t.Name + " (rolling back)", Poll: t.Poll, Observe: observe}.Watch(ctx, task)
-		if back != nil {
-			report.Rollback = back.State
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("%w; rolling back failed too: %w", cause, err)
-	}
-	return fmt.Errorf("%w; rolled back, and the previous version is running", cause)
 }

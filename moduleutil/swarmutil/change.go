@@ -52,8 +52,21 @@ type Change struct {
 
 	action  Action
 	decided bool
-	// earlier are the tasks from before the write.
-	earlier []swarm.Task
+	// rollingBack marks the change that undoes another.
+	rollingBack bool
+	watched
+}
+
+// watched is what the wait knows of a change.
+type watched struct {
+	history *history
+	last    judgement
+	// judged is the sum of the versions that last was judged on.
+	judged uint64
+	// excused marks a service whose exits have been put down to another's start.
+	excused, troubledBefore bool
+	// isSoftened: see [Change.softened]. isStopped: see [Stack.stopIfEndless].
+	isSoftened, isStopped bool
 }
 
 // Decide settles Wanted and returns what has to be done.
@@ -89,9 +102,14 @@ func (c *Change) decide() Action {
 	return Update
 }
 
+// Check refuses a spec that the wait could not make sense of.
+func (c *Change) Check() error { return checkKindLabel(c.Wanted) }
+
 // Plan adds the step that makes the change, if one is needed.
 func (c *Change) Plan(plan *ansible.Plan) Action {
+	plan.Refuse(c.Check())
 	if action := c.Decide(); action != Keep {
+		plan.Check(c.alone().CheckWayBack)
 		plan.Do(map[Action]string{Create: "creating", Update: "updating", Rebuild: "rebuilding"}[action]+" service "+c.Wanted.Name, c.Apply)
 	}
 	return c.action
@@ -111,21 +129,45 @@ func (c *Change) Apply(ctx context.Context) error {
 	case Rebuild:
 		return c.rebuild(ctx)
 	}
-	return c.update(ctx, nil)
+	return c.update(ctx, c.softened())
 }
 
 // noteWhatIs reads, just before the write, what the write and the wait need of the old service.
-func (c *Change) noteWhatIs(ctx context.Context) (err error) {
+func (c *Change) noteWhatIs(ctx context.Context) error {
 	if c.Current == nil {
 		return nil
 	}
 	if err := c.Engine.ReadSpec(ctx, "/services/"+c.ID, &c.Stored); err != nil {
 		return err
 	}
-	if c.Rollout.Waits() {
-		c.earlier, err = listTasks(ctx, c.Engine, c.ID)
+	if c.history != nil {
+		return nil
 	}
-	return err
+	return c.alone().survey(ctx)
+}
+
+// catchUp reads the service again, and reports whether only Swarm has written to it since.
+func (c *Change) catchUp(ctx context.Context) bool {
+	fresh, _ := FindService(ctx, c.Engine, c.ID)
+	if fresh == nil || !Same(fresh.Spec, c.Current.Spec) {
+		return false
+	}
+	c.Current = fresh
+	return true
+}
+
+// rewrite updates the service as it is now with edit, if it applies.
+func (c *Change) rewrite(ctx context.Context, applies func(swarm.Service) bool, edit func(*swarm.ServiceSpec)) error {
+	return ansible.Afresh(ctx, func(ctx context.Context) (err error) {
+		again := &Change{Engine: c.Engine, Task: c.Task, ID: c.ID}
+		again.Current, err = FindService(ctx, c.Engine, c.ID, &again.Stored)
+		if again.Current == nil || !applies(*again.Current) {
+			return err
+		}
+		spec := Clone(again.Current.Spec)
+		edit(&spec)
+		return again.update(ctx, spec)
+	})
 }
 
 // post sends a spec, with the credentials for its image.
@@ -165,12 +207,12 @@ func (c *Change) create(ctx context.Context, spec swarm.ServiceSpec) error {
 	}, func(ctx context.Context) (bool, error) { return c.holds(ctx, spec) })
 }
 
-func (c *Change) update(ctx context.Context, rollback []string) error {
+func (c *Change) update(ctx context.Context, spec swarm.ServiceSpec, rollback ...string) error {
 	query := url.Values{"version": {c.Current.Version.String()}, "rollback": rollback}
 	err := dockerutil.Write(ctx, func(ctx context.Context) error {
-		_, err := c.post(ctx, "/services/"+c.ID+"/update", query, c.Wanted)
+		_, err := c.post(ctx, "/services/"+c.ID+"/update", query, spec)
 		return err
-	}, func(ctx context.Context) (bool, error) { return c.holds(ctx, c.Wanted) })
+	}, func(ctx context.Context) (bool, error) { return c.holds(ctx, spec) })
 	if err != nil && dockerutil.IgnoreNotFound(err) == nil && strings.Contains(err.Error(), "service "+c.ID) {
 		return ansible.Stale(err)
 	}
@@ -181,6 +223,11 @@ func (c *Change) rebuild(ctx context.Context) error {
 	if err := c.checkWanted(ctx); err != nil {
 		return fmt.Errorf("%w; the service was left as it is", err)
 	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	ctx, cancel := ansible.Unbroken(ctx) // A signal must not leave the name without a service.
+	defer cancel()
 	err := c.Engine.Delete(ctx, "/services/"+c.Current.ID)
 	if err == nil {
 		err = c.create(ctx, c.Wanted)
@@ -188,8 +235,6 @@ func (c *Change) rebuild(ctx context.Context) error {
 	if err == nil {
 		return nil
 	}
-	ctx, cancel := ansible.Cleanup(ctx)
-	defer cancel()
 	switch restoring := c.create(ctx, c.Current.Spec); {
 	case dockerutil.IsNameTaken(restoring):
 		return fmt.Errorf("%w; a service of that name still exists", err)

@@ -2,13 +2,11 @@ package swarmutil
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/rollout"
@@ -17,233 +15,223 @@ import (
 const (
 	// settle is how long new tasks must stay up: one that exits at once is "running" for a moment.
 	settle = 600 * time.Millisecond
+	// longestProof is the longest life of a crashed task that its successor must outlive.
+	longestProof = 2 * time.Minute
 	// patience is how long a task may find no node: other tasks may be about to make room.
 	patience = 10 * time.Second
-	// recent is how long after a failure a running task is still suspect.
-	recent = time.Minute
 )
 
-// goal is what a rollout is to reach.
-type goal struct {
-	spec swarm.ServiceSpec
-	// written is false when the service was found as wanted.
-	written     bool
-	rollingBack bool
-	// after is the version that the write replaced; a read that shows no later one is stale.
-	after uint64
-	// earlier holds the state of each task before the write.
-	earlier map[string]swarm.TaskState
-	// replacesAll is set for a change that restarts tasks but does not show in their specs.
-	replacesAll bool
+// A judgement is a verdict on one service, with the evidence for it.
+type judgement struct {
+	rollout.Verdict
+	evidence
 }
 
-// observation is one look at a service.
-type observation struct {
-	service swarm.Service
-	tasks   []swarm.Task
-	// nodes is nil when no verdict depends on them.
-	nodes map[string]swarm.Node
-	// containers holds, by task, the state of failed containers that could be inspected.
-	containers map[string]*container.State
-	// predecessors is how many tasks of the service that this one replaced still run.
-	predecessors int
-	now          time.Time
-	// steady is how long the live tasks have been as they are.
-	steady time.Duration
-}
-
-// tally is a service's tasks, counted against a goal.
-type tally struct {
-	wanted, running, completed, starting, old int
-	// started counts those of running that did not run before the write.
-	started int
-	// stopping counts those of old that have been told to stop.
-	stopping int
-	// failed are the goal's failed tasks, newest first.
-	failed []swarm.Task
-	// streak is the most failures that one replica has had since the write.
-	streak int
-	// abandoned counts the replicas that failed and that Swarm does not restart.
-	abandoned int
-	// unplaced is the scheduler's reason for a task that has no node.
-	unplaced string
-}
-
-// judge says how a rollout stands.
-func judge(g goal, seen observation) rollout.Verdict {
+// judge says how a rollout stands: it finds the kind of workload, gathers the evidence, and decides.
+func judge(g goal, seen observation) judgement {
 	if seen.service.Version.Index <= g.after {
-		return rollout.Verdict{State: rollout.InProgress, Progress: "the update not visible yet"}
+		return judgement{Verdict: rollout.Verdict{State: rollout.InProgress, Progress: "the update not visible yet"}}
 	}
-	t := count(g, seen)
-	verdict := rollout.Verdict{Progress: t.progress(IsJob(g.spec)), Cause: t.unplaced, Events: events(seen)}
-	for _, task := range t.failed {
-		if !wasOver(g, task) || t.running+t.completed < t.wanted {
-			verdict.FailedTasks = append(verdict.FailedTasks, describe(task, seen.containers[task.ID]))
+	e := gather(g, seen)
+	if e.kind == ignored {
+		return judgement{rollout.Verdict{State: rollout.Completed, Progress: "not watched"}, e}
+	}
+	verdict := rollout.Verdict{Progress: e.progress(), Events: events(seen), Planned: g.planned(e.wanted), OnSchedule: e.isOnSchedule(seen)}
+	var consequence string
+	verdict.State, consequence = e.decide(g, seen)
+	for _, r := range e.failed {
+		if !isOver(r.before) || verdict.State != rollout.Completed {
+			verdict.FailedTasks = append(verdict.FailedTasks, r.describe())
 		}
 	}
+	cause := e.unplaced
 	if len(verdict.FailedTasks) > 0 {
-		verdict.Cause = cmp.Or(verdict.Cause, verdict.FailedTasks[0].Reason)
+		cause = cmp.Or(cause, verdict.FailedTasks[0].Reason)
 	}
-	var consequence string
-	verdict.State, consequence = t.decide(g, seen)
-	if verdict.Cause == "" || consequence == "" {
-		verdict.Cause += consequence
-	} else {
-		verdict.Cause += "; " + consequence
+	if cause == "" && verdict.State == rollout.RolledBack && len(e.finished) > 0 {
+		cause = "the container ended with exit code 0, which Swarm takes for a failed update"
 	}
-	return verdict
+	verdict.Cause = strings.Trim(cause+"; "+consequence, "; ")
+	if len(e.finished) > 0 {
+		verdict.Finished = new(e.finished[0].describe())
+	}
+	return judgement{verdict, e}
 }
 
-func (t tally) decide(g goal, seen observation) (state rollout.State, consequence string) {
-	var update swarm.UpdateState
-	if seen.service.UpdateStatus != nil && !IsJob(g.spec) {
-		update = seen.service.UpdateStatus.State
-	}
+// decide is the last step of a verdict.
+func (e evidence) decide(g goal, seen observation) (state rollout.State, consequence string) {
 	actual := seen.service.Spec
-	rolledBack := strings.HasPrefix(string(update), "rollback_")
 	superseded := !sameTask(actual.TaskTemplate, g.spec.TaskTemplate) || !samePorts(actual, g.spec)
-	paused := update == swarm.UpdateStatePaused || update == swarm.UpdateStateRollbackPaused
-	busy := update == swarm.UpdateStateUpdating || update == swarm.UpdateStateRollbackStarted
-	nowhere := t.wanted == 0 && isGlobal(actual)
-	reached := t.running+t.completed == t.wanted && t.starting+t.old == 0 && !nowhere
-	if IsJob(actual) {
-		reached = t.completed >= t.wanted && t.old == 0 && !nowhere
-	}
 	switch {
-	case rolledBack && (superseded || g.written && !g.rollingBack):
+	case isRolledBack(seen.service) && (superseded || g.action != Keep && !g.rollingBack):
 		return rollout.RolledBack, "Swarm rolled the update back"
 	case superseded:
 		return rollout.Failed, "someone else changed the service"
-	case paused && (g.written || !reached):
-		return rollout.Failed, "Swarm paused the update"
-	case reached && !busy && seen.steady >= t.proof(g, seen.now):
+	case isPaused(seen.service) && e.isPausedForGood():
+		return rollout.Failed, e.whyPaused(seen.service)
+	case e.hasArrived(g) && e.isProven(g, seen):
 		return rollout.Completed, ""
-	case t.streak >= rollout.GiveUpAfter:
-		return rollout.Failed, fmt.Sprintf("it failed %d times", t.streak)
-	case t.abandoned > 0:
+	case e.swarmMayAct(seen.service):
+	case e.streak >= e.allowedFailures(g, seen):
+		return rollout.Failed, "it failed " + times(e.streak)
+	case e.abandoned > 0:
 		return rollout.Failed, "Swarm does not restart it"
-	case nowhere && t.old == 0 && seen.steady >= patience:
+	case e.postponed > 0 && *restartPolicy(g.spec).MaxAttempts == 0:
+		return rollout.Failed, fmt.Sprintf("Swarm tries again only after %s", *restartPolicy(g.spec).Delay)
+	}
+	switch {
+	case seen.steady < patience:
+	case e.hasNowhereToRun(g):
 		return rollout.Failed, "no node fits: none is active and meets the constraints"
-	case t.unplaced != "" && t.stopping == 0 && seen.steady >= patience:
+	case e.unplaced != "" && e.stopping == 0:
 		return rollout.Failed, ""
 	}
 	return rollout.InProgress, ""
 }
 
-// proof returns how long the tasks must stay up before they count as running.
-func (t tally) proof(g goal, now time.Time) time.Duration {
-	var monitor time.Duration
-	if g.spec.UpdateConfig != nil {
-		monitor = g.spec.UpdateConfig.Monitor
+func (e evidence) hasNowhereToRun(g goal) bool { return isGlobal(g.spec) && e.wanted+e.old == 0 }
+
+func (e evidence) hasArrived(g goal) bool {
+	if e.old > 0 || e.hasNowhereToRun(g) {
+		return false
 	}
+	if e.kind.finishes() {
+		return e.completed >= e.wanted
+	}
+	return len(e.running) == e.wanted && len(e.starting) == 0
+}
+
+func (e evidence) isProven(g goal, seen observation) bool {
+	if e.kind.finishes() {
+		return !isBusy(seen.service) || updateConfig(seen.service.Spec).FailureAction != swarm.UpdateFailureActionRollback
+	}
+	return !isBusy(seen.service) && !slices.ContainsFunc(e.running, func(r run) bool {
+		return seen.now.Sub(r.up) < max(settle, e.proof, g.monitor(r, seen.service))
+	})
+}
+
+// monitor returns for how long the user wants a task watched that a deploy started. In an update, Swarm sees to that.
+func (g goal) monitor(r run, service swarm.Service) time.Duration {
+	startedByUs := g.action != Keep && r.before != swarm.TaskStateRunning
+	startedByAnEarlierRun := r.CreatedAt.Sub(service.UpdatedAt).Abs() < time.Minute
 	switch {
-	case t.running == 0:
+	case g.rollingBack || !startedByUs && !startedByAnEarlierRun:
 		return 0
-	case len(t.failed) > 0 && now.Sub(t.failed[0].Status.Timestamp) < recent:
-		return max(monitor, defaultMonitor)
-	case t.started == 0 && !g.written:
+	case g.action == Rebuild:
+		return updateConfig(g.spec).Monitor
+	case g.spec.UpdateConfig == nil:
 		return 0
-	case t.started == 0 || g.rollingBack:
-		return settle
 	}
-	return max(monitor, settle)
+	return g.spec.UpdateConfig.Monitor
 }
 
-func count(g goal, seen observation) tally {
-	t := tally{old: seen.predecessors, stopping: seen.predecessors}
-	tasks := slices.SortedFunc(slices.Values(seen.tasks), func(a, b swarm.Task) int { return b.CreatedAt.Compare(a.CreatedAt) })
-	current := g.matcher(seen.service)
-	replicas, streaks := map[string]bool{}, map[string]int{}
-	var givenUp int
-	for _, task := range tasks {
-		replica := replicaOf(task, g.spec)
-		newest := !replicas[replica]
-		switch {
-		case isStopping(task):
-			if !isLost(task, seen.nodes) {
-				t.old, t.stopping = t.old+1, t.stopping+1
-			}
-			continue
-		case !current(task):
-			if !hasEnded(task) {
-				t.old, replicas[replica] = t.old+1, true
-			}
-			continue
-		case hasFailed(task, g.spec):
-			t.failed = append(t.failed, task)
-			if !wasOver(g, task) {
-				streaks[replica]++
-				t.streak = max(t.streak, streaks[replica])
-			}
-			if !newest || !isDue(task, g, seen) {
-				continue
-			}
-			if task.DesiredState == swarm.TaskStateShutdown { // A restart would have come in the same transaction.
-				givenUp++
-			}
-		case task.Status.State == swarm.TaskStateComplete && task.DesiredState != swarm.TaskStateRemove && (newest || IsJob(g.spec)):
-			t.completed++
-		case hasEnded(task):
-			continue
-		case task.Status.State == swarm.TaskStateRunning:
-			t.running++
-			if g.earlier[task.ID] != swarm.TaskStateRunning {
-				t.started++
-			}
-		default:
-			t.starting++
-			if task.Status.State == swarm.TaskStatePending && task.Status.Err != "" && sameTask(task.Spec, g.spec.TaskTemplate) {
-				t.unplaced = "no node fits: " + strings.TrimSuffix(strings.TrimPrefix(task.Status.Err, "no suitable node ("), ")")
-			}
-		}
-		replicas[replica] = true
+// isPausedForGood tells a pause that is a failure from one that work caused by ending, or that the service has got over.
+func (e evidence) isPausedForGood() bool {
+	if e.kind.finishes() {
+		return e.completed < e.wanted && len(e.failed) > 0 && (e.streak > 0 || e.isIdle())
 	}
-	t.wanted = wantedCount(seen.service.Spec, len(replicas))
-	t.abandoned = min(givenUp, t.wanted-t.running-t.completed-t.starting-t.old)
-	return t
+	return e.streak > 0 || e.old > e.stopping || slices.ContainsFunc(e.failed, func(r run) bool { return r.excused })
 }
 
-// matcher returns a test for the tasks that are what the goal wants.
-func (g goal) matcher(service swarm.Service) func(swarm.Task) bool {
-	wanted := Canonical(g.spec).TaskTemplate
-	wanted.Placement = nil // A task stays through a change of placement if its node still fits.
-	// Thousands of tasks share a few specs.
-	matches := map[string]bool{}
-	return func(task swarm.Task) bool {
-		if service.JobStatus != nil && task.JobIteration != nil {
-			return *task.JobIteration == service.JobStatus.JobIteration
-		}
-		_, existed := g.earlier[task.ID]
-		task.Spec.Placement = nil
-		key, _ := json.Marshal(task.Spec)
-		if _, judged := matches[string(key)]; !judged {
-			matches[string(key)] = sameTask(task.Spec, wanted)
-		}
-		return (!g.replacesAll || !existed) && matches[string(key)]
-	}
+func (e evidence) isIdle() bool {
+	return len(e.running) == 0 && !slices.ContainsFunc(e.starting, func(r run) bool { return e.kind != periodic || r.DesiredState != swarm.TaskStateReady })
 }
 
-func wantedCount(spec swarm.ServiceSpec, nodes int) int {
-	switch mode := Canonical(spec).Mode; {
-	case mode.Replicated != nil:
-		return int(*mode.Replicated.Replicas)
-	case mode.ReplicatedJob != nil:
-		return int(*mode.ReplicatedJob.TotalCompletions)
-	}
-	return nodes
+// needsResuming reports whether Swarm has paused an update only because work ended, with other replicas yet to run.
+func (e evidence) needsResuming(g goal, service swarm.Service) bool {
+	return e.kind.finishes() && isPaused(service) && len(e.failed) == 0 && e.isIdle() && !e.hasArrived(g)
 }
 
-func (t tally) progress(job bool) string {
-	line := fmt.Sprintf("%d/%d running", t.running, t.wanted)
-	extras := map[string]int{"completed": t.completed, "starting": t.starting, "old": t.old}
-	if job {
-		line = fmt.Sprintf("%d/%d completed", t.completed, t.wanted)
-		extras["completed"], extras["running"] = 0, t.running
+func (e evidence) whyPaused(service swarm.Service) string {
+	if len(e.failed) == 0 { // Swarm has forgotten the task.
+		return "Swarm paused the update (" + service.UpdateStatus.Message + ")"
 	}
-	for _, name := range []string{"running", "completed", "starting", "old"} {
-		if extras[name] > 0 {
-			line += fmt.Sprintf(", %d %s", extras[name], name)
+	return "Swarm paused the update"
+}
+
+// swarmMayAct reports whether Swarm is about to pause or roll back for the failures that we have seen first.
+func (e evidence) swarmMayAct(service swarm.Service) bool {
+	isFresh := func(r run) bool { return !isOver(r.before) && r.Status.Timestamp.After(service.UpdatedAt) }
+	config := updateConfig(service.Spec)
+	return isBusy(service) && config.FailureAction != swarm.UpdateFailureActionContinue && e.streak == 1 && slices.ContainsFunc(e.failed, isFresh)
+}
+
+// allowedFailures returns at how many failures of one replica we give up. The user's limits come before ours.
+func (e evidence) allowedFailures(g goal, seen observation) int {
+	config, attempts := updateConfig(g.spec), int(*restartPolicy(g.spec).MaxAttempts)
+	ratio := config.MaxFailureRatio
+	switch {
+	case ratio > 0 && float32(e.failing) <= ratio*float32(e.wanted) && (ratio < 1 || isBusy(seen.service)):
+		return e.streak + 1
+	case g.action == Rebuild && !IsJob(g.spec) && config.FailureAction != swarm.UpdateFailureActionContinue:
+		return 1 // As Swarm would pause an update.
+	case attempts > 0:
+		return attempts + 1
+	}
+	return rollout.GiveUpAfter
+}
+
+// planned returns the pauses that the user has set for an update: a delay and a monitor for each batch.
+func (g goal) planned(replicas int) time.Duration {
+	config := updateConfig(g.spec)
+	if g.rollingBack {
+		config = updateConfig(swarm.ServiceSpec{UpdateConfig: g.spec.RollbackConfig})
+	}
+	batches := 1
+	if config.Parallelism > 0 && g.action != Create {
+		batches = max(1, (replicas+int(config.Parallelism)-1)/int(config.Parallelism))
+	}
+	return time.Duration(batches) * (config.Delay + config.Monitor)
+}
+
+// isOnSchedule needs a new task that is well, or work that is under way, and none that is failing or slower to start than those.
+func (e evidence) isOnSchedule(seen observation) bool {
+	if len(e.failed) > 0 || e.unplaced != "" || len(e.running)+e.completed == 0 {
+		return false
+	}
+	usual := time.Duration(0)
+	for _, r := range e.running {
+		usual = max(usual, r.up.Sub(r.CreatedAt))
+	}
+	return !slices.ContainsFunc(e.starting, func(r run) bool {
+		return r.DesiredState != swarm.TaskStateReady && seen.now.Sub(r.CreatedAt) > 2*usual+patience
+	})
+}
+
+func (e evidence) progress() string {
+	counts := map[string]int{"running": len(e.running), "completed": e.completed, "starting": len(e.starting), "old": e.old}
+	aim := "running"
+	if e.kind.finishes() {
+		aim = "completed"
+	}
+	line := fmt.Sprintf("%d/%d %s", counts[aim], e.wanted, aim)
+	for _, name := range []string{"running", "starting", "old"} {
+		if name != aim && counts[name] > 0 {
+			line += fmt.Sprintf(", %d %s", counts[name], name)
 		}
 	}
 	return line
+}
+
+func times(count int) string {
+	if count == 1 {
+		return "once"
+	}
+	return fmt.Sprintf("%d times", count)
+}
+
+// events lists the last state of each task and of the update, oldest first. Swarm keeps no other record.
+func events(seen observation) []string {
+	var lines []string
+	add := func(when time.Time, text string) {
+		lines = append(lines, when.UTC().Format("2006-01-02T15:04:05.000Z ")+strings.TrimSuffix(text, ": "))
+	}
+	for _, r := range seen.runs {
+		add(r.Status.Timestamp, fmt.Sprintf("task %s is %s: %s", r.ID, r.Status.State, r.Status.Err))
+	}
+	if update := seen.service.UpdateStatus; update != nil {
+		add(seen.service.UpdatedAt, update.Message)
+	}
+	slices.Sort(lines)
+	return lines
 }

@@ -1,227 +1,183 @@
 package swarmutil
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/swarm"
-	"github.com/docker/docker/pkg/stdcopy"
 
-	"longshore.containers/moduleutil/dockerutil"
 	"longshore.containers/moduleutil/rollout"
 	"longshore.containers/moduleutil/wait"
 )
 
+// scheduling is how long Swarm gets to give a new global service its tasks.
+const scheduling = 2 * time.Second
+
 func poll(options rollout.Options) wait.Poll {
-	return wait.Poll{Timeout: options.Timeout(), MaxPause: 200 * time.Millisecond}
+	return wait.Poll{Timeout: options.Timeout(), MaxPause: 150 * time.Millisecond}
 }
 
-// Target returns the rollout of this change, for [rollout.Options.Follow].
-func (c *Change) Target() rollout.Target {
-	target := rollout.Target{Name: "service " + c.Wanted.Name, Poll: poll(c.Rollout), Observe: c.observer(false), Logs: c.logs}
-	if action := c.Decide(); action == Update || action == Rebuild {
-		target.Revert = c.revert
+// Target returns the rollout of this change, for [rollout.Options.Follow]. It is watched as a stack of one.
+func (c *Change) Target() rollout.Target { return c.alone().Target(c.Decide() != Create) }
+
+func (c *Change) alone() *Stack {
+	return &Stack{Name: c.Wanted.Name, Engine: c.Engine, Task: c.Task, Rollout: c.Rollout, Auth: c.Auth, changes: []*Change{c}, lone: true}
+}
+
+// Target returns the rollout of the whole stack, for [rollout.Options.Follow].
+func (s *Stack) Target(replacesSomething bool) rollout.Target {
+	s.isNew = !replacesSomething
+	for _, change := range s.changes {
+		s.Task.NoteVariables(change.Wanted, change.Current)
 	}
-	return target
-}
-
-// watcher remembers, between two looks, what [judge] cannot see in one.
-type watcher struct {
-	*Change
-	goal goal
-	// failures outlast Swarm's own history, which may be one task long.
-	failures   map[string]swarm.Task
-	containers map[string]*container.State
-	picture    string
-	since      time.Time
-}
-
-func (c *Change) observer(rollingBack bool) func(context.Context) (rollout.Verdict, error) {
-	w := &watcher{Change: c, goal: goal{rollingBack: rollingBack}, failures: map[string]swarm.Task{}, containers: map[string]*container.State{}}
-	return w.observe
-}
-
-func (w *watcher) observe(ctx context.Context) (rollout.Verdict, error) {
-	service, err := FindService(ctx, w.Engine, w.ID)
-	if err != nil || service == nil {
-		return rollout.Verdict{State: rollout.Failed, Cause: "someone else removed the service"}, err
+	name := "stack " + s.Name
+	if s.lone {
+		name = "service " + s.Name
 	}
-	seen := observation{service: *service, now: wait.Now(ctx), containers: w.containers}
-	if seen.tasks, err = listTasks(ctx, w.Engine, w.ID); err != nil {
+	return rollout.Target{
+		Name: name, Poll: poll(s.Rollout), Stretches: s.Rollout.WaitTimeout == nil,
+		Observe: s.observe, Logs: s.logs, Revert: s.revert, Finally: s.restoreFailureActions, Remarks: s.remarks,
+	}
+}
+
+func (s *Stack) observe(ctx context.Context) (rollout.Verdict, error) {
+	seen, err := s.judgeAll(ctx)
+	if err != nil {
 		return rollout.Verdict{}, err
 	}
-	if w.goal.earlier == nil {
-		w.aim(seen.tasks)
-	}
-	if isGlobal(service.Spec) || slices.ContainsFunc(seen.tasks, isStopping) {
-		if seen.nodes, err = listNodes(ctx, w.Engine); err != nil {
+	for _, change := range s.changes {
+		if err := change.resume(ctx, seen.services[change.ID]); err != nil {
 			return rollout.Verdict{}, err
 		}
 	}
-	if w.action == Rebuild {
-		if seen.predecessors, err = stillRunning(ctx, w.Engine, w.earlier); err != nil {
-			return rollout.Verdict{}, err
+	if s.lone {
+		return s.changes[0].last.Verdict, nil
+	}
+	// Swarm ignores depends_on, so a service may well exit again and again until the one that it needs is up.
+	if slices.ContainsFunc(s.changes, (*Change).isStarting) {
+		for _, change := range s.changes {
+			change.excused = change.history.excuse(change.last.failed) || change.excused
 		}
 	}
-	w.remember(ctx, &seen)
-	verdict := judge(w.goal, seen)
-	if verdict.State == rollout.Completed && w.hasUnreportedExit(ctx, seen.tasks) {
-		verdict.State = rollout.InProgress
+	var standings []standing
+	for _, change := range s.changes {
+		standings = append(standings, standing{change.Wanted.Name, change.last.Verdict, change.troubledBefore})
 	}
-	return verdict, nil
+	stopping := 0
+	for _, gone := range s.removed {
+		stopping += seen.live(gone.ID)
+	}
+	return combine(standings, stopping), nil
 }
 
-// hasUnreportedExit asks this node about a few of the new tasks: on a busy one, Swarm hears of an exit late.
-func (w *watcher) hasUnreportedExit(ctx context.Context, tasks []swarm.Task) bool {
-	started := slices.DeleteFunc(slices.Clone(tasks), func(task swarm.Task) bool {
-		return task.Status.State != swarm.TaskStateRunning || w.goal.earlier[task.ID] == swarm.TaskStateRunning
-	})
-	return slices.ContainsFunc(started[:min(len(started), 5)], func(task swarm.Task) bool {
-		state := w.containerState(ctx, task)
-		return state != nil && !state.Running
-	})
-}
-
-func (w *watcher) aim(first []swarm.Task) {
-	w.goal.spec, w.goal.written, w.goal.earlier = w.Wanted, w.action != Keep, map[string]swarm.TaskState{}
-	earlier := w.earlier
-	if w.action == Keep {
-		earlier = first
-	}
-	for _, task := range earlier {
-		w.goal.earlier[task.ID] = task.Status.State
-	}
-	if w.action == Update {
-		w.goal.after, w.goal.replacesAll = w.Current.Version.Index, !w.goal.rollingBack && !samePorts(w.Wanted, w.Current.Spec)
-	}
-}
-
-func (w *watcher) remember(ctx context.Context, seen *observation) {
-	forgotten := maps.Clone(w.failures)
-	var states []string
-	for _, task := range seen.tasks {
-		delete(forgotten, task.ID)
-		if !hasEnded(task) {
-			states = append(states, task.ID+string(task.Status.State))
-		} else if _, known := w.failures[task.ID]; !known && hasFailed(task, w.Wanted) {
-			w.containers[task.ID] = w.containerState(ctx, task)
-			task.DesiredState = swarm.TaskStateRemove // As it is by the time that Swarm forgets it.
-			w.failures[task.ID] = task
+func (s *Stack) judgeAll(ctx context.Context) (view, error) {
+	seen, err := s.look(ctx)
+	for i := 0; err == nil && i < len(s.changes); i++ {
+		change := s.changes[i]
+		err = change.judge(ctx, seen)
+		idle := change.action == Keep && change.last.hasNowhereToRun(change.goal()) && change.last.kind != ignored
+		if service, found := seen.services[change.ID]; found && idle && !s.lone && s.Engine.Now(ctx).Sub(service.UpdatedAt) > scheduling {
+			s.Task.Warn("service %s runs nowhere: no node is active and meets its constraints", change.Wanted.Name)
+			change.last.Verdict = rollout.Verdict{State: rollout.Completed}
 		}
 	}
-	seen.tasks = slices.AppendSeq(seen.tasks, maps.Values(forgotten))
-	slices.Sort(states)
-	if picture := strings.Join(states, " "); picture != w.picture || w.since.IsZero() {
-		w.picture, w.since = picture, seen.now
-	}
-	seen.steady = seen.now.Sub(w.since)
+	return seen, err
 }
 
-// containerState tells more than Swarm records. It returns nil for a container on another node.
-func (w *watcher) containerState(ctx context.Context, task swarm.Task) *container.State {
-	var found struct{ State *container.State }
-	if status := task.Status.ContainerStatus; status != nil && status.ContainerID != "" {
-		_ = w.Engine.Get(ctx, "/containers/"+status.ContainerID+"/json", nil, &found)
+func (c *Change) goal() goal {
+	g := goal{spec: c.Wanted, action: c.Decide(), rollingBack: c.rollingBack}
+	if g.action == Update {
+		g.after = c.Current.Version.Index
+		g.replacesAll = !c.rollingBack && !samePorts(c.Wanted, c.Current.Spec)
 	}
-	return found.State
+	return g
 }
 
-func listNodes(ctx context.Context, engine *dockerutil.Client) (map[string]swarm.Node, error) {
-	var nodes []swarm.Node
-	if err := engine.Get(ctx, "/nodes", nil, &nodes); err != nil {
-		return nil, fmt.Errorf("listing nodes: %w", err)
+// judge sets c.last from a look.
+func (c *Change) judge(ctx context.Context, at view) (err error) {
+	if c.history == nil && c.Decide() == Keep {
+		c.history = newHistory(ctx, c.Engine, c.Task, at.tasks[c.ID])
+	} else if c.history == nil {
+		c.history = newHistory(ctx, c.Engine, c.Task, nil)
 	}
-	byID := map[string]swarm.Node{}
-	for _, node := range nodes {
-		byID[node.ID] = node
+	service, found := at.services[c.ID]
+	if !found {
+		c.last = judgement{Verdict: rollout.Verdict{State: rollout.Failed, Cause: "someone else removed the service"}}
+		return nil
 	}
-	return byID, nil
-}
-
-// stillRunning counts how many of a removed service's tasks have not stopped.
-func stillRunning(ctx context.Context, engine *dockerutil.Client, tasks []swarm.Task) (count int, err error) {
-	var ids []string
-	for _, task := range tasks {
-		if !hasEnded(task) {
-			ids = append(ids, task.ID)
+	versions := service.Version.Index
+	for _, task := range at.tasks[c.ID] {
+		versions += task.Version.Index
+	}
+	if c.last.State == rollout.Completed && versions == c.judged {
+		return nil
+	}
+	seen := observation{service: service, runs: c.history.learn(ctx, at.tasks[c.ID]), nodes: at.nodes, now: c.Engine.Now(ctx)}
+	seen.steady = seen.now.Sub(c.history.since)
+	if c.action == Rebuild {
+		seen.runs = slices.DeleteFunc(seen.runs, func(r run) bool { return r.ServiceID != c.ID })
+		seen.replaced = c.history.before
+		if seen.lingering, err = stillRunning(ctx, c.Engine, tasksOf(seen.replaced)); err != nil {
+			return err
 		}
 	}
-	var left []swarm.Task
-	for batch := range slices.Chunk(ids, 100) {
-		var found []swarm.Task
-		if err := engine.Get(ctx, "/tasks", dockerutil.Filter("id", batch...), &found); err != nil {
-			return 0, fmt.Errorf("listing tasks: %w", err)
+	if c.last.State == "" && c.action == Keep {
+		was := judge(c.goal(), observation{service: *c.Current, runs: c.history.before, nodes: at.nodes, now: c.history.began})
+		c.troubledBefore = was.State != rollout.Completed && was.Cause != ""
+	}
+	c.last, c.judged = judge(c.goal(), seen), versions
+	if c.last.State == rollout.Completed && c.last.kind == longRunning && !c.history.confirm(ctx, c.last.running, c.last.proof) {
+		c.last.State = rollout.InProgress
+	}
+	return nil
+}
+
+func tasksOf(runs []run) (tasks []swarm.Task) {
+	for _, r := range runs {
+		tasks = append(tasks, r.Task)
+	}
+	return tasks
+}
+
+// isStarting reports whether a service is on its way up with nothing wrong.
+// One that was excused is not, or two that keep exiting would excuse each other.
+func (c *Change) isStarting() bool {
+	return c.last.State == rollout.InProgress && c.last.Cause == "" && !c.excused
+}
+
+// resume takes an update on to the other replicas, after Swarm has paused it for one that did its work. Any write does that.
+func (c *Change) resume(ctx context.Context, service swarm.Service) error {
+	if c.last.State != rollout.InProgress || !c.last.needsResuming(c.goal(), service) {
+		return nil
+	}
+	return c.rewrite(ctx, isPaused, func(*swarm.ServiceSpec) {})
+}
+
+// softened returns the spec to write. Swarm takes the end of one-shot work for a failed update, and
+// under failure_action rollback would run the earlier version again; so it is told to pause until the wait is over.
+func (c *Change) softened() swarm.ServiceSpec {
+	rollsBack := updateConfig(c.Wanted).FailureAction == swarm.UpdateFailureActionRollback
+	if c.history == nil || !rollsBack || IsJob(c.Wanted) || statedKind(c.Wanted) == ignored || c.rollingBack {
+		return c.Wanted
+	}
+	_, previous := c.goal().versions(observation{service: *c.Current, runs: c.history.before}, runsTemplate(c.Wanted.TaskTemplate))
+	if c.isSoftened = len(previous) > 0 && mayFinish(c.Wanted, previous); !c.isSoftened {
+		return c.Wanted
+	}
+	spec := Clone(c.Wanted)
+	spec.UpdateConfig.FailureAction = swarm.UpdateFailureActionPause
+	return spec
+}
+
+func (s *Stack) restoreFailureActions(ctx context.Context) error {
+	var failures []error
+	for _, c := range s.changes {
+		if c.isSoftened {
+			isOurs := func(service swarm.Service) bool { return sameTask(service.Spec.TaskTemplate, c.Wanted.TaskTemplate) }
+			failures = append(failures, c.rewrite(ctx, isOurs, func(spec *swarm.ServiceSpec) { spec.UpdateConfig = c.Wanted.UpdateConfig }))
 		}
-		left = append(left, slices.DeleteFunc(found, hasEnded)...)
 	}
-	if len(left) == 0 {
-		return 0, nil
-	}
-	nodes, err := listNodes(ctx, engine)
-	return len(slices.DeleteFunc(left, func(task swarm.Task) bool { return isLost(task, nodes) })), err
-}
-
-func (c *Change) logs(ctx context.Context, failed rollout.FailedTask) ([]string, error) {
-	if failed.Container == "" {
-		return nil, nil
-	}
-	stream, err := c.Engine.TaskLogs(ctx, failed.ID, container.LogsOptions{ShowStdout: true, ShowStderr: true, Tail: strconv.Itoa(rollout.LogLines)})
-	if err != nil {
-		return nil, err
-	}
-	defer stream.Close()
-	var text bytes.Buffer
-	if c.Wanted.TaskTemplate.ContainerSpec.TTY {
-		_, err = io.Copy(&text, stream)
-	} else {
-		_, err = stdcopy.StdCopy(&text, &text, stream)
-	}
-	var lines []string
-	for line := range strings.Lines(text.String()) {
-		lines = append(lines, strings.TrimRight(line, "\r\n"))
-	}
-	return lines, err
-}
-
-// revert puts back the spec from before the change. Swarm writes to a service
-// while it updates it, so the attempt may have to be repeated.
-func (c *Change) revert(ctx context.Context) (observe func(context.Context) (rollout.Verdict, error), err error) {
-	err = wait.Poll{Timeout: 10 * time.Second}.Retry(ctx, dockerutil.IsOutOfSequence, func(ctx context.Context) error {
-		observe, err = c.revertOnce(ctx)
-		return err
-	})
-	return observe, err
-}
-
-func (c *Change) revertOnce(ctx context.Context) (func(context.Context) (rollout.Verdict, error), error) {
-	service, err := FindService(ctx, c.Engine, c.ID)
-	if err != nil {
-		return nil, err
-	}
-	old := c.Current.Spec
-	back := &Change{Engine: c.Engine, Task: c.Task, Current: service, Wanted: old, Rollout: c.Rollout, ID: c.ID, decided: true}
-	switch {
-	case service != nil && Same(service.Spec, old): // Swarm got there first.
-		return back.observer(true), nil
-	case service == nil || !sameTask(service.Spec.TaskTemplate, c.Wanted.TaskTemplate):
-		return nil, errors.New("someone else has changed the service since")
-	case c.action == Update && c.Engine.Speaks("1.28") && !IsJob(old) && service.PreviousSpec != nil && Same(*service.PreviousSpec, old):
-		// Swarm's own rollback goes by rollback_config, and restores the registry credentials.
-		back.action = Update
-		if err := back.noteWhatIs(ctx); err != nil {
-			return nil, err
-		}
-		return back.observer(true), back.update(ctx, []string{"previous"})
-	}
-	back.action, back.Auth = c.action, c.Auth
-	return back.observer(true), back.Apply(ctx)
+	return errors.Join(failures...)
 }

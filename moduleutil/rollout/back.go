@@ -1,0 +1,81 @@
+package rollout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"longshore.containers/moduleutil/ansible"
+)
+
+// NoWayBack is the error of a [Target.Revert] that rightly puts nothing back. It says why.
+type NoWayBack string
+
+// The reasons that every platform has.
+const (
+	NothingReplaced NoWayBack = "this task replaced no earlier version"
+	NothingWorked   NoWayBack = "no earlier version is known to have worked"
+)
+
+func (n NoWayBack) Error() string { return string(n) }
+
+func (t Target) rollBack(ctx context.Context, task *ansible.Task, report *Report, last Verdict, cause error) error {
+	switch {
+	case report == nil:
+		return declined(cause, "the outcome is unknown")
+	case last.State == Completed: // Only tidying up has failed.
+		return cause
+	case last.State == TimedOut && last.OnSchedule:
+		return declined(cause, "all is healthy and on schedule: the rollout goes on")
+	}
+	var err error
+	report.Rollback, err = t.GoBack(ctx, task)
+	return Outcome(cause, err, "rolled back, and the previous version is running")
+}
+
+// GoBack reverts the target and waits for that. The state is empty if there is no way back.
+func (t Target) GoBack(ctx context.Context, task *ansible.Task) (State, error) {
+	if t.Revert == nil {
+		return "", NothingReplaced
+	}
+	observe, err := t.Revert(ctx)
+	if errors.As(err, new(NoWayBack)) {
+		return "", err
+	}
+	if err != nil {
+		return Failed, err
+	}
+	back := Target{Name: t.Name + " (rolling back)", Poll: t.Poll, Stretches: t.Stretches, Observe: observe}
+	report, err := back.Watch(ctx, task)
+	if report == nil {
+		return Failed, err
+	}
+	return report.State, err
+}
+
+// Outcome adds to a failure what came of [Target.GoBack], which is success if it had no error.
+func Outcome(cause, goingBack error, success string) error {
+	var reason NoWayBack
+	switch {
+	case errors.As(goingBack, &reason):
+		return declined(cause, reason)
+	case goingBack != nil:
+		// Only its text: a stale write while going back must not have the runner deploy again.
+		return fmt.Errorf("%w; rolling back failed too: %s", cause, goingBack.Error())
+	}
+	return fmt.Errorf("%w; %s", cause, success)
+}
+
+func declined(cause error, reason NoWayBack) error {
+	return fmt.Errorf("%w; not rolled back, because %w", cause, reason)
+}
+
+func (t Target) remark(cause error) error {
+	if t.Remarks == nil {
+		return cause
+	}
+	for _, remark := range t.Remarks() {
+		cause = fmt.Errorf("%w; %s", cause, remark)
+	}
+	return cause
+}

@@ -1,0 +1,155 @@
+package swarmutil
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/docker/docker/api/types/container"
+	"github.com/docker/docker/api/types/swarm"
+	"github.com/docker/docker/pkg/stdcopy"
+
+	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/rollout"
+)
+
+// view is one look at some services, by id.
+type view struct {
+	services map[string]swarm.Service
+	tasks    map[string][]swarm.Task
+	// nodes is nil when no verdict depends on them.
+	nodes map[string]swarm.Node
+}
+
+// look reads the services before their tasks, so that the tasks explain whatever a service's status says.
+func (s *Stack) look(ctx context.Context) (seen view, err error) {
+	if seen.services, err = s.services(ctx); err != nil {
+		return seen, err
+	}
+	if seen.tasks, err = s.tasks(ctx); err != nil {
+		return seen, err
+	}
+	needsNodes := false
+	for _, service := range seen.services {
+		needsNodes = needsNodes || isGlobal(service.Spec)
+	}
+	for id, tasks := range seen.tasks {
+		_, exists := seen.services[id]
+		needsNodes = needsNodes || !exists || slices.ContainsFunc(tasks, isStopping)
+	}
+	if needsNodes {
+		seen.nodes, err = listNodes(ctx, s.Engine)
+	}
+	return seen, err
+}
+
+func (s *Stack) services(ctx context.Context) (map[string]swarm.Service, error) {
+	byID := map[string]swarm.Service{}
+	if s.lone {
+		service, err := FindService(ctx, s.Engine, s.changes[0].ID)
+		if service != nil {
+			byID[service.ID] = *service
+		}
+		return byID, err
+	}
+	var services []swarm.Service
+	if err := s.Engine.Get(ctx, "/services", InStack(s.Name), &services); err != nil {
+		return nil, fmt.Errorf("listing services: %w", err)
+	}
+	for _, service := range services {
+		byID[service.ID] = service
+	}
+	return byID, nil
+}
+
+func (s *Stack) tasks(ctx context.Context) (map[string][]swarm.Task, error) {
+	if s.lone {
+		tasks, err := listTasks(ctx, s.Engine, s.changes[0].ID)
+		return map[string][]swarm.Task{s.changes[0].ID: tasks}, err
+	}
+	var tasks []swarm.Task
+	if err := s.Engine.Get(ctx, "/tasks", InStack(s.Name), &tasks); err != nil {
+		return nil, fmt.Errorf("listing tasks: %w", err)
+	}
+	byService := map[string][]swarm.Task{}
+	for _, task := range tasks {
+		byService[task.ServiceID] = append(byService[task.ServiceID], task)
+	}
+	return byService, nil
+}
+
+// live counts the tasks of a removed service that have not stopped.
+func (v view) live(serviceID string) (count int) {
+	for _, task := range v.tasks[serviceID] {
+		if !hasEnded(task) && !isLost(task, v.nodes) {
+			count++
+		}
+	}
+	return count
+}
+
+func listNodes(ctx context.Context, engine *dockerutil.Client) (map[string]swarm.Node, error) {
+	var nodes []swarm.Node
+	if err := engine.Get(ctx, "/nodes", nil, &nodes); err != nil {
+		return nil, fmt.Errorf("listing nodes: %w", err)
+	}
+	byID := map[string]swarm.Node{}
+	for _, node := range nodes {
+		byID[node.ID] = node
+	}
+	return byID, nil
+}
+
+// stillRunning counts how many of a removed service's tasks have not stopped.
+func stillRunning(ctx context.Context, engine *dockerutil.Client, tasks []swarm.Task) (count int, err error) {
+	var ids []string
+	for _, task := range tasks {
+		if !hasEnded(task) {
+			ids = append(ids, task.ID)
+		}
+	}
+	var left []swarm.Task
+	for batch := range slices.Chunk(ids, 100) {
+		var found []swarm.Task
+		if err := engine.Get(ctx, "/tasks", dockerutil.Filter("id", batch...), &found); err != nil {
+			return 0, fmt.Errorf("listing tasks: %w", err)
+		}
+		left = append(left, slices.DeleteFunc(found, hasEnded)...)
+	}
+	if len(left) == 0 {
+		return 0, nil
+	}
+	nodes, err := listNodes(ctx, engine)
+	return len(slices.DeleteFunc(left, func(task swarm.Task) bool { return isLost(task, nodes) })), err
+}
+
+func (s *Stack) logs(ctx context.Context, ended rollout.FailedTask) ([]string, error) {
+	for _, change := range s.changes {
+		if r, found := change.history.runs[ended.ID]; found && ended.Container != "" {
+			return taskLog(ctx, s.Engine, r.Task)
+		}
+	}
+	return nil, nil
+}
+
+func taskLog(ctx context.Context, engine *dockerutil.Client, task swarm.Task) ([]string, error) {
+	stream, err := engine.TaskLogs(ctx, task.ID, container.LogsOptions{ShowStdout: true, ShowStderr: true, Tail: strconv.Itoa(rollout.LogLines)})
+	if err != nil {
+		return nil, err
+	}
+	defer stream.Close()
+	var text bytes.Buffer
+	if task.Spec.ContainerSpec.TTY {
+		_, err = text.ReadFrom(stream)
+	} else {
+		_, err = stdcopy.StdCopy(&text, &text, stream)
+	}
+	var lines []string
+	for line := range strings.Lines(text.String()) {
+		lines = append(lines, strings.TrimRight(line, "\r\n"))
+	}
+	return lines, err
+}
