@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docker/docker/api/types/swarm"
+
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/pyvalue"
 )
@@ -80,7 +82,8 @@ func keepUnknown(wanted, stored any, kind reflect.Type) any {
 func keepInObject(wanted any, stored Doc, kind reflect.Type) any {
 	object, present := wanted.(Doc)
 	if !present {
-		if len(diff.Rules{}.Normalize(knownPart(stored, kind))) > 0 {
+		isFrame := kind == reflect.TypeFor[swarm.ResourceRequirements]() // It only holds sections, which come and go.
+		if !isFrame && len(diff.Rules{}.Normalize(knownPart(stored, kind))) > 0 {
 			return wanted // The update removes this section, and what else it held goes with it.
 		}
 		object = Doc{}
@@ -93,10 +96,18 @@ func keepInObject(wanted any, stored Doc, kind reflect.Type) any {
 			object[key] = value
 		}
 	}
+	if hasMemoryLimit(stored) && !hasMemoryLimit(object) { // The engine refuses swap without one.
+		delete(object, "SwapBytes")
+	}
 	if !present && len(object) == 0 {
 		return wanted
 	}
 	return object
+}
+
+func hasMemoryLimit(resources Doc) bool {
+	limits, _ := resources["Limits"].(Doc)
+	return limits["MemoryBytes"] != nil
 }
 
 func keepInItems(wanted, stored []any, kind reflect.Type) {

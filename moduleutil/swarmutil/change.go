@@ -213,7 +213,7 @@ func (c *Change) update(ctx context.Context, spec swarm.ServiceSpec, rollback ..
 		_, err := c.post(ctx, "/services/"+c.ID+"/update", query, spec)
 		return err
 	}, func(ctx context.Context) (bool, error) { return c.holds(ctx, spec) })
-	if err != nil && dockerutil.IgnoreNotFound(err) == nil && strings.Contains(err.Error(), "service "+c.ID) {
+	if dockerutil.IsServiceNotFound(err, c.ID) {
 		return ansible.Stale(err)
 	}
 	return err
@@ -253,7 +253,7 @@ func (c *Change) checkWanted(ctx context.Context) error {
 		})
 	}
 	err := try(c.Wanted)
-	if err != nil && c.Wanted.EndpointSpec != nil && strings.Contains(err.Error(), c.Current.ID) { // It holds one of the ports.
+	if c.Wanted.EndpointSpec != nil && dockerutil.IsPortInUseBy(err, c.Current.ID) {
 		spec := Clone(c.Wanted)
 		spec.EndpointSpec.Ports = slices.DeleteFunc(spec.EndpointSpec.Ports, func(port swarm.PortConfig) bool {
 			return slices.ContainsFunc(slices.Concat(c.Current.Endpoint.Ports, Canonical(c.Current.Spec).EndpointSpec.Ports),

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/swarm"
 	"github.com/docker/docker/pkg/stdcopy"
 
@@ -136,16 +136,15 @@ func (s *Stack) logs(ctx context.Context, ended rollout.FailedTask) ([]string, e
 }
 
 func taskLog(ctx context.Context, engine *dockerutil.Client, task swarm.Task) ([]string, error) {
-	stream, err := engine.TaskLogs(ctx, task.ID, container.LogsOptions{ShowStdout: true, ShowStderr: true, Tail: strconv.Itoa(rollout.LogLines)})
+	query := url.Values{"stdout": {"1"}, "stderr": {"1"}, "tail": {strconv.Itoa(rollout.LogLines)}}
+	stream, err := engine.GetRaw(ctx, "/tasks/"+task.ID+"/logs", query, nil)
 	if err != nil {
 		return nil, err
 	}
-	defer stream.Close()
-	var text bytes.Buffer
-	if task.Spec.ContainerSpec.TTY {
-		_, err = text.ReadFrom(stream)
-	} else {
-		_, err = stdcopy.StdCopy(&text, &text, stream)
+	text := bytes.NewBuffer(stream)
+	if !task.Spec.ContainerSpec.TTY {
+		text = &bytes.Buffer{}
+		_, err = stdcopy.StdCopy(text, text, bytes.NewReader(stream))
 	}
 	var lines []string
 	for line := range strings.Lines(text.String()) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/docker/docker/api/types/swarm"
 
@@ -76,7 +75,7 @@ func (s *Stack) Apply(ctx context.Context, change *Change) error {
 	}
 	// Swarm frees a port a moment after the update that gives it up.
 	isBeingFreed := func(err error) bool {
-		return slices.ContainsFunc(s.applied, func(done *Change) bool { return strings.Contains(err.Error(), "("+done.ID+") as ") })
+		return slices.ContainsFunc(s.applied, func(done *Change) bool { return dockerutil.IsPortInUseBy(err, done.ID) })
 	}
 	var refusal error
 	err := ansible.Afresh(ctx, func(ctx context.Context) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/swarm"
 
+	"longshore.containers/moduleutil/dockerutil"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -82,7 +83,7 @@ func (r run) endedWell(stated kind) bool {
 
 // wasUnhealthy goes by the failed probes: Docker calls every stopped container unhealthy.
 func (r run) wasUnhealthy() bool {
-	if strings.Contains(r.Status.Err, "unhealthy container") {
+	if dockerutil.MeansUnhealthy(r.Status.Err) {
 		return true
 	}
 	if r.container == nil || r.container.State.Health == nil || r.container.Config.Healthcheck == nil {
@@ -132,7 +133,7 @@ func (r run) describe() rollout.FailedTask {
 		ended.Container, ended.ExitCode = status.ContainerID, &status.ExitCode
 	}
 	switch said := r.Status.Err; {
-	case strings.Contains(said, "No such image"):
+	case dockerutil.MeansNoSuchImage(said):
 		image, _, _ := strings.Cut(Image(swarm.ServiceSpec{TaskTemplate: r.Spec}), "@")
 		ended.Reason = "the image " + image + " cannot be pulled: it does not exist, or the node may not read it"
 	case r.wasUnhealthy():
@@ -142,7 +143,7 @@ func (r run) describe() rollout.FailedTask {
 			"(if it is meant to end, give the service the label " + kindLabel + "=" + string(oneShot) + ")"
 	case r.container != nil && r.container.State.OOMKilled:
 		ended.Reason = fmt.Sprintf("the container ran out of memory (exit code %d)", r.container.State.ExitCode)
-	case ended.ExitCode == nil || said != "" && !strings.Contains(said, "non-zero exit"):
+	case ended.ExitCode == nil || said != "" && !dockerutil.MeansExit(said):
 		ended.Reason, ended.ExitCode = "the container cannot start: "+cmp.Or(said, r.Status.Message), nil
 	case *ended.ExitCode == killed:
 		ended.Reason = "the container was killed (exit code 137), most likely for running out of memory"

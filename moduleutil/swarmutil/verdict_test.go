@@ -2,6 +2,7 @@ package swarmutil
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,8 +19,8 @@ func template(image string) swarm.TaskSpec {
 	return swarm.TaskSpec{ContainerSpec: &swarm.ContainerSpec{Image: image}}
 }
 
-// tasksOf reads "slot image state desired-state", oldest first. The ids are t0, t1 and so on; slot 2 is on node n2.
-func tasksOf(lines ...string) (tasks []swarm.Task) {
+// runsOf reads "slot image state desired-state", oldest first. The ids are t0, t1 and so on; slot 2 is on node n2.
+func runsOf(lines ...string) (runs []run) {
 	for i, line := range lines {
 		task := swarm.Task{ID: fmt.Sprint("t", i), Meta: swarm.Meta{CreatedAt: now.Add(time.Duration(i) * time.Millisecond)}}
 		var image string
@@ -30,17 +31,49 @@ func tasksOf(lines ...string) (tasks []swarm.Task) {
 		switch task.Status.State {
 		case swarm.TaskStateFailed:
 			task.Status.ContainerStatus = &swarm.ContainerStatus{ContainerID: "c", ExitCode: 3}
+		case swarm.TaskStateComplete:
+			task.Status.ContainerStatus = &swarm.ContainerStatus{ContainerID: "c"}
 		case swarm.TaskStatePending:
 			task.Status.Err = "no suitable node (insufficient resources on 2 nodes)"
 		}
-		tasks = append(tasks, task)
+		began := now.Add(-100 * time.Millisecond)
+		runs = slices.Insert(runs, 0, run{Task: task, began: began, up: now.Add(-time.Second)})
 	}
-	return tasks
+	return runs
 }
 
 type tweak func(*goal, *observation)
 
-func steady(d time.Duration) tweak { return func(_ *goal, o *observation) { o.steady = d } }
+func steady(d time.Duration) tweak {
+	return func(_ *goal, o *observation) {
+		o.steady = d
+		for i := range o.runs {
+			o.runs[i].up = now.Add(-d)
+		}
+	}
+}
+
+func restart(condition swarm.RestartPolicyCondition, delay time.Duration, attempts uint64) tweak {
+	policy := &swarm.RestartPolicy{Condition: condition, Delay: &delay, MaxAttempts: &attempts}
+	return func(g *goal, o *observation) {
+		g.spec.TaskTemplate.RestartPolicy, o.service.Spec.TaskTemplate.RestartPolicy = policy, policy
+		for i := range o.runs {
+			o.runs[i].Spec.RestartPolicy = policy
+		}
+	}
+}
+
+func lived(d time.Duration) tweak {
+	return func(_ *goal, o *observation) {
+		for i := range o.runs {
+			o.runs[i].began = now.Add(-d)
+		}
+	}
+}
+
+func stated(k kind) tweak {
+	return spec(func(s *swarm.ServiceSpec) { s.Labels = map[string]string{kindLabel: string(k)} })
+}
 
 func update(state swarm.UpdateState) tweak {
 	return func(_ *goal, o *observation) { o.service.UpdateStatus = &swarm.UpdateStatus{State: state} }
@@ -52,13 +85,13 @@ func spec(change func(*swarm.ServiceSpec)) tweak {
 
 func mode(m swarm.ServiceMode) tweak { return spec(func(s *swarm.ServiceSpec) { s.Mode = m }) }
 
-func existed(g *goal, o *observation) {
-	for _, task := range o.tasks {
-		g.earlier[task.ID] = task.Status.State
+func existed(_ *goal, o *observation) {
+	for i, r := range o.runs {
+		o.runs[i].before = r.Status.State
 	}
 }
 
-func unchanged(g *goal, o *observation) { existed(g, o); g.written = false }
+func unchanged(g *goal, o *observation) { existed(g, o); g.action = Keep }
 
 func TestJudge(t *testing.T) {
 	const up1, up2, crash1 = "1 new running running", "2 new running running", "1 new failed shutdown"
@@ -67,6 +100,8 @@ func TestJudge(t *testing.T) {
 	reverted := func(_ *goal, o *observation) { o.service.Spec.TaskTemplate = template("old") }
 	secondDown := func(_ *goal, o *observation) { delete(o.nodes, "n2") }
 	rollingBack := func(g *goal, _ *observation) { g.rollingBack = true }
+	const done1, done2 = "1 new complete shutdown", "2 new complete shutdown"
+	once, nightly := restart("on-failure", time.Second, 0), restart("any", 24*time.Hour, 0)
 	for name, c := range map[string]struct {
 		tasks  []string
 		tweaks []tweak
@@ -84,11 +119,11 @@ func TestJudge(t *testing.T) {
 		"Swarm still watches":  {[]string{up1, up2}, []tweak{update("updating")}, rollout.InProgress, ""},
 		"stale service":        {[]string{up1, up2}, []tweak{func(g *goal, _ *observation) { g.after = 7 }}, rollout.InProgress, "not visible"},
 		"ports changed":        {[]string{up1, up2}, []tweak{existed, func(g *goal, _ *observation) { g.replacesAll = true }}, rollout.InProgress, "2 old"},
-		"predecessor runs":     {[]string{up1, up2}, []tweak{func(_ *goal, o *observation) { o.predecessors = 1 }}, rollout.InProgress, "1 old"},
+		"predecessor runs":     {[]string{up1, up2}, []tweak{func(_ *goal, o *observation) { o.lingering = 1 }}, rollout.InProgress, "1 old"},
 		"zero replicas":        {nil, []tweak{steady(0), mode(swarm.ServiceMode{Replicated: &swarm.ReplicatedService{Replicas: new(uint64)}})}, rollout.Completed, "0/0"},
 		"monitor not over":     {[]string{up1, up2}, []tweak{spec(func(s *swarm.ServiceSpec) { s.UpdateConfig = &swarm.UpdateConfig{Monitor: time.Minute} })}, rollout.InProgress, ""},
 
-		"unchanged and running":    {[]string{up1, up2}, []tweak{unchanged, steady(0)}, rollout.Completed, ""},
+		"unchanged and running":    {[]string{up1, up2}, []tweak{unchanged}, rollout.Completed, ""},
 		"unchanged, once paused":   {[]string{up1, up2}, []tweak{unchanged, update("paused")}, rollout.Completed, ""},
 		"unchanged, once reverted": {[]string{up1, up2}, []tweak{unchanged, update("rollback_completed")}, rollout.Completed, ""},
 		"unchanged and stuck":      {[]string{crash1, "1 new ready ready", "2 old running running"}, []tweak{unchanged, update("paused")}, rollout.Failed, "exit code 3; Swarm paused"},
@@ -107,6 +142,23 @@ func TestJudge(t *testing.T) {
 		"our rollback ends":          {[]string{up1, up2}, []tweak{rollingBack, update("rollback_completed")}, rollout.Completed, ""},
 		"our rollback fails":         {[]string{crash1, up1, up2}, []tweak{rollingBack, update("rollback_paused")}, rollout.Failed, ""},
 
+		"must outlive a slow crash": {[]string{crash1, up1, up2}, []tweak{unchanged, lived(9 * time.Second), steady(10 * time.Second)}, rollout.InProgress, ""},
+		"has outlived it":           {[]string{crash1, up1, up2}, []tweak{unchanged, lived(9 * time.Second), steady(14 * time.Second)}, rollout.Completed, ""},
+		"within max_attempts":       {[]string{crash1, crash1, crash1, up1, up2}, []tweak{restart("any", time.Second, 5)}, rollout.InProgress, ""},
+		"within the failure ratio":  {[]string{crash1, crash1, crash1, up1, up2}, []tweak{spec(func(s *swarm.ServiceSpec) { s.UpdateConfig = &swarm.UpdateConfig{MaxFailureRatio: 0.5} })}, rollout.InProgress, ""},
+
+		"a server exits with 0":                  {[]string{done1, done1, done1, up2}, nil, rollout.Failed, "exit code 0"},
+		"one-shot":                               {[]string{done1, done2}, []tweak{once}, rollout.Completed, "2/2 completed"},
+		"one-shot, one to go":                    {[]string{done1, up2}, []tweak{once}, rollout.InProgress, "1/2 completed, 1 running"},
+		"one-shot pauses its update":             {[]string{"1 old complete shutdown", done1, done2}, []tweak{once, update("paused")}, rollout.Completed, ""},
+		"one-shot, done before the last version": {[]string{done1, done2, "1 old complete shutdown", "2 old complete shutdown"}, []tweak{once}, rollout.InProgress, ""},
+		"replaced a running server":              {[]string{"1 old shutdown shutdown", done1, done2}, []tweak{once}, rollout.Failed, "exit code 0"},
+		"stated one-shot":                        {[]string{"1 old shutdown shutdown", done1, done2}, []tweak{once, stated(oneShot)}, rollout.Completed, ""},
+		"stated long-running":                    {[]string{done1, done2}, []tweak{once, stated(longRunning)}, rollout.Failed, "exit code 0"},
+		"ignored":                                {[]string{crash1}, []tweak{stated(ignored)}, rollout.Completed, ""},
+		"periodic":                               {[]string{done1, done2, "1 new ready ready", "2 new ready ready"}, []tweak{nightly}, rollout.Completed, ""},
+		"periodic fails":                         {[]string{crash1, "1 new ready ready"}, []tweak{nightly}, rollout.Failed, "again only after 24h"},
+
 		"no room yet":        {[]string{up1, "2 new pending running"}, nil, rollout.InProgress, "no node fits"},
 		"no room":            {[]string{up1, "2 new pending running"}, []tweak{steady(patience)}, rollout.Failed, "no node fits: insufficient resources on 2 nodes"},
 		"room is being made": {[]string{"2 old running shutdown", up1, "2 new pending running"}, []tweak{steady(patience)}, rollout.InProgress, ""},
@@ -122,16 +174,16 @@ func TestJudge(t *testing.T) {
 		"job completed": {[]string{"0 new complete complete", crash1, "1 new complete complete"}, []tweak{job, steady(0)}, rollout.Completed, "2/2 completed"},
 		"job's last run": {[]string{"0 new complete complete", "1 new complete complete"}, []tweak{job, func(_ *goal, o *observation) {
 			o.service.JobStatus = &swarm.JobStatus{JobIteration: swarm.Version{Index: 1}}
-			o.tasks[0].JobIteration, o.tasks[1].JobIteration = &swarm.Version{}, &swarm.Version{}
+			o.runs[0].JobIteration, o.runs[1].JobIteration = &swarm.Version{}, &swarm.Version{}
 		}}, rollout.InProgress, "0/2 completed"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			wanted := swarm.ServiceSpec{TaskTemplate: template("new"), Mode: swarm.ServiceMode{Replicated: &swarm.ReplicatedService{Replicas: new(uint64(2))}}}
 			ready := swarm.Node{Spec: swarm.NodeSpec{Availability: "active"}, Status: swarm.NodeStatus{State: "ready"}}
-			g := goal{spec: wanted, written: true, earlier: map[string]swarm.TaskState{}}
+			g := goal{spec: wanted, action: Update}
 			seen := observation{
 				service: swarm.Service{Spec: wanted, Meta: swarm.Meta{Version: swarm.Version{Index: 7}}},
-				tasks:   tasksOf(c.tasks...), nodes: map[string]swarm.Node{"n1": ready, "n2": ready}, now: now, steady: time.Second,
+				runs:    runsOf(c.tasks...), nodes: map[string]swarm.Node{"n1": ready, "n2": ready}, now: now, steady: time.Second,
 			}
 			for _, tweak := range c.tweaks {
 				tweak(&g, &seen)
@@ -148,17 +200,17 @@ func TestDescribe(t *testing.T) {
 	exited := func(code int) *swarm.ContainerStatus { return &swarm.ContainerStatus{ContainerID: "c", ExitCode: code} }
 	for _, c := range []struct {
 		status swarm.TaskStatus
-		state  *container.State
+		state  *inspection
 		want   string
 	}{
 		{swarm.TaskStatus{Err: "No such image: app:1@sha256:0"}, nil, "the image app:1 cannot be pulled"},
 		{swarm.TaskStatus{Err: "task: non-zero exit (3)", ContainerStatus: exited(3)}, nil, "exit code 3"},
-		{swarm.TaskStatus{Err: "task: non-zero exit (137)", ContainerStatus: exited(137)}, &container.State{OOMKilled: true}, "ran out of memory"},
+		{swarm.TaskStatus{Err: "task: non-zero exit (137)", ContainerStatus: exited(137)}, &inspection{State: container.State{OOMKilled: true}}, "ran out of memory"},
 		{swarm.TaskStatus{Err: "task: non-zero exit (137)", ContainerStatus: exited(137)}, nil, "most likely for running out of memory"},
 		{swarm.TaskStatus{Err: "task: non-zero exit (137): dockerexec: unhealthy container", ContainerStatus: exited(137)}, nil, "the health check fails"},
 		{swarm.TaskStatus{Err: "invalid mount config"}, nil, "cannot start: invalid mount config"},
 	} {
-		if got := describe(swarm.Task{Spec: template("app:1@sha256:0"), Status: c.status}, c.state).Reason; !strings.Contains(got, c.want) {
+		if got := (run{Task: swarm.Task{Spec: template("app:1@sha256:0"), Status: c.status}, container: c.state}).describe().Reason; !strings.Contains(got, c.want) {
 			t.Errorf("%q is described as %q, want %q", c.status.Err, got, c.want)
 		}
 	}

@@ -16,29 +16,30 @@ from ansible.plugins.action import ActionBase
 Result = dict[str, Any]
 
 # What each way of running a binary needs: attributes of the action, or module:attribute.
+# After the name of a function come our arguments to it: _ for each positional one, then the keywords.
 _BOTH_WAYS = (
-    "_task.get_ds",
+    "_task.get_ds()",
     "_connection._shell.tmpdir",
-    "_templar.template",
-    "_low_level_execute_command",
-    "_remove_tmp_path",
+    "_templar.template(_)",
+    "_low_level_execute_command(_ in_data sudoable)",
+    "_remove_tmp_path(_)",
     "ansible.constants:DEFAULT_LOCAL_TMP",
 )
 _SHORT_WAY = (
-    "_compute_environment_string",
-    "_is_become_unprivileged",
-    "_is_pipelining_enabled",
-    "_loader.get_basedir",
-    "_make_tmp_path",
+    "_compute_environment_string(_)",
+    "_is_become_unprivileged()",
+    "_is_pipelining_enabled(_)",
+    "_loader.get_basedir()",
+    "_make_tmp_path()",
     "_parse_returned_data",
-    "_transfer_data",
-    "_update_module_args",
+    "_transfer_data(_ _)",
+    "_update_module_args(_ _ _)",
 )
 _ORDINARY_WAY = (
-    "_execute_module",
+    "_execute_module(module_args task_vars wrap_async)",
     "_supports_async",
-    "ansible.executor.module_common:modify_module",
-    "ansible.plugins.action:ActionBase._configure_module",
+    "ansible.executor.module_common:modify_module(module_name module_path module_args templar task_vars)",
+    "ansible.plugins.action:ActionBase._configure_module(_ module_name module_args task_vars)",
 )
 
 
@@ -49,15 +50,23 @@ def run_folder() -> str:
 
 class CoreAction(ActionBase):
     def _has(self, path: str) -> bool:
-        module, _, attributes = path.rpartition(":")
+        name, called, arguments = path.removesuffix(")").partition("(")
+        module, _, attributes = name.rpartition(":")
+        positional = [None] * arguments.split().count("_")
+        keywords = {keyword: None for keyword in arguments.split() if keyword != "_"}
         try:
-            reduce(getattr, attributes.split("."), importlib.import_module(module) if module else self)
-        except (AttributeError, ImportError):
+            found: Any = reduce(getattr, attributes.split("."), importlib.import_module(module) if module else self)
+            if called:
+                inspect.signature(found).bind(*positional, **keywords)
+        except (AttributeError, ImportError, TypeError):
             return False
         return True
 
+    def _lacking(self, needs: tuple[str, ...]) -> list[str]:
+        return [path.partition("(")[0] for path in needs if not self._has(path)]
+
     def lacking_for_the_short_way(self) -> list[str]:
-        lacking = [path for path in _BOTH_WAYS + _SHORT_WAY if not self._has(path)]
+        lacking = self._lacking(_BOTH_WAYS + _SHORT_WAY)
         if lacking:
             return lacking
         try:  # Once the binary has run, it is too late to learn that its result cannot be read.
@@ -67,7 +76,7 @@ class CoreAction(ActionBase):
         return [] if readable else ["a result parser that we know"]
 
     def lacking_for_the_ordinary_way(self) -> list[str]:
-        return [path for path in _BOTH_WAYS + _ORDINARY_WAY if not self._has(path)]
+        return self._lacking(_BOTH_WAYS + _ORDINARY_WAY)
 
     def begin(self, task_vars: Result) -> Result:
         self._supports_async = True  # Core 2.14 overwrites a class attribute.

@@ -41,13 +41,13 @@ def test_only_one_file_uses_it():
         assert set(re.findall(r"^\s*(?:from|import) (ansible\S*)", path.read_text(), re.MULTILINE)) <= PUBLIC_IMPORTS, path
 
 
-def rename_throughout(ansible, name):
-    """Point `ansible` at a copy of its core in which nothing has this name, and return the core's version."""
+def edit_throughout(ansible, name, pattern, replacement):
+    """Point `ansible` at a copy of its core with an edit in every file that has a name, and return the core's version."""
     original, copy = ansible.programs.parent / "root/usr/lib/python3/dist-packages", ansible.folder / "core"
     subprocess.run(["cp", "-as", original, copy], check=True)
     for found in subprocess.check_output(["grep", "-rlw", "--include=*.py", "--include=base.yml", name], cwd=original, text=True).split():
         (copy / found).unlink()
-        (copy / found).write_text(re.sub(rf"\b{name}\b", f"{name}_moved", (original / found).read_text()))
+        (copy / found).write_text(re.sub(pattern, replacement, (original / found).read_text()))
     for module in [*copy.rglob(name), *copy.rglob(f"{name}.py")]:
         module.rename(module.with_stem(f"{name}_moved"))
     command = ansible.folder / "ansible-playbook"
@@ -57,9 +57,13 @@ def rename_throughout(ansible, name):
     return re.search(r"__version__ = '(.+)'", (original / "ansible/release.py").read_text())[1]
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_core_without(ansible, aws, name):
-    version = rename_throughout(ansible, name)
+EDITS = {name: (name, rf"\b{name}\b", f"{name}_moved") for name in NAMES}
+EDITS["another signature"] = ("_update_module_args", r"(def _update_module_args\(\s*self,|self\._update_module_args\()", r"\1 __name__,")
+
+
+@pytest.mark.parametrize(("name", "pattern", "replacement"), EDITS.values(), ids=EDITS)
+def test_a_core_without(ansible, aws, name, pattern, replacement):
+    version = edit_throughout(ansible, name, pattern, replacement)
     task = CREATE | {"async": 60, "poll": 1} if name in ONLY_FOR_THE_ORDINARY_WAY else CREATE
     (ansible.folder / "play.yml").write_text(json.dumps([{"hosts": "localhost", "gather_facts": False, "tasks": [task, {"debug": None}]}]))
     run = ansible.playbook("play.yml").check()
