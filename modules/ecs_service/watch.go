@@ -2,45 +2,31 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/ecsutil/ending"
 	"longshore.containers/moduleutil/rollout"
 	"longshore.containers/moduleutil/wait"
 )
 
-// follow adds the wait for the rollout. For an update, previous holds the settings that change replaces.
+// follow adds the wait for the rollout. For an update, previous is the service, with its settings, before change.
 func (p *planner) follow(previous, change awsutil.Doc) {
 	forward := &watcher{planner: p, previous: previous, change: change}
-	target := rollout.Target{Name: p.what, Poll: p.patience(), Observe: forward.observe, Logs: forward.logs}
-	if back := undo(previous, change); len(back) > 0 {
+	target := rollout.Target{
+		Name: p.what, Poll: p.patience(), Stretches: p.WaitTimeout == nil && !p.task.Given("delay", "repeat"),
+		Observe: forward.observe, Logs: forward.logs,
+	}
+	if p.OnFailure == "rollback" && previous != nil {
+		way := p.planWayBack(previous, change)
 		target.Revert = func(ctx context.Context) (func(context.Context) (rollout.Verdict, error), error) {
-			return forward.revert(ctx, back)
+			return forward.revert(ctx, way)
 		}
 	}
 	p.Follow(&p.Plan, p.task, target, &p.result.Rollout)
-}
-
-// undo returns the update that takes change back.
-func undo(previous, change awsutil.Doc) awsutil.Doc {
-	back := previous.Pick(slices.Collect(maps.Keys(change))...)
-	for key, value := range change {
-		if _, isList := value.([]any); isList && back[key] == nil {
-			back[key] = []any{}
-		}
-	}
-	if change["serviceConnectConfiguration"] != nil && len(back.Doc("serviceConnectConfiguration")) == 0 {
-		back["serviceConnectConfiguration"] = awsutil.Doc{"enabled": false}
-	}
-	if back["capacityProviderStrategy"] != nil {
-		back["forceNewDeployment"] = true
-	}
-	return back
 }
 
 // A watcher gathers the observations of one rollout.
@@ -51,18 +37,17 @@ type watcher struct {
 	goal *goal
 	last observation
 	// stopped holds the tasks by ARN. One that has stopped for good is not read again.
-	stopped map[string]awsutil.Doc
+	stopped    map[string]ending.Task
+	definition awsutil.Doc
+	// arrived is since when the deployment has had its full count.
+	arrived time.Time
 }
 
 // begin fixes the goal from the write's reply, which is the service in the result.
 func (w *watcher) begin(ctx context.Context) {
-	now := wait.Now(ctx)
-	w.goal = &goal{deployment: primaryDeployment(w.result.Service), started: now, since: now}
-	w.stopped = map[string]awsutil.Doc{}
-	// A deployment that was done before this task has a past that is not ours.
-	if w.goal.deployment != nil && w.goal.deployment.String("rolloutState") != "COMPLETED" {
-		w.goal.since = w.goal.deployment.Time("createdAt")
-	}
+	w.goal = &goal{deployment: awsutil.Typed[serviceState](w.result.Service).primary(), started: wait.Now(ctx)}
+	w.goal.isOurs = w.goal.deployment.Id != primaryDeployment(w.previous).String("id")
+	w.stopped = map[string]ending.Task{}
 	if w.change["desiredCount"] != nil && w.previous.Int("desiredCount") != w.change.Int("desiredCount") {
 		w.goal.oldCount = new(w.previous.Int("desiredCount"))
 	}
@@ -81,13 +66,17 @@ func (w *watcher) observe(ctx context.Context) (rollout.Verdict, error) {
 			return rollout.Verdict{}, fmt.Errorf("reading the service: %w", err)
 		}
 	}
-	w.last.now, w.last.service, w.last.stopped = wait.Now(ctx), service, nil
-	verdict := w.goal.judge(w.last)
-	if verdict.State != rollout.Completed && w.goal.deployment != nil {
-		w.readStopped(ctx)
-		verdict = w.goal.judge(w.last)
+	w.take(wait.Now(ctx), awsutil.Typed[serviceState](service))
+	verdict, _ := w.goal.judge(w.last)
+	if w.goal.kind() != external && (verdict.State != rollout.Completed || w.goal.mayBeCrashing(w.last) || len(w.stopped) > 0) {
+		w.readStopped(ctx, verdict.State != rollout.Completed)
+		var found evidence
+		if verdict, found = w.goal.judge(w.last); found.proof > 0 && !w.arrived.IsZero() {
+			w.last.upSince = w.youngest(ctx)
+			verdict, _ = w.goal.judge(w.last)
+		}
 	}
-	if service.String("status") == "ACTIVE" && (w.goal.deployment == nil || findDeployment(service, w.goal.deployment.String("id")) != nil) {
+	if w.last.service.Status == "ACTIVE" && (w.goal.kind() == external || w.last.service.deployment(w.goal.deployment.Id).Id != "") {
 		w.last.seen = true
 	}
 	if w.last.seen && service != nil {
@@ -96,38 +85,79 @@ func (w *watcher) observe(ctx context.Context) (rollout.Verdict, error) {
 	return verdict, nil
 }
 
-// readStopped only adds detail, with permissions that a role made for the original may lack, so it cannot fail the wait.
-func (w *watcher) readStopped(ctx context.Context) {
+// take notes a look, and what it shows beside the one before.
+func (w *watcher) take(now time.Time, service serviceState) {
+	was, is := w.last.service.deployment(w.goal.deployment.Id), service.deployment(w.goal.deployment.Id)
+	if was.RunningCount > 0 && is.Id != "" && service.RunningCount-is.RunningCount < w.last.service.RunningCount-was.RunningCount {
+		w.last.advanced = now
+	}
+	if is.RunningCount < service.DesiredCount {
+		w.arrived = time.Time{}
+	} else if w.arrived.IsZero() {
+		w.arrived = now
+	}
+	w.last.ran = w.last.ran || is.RunningCount > 0
+	w.last.now, w.last.service, w.last.stopped, w.last.upSince = now, service, nil, time.Time{}
+}
+
+func (w *watcher) listTasks(ctx context.Context, status string, isKnown func(arn string) bool) (tasks []ending.Task, err error) {
+	request := awsutil.Doc{"cluster": w.Cluster, "serviceName": w.Name, "desiredStatus": status}
+	arns, err := awsutil.List[string](ctx, w.ecs.ListTasks, request, "taskArns")
+	if err != nil {
+		return nil, err
+	}
+	found, err := w.ecs.FindTasks(ctx, w.Cluster, slices.DeleteFunc(arns, isKnown))
+	for _, task := range found {
+		tasks = append(tasks, awsutil.Typed[ending.Task](task))
+	}
+	return tasks, err
+}
+
+// readStopped takes permissions that a role made for the original may lack, so it cannot fail the wait.
+func (w *watcher) readStopped(ctx context.Context, isMissed bool) {
 	if w.stopped == nil {
 		return
 	}
-	arns, err := awsutil.List[string](ctx, w.ecs.ListTasks, awsutil.Doc{"cluster": w.Cluster, "serviceName": w.Name, "desiredStatus": "STOPPED"}, "taskArns")
-	var tasks []awsutil.Doc
-	if err == nil {
-		tasks, err = w.ecs.FindTasks(ctx, w.Cluster, slices.DeleteFunc(arns, func(arn string) bool { return w.stopped[arn].String("lastStatus") == "STOPPED" }))
-	}
+	tasks, err := w.listTasks(ctx, "STOPPED", func(arn string) bool { return w.stopped[arn].HasEnded() })
 	if awsutil.Is(err, "AccessDeniedException") {
-		w.task.Warn("cannot tell why tasks of %s stop: %v", w.what, err)
+		if isMissed {
+			w.task.Warn("cannot tell why tasks of %s stop: %v", w.what, err)
+		}
 		w.stopped = nil
-	}
-	if err != nil {
 		return
 	}
 	for _, task := range tasks {
-		w.stopped[task.String("taskArn")] = task
+		w.stopped[task.TaskArn] = task
 	}
-	w.last.stopped = []awsutil.Doc{}
+	w.last.stopped = []ending.Task{}
 	for _, arn := range slices.Sorted(maps.Keys(w.stopped)) {
 		w.last.stopped = append(w.last.stopped, w.stopped[arn])
 	}
-	if len(tasks) > 0 {
+	if slices.ContainsFunc(tasks, broke) {
 		_ = w.readDefinition(ctx) // It only tells essential containers from others; logs reports a failure.
 	}
 }
 
+// youngest returns when the youngest running task started; failing that, since when the count has been full.
+func (w *watcher) youngest(ctx context.Context) (started time.Time) {
+	tasks, _ := w.listTasks(ctx, "RUNNING", func(string) bool { return false })
+	tasks = slices.DeleteFunc(tasks, func(task ending.Task) bool {
+		return task.StartedBy != w.goal.deployment.Id || task.LastStatus != "RUNNING" || task.StartedAt.IsZero()
+	})
+	if len(tasks) == 0 {
+		return w.arrived
+	}
+	if len(tasks) < w.last.service.DesiredCount { // The count that we saw is behind.
+		return w.last.now
+	}
+	return slices.MaxFunc(tasks, func(a, b ending.Task) int { return a.StartedAt.Compare(b.StartedAt) }).StartedAt
+}
+
 func (w *watcher) readDefinition(ctx context.Context) (err error) {
-	if w.last.definition == nil {
-		w.last.definition, _, err = w.ecs.FindTaskDefinition(ctx, w.goal.deployment.String("taskDefinition"))
+	if w.definition == nil {
+		w.definition, _, err = w.ecs.FindTaskDefinition(ctx, w.goal.deployment.TaskDefinition)
+		w.last.definition = awsutil.Typed[ending.Definition](w.definition)
+		w.task.NoteVariables(w.definition)
 	}
 	return err
 }
@@ -136,27 +166,5 @@ func (w *watcher) logs(ctx context.Context, failure rollout.FailedTask) ([]strin
 	if err := w.readDefinition(ctx); err != nil {
 		return nil, fmt.Errorf("reading the task definition: %w", err)
 	}
-	return w.ecs.TaskLog(ctx, w.last.definition, failure)
-}
-
-func (w *watcher) revert(ctx context.Context, back awsutil.Doc) (func(context.Context) (rollout.Verdict, error), error) {
-	service := w.last.service
-	if ecsutil.IsGone(service) {
-		return nil, errors.New("the service is gone")
-	}
-	if primaryDeployment(service).String("id") != w.goal.deployment.String("id") {
-		if w.result.Rollout.State != rollout.RolledBack {
-			return nil, errors.New("someone else has deployed since, and their change is left alone")
-		}
-		// ECS is already putting back whatever belongs to a deployment.
-		back = back.Pick(append([]string{"deploymentConfiguration"}, alwaysUpdatable...)...)
-	}
-	if len(back) > 0 {
-		reverted, err := w.sendUpdate(ctx, back)
-		if err != nil {
-			return nil, err
-		}
-		w.report(reverted)
-	}
-	return (&watcher{planner: w.planner, previous: diff.Overlay(w.previous, w.change), change: back}).observe, nil
+	return w.ecs.TaskLog(ctx, w.definition, failure)
 }

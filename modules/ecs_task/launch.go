@@ -26,7 +26,10 @@ func (p *planner) launch(ctx context.Context) error {
 	request, requestErr := p.request(ctx)
 	count, countErr := p.fitOperation(request)
 	p.Check(awsutil.Saying("Couldn't "+p.Operation+" task", p.ecs.CheckCluster(p.task, p.Cluster)))
-	p.Check(awsutil.Saying("Couldn't "+p.Operation+" task", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, request.Doc("overrides"))))
+	p.Check(awsutil.Saying("Couldn't "+p.Operation+" task", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, request.Doc("overrides"), p.DecidingContainers...)))
+	if len(p.DecidingContainers) > 0 && !p.Wait && !p.WaitComplete {
+		p.Refuse(errors.New("deciding_containers needs wait or wait_complete"))
+	}
 	if err := errors.Join(requestErr, countErr); err != nil {
 		return err
 	}

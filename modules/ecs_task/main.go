@@ -5,7 +5,7 @@
 // nothing if the task is already stopped or stopping.
 //
 // With `wait_complete` it suits one-off jobs such as database migrations: a
-// failure names its cause, and `rollout` holds the end of the container's log.
+// failure names its cause, and `rollout` holds the end of the container's log, as it does after a success.
 // A wait that fails or times out stops no task.
 package main
 
@@ -62,9 +62,12 @@ type options struct {
 	// Whether to wait until the tasks are running or, for `stop`, stopped. A task
 	// that has already ended well counts as having run.
 	Wait bool `arg:"wait" default:"false"`
-	// Whether to wait until the tasks have ended. The task fails if an essential container
+	// Whether to wait until the tasks have ended. The task fails if a deciding container
 	// exits with a code other than 0, or if something stops a task before it is done.
 	WaitComplete bool `arg:"wait_complete" default:"false"`
+	// Containers whose exit codes decide a wait. Omitted, they are those whose `command` is
+	// overridden, or else the essential ones; of those, one that ECS stopped after another's success only draws a warning.
+	DecidingContainers []string `arg:"deciding_containers"`
 	// Seconds to wait at most.
 	WaitTimeout int `arg:"wait_timeout" default:"600"`
 

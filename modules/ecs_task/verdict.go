@@ -9,6 +9,7 @@ import (
 
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/ecsutil/ending"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -25,62 +26,33 @@ func judgeLaunch(reply awsutil.Doc, wanted int) rollout.Verdict {
 	return verdict
 }
 
-// judge says how launched tasks stand. They have completed when all are running
-// or have ended well; with untilEnded, only the latter counts. Without a
-// definition, every container is essential.
-func judge(tasks []awsutil.Doc, definition awsutil.Doc, untilEnded bool) rollout.Verdict {
-	verdict := rollout.Verdict{State: rollout.Completed, Progress: progress(tasks)}
-	newestFirst := slices.SortedStableFunc(slices.Values(tasks), func(a, b awsutil.Doc) int {
-		return b.Time("stoppingAt").Compare(a.Time("stoppingAt"))
-	})
+// judge says how launched tasks stand, and returns warnings. They have completed when all are
+// running or have ended well; with untilEnded, only the latter counts.
+func judge(tasks []awsutil.Doc, definition awsutil.Doc, deciding []string, untilEnded bool) (verdict rollout.Verdict, warnings []string) {
+	verdict = rollout.Verdict{State: rollout.Completed, Progress: progress(tasks)}
+	var newestFirst []ending.Task
+	for _, task := range tasks {
+		newestFirst = append(newestFirst, awsutil.Typed[ending.Task](task))
+	}
+	slices.SortStableFunc(newestFirst, func(a, b ending.Task) int { return b.StoppingAt.Compare(a.StoppingAt) })
 	for _, task := range newestFirst {
+		end := ending.Read(task, awsutil.Typed[ending.Definition](definition), deciding)
 		switch {
-		case hasFailed(task, definition):
-			failure, cause := ecsutil.ExplainTask(task, definition)
-			verdict.FailedTasks, verdict.Cause = append(verdict.FailedTasks, failure), cmp.Or(verdict.Cause, cause)
-		case hasEnded(task):
-		case untilEnded || task.String("lastStatus") != "RUNNING" || task.String("desiredStatus") == "STOPPED":
+		case task.IsDecided() && end.Failed:
+			verdict.FailedTasks, verdict.Cause = append(verdict.FailedTasks, end.Decider), cmp.Or(verdict.Cause, end.Cause)
+		case task.HasEnded():
+			verdict.Finished, warnings = cmp.Or(verdict.Finished, &end.Decider), append(warnings, end.Warnings...)
+		case untilEnded || task.LastStatus != "RUNNING" || task.DesiredStatus == "STOPPED":
 			verdict.State = rollout.InProgress
 		}
 	}
 	if verdict.FailedTasks != nil {
 		verdict.State = rollout.Failed
 	}
-	return verdict
+	return verdict, warnings
 }
 
-func hasEnded(task awsutil.Doc) bool {
-	return slices.Contains([]string{"STOPPED", "DELETED"}, task.String("lastStatus"))
-}
-
-// hasFailed can tell as soon as the containers are down, while ECS is still releasing the network interface.
-func hasFailed(task, definition awsutil.Doc) bool {
-	if !hasEnded(task) && task.String("lastStatus") != "DEPROVISIONING" {
-		return false
-	}
-	// A container that is told to stop may well exit with 0, but it has not done its work.
-	if code := task.String("stopCode"); code != "" && code != "EssentialContainerExited" {
-		return true
-	}
-	succeeded := false
-	for _, container := range task.Docs("containers") {
-		switch {
-		case !isEssential(definition, container.String("name")):
-		case container.Int("exitCode") != 0, container["exitCode"] == nil && hasEnded(task):
-			return true
-		default:
-			succeeded = true
-		}
-	}
-	return hasEnded(task) && !succeeded
-}
-
-func isEssential(definition awsutil.Doc, name string) bool {
-	// What the definition does not list was added by ECS, such as GuardDuty's agent.
-	return definition == nil || slices.ContainsFunc(definition.Docs("containerDefinitions"), func(container awsutil.Doc) bool {
-		return container.String("name") == name && container["essential"] != false
-	})
-}
+func hasEnded(task awsutil.Doc) bool { return awsutil.Typed[ending.Task](task).HasEnded() }
 
 // progress returns a line such as "1 pending, 2 running".
 func progress(tasks []awsutil.Doc) string {

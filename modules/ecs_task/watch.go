@@ -13,10 +13,8 @@ import (
 
 // watch follows the launched tasks until they have run, or completed, or one has failed.
 func (p *planner) watch(ctx context.Context) (err error) {
-	var (
-		definition     awsutil.Doc
-		definitionRead bool
-	)
+	var definition awsutil.Doc
+	var unreadable error
 	p.result.Rollout, err = rollout.Target{
 		Name: p.what,
 		Poll: p.patience(),
@@ -24,24 +22,24 @@ func (p *planner) watch(ctx context.Context) (err error) {
 			if err := p.refresh(ctx); err != nil {
 				return rollout.Verdict{}, err
 			}
-			verdict := judge(p.tasks, definition, p.WaitComplete)
-			// Only a seeming failure needs the definition: it tells which containers are essential, and where they log.
-			if verdict.State == rollout.Failed && !definitionRead {
-				definition, definitionRead = p.readDefinition(ctx), true
-				verdict = judge(p.tasks, definition, p.WaitComplete)
+			verdict, warnings := judge(p.tasks, definition, p.DecidingContainers, p.WaitComplete)
+			// Only an ending needs the definition: it tells which containers are essential, and where they log.
+			if definition == nil && unreadable == nil && (verdict.State == rollout.Failed || verdict.Finished != nil) {
+				definition, unreadable = p.readDefinition(ctx, verdict.State == rollout.Failed)
+				verdict, warnings = judge(p.tasks, definition, p.DecidingContainers, p.WaitComplete)
+			}
+			for _, warning := range warnings {
+				p.task.Warn("%s", warning)
 			}
 			return verdict, nil
 		},
-		Logs: func(ctx context.Context, failure rollout.FailedTask) ([]string, error) {
-			if definition == nil {
-				return nil, errors.New("the task definition could not be read")
+		Logs: func(ctx context.Context, ended rollout.FailedTask) ([]string, error) {
+			if unreadable != nil {
+				return nil, unreadable
 			}
-			return p.ecs.TaskLog(ctx, definition, failure)
+			return p.ecs.TaskLog(ctx, definition, ended)
 		},
 	}.Watch(ctx, p.task)
-	if p.result.Rollout != nil && p.result.Rollout.State == rollout.TimedOut {
-		return fmt.Errorf("%w (Timeout waiting for tasks to run)", err)
-	}
 	return err
 }
 
@@ -69,11 +67,15 @@ func (p *planner) refresh(ctx context.Context) error {
 	return err
 }
 
-// readDefinition never fails, so that a missing permission cannot hide how a task ended.
-func (p *planner) readDefinition(ctx context.Context) awsutil.Doc {
+// readDefinition's error is only for the log: a missing permission must not hide how a task ended.
+func (p *planner) readDefinition(ctx context.Context, seemsFailed bool) (awsutil.Doc, error) {
 	definition, _, err := p.ecs.FindTaskDefinition(ctx, p.tasks[0].String("taskDefinitionArn"))
-	if err != nil {
+	if err != nil && seemsFailed {
 		p.task.Warn("every container counts as essential, because the task definition cannot be read: %v", err)
 	}
-	return definition
+	if definition == nil {
+		return nil, errors.New("the task definition could not be read")
+	}
+	p.task.NoteVariables(definition)
+	return definition, nil
 }

@@ -104,3 +104,15 @@ func (o Options) Follow(plan *ansible.Plan, task *ansible.Task, target Target, r
 		return target.remark(cause)
 	})
 }
+
+// LongestProof is the longest life of a crashed task that its successor must outlive.
+const LongestProof = 2 * time.Minute
+
+// TimeToOutlive returns how long a task must stay up to have done better than one that crashed some time ago.
+// A crash long ago, or after a long life, says nothing about a task that has just started.
+func TimeToOutlive(lifetime, ago time.Duration) time.Duration {
+	if lifetime > LongestProof || ago > time.Hour {
+		return 0
+	}
+	return max(5*time.Second, lifetime*5/4+2*time.Second)
+}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/rollout"
 )
 
 // goal is what a rollout is to reach.
@@ -176,13 +178,9 @@ func isWanted(task swarm.Task, spec swarm.ServiceSpec, nodes map[string]swarm.No
 	return task.DesiredState != swarm.TaskStateRemove
 }
 
-// timeToOutlive returns how long a task must stay up to have done better than those that ended.
-// One that ended long ago, or after a long life, says nothing about a task that has just started.
 func timeToOutlive(ended []run, now time.Time) (proof time.Duration) {
 	for _, r := range ended {
-		if lifetime := r.lifetime(); lifetime <= longestProof && now.Sub(r.Status.Timestamp) < time.Hour {
-			proof = max(proof, defaultMonitor, lifetime*5/4+2*time.Second)
-		}
+		proof = max(proof, rollout.TimeToOutlive(r.lifetime(), now.Sub(r.Status.Timestamp)))
 	}
 	return proof
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/rollout"
 )
 
 // A kind of workload decides what counts as success. It is the first step of a verdict.
@@ -95,6 +97,6 @@ func wasStillRunning(previous []run) bool {
 		return false // It was stopped before others ran and ended.
 	}
 	return !slices.ContainsFunc(previous, func(r run) bool {
-		return r.exited() && r.before != swarm.TaskStateRunning && (r.endedWell("") || previous[i].CreatedAt.Sub(r.CreatedAt).Abs() < longestProof)
+		return r.exited() && r.before != swarm.TaskStateRunning && (r.endedWell("") || previous[i].CreatedAt.Sub(r.CreatedAt).Abs() < rollout.LongestProof)
 	})
 }

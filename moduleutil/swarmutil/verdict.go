@@ -15,8 +15,6 @@ import (
 const (
 	// settle is how long new tasks must stay up: one that exits at once is "running" for a moment.
 	settle = 600 * time.Millisecond
-	// longestProof is the longest life of a crashed task that its successor must outlive.
-	longestProof = 2 * time.Minute
 	// patience is how long a task may find no node: other tasks may be about to make room.
 	patience = 10 * time.Second
 )

@@ -40,7 +40,7 @@ func (p past) worked(spec swarm.ServiceSpec) bool {
 		case r.isRunning():
 			return p.now.Sub(r.up) >= timeToOutlive(failed, p.now)
 		case r.exited():
-			return didItsWork(r) || r.container != nil && !r.wasUnhealthy() && r.lifetime() > longestProof
+			return didItsWork(r) || r.container != nil && !r.wasUnhealthy() && r.lifetime() > rollout.LongestProof
 		}
 		return r.Status.State == swarm.TaskStateShutdown && len(failed) == 0 && r.Status.ContainerStatus != nil
 	})

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/rollout"
+)
+
+// ofDeployment are the settings that ECS keeps with each deployment.
+var ofDeployment = []string{
+	"taskDefinition", "networkConfiguration", "platformVersion", "capacityProviderStrategy",
+	"serviceConnectConfiguration", "volumeConfigurations", "vpcLatticeConfigurations",
+}
+
+// removals take out what a write added. UpdateService keeps what it is not sent, also inside deploymentConfiguration.
+var removals = awsutil.Doc{
+	"serviceConnectConfiguration": awsutil.Doc{"enabled": false},
+	"networkConfiguration":        awsutil.Doc{},
+	"deploymentConfiguration": awsutil.Doc{
+		"maximumPercent": 200, "minimumHealthyPercent": 100, "strategy": "ROLLING", "bakeTimeInMinutes": 0,
+		"alarms":                   awsutil.Doc{"alarmNames": []any{}, "enable": false, "rollback": false},
+		"deploymentCircuitBreaker": awsutil.Doc{"enable": false, "rollback": false},
+		"earlySuccessCriteria":     awsutil.Doc{"enable": false},
+	},
+}
+
+// wayBack is the update that undoes a failed rollout.
+type wayBack struct {
+	update awsutil.Doc
+	// none says why there is no such update.
+	none error
+	// needsCopy tells that the revision to go back to has been deregistered.
+	needsCopy bool
+}
+
+// planWayBack works the way back out before the deploy, and has the plan check it.
+func (p *planner) planWayBack(previous, change awsutil.Doc) *wayBack {
+	way := &wayBack{update: undo(previous, change, removals)}
+	if key := "deploymentConfiguration"; change[key] != nil {
+		way.update[key] = diff.Overlay(previous.Doc(key), undo(previous.Doc(key), change.Doc(key), removals.Doc(key)))
+	}
+	primary, good := primaryDeployment(previous), lastThatWorked(previous)
+	switch {
+	case primary != nil && good == nil:
+		way.none = rollout.NothingWorked
+	case good.String("id") != primary.String("id"): // An earlier run's rollout is still under way, or has failed.
+		differing := diff.Keys(good.Pick(ofDeployment...), primary.Pick(ofDeployment...))
+		maps.Copy(way.update, undo(good, diff.Overlay(good.Pick(differing...), primary.Pick(differing...)), removals))
+	}
+	if way.update["capacityProviderStrategy"] != nil {
+		way.update["forceNewDeployment"] = true
+	}
+	if way.none != nil && len(change) > 0 {
+		p.task.Warn("%s cannot be rolled back if this deploy fails: %v", p.what, way.none)
+	}
+	if way.none == nil && way.update["taskDefinition"] != nil {
+		p.Check(func(ctx context.Context) error { return p.checkRevision(ctx, way) })
+	}
+	return way
+}
+
+// undo returns the members that take change back.
+func undo(previous, change, removals awsutil.Doc) awsutil.Doc {
+	back := previous.Pick(slices.Collect(maps.Keys(change))...)
+	for key, value := range change {
+		_, isList := value.([]any)
+		switch {
+		case back[key] != nil && !diff.Equal(back[key], awsutil.Doc{}):
+		case isList:
+			back[key] = []any{}
+		case removals[key] != nil:
+			back[key] = removals[key]
+		}
+	}
+	return back
+}
+
+// lastThatWorked returns the newest deployment that ECS has completed, or is itself going back to.
+func lastThatWorked(service awsutil.Doc) awsutil.Doc {
+	listed := awsutil.Typed[serviceState](service).Deployments
+	for i, d := range listed {
+		isClassic := d.RolloutState == "" && (len(listed) == 1 || d.Status != "PRIMARY" && d.RunningCount > 0)
+		if d.RolloutState == "COMPLETED" || d.RolloutState == "IN_PROGRESS" && d.isRollback() || isClassic {
+			return service.Docs("deployments")[i]
+		}
+	}
+	return nil
+}
+
+// checkRevision never fails the task: a role that may not read the revision can still deploy.
+func (p *planner) checkRevision(ctx context.Context, way *wayBack) error {
+	name := awsutil.ShortName(way.update.String("taskDefinition"))
+	revision, _, err := p.ecs.FindTaskDefinition(ctx, way.update.String("taskDefinition"))
+	switch status := revision.String("status"); {
+	case err != nil:
+	case revision == nil:
+		way.none = rollout.NoWayBack("revision " + name + " has been deleted")
+		p.task.Warn("%s cannot be rolled back if this deploy fails: %v", p.what, way.none)
+	case status != "ACTIVE" && status != "":
+		way.needsCopy = true
+		p.task.Warn("revision %s is %s, and ECS cannot return to it: a rollback would register a copy of it and deploy that", name, status)
+	}
+	return nil
+}
+
+func (w *watcher) revert(ctx context.Context, way *wayBack) (func(context.Context) (rollout.Verdict, error), error) {
+	back, service := way.update, w.last.service
+	switch {
+	case service.Status != "ACTIVE":
+		return nil, errors.New("the service is gone")
+	case w.result.Rollout.State == rollout.RolledBack: // ECS is already putting back whatever belongs to a deployment.
+		back = back.Pick(append([]string{"deploymentConfiguration"}, alwaysUpdatable...)...)
+	case w.last.seen && service.primary().Id != w.goal.deployment.Id, service.primary().CreatedAt.After(w.goal.deployment.CreatedAt):
+		return nil, errors.New("someone else has deployed since, and their change is left alone")
+	case way.none != nil:
+		return nil, way.none
+	case len(back) == 0:
+		return nil, rollout.NothingReplaced
+	}
+	before := awsutil.Doc(diff.Overlay(w.result.Service, w.change))
+	if len(back) > 0 {
+		if err := w.sendBack(ctx, back, way.needsCopy); err != nil {
+			return nil, err
+		}
+	}
+	return (&watcher{planner: w.planner, previous: before, change: back}).observe, nil
+}
+
+// sendBack also copes with a revision that was deregistered after the check, or that the check could not read.
+func (w *watcher) sendBack(ctx context.Context, back awsutil.Doc, needsCopy bool) error {
+	if revision := back.String("taskDefinition"); needsCopy && revision != "" {
+		copied, err := w.ecs.RegisterCopy(ctx, revision)
+		if err != nil {
+			return fmt.Errorf("registering a copy of the inactive revision %s: %w", awsutil.ShortName(revision), err)
+		}
+		back = diff.Overlay(back, awsutil.Doc{"taskDefinition": copied})
+	}
+	reverted, err := w.sendUpdate(ctx, back)
+	if !needsCopy && back["taskDefinition"] != nil && (awsutil.Is(err, "ClientException", "inactive") || awsutil.Is(err, "InvalidParameterException", "inactive")) {
+		return w.sendBack(ctx, back, true)
+	}
+	if err == nil {
+		w.report(reverted)
+	}
+	return err
+}
