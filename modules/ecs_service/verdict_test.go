@@ -5,27 +5,32 @@ import (
 	"testing"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
+
 	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/awsutil/awstest"
+	"longshore.containers/moduleutil/ecsutil/ending"
 	"longshore.containers/moduleutil/moduletest"
 	"longshore.containers/moduleutil/rollout"
 )
 
 func TestJudge(t *testing.T) {
 	const (
-		old      = `{id: old, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2, taskDefinition: "web:1", updatedAt: "2026-01-01T11:00:00Z"}`
-		starting = `deployments: [{id: new, status: PRIMARY, rolloutState: IN_PROGRESS}]`
-		done     = `deployments: [{id: new, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2}]`
-		exited   = `{startedBy: new, lastStatus: STOPPED, stopCode: EssentialContainerExited, containers: [{name: proxy, exitCode: 143}, {name: app, exitCode: 3}]}`
-		noRoom   = `events: [{createdAt: "2026-01-01T12:00:01Z", message: "was unable to place a task: insufficient memory"}]`
+		old             = `{id: old, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2, taskDefinition: "web:1", updatedAt: "2026-01-01T11:00:00Z"}`
+		starting        = `deployments: [{id: new, status: PRIMARY, rolloutState: IN_PROGRESS}]`
+		done            = `deployments: [{id: new, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2}]`
+		exited          = `{startedBy: new, lastStatus: STOPPED, stopCode: EssentialContainerExited, containers: [{name: proxy, exitCode: 143}, {name: app, exitCode: 3}]}`
+		noRoom          = `events: [{createdAt: "2026-01-01T12:00:01Z", message: "was unable to place a task: insufficient memory"}]`
+		crashedAfter40s = `[{startedBy: new, stopCode: EssentialContainerExited, startedAt: "2026-01-01T11:59:00Z", stoppedAt: "2026-01-01T11:59:40Z"}]`
 	)
 	thrice := func(task string) string { return "[" + task + "," + task + "," + task + "]" }
 	for name, test := range map[string]struct {
-		service, stopped string
-		seen, taskSets   bool
-		oldCount         *int
-		after            time.Duration
-		want             rollout.State
-		cause            string
+		service, stopped    string
+		seen, ran, taskSets bool
+		oldCount            *int
+		after               time.Duration
+		want                rollout.State
+		cause               string
 	}{
 		"complete":             {service: done, want: rollout.Completed},
 		"zero tasks":           {service: `desiredCount: 0, runningCount: 0, deployments: [{id: new, status: PRIMARY, rolloutState: COMPLETED}]`, want: rollout.Completed},
@@ -52,32 +57,61 @@ func TestJudge(t *testing.T) {
 			service: `deployments: [{id: newer, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2, createdAt: "2026-01-01T12:00:09Z"}]`,
 			want:    rollout.Failed, cause: "another deployment replaced this one",
 		},
-		"one failure":          {service: starting, stopped: "[" + exited + "]", want: rollout.InProgress, cause: "exit code 3"},
-		"three failures":       {service: starting, stopped: thrice(exited), want: rollout.Failed, cause: "exit code 3; 3 tasks have failed"},
-		"three among hundreds": {service: `desiredCount: 200, ` + starting, stopped: thrice(exited), want: rollout.InProgress},
-		"another's failures":   {service: starting, stopped: thrice(`{startedBy: old, stopCode: EssentialContainerExited}`), want: rollout.InProgress},
-		"earlier failures":     {service: starting, stopped: thrice(`{startedBy: new, stopCode: TaskFailedToStart, stoppedAt: "2026-01-01T11:00:00Z"}`), want: rollout.InProgress},
-		"scaled in":            {service: starting, stopped: thrice(`{startedBy: new, stopCode: ServiceSchedulerInitiated}`), want: rollout.InProgress},
-		"tasks unreadable":     {service: `deployments: [{id: new, status: PRIMARY, rolloutState: IN_PROGRESS, failedTasks: 3}]`, want: rollout.Failed, cause: "3 tasks have failed"},
-		"no room yet":          {service: starting + "," + noRoom, stopped: `[]`, want: rollout.InProgress, cause: "no instance fits"},
-		"no room":              {service: starting + "," + noRoom, stopped: `[]`, after: 2 * time.Minute, want: rollout.Failed, cause: "no instance fits: was unable to place a task: insufficient memory"},
-		"room is being made":   {service: starting + "," + noRoom, stopped: `[{lastStatus: DEACTIVATING}]`, after: 2 * time.Minute, want: rollout.InProgress},
-		"steady task set":      {service: `taskSets: [{status: PRIMARY, stabilityStatus: STEADY_STATE, runningCount: 2}]`, taskSets: true, want: rollout.Completed},
-		"two task sets":        {service: `taskSets: [{status: PRIMARY, stabilityStatus: STEADY_STATE, runningCount: 2}, {}]`, taskSets: true, want: rollout.InProgress},
+		"one failure":                     {service: starting, stopped: "[" + exited + "]", want: rollout.InProgress, cause: "exit code 3"},
+		"three failures":                  {service: starting, stopped: thrice(exited), want: rollout.Failed, cause: "exit code 3; 3 tasks have failed"},
+		"three among hundreds":            {service: `desiredCount: 200, ` + starting, stopped: thrice(exited), want: rollout.InProgress},
+		"the breaker may have been reset": {service: starting, stopped: thrice(exited), ran: true, want: rollout.InProgress},
+		"the breaker allows more": {
+			service: `deploymentConfiguration: {deploymentCircuitBreaker: {thresholdConfiguration: {type: COUNT, value: 4}}}, ` + starting,
+			stopped: thrice(exited), want: rollout.InProgress,
+		},
+		"younger than a task that crashed": {service: done, stopped: crashedAfter40s, after: 45 * time.Second, want: rollout.InProgress},
+		"older than a task that crashed":   {service: done, stopped: crashedAfter40s, after: time.Minute, want: rollout.Completed},
+		"another's failures":               {service: starting, stopped: thrice(`{startedBy: old, stopCode: EssentialContainerExited}`), want: rollout.InProgress},
+		"earlier failures":                 {service: starting, stopped: thrice(`{startedBy: new, stopCode: TaskFailedToStart, stoppedAt: "2026-01-01T11:00:00Z"}`), want: rollout.InProgress},
+		"scaled in":                        {service: starting, stopped: thrice(`{startedBy: new, stopCode: ServiceSchedulerInitiated}`), want: rollout.InProgress},
+		"tasks unreadable":                 {service: `deployments: [{id: new, status: PRIMARY, rolloutState: IN_PROGRESS, failedTasks: 3}]`, want: rollout.Failed, cause: "3 tasks have failed"},
+		"no room yet":                      {service: starting + "," + noRoom, stopped: `[]`, want: rollout.InProgress, cause: "no instance fits"},
+		"no room":                          {service: starting + "," + noRoom, stopped: `[]`, after: 2 * time.Minute, want: rollout.Failed, cause: "no instance fits: was unable to place a task: insufficient memory"},
+		"room is being made":               {service: starting + "," + noRoom, stopped: `[{lastStatus: DEACTIVATING}]`, after: 2 * time.Minute, want: rollout.InProgress},
+		"steady task set":                  {service: `taskSets: [{status: PRIMARY, stabilityStatus: STEADY_STATE, runningCount: 2}]`, taskSets: true, want: rollout.Completed},
+		"two task sets":                    {service: `taskSets: [{status: PRIMARY, stabilityStatus: STEADY_STATE, runningCount: 2}, {}]`, taskSets: true, want: rollout.InProgress},
 	} {
 		t.Run(name, func(t *testing.T) {
 			noon := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
-			target := goal{deployment: awsutil.Doc{"id": "new", "createdAt": "2026-01-01T12:00:00Z"}, oldCount: test.oldCount, started: noon, since: noon}
+			target := goal{deployment: deployment{Id: "new", RolloutState: "IN_PROGRESS", CreatedAt: noon}, oldCount: test.oldCount, started: noon}
 			if test.taskSets {
-				target.deployment = nil
+				target.deployment = deployment{}
 			}
-			look := observation{now: noon.Add(test.after), seen: test.seen, service: service(t, `{deployments: []}`, "{"+test.service+"}")}
+			described := service(t, `{deployments: []}`, "{"+test.service+"}")
+			delete(described, "createdAt")
+			look := observation{now: noon.Add(test.after), seen: test.seen, ran: test.ran, upSince: noon, service: awsutil.Typed[serviceState](described)}
 			if test.stopped != "" {
-				look.stopped = append([]awsutil.Doc{}, awsutil.Doc{"tasks": moduletest.Parse(t, test.stopped)}.Docs("tasks")...)
+				look.stopped = awsutil.Typed[struct{ Tasks []ending.Task }](awsutil.Doc{"tasks": moduletest.Parse(t, test.stopped)}).Tasks
 			}
-			if got := target.judge(look); got.State != test.want || !strings.Contains(got.Cause, test.cause) {
+			if got, _ := target.judge(look); got.State != test.want || !strings.Contains(got.Cause, test.cause) {
 				t.Errorf("got %s %q, want %s %q", got.State, got.Cause, test.want, test.cause)
 			}
 		})
 	}
+}
+
+func TestPlannedTime(t *testing.T) {
+	for config, want := range map[string]time.Duration{
+		`{strategy: ROLLING, bakeTimeInMinutes: 0}`:                                                                  0,
+		`{strategy: BLUE_GREEN, bakeTimeInMinutes: 5}`:                                                               5 * time.Minute,
+		`{strategy: CANARY, bakeTimeInMinutes: 5}`:                                                                   15 * time.Minute,
+		`{strategy: LINEAR, bakeTimeInMinutes: 5}`:                                                                   59 * time.Minute,
+		`{strategy: LINEAR, bakeTimeInMinutes: 0, linearConfiguration: {stepPercent: 30, stepBakeTimeInMinutes: 2}}`: 6 * time.Minute,
+	} {
+		if got := awsutil.Typed[configuration](moduletest.Parse(t, config).(map[string]any)).planned(); got != want {
+			t.Errorf("%s: got %s, want %s", config, got, want)
+		}
+	}
+}
+
+func TestTheJudgeReadsWhatECSSends(t *testing.T) {
+	awstest.CheckFields[serviceState](t, schemas.Service)
+	awstest.CheckFields[ending.Task](t, schemas.Task)
+	awstest.CheckFields[ending.Definition](t, schemas.TaskDefinition)
 }

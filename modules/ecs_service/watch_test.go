@@ -145,8 +145,8 @@ func TestRollback(t *testing.T) {
 	})
 	t.Run("that fails says both things", func(t *testing.T) {
 		aws := crashing(t)
-		aws.On("UpdateService", written(t, starting), awstest.Refuse("InvalidParameterException", "TaskDefinition is inactive"))
-		moduletest.Run(t, module, web, deploy, rollback).WantFailure("exit code 3", "rolling back failed too", "inactive").Want("rollout.rollback", "failed")
+		aws.On("UpdateService", written(t, starting), awstest.Refuse("InvalidParameterException", "no such subnet"))
+		moduletest.Run(t, module, web, deploy, rollback).WantFailure("exit code 3", "rolling back failed too", "no such subnet").Want("rollout.rollback", "failed")
 	})
 	t.Run("of a new service has nothing to return to", func(t *testing.T) {
 		aws := crashing(t)

@@ -81,6 +81,7 @@ func TestFailuresToPlaceFailTheTask(t *testing.T) {
 
 func TestWaitsThroughAStaleReadToTheEnd(t *testing.T) {
 	aws := launching(t)
+	aws.On("GetLogEvents", aws.YAML(`{events: [{message: migrated}]}`))
 	aws.On("DescribeTasks", aws.YAML(unknown), showing(aws, `lastStatus: RUNNING`), showing(aws, exited(0, 143)))
 	result := moduletest.Run(t, module, run, complete).WantChanged()
 	result.Want("[rollout.state,task.0.lastStatus,containers.#.exit_code]", `[completed, STOPPED, [143, 0]]`)
@@ -153,4 +154,13 @@ func TestBadInput(t *testing.T) {
 	moduletest.Run(t, module, run, `{overrides: {containerOverrides: [{comand: [x]}]}}`).WantFailure("overrides.containerOverrides[0].comand")
 	moduletest.Run(t, module, start, `{container_instances: []}`).WantFailure("container_instances must not be empty")
 	moduletest.Run(t, module, stop, `{task: ""}`).WantFailure("task must not be empty")
+}
+
+func TestASuccessComesWithItsExitCodeAndLog(t *testing.T) {
+	aws := launching(t)
+	aws.On("DescribeTasks", showing(aws, exited(0, 3)))
+	aws.On("GetLogEvents", aws.YAML(`{events: [{message: migrated}]}`))
+	moduletest.Run(t, module, run, complete).WantChanged().Want("[rollout.exit_code,rollout.logs]", `[0, [migrated]]`)
+	moduletest.Run(t, module, run, complete, `{deciding_containers: [sidecar]}`).WantFailure("container sidecar ended with exit code 3")
+	moduletest.Run(t, module, run, complete, `{deciding_containers: [jbo]}`).WantFailure("deciding_containers names container jbo").Want("changed", "false")
 }

@@ -44,7 +44,7 @@ func TestJudge(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			seen := awsutil.Doc{"tasks": moduletest.Parse(t, `[`+c.tasks+`]`), "definition": moduletest.Parse(t, definition)}
 			for untilEnded, want := range map[bool]rollout.State{false: c.running, true: c.untilEnded} {
-				got := judge(seen.Docs("tasks"), seen.Doc("definition"), untilEnded)
+				got, _ := judge(seen.Docs("tasks"), seen.Doc("definition"), nil, untilEnded)
 				if got.State != want || !strings.Contains(got.Cause, c.cause) {
 					t.Errorf("untilEnded=%t: got %+v, want %s with %q", untilEnded, got, want, c.cause)
 				}
@@ -62,6 +62,43 @@ func TestJudgeLaunch(t *testing.T) {
 	} {
 		if got := judgeLaunch(moduletest.Parse(t, reply).(map[string]any), 2); got.Cause != cause || (got.State == rollout.Failed) != (cause != "") {
 			t.Errorf("%s: got %+v, want %q", reply, got, cause)
+		}
+	}
+}
+
+func TestWhichContainerDecides(t *testing.T) {
+	const (
+		both       = `{containerDefinitions: [{name: init, essential: false}, {name: app, dependsOn: [{containerName: init}]}, {name: proxy}]}`
+		overridden = `overrides: {containerOverrides: [{name: proxy}, {name: app, command: [migrate]}]}, `
+	)
+	codes := func(app, proxy string) string {
+		return `containers: [{name: agent, exitCode: 2}, {name: proxy, ` + proxy + `}, {name: app, ` + app + `}, {name: init, exitCode: 0}]`
+	}
+	for name, c := range map[string]struct {
+		task, named string
+		want        rollout.State
+		container   string
+		warnings    int
+	}{
+		"a stopped sidecar":            {codes(`exitCode: 0`, `exitCode: 143`), "", rollout.Completed, "app", 1},
+		"a sidecar out of memory":      {codes(`exitCode: 0`, `exitCode: 137, reason: OutOfMemoryError`), "", rollout.Failed, "proxy", 0},
+		"a crashed sidecar":            {codes(`exitCode: 0`, `exitCode: 1`), "", rollout.Failed, "proxy", 0},
+		"both stopped":                 {codes(`exitCode: 137`, `exitCode: 143`), "", rollout.Failed, "proxy", 0},
+		"the app fails":                {codes(`exitCode: 3`, `exitCode: 143`), "", rollout.Failed, "app", 0},
+		"an override decides":          {overridden + codes(`exitCode: 0`, `exitCode: 143`), "", rollout.Completed, "app", 0},
+		"an override is killed":        {overridden + codes(`exitCode: 137`, `exitCode: 0`), "", rollout.Failed, "app", 0},
+		"killed for a sidecar's crash": {overridden + codes(`exitCode: 143`, `exitCode: 1`), "", rollout.Failed, "proxy", 0},
+		"the user's choice wins":       {overridden + codes(`exitCode: 3`, `exitCode: 0`), "proxy", rollout.Completed, "proxy", 1},
+		"what it needs has failed":     {`containers: [{name: app, reason: not started}, {name: init, exitCode: 1}]`, "", rollout.Failed, "init", 0},
+	} {
+		seen := awsutil.Doc{"tasks": moduletest.Parse(t, `[{lastStatus: STOPPED, `+c.task+`}]`), "definition": moduletest.Parse(t, both)}
+		got, warnings := judge(seen.Docs("tasks"), seen.Doc("definition"), strings.Fields(c.named), true)
+		decider := got.Finished
+		if len(got.FailedTasks) > 0 {
+			decider = &got.FailedTasks[0]
+		}
+		if got.State != c.want || decider.Container != c.container || len(warnings) != c.warnings {
+			t.Errorf("%s: got %s by %s with %q", name, got.State, decider.Container, warnings)
 		}
 	}
 }

@@ -26,12 +26,12 @@ func (c Client) CheckCluster(task *ansible.Task, cluster string) func(context.Co
 	})
 }
 
-// CheckTaskDefinition returns a check that a revision is active, or will be by now, and has the containers that overrides name.
-func (c Client) CheckTaskDefinition(task *ansible.Task, reference string, overrides awsutil.Doc) func(context.Context) error {
+// CheckTaskDefinition returns a check that a revision is active, or will be by now, and has the containers that overrides and deciding name.
+func (c Client) CheckTaskDefinition(task *ansible.Task, reference string, overrides awsutil.Doc, deciding ...string) func(context.Context) error {
 	const kind = "ECS task definition"
 	return func(ctx context.Context) error {
 		if awsutil.PredictedRevision(task, FamilyName(reference), reference) != "" {
-			return checkOverrides(task, reference, overrides, strings.Fields(task.Predicted(containersOf(reference))))
+			return checkContainers(task, reference, overrides, deciding, strings.Fields(task.Predicted(containersOf(reference))))
 		}
 		var definition awsutil.Doc
 		err := awsutil.Need(task, kind+" "+reference, func(ctx context.Context) (unmet, err error) {
@@ -42,7 +42,7 @@ func (c Client) CheckTaskDefinition(task *ansible.Task, reference string, overri
 			return err
 		}
 		awsutil.NoteSecrets(task, definition)
-		return errors.Join(err, checkOverrides(task, reference, overrides, containerNames(definition)))
+		return errors.Join(err, checkContainers(task, reference, overrides, deciding, containerNames(definition)))
 	}
 }
 
@@ -61,14 +61,21 @@ func containerNames(definition awsutil.Doc) []string {
 	return names
 }
 
-func checkOverrides(task *ansible.Task, reference string, overrides awsutil.Doc, containers []string) error {
+func checkContainers(task *ansible.Task, reference string, overrides awsutil.Doc, deciding, containers []string) error {
 	var faults []error
-	for i, override := range overrides.Docs("containerOverrides") {
-		name := override.String("name")
-		if name != "" && !slices.Contains(containers, name) {
-			faults = append(faults, task.Unmet(fmt.Errorf("overrides.containerOverrides[%d] names container %s, but ECS task definition %s has only: %s",
-				i, name, reference, strings.Join(containers, ", "))))
+	check := func(option, name string) {
+		if !slices.Contains(containers, name) {
+			faults = append(faults, task.Unmet(fmt.Errorf("%s names container %s, but ECS task definition %s has only: %s",
+				option, name, reference, strings.Join(containers, ", "))))
 		}
+	}
+	for i, override := range overrides.Docs("containerOverrides") {
+		if name := override.String("name"); name != "" {
+			check(fmt.Sprintf("overrides.containerOverrides[%d]", i), name)
+		}
+	}
+	for _, name := range deciding {
+		check("deciding_containers", name)
 	}
 	return errors.Join(faults...)
 }

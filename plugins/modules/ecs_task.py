@@ -15,7 +15,7 @@ author:
 description:
   - Run, start or stop Amazon ECS tasks, and wait for their outcome.
   - C(run) and C(start) launch new tasks every time, so they always report a change. Whatever ECS lists as a failure to launch fails the task. C(stop) changes nothing if the task is already stopped or stopping.
-  - 'With C(wait_complete) it suits one-off jobs such as database migrations: a failure names its cause, and C(rollout) holds the end of the container''s log. A wait that fails or times out stops no task.'
+  - 'With C(wait_complete) it suits one-off jobs such as database migrations: a failure names its cause, and C(rollout) holds the end of the container''s log, as it does after a success. A wait that fails or times out stops no task.'
 module: ecs_task
 options:
   access_key:
@@ -72,6 +72,11 @@ options:
     description:
       - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
     type: bool
+  deciding_containers:
+    description:
+      - Containers whose exit codes decide a wait. Omitted, they are those whose C(command) is overridden, or else the essential ones; of those, one that ECS stopped after another's success only draws a warning.
+    elements: str
+    type: list
   enable_execute_command:
     default: false
     description:
@@ -229,7 +234,7 @@ options:
   wait_complete:
     default: false
     description:
-      - Whether to wait until the tasks have ended. The task fails if an essential container exits with a code other than 0, or if something stops a task before it is done.
+      - Whether to wait until the tasks have ended. The task fails if a deciding container exits with a code other than 0, or if something stops a task before it is done.
     type: bool
   wait_timeout:
     default: 600
@@ -310,6 +315,10 @@ rollout:
       elements: str
       returned: success
       type: list
+    exit_code:
+      description: The exit code of a job or one-off task that succeeded.
+      returned: when a job or one-off task succeeded
+      type: int
     failed_tasks:
       contains:
         container:
@@ -333,7 +342,7 @@ rollout:
       returned: success
       type: list
     logs:
-      description: The last lines that the newest failed container logged.
+      description: The last lines that the newest failed container logged, or else a job or one-off task that succeeded.
       elements: str
       returned: success
       type: list
@@ -385,6 +394,7 @@ def main() -> None:
             "propagate_tags": {'choices': ['TASK_DEFINITION', 'NONE'], 'type': 'str'},
             "wait": {'default': False, 'type': 'bool'},
             "wait_complete": {'default': False, 'type': 'bool'},
+            "deciding_containers": {'elements': 'str', 'type': 'list'},
             "wait_timeout": {'default': 600, 'type': 'int'},
             "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},

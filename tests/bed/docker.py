@@ -204,8 +204,12 @@ def registries(host):
 
 
 @contextmanager
-def swarm(*flags, release=None):
-    """A swarm of one manager, with the registries and their images."""
+def swarm(*flags, release=None, history=100):
+    """A swarm of one manager, with the registries and their images.
+
+    Docker keeps a history of 5 tasks for each replica. It can crash if a service is removed just as it trims that, so ours is longer.
+    """
     with engine(*flags, release=release) as manager, registries(manager):
-        manager.call("POST", "/swarm/init", {"ListenAddr": "127.0.0.1:2377", "AdvertiseAddr": "127.0.0.1"})
+        spec = {"Orchestration": {"TaskHistoryRetentionLimit": history}}
+        manager.call("POST", "/swarm/init", {"ListenAddr": "127.0.0.1:2377", "AdvertiseAddr": "127.0.0.1", "Spec": spec})
         yield manager

@@ -79,7 +79,9 @@ func read(t Task, d Definition, chosen []string) (e Ending) {
 		deciders = t.containers(func(name string) bool { return slices.Contains(chosen, name) })
 	}
 	// Once one essential container has ended, ECS stops the others.
-	isSidecar := func(c container) bool { return len(chosen) == 0 && c.wasStopped() && slices.ContainsFunc(essential, container.succeeded) }
+	isSidecar := func(c container) bool {
+		return len(chosen) == 0 && c.wasStopped() && slices.ContainsFunc(essential, container.succeeded)
+	}
 	unsuccessful := slices.DeleteFunc(slices.Clone(deciders), func(c container) bool { return c.succeeded() || isSidecar(c) })
 	// A container that is told to stop may well exit with 0, but it has not done its work.
 	e.Failed = t.wasInterrupted() || len(unsuccessful) > 0 || len(deciders) < max(len(chosen), 1)
@@ -126,7 +128,9 @@ func (t Task) containers(keep func(name string) bool) []container {
 	return slices.DeleteFunc(slices.Clone(t.Containers), func(c container) bool { return !keep(c.Name) })
 }
 
-func (t Task) wasInterrupted() bool { return t.StopCode != "" && t.StopCode != "EssentialContainerExited" }
+func (t Task) wasInterrupted() bool {
+	return t.StopCode != "" && t.StopCode != "EssentialContainerExited"
+}
 
 // IsDecided reports whether a failure is certain, which it is as soon as the
 // containers are down, while ECS is still releasing the network interface.
