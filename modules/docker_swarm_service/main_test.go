@@ -83,7 +83,7 @@ func TestUnreadableLogsDoNotHideTheCause(t *testing.T) {
 	engine.On("GET /tasks/t1/logs", "501 the logging driver does not support reading")
 	result := moduletest.Run(t, module, engine.Args, web, `{wait: true}`).WantFailure("exit code 3")
 	result.Want("swarm_service", "null")
-	result.Want("rollout.logs_error", `"Error response from daemon: the logging driver does not support reading"`)
+	result.Want("rollout.logs_error", `"the logging driver does not support reading"`)
 }
 
 func TestOptionsOfNewerEngines(t *testing.T) {

@@ -157,7 +157,7 @@ func (w *watcher) readDefinition(ctx context.Context) (err error) {
 	if w.definition == nil {
 		w.definition, _, err = w.ecs.FindTaskDefinition(ctx, w.goal.deployment.TaskDefinition)
 		w.last.definition = awsutil.Typed[ending.Definition](w.definition)
-		w.task.NoteVariables(w.definition)
+		awsutil.NoteSecrets(w.task, w.definition)
 	}
 	return err
 }

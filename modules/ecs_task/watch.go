@@ -75,6 +75,6 @@ func (p *planner) readDefinition(ctx context.Context, seemsFailed bool) (awsutil
 	if definition == nil {
 		return nil, errors.New("the task definition could not be read")
 	}
-	p.task.NoteVariables(definition)
+	awsutil.NoteSecrets(p.task, definition)
 	return definition, nil
 }

@@ -70,7 +70,10 @@ func (t *Task) payload(plan *Plan, failure error) Payload {
 
 // safeInFailure keeps the values whose fields have the tag failure:"keep". A map declares nothing, and stays.
 func safeInFailure(values map[string]any, result any) map[string]any {
-	declared := reflect.Indirect(reflect.ValueOf(result))
+	declared := reflect.ValueOf(result)
+	for declared.Kind() == reflect.Pointer {
+		declared = declared.Elem()
+	}
 	if declared.Kind() != reflect.Struct {
 		return values
 	}

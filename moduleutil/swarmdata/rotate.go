@@ -86,7 +86,16 @@ func (p *planner) planTrial(ctx context.Context, old object, wanted swarm.Secret
 	if err != nil || len(users) == 0 {
 		return err
 	}
-	jobs := slices.DeleteFunc(slices.Clone(users), func(user swarm.Service) bool { return !swarmutil.IsJob(user.Spec) })
+	var jobs []swarm.Service
+	for _, user := range users {
+		finished, err := swarmutil.IsFinishedWork(ctx, p.engine, p.task, user)
+		if err != nil {
+			return err
+		}
+		if finished {
+			jobs = append(jobs, user)
+		}
+	}
 	if len(jobs) > 0 {
 		p.plan.Refuse(p.task.Unmet(fmt.Errorf("replacing %s %s would run the job in %s again; remove the job first, or use rolling_versions", p.Kind, p.Name, names(jobs))))
 	}

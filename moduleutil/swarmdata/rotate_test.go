@@ -50,7 +50,7 @@ func newModel(t *testing.T) *model {
 	m := &model{t: t, configs: map[string]object{"old": old}, services: map[string]*swarm.Service{}}
 	for _, name := range []string{"a", "b"} {
 		service := &swarm.Service{ID: name}
-		service.Spec.Name, service.Spec.Mode.Replicated = name, &swarm.ReplicatedService{Replicas: new(uint64(0))}
+		service.Spec.Name, service.Spec.Mode.Replicated = name, &swarm.ReplicatedService{Replicas: new(uint64(1))}
 		service.Spec.TaskTemplate.ContainerSpec = &swarm.ContainerSpec{
 			Configs:    []*swarm.ConfigReference{{ConfigID: "old", ConfigName: "pw"}},
 			Privileges: &swarm.Privileges{CredentialSpec: &swarm.CredentialSpec{Config: "old"}},
@@ -101,6 +101,8 @@ func (m *model) answer(r *http.Request) (reply any, refusal string) {
 		return []*swarm.Service{m.services["a"], m.services["b"]}, ""
 	case call == "GET services":
 		return m.services[id], ""
+	case call == "GET tasks":
+		return m.tasks(r.URL.Query().Get("filters")), ""
 	case call == "POST services":
 		service := m.services[id]
 		service.PreviousSpec, service.Spec, service.UpdateStatus = new(service.Spec), swarm.ServiceSpec{}, nil
@@ -111,6 +113,21 @@ func (m *model) answer(r *http.Request) (reply any, refusal string) {
 		}
 	}
 	return nil, ""
+}
+
+// tasks gives a service one task, which fails with bad content.
+func (m *model) tasks(filter string) (tasks []swarm.Task) {
+	for id, service := range m.services {
+		task := swarm.Task{ID: id + m.usedBy(service), ServiceID: id, Slot: 1, Spec: service.Spec.TaskTemplate}
+		task.DesiredState, task.Status.State = swarm.TaskStateRunning, swarm.TaskStateRunning
+		if service.UpdateStatus != nil {
+			task.DesiredState, task.Status.State = swarm.TaskStateShutdown, swarm.TaskStateFailed
+		}
+		if strings.Contains(filter, `"`+id+`"`) {
+			tasks = append(tasks, task)
+		}
+	}
+	return tasks
 }
 
 func (m *model) create(r *http.Request) (reply any, refusal string) {

@@ -10,6 +10,7 @@ import (
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/dockerutil"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -25,6 +26,16 @@ func (c *Change) wayBack() (swarm.ServiceSpec, error) {
 		return c.past().beforeOpenRollout()
 	}
 	return c.past().lastThatWorked()
+}
+
+// IsFinishedWork reports whether any write to a service's tasks would run a job or one-shot service again.
+func IsFinishedWork(ctx context.Context, engine *dockerutil.Client, task *ansible.Task, service swarm.Service) (bool, error) {
+	if IsJob(service.Spec) || kindIfItEnds(service.Spec) != oneShot {
+		return IsJob(service.Spec), nil
+	}
+	tasks, err := listTasks(ctx, engine, service.ID)
+	change := &Change{Current: &service, watched: watched{history: newHistory(ctx, engine, task, tasks)}}
+	return change.past().isFinishedWork(service.Spec), err
 }
 
 // CheckWayBack warns, before the deploy, of each service that a rollback could not put back.

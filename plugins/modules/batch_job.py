@@ -256,6 +256,10 @@ rollout:
       elements: str
       returned: success
       type: list
+    exit_code:
+      description: The exit code of a job or one-off task that succeeded.
+      returned: when a job or one-off task succeeded
+      type: int
     failed_tasks:
       contains:
         container:
@@ -279,7 +283,7 @@ rollout:
       returned: success
       type: list
     logs:
-      description: The last lines that the newest failed container logged.
+      description: The last lines that the newest failed container logged, or else a job or one-off task that succeeded.
       elements: str
       returned: success
       type: list

@@ -98,7 +98,7 @@ options:
       - rollback
     default: leave
     description:
-      - 'What to do when the rollout fails. C(rollback) implies C(wait): it puts the previous version back, waits for that, and still fails the task.'
+      - 'What to do when the rollout fails. C(rollback) implies C(wait): it puts back the last version known to have worked, waits for that, and still fails the task.'
     type: str
   prune:
     default: false
@@ -154,7 +154,7 @@ options:
     type: bool
   wait_timeout:
     description:
-      - Seconds to wait at most; 600 when omitted.
+      - 'Seconds to wait at most. Omitted, it is 600 plus the time that the rollout is planned to take: bake times and steps on ECS, C(delay) and C(monitor) on Swarm.'
     type: int
   with_registry_auth:
     default: false
@@ -209,6 +209,10 @@ rollout:
       elements: str
       returned: success
       type: list
+    exit_code:
+      description: The exit code of a job or one-off task that succeeded.
+      returned: when a job or one-off task succeeded
+      type: int
     failed_tasks:
       contains:
         container:
@@ -232,7 +236,7 @@ rollout:
       returned: success
       type: list
     logs:
-      description: The last lines that the newest failed container logged.
+      description: The last lines that the newest failed container logged, or else a job or one-off task that succeeded.
       elements: str
       returned: success
       type: list
