@@ -3,6 +3,7 @@ package ansible
 import (
 	"cmp"
 	"encoding/base64"
+	"encoding/json"
 	"net/url"
 	"regexp"
 	"slices"
@@ -79,7 +80,8 @@ func replacerOf(forms []string) *strings.Replacer {
 // quotings returns text as a message may quote it: as it is, or escaped by Go, Python or JSON.
 func quotings(text string) []string {
 	spellings := []string{text}
-	for _, quoted := range []string{strconv.Quote(text), pyvalue.Repr(text), pyvalue.JSON(text)} {
+	sent, _ := json.Marshal(text) // As in a request to the engine, with <, > and & escaped.
+	for _, quoted := range []string{strconv.Quote(text), pyvalue.Repr(text), pyvalue.JSON(text), string(sent)} {
 		spellings = append(spellings, quoted[1:len(quoted)-1])
 	}
 	return spellings
