@@ -58,6 +58,9 @@ type Connection struct {
 	ListActions bool `arg:"debug_botocore_endpoint_logs" default:"false" env:"ANSIBLE_DEBUG_BOTOCORE_LOGS"`
 }
 
+// ModuleFamily names the action group and the doc fragment of the modules that embed these options.
+func (Connection) ModuleFamily() string { return "aws" }
+
 // Place tells one account and region from another, as far as the options do.
 func (c Connection) Place() string {
 	return strings.Join([]string{c.Region, c.EndpointURL, c.Profile, c.AccessKey}, " ")

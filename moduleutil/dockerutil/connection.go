@@ -59,6 +59,9 @@ type Connection struct {
 	Debug bool `arg:"debug" default:"false"`
 }
 
+// ModuleFamily names the action group and the doc fragment of the modules that embed these options.
+func (Connection) ModuleFamily() string { return "docker" }
+
 // Rules are the checks between the connection options.
 func (Connection) Rules() argspec.Rules {
 	return argspec.Rules{RequiredTogether: [][]string{{"client_cert", "client_key"}}}

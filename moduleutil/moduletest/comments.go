@@ -111,10 +111,11 @@ func (c *comments) returns(owner reflect.Type) []returnDoc {
 			continue
 		}
 		doc := returnDoc{
-			name:        name,
-			description: c.ofField(owner, field.Name),
-			returned:    cmp.Or(field.Tag.Get("returned"), "success"),
-			kind:        cmp.Or(argspec.Type(field.Tag.Get("type")), argspec.TypeOf(field.Type)),
+			name:          name,
+			description:   c.ofField(owner, field.Name),
+			returned:      cmp.Or(field.Tag.Get("returned"), "success"),
+			keptOnFailure: field.Tag.Get("failure") == "keep",
+			kind:          cmp.Or(argspec.Type(field.Tag.Get("type")), argspec.TypeOf(field.Type)),
 		}
 		if doc.kind == argspec.List {
 			doc.elements = argspec.TypeOf(inner)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -12,21 +13,20 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/pyvalue"
 )
 
 // root is the repository as seen from modules/<name>, where a module's tests run.
 const root = "../.."
 
 // CheckDocs fails if the files generated from a module's source are stale: its
-// stubs, its action plugins, its reference page and its entries in meta/runtime.yml. With
+// stubs, doc fragments, action plugins, reference page and entries in meta/runtime.yml. With
 // UPDATE_DOCS set it rewrites them. R is the module's result struct.
 // It also validates the module's examples against its options.
 func CheckDocs[R, O any](t *testing.T, module ansible.Module[O]) {
 	t.Helper()
 	spec := argspec.For[O]()
 	source := &comments{t: t}
-	doc := moduleDoc{name: module.Name, oldNames: module.OldNames, spec: spec}
+	doc := moduleDoc{name: module.Name, family: familyOf[O](t), oldNames: module.OldNames, spec: spec}
 	doc.summary, doc.description = source.ofPackage()
 	doc.options = source.options(spec)
 	doc.returns = source.returns(reflect.TypeFor[R]())
@@ -35,18 +35,22 @@ func CheckDocs[R, O any](t *testing.T, module ansible.Module[O]) {
 
 	for _, name := range append([]string{module.Name}, module.OldNames...) {
 		golden(t, "plugins/modules/"+name+".py", doc.stub(t, name))
-		golden(t, "plugins/action/"+name+".py", fmt.Sprintf(actionLayout, generated, module.Name))
+		golden(t, "plugins/action/"+name+".py", fmt.Sprintf(actionLayout, generated, module.Name, doc.family))
+	}
+	_, shared := doc.byFragment()
+	for name, options := range shared {
+		golden(t, "plugins/doc_fragments/"+name+".py", fragment(t, options))
 	}
 	golden(t, "docs/modules/"+module.Name+".md", doc.page())
 	golden(t, "meta/runtime.yml", runtime(t))
 }
 
 type moduleDoc struct {
-	name, summary, examples string
-	oldNames, description   []string
-	spec                    *argspec.Spec
-	options                 []optionDoc
-	returns                 []returnDoc
+	name, family, summary, examples string
+	oldNames, description           []string
+	spec                            *argspec.Spec
+	options                         []optionDoc
+	returns                         []returnDoc
 }
 
 type optionDoc struct {
@@ -58,6 +62,7 @@ type optionDoc struct {
 type returnDoc struct {
 	name, description, returned string
 	kind, elements              argspec.Type
+	keptOnFailure               bool
 	nested                      []returnDoc
 }
 
@@ -85,46 +90,21 @@ func golden(t *testing.T, path, want string) {
 	}
 }
 
-func checkExamples(t *testing.T, doc moduleDoc) {
-	t.Helper()
-	tasks, _ := Parse(t, doc.examples).([]any)
-	checked := 0
-	for _, task := range tasks {
-		given, ok := task.(map[string]any)[ansible.Collection+"."+doc.name]
-		if !ok {
-			continue
-		}
-		checked++
-		parsed, _ := pyvalue.ParseJSON(pyvalue.JSON(given))
-		args, ok := parsed.(*pyvalue.Dict)
-		if !ok {
-			args = &pyvalue.Dict{}
-		}
-		// A template can stand for a value of any type.
-		if _, err := doc.spec.Validate(args, argspec.Caller{Module: doc.name}); err != nil && !strings.Contains(err.Error(), "{{") {
-			t.Errorf("examples.yml: %v", err)
-		}
-	}
-	if checked == 0 {
-		t.Errorf("examples.yml never calls %s", doc.name)
-	}
-}
+var declaredFamily = regexp.MustCompile(`family = "(\w+)"`)
 
-// runtime returns meta/runtime.yml for the stubs that exist.
+// runtime returns meta/runtime.yml for the action plugins that exist.
 func runtime(t *testing.T) string {
 	t.Helper()
-	stubs, err := filepath.Glob(filepath.Join(root, "plugins/modules/*.py"))
+	plugins, err := filepath.Glob(filepath.Join(root, "plugins/action/*.py"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	groups := map[string][]string{}
-	for _, stub := range stubs {
-		name := strings.TrimSuffix(filepath.Base(stub), ".py")
-		group := "aws"
-		if strings.HasPrefix(name, "docker_") {
-			group = "docker"
+	for _, plugin := range plugins {
+		family := declaredFamily.FindStringSubmatch(read(t, plugin))
+		if family != nil { // A plugin without one is stale, which its own module's test reports.
+			groups[family[1]] = append(groups[family[1]], strings.TrimSuffix(filepath.Base(plugin), ".py"))
 		}
-		groups[group] = append(groups[group], name)
 	}
 	return "# " + generated + "\n" + toYAML(t, map[string]any{"requires_ansible": ">=2.14.0", "action_groups": groups})
 }

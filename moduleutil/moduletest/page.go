@@ -57,9 +57,17 @@ func writeOptions(out *strings.Builder, prefix string, options []optionDoc) {
 	}
 }
 
+// when says when a value is returned.
+func (r returnDoc) when() string {
+	if r.keptOnFailure {
+		return r.returned + "; a failure keeps it"
+	}
+	return r.returned
+}
+
 func writeReturns(out *strings.Builder, prefix string, returns []returnDoc) {
 	for _, value := range returns {
-		fmt.Fprintf(out, "| `%s%s` | %s | %s | %s |\n", prefix, value.name, typeName(value.kind, value.elements), value.returned, value.description)
+		fmt.Fprintf(out, "| `%s%s` | %s | %s | %s |\n", prefix, value.name, typeName(value.kind, value.elements), value.when(), value.description)
 		writeReturns(out, prefix+value.name+".", value.nested)
 	}
 }

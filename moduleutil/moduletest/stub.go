@@ -2,12 +2,15 @@ package moduletest
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/argspec"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/pyvalue"
@@ -21,6 +24,7 @@ from ..plugin_utils.action import BinaryAction
 
 class ActionModule(BinaryAction):
     module = %q
+    family = %q
 
 
 def main() -> None:
@@ -71,12 +75,18 @@ func (d moduleDoc) stub(t *testing.T, name string) string {
 		description[i] = ansibleMarkup(description[i])
 	}
 	full := func(text string) map[string]string { return map[string]string{"description": text, "support": "full"} }
+	own, shared := d.byFragment()
+	var fragments []string
+	for _, name := range slices.Sorted(maps.Keys(shared)) {
+		fragments = append(fragments, ansible.Collection+"."+name)
+	}
 	documentation := map[string]any{
-		"module":            name,
-		"short_description": strings.TrimSuffix(d.summary, "."),
-		"description":       description,
-		"author":            []string{"Longshore contributors"},
-		"options":           optionsYAML(d.options),
+		"module":                         name,
+		"short_description":              strings.TrimSuffix(d.summary, "."),
+		"description":                    description,
+		"author":                         []string{"Longshore contributors"},
+		"options":                        optionsYAML(own),
+		"extends_documentation_fragment": fragments,
 		"attributes": map[string]any{
 			"check_mode": full("Predicts the result and changes nothing."),
 			"diff_mode":  full("Shows the fields that change."),
@@ -145,7 +155,7 @@ func optionsYAML(options []optionDoc) map[string]any {
 func returnsYAML(returns []returnDoc) map[string]any {
 	entries := map[string]any{}
 	for _, value := range returns {
-		entry := map[string]any{"description": ansibleMarkup(value.description), "returned": value.returned, "type": value.kind}
+		entry := map[string]any{"description": ansibleMarkup(value.description), "returned": value.when(), "type": value.kind}
 		if value.elements != "" {
 			entry["elements"] = value.elements
 		}

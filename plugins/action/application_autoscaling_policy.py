@@ -4,6 +4,7 @@ from ..plugin_utils.action import BinaryAction
 
 class ActionModule(BinaryAction):
     module = "application_autoscaling_policy"
+    family = "aws"
 
 
 def main() -> None:

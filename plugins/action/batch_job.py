@@ -4,6 +4,7 @@ from ..plugin_utils.action import BinaryAction
 
 class ActionModule(BinaryAction):
     module = "batch_job"
+    family = "aws"
 
 
 def main() -> None:

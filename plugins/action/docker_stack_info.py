@@ -4,6 +4,7 @@ from ..plugin_utils.action import BinaryAction
 
 class ActionModule(BinaryAction):
     module = "docker_stack_info"
+    family = "docker"
 
 
 def main() -> None:

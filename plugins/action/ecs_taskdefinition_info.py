@@ -4,6 +4,7 @@ from ..plugin_utils.action import BinaryAction
 
 class ActionModule(BinaryAction):
     module = "ecs_taskdefinition_info"
+    family = "aws"
 
 
 def main() -> None:

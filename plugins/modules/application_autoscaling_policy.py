@@ -17,36 +17,10 @@ description:
   - It does step scaling and target tracking, on predefined and custom metrics. The configurations take the keys of PutScalingPolicy; an unknown key is an error.
   - 'A resource''s first policy registers it as a scalable target, with the tag C(longshore:managed) set to C(true). With C(state=absent), a target that has this tag is deregistered once no policy or scheduled action uses it. A target without the tag always stays: remove the tag to keep one.'
   - For that the caller needs the C(application-autoscaling) actions C(TagResource), C(ListTagsForResource), C(DescribeScheduledActions) and C(DeregisterScalableTarget). Without them the policy is still put or deleted, with a warning, and the target stays.
+extends_documentation_fragment:
+  - longshore.containers.aws
 module: application_autoscaling_policy
 options:
-  access_key:
-    aliases:
-      - aws_access_key_id
-      - aws_access_key
-      - ec2_access_key
-    description:
-      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
-    type: str
-  aws_ca_bundle:
-    description:
-      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
-    type: path
-  aws_config:
-    description:
-      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
-    type: dict
-  debug_botocore_endpoint_logs:
-    default: false
-    description:
-      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
-    type: bool
-  endpoint_url:
-    aliases:
-      - aws_endpoint_url
-      - ec2_url
-    description:
-      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
-    type: str
   maximum_tasks:
     description:
       - Highest capacity to scale to. Needed to register the target.
@@ -72,19 +46,6 @@ options:
       - Kind of policy. A new policy needs the configuration of its kind; an existing one keeps its own if none is given.
     required: true
     type: str
-  profile:
-    aliases:
-      - aws_profile
-    description:
-      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
-    type: str
-  region:
-    aliases:
-      - aws_region
-      - ec2_region
-    description:
-      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
-    type: str
   resource_id:
     description:
       - The resource to scale, such as C(service/prod/web) for service web in ECS cluster prod.
@@ -104,14 +65,6 @@ options:
       - The property of the resource that is scaled.
     required: true
     type: str
-  secret_key:
-    aliases:
-      - aws_secret_access_key
-      - aws_secret_key
-      - ec2_secret_key
-    description:
-      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
-    type: str
   service_namespace:
     choices:
       - appstream
@@ -122,15 +75,6 @@ options:
     description:
       - The AWS service that the resource belongs to.
     required: true
-    type: str
-  session_token:
-    aliases:
-      - aws_session_token
-      - security_token
-      - aws_security_token
-      - access_token
-    description:
-      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
     type: str
   state:
     choices:
@@ -173,11 +117,6 @@ options:
           - Value at which to hold the metric.
         type: float
     type: dict
-  validate_certs:
-    default: true
-    description:
-      - Whether to check the server's TLS certificate.
-    type: bool
 short_description: Create, change and delete an Application Auto Scaling policy
 """
 

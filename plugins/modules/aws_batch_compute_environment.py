@@ -18,16 +18,10 @@ description:
   - On EC2 and Spot, a change to the instances' settings replaces the instances. Batch does that only for an environment that has the service-linked role and an allocation strategy other than C(BEST_FIT). A change that Batch cannot make fails and names the option; the module never re-creates an environment.
   - C(state=absent) disables the environment and deletes it. If a job queue still uses it, the task fails first.
   - An older name of C(batch_compute_environment).
+extends_documentation_fragment:
+  - longshore.containers.aws
 module: aws_batch_compute_environment
 options:
-  access_key:
-    aliases:
-      - aws_access_key_id
-      - aws_access_key
-      - ec2_access_key
-    description:
-      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
-    type: str
   allocation_strategy:
     choices:
       - BEST_FIT
@@ -39,14 +33,6 @@ options:
     description:
       - How Batch picks among the instance types. Its default is C(BEST_FIT).
     type: str
-  aws_ca_bundle:
-    description:
-      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
-    type: path
-  aws_config:
-    description:
-      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
-    type: dict
   bid_percentage:
     description:
       - Highest Spot price to pay, as a percentage of the On-Demand price.
@@ -78,11 +64,6 @@ options:
     description:
       - Kind of capacity. It can change only between a kind and its Spot form.
     type: str
-  debug_botocore_endpoint_logs:
-    default: false
-    description:
-      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
-    type: bool
   desiredv_cpus:
     description:
       - vCPUs to start with. Batch moves this number as it scales, so a difference is no change. A higher number is also sent when the capacity changes in another way.
@@ -104,13 +85,6 @@ options:
     description:
       - 'The EKS cluster that runs the jobs, in the place of ECS: C(eks_cluster_arn), C(kubernetes_namespace) and C(access_entry), which alone can be changed.'
     type: dict
-  endpoint_url:
-    aliases:
-      - aws_endpoint_url
-      - ec2_url
-    description:
-      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
-    type: str
   image_id:
     description:
       - AMI of the instances. An empty string goes back to Batch's own.
@@ -144,24 +118,11 @@ options:
     description:
       - Placement group of the instances. An empty string removes it.
     type: str
-  profile:
-    aliases:
-      - aws_profile
-    description:
-      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
-    type: str
   purge_tags:
     default: true
     description:
       - Whether to remove tags that C(resource_tags) does not list.
     type: bool
-  region:
-    aliases:
-      - aws_region
-      - ec2_region
-    description:
-      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
-    type: str
   resource_tags:
     description:
       - Tags of the environment itself. Omitted, they are left alone.
@@ -170,14 +131,6 @@ options:
     description:
       - 'How long idle instances are kept: C(min_scale_down_delay_minutes).'
     type: dict
-  secret_key:
-    aliases:
-      - aws_secret_access_key
-      - aws_secret_key
-      - ec2_secret_key
-    description:
-      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
-    type: str
   security_group_ids:
     description:
       - Ids of the security groups of the instances or Fargate tasks.
@@ -186,15 +139,6 @@ options:
   service_role:
     description:
       - Role that Batch acts under, by name or ARN. Omitted, a new managed environment gets the service-linked role. An unmanaged one needs a role.
-    type: str
-  session_token:
-    aliases:
-      - aws_session_token
-      - security_token
-      - aws_security_token
-      - access_token
-    description:
-      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
     type: str
   spot_iam_fleet_role:
     description:
@@ -236,11 +180,6 @@ options:
     default: false
     description:
       - Whether instances that a change replaces get Batch's newest AMI. By itself it changes nothing.
-    type: bool
-  validate_certs:
-    default: true
-    description:
-      - Whether to check the server's TLS certificate.
     type: bool
   wait:
     default: true
@@ -290,11 +229,11 @@ EXAMPLES = r"""
 RETURN = r"""
 batch_compute_environment_action:
   description: 'What was done: C(none), C(added), C(updated) or C(deleted).'
-  returned: success
+  returned: success; a failure keeps it
   type: str
 response:
   description: 'The environment as last seen, in snake_case: C(compute_environment_arn), C(compute_environment_name), C(type), C(state), C(status), C(status_reason), C(service_role), C(ecs_cluster_arn), C(compute_resources), C(tags) and more. Null if there was none.'
-  returned: success
+  returned: success; a failure keeps it
   type: dict
 """
 

@@ -17,41 +17,15 @@ description:
   - An omitted option leaves an existing queue's setting alone. A new queue needs C(priority) and C(compute_environment_order).
   - C(state=absent) disables the queue and deletes it, which terminates its jobs.
   - An older name of C(batch_job_queue).
+extends_documentation_fragment:
+  - longshore.containers.aws
 module: aws_batch_job_queue
 options:
-  access_key:
-    aliases:
-      - aws_access_key_id
-      - aws_access_key
-      - ec2_access_key
-    description:
-      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
-    type: str
-  aws_ca_bundle:
-    description:
-      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
-    type: path
-  aws_config:
-    description:
-      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
-    type: dict
   compute_environment_order:
     description:
       - Up to three environments to run jobs in, each with C(compute_environment) (a name or ARN) and C(order). The lowest C(order) is tried first.
     elements: dict
     type: list
-  debug_botocore_endpoint_logs:
-    default: false
-    description:
-      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
-    type: bool
-  endpoint_url:
-    aliases:
-      - aws_endpoint_url
-      - ec2_url
-    description:
-      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
-    type: str
   job_queue_name:
     description:
       - Name of the queue, or the ARN of one that exists.
@@ -100,44 +74,14 @@ options:
     description:
       - Rank among the queues that share an environment. The highest is served first.
     type: int
-  profile:
-    aliases:
-      - aws_profile
-    description:
-      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
-    type: str
   purge_tags:
     default: true
     description:
       - Whether to remove tags that C(tags) does not list. AWS's own C(aws:) tags always stay.
     type: bool
-  region:
-    aliases:
-      - aws_region
-      - ec2_region
-    description:
-      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
-    type: str
   scheduling_policy_arn:
     description:
       - ARN of a fair-share scheduling policy. It can be replaced, but not removed.
-    type: str
-  secret_key:
-    aliases:
-      - aws_secret_access_key
-      - aws_secret_key
-      - ec2_secret_key
-    description:
-      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
-    type: str
-  session_token:
-    aliases:
-      - aws_session_token
-      - security_token
-      - aws_security_token
-      - access_token
-    description:
-      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
     type: str
   state:
     choices:
@@ -153,11 +97,6 @@ options:
     description:
       - Tags that the resource should have. Omitted, its tags are left alone.
     type: dict
-  validate_certs:
-    default: true
-    description:
-      - Whether to check the server's TLS certificate.
-    type: bool
   wait:
     default: true
     description:
@@ -196,11 +135,11 @@ EXAMPLES = r"""
 RETURN = r"""
 batch_job_queue_action:
   description: 'What was done: C(none), C(added), C(updated) or C(deleted).'
-  returned: success
+  returned: success; a failure keeps it
   type: str
 response:
   description: 'The queue in snake_case: C(job_queue_arn), C(job_queue_name), C(state), C(status), C(status_reason), C(priority), C(compute_environment_order), C(tags) and more. Null with C(state=absent).'
-  returned: success
+  returned: success; a failure keeps it
   type: dict
 """
 

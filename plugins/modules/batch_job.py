@@ -16,37 +16,18 @@ description:
   - Submit an AWS Batch job and wait for it, or cancel or terminate one.
   - Like a command, a task without C(job_id) submits a new job on every run. With C(job_id) it acts on that job, and a second run changes nothing.
   - A task that waits fails when the job fails, or when Batch reports that it can never be placed, and gives the cause in one line. C(rollout) has the failed attempts and the end of the log. A job goes on when the wait for it times out.
+extends_documentation_fragment:
+  - longshore.containers.aws
 module: batch_job
 options:
-  access_key:
-    aliases:
-      - aws_access_key_id
-      - aws_access_key
-      - ec2_access_key
-    description:
-      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
-    type: str
   array_size:
     description:
       - Makes an array job of this many children, from 2 to 10000.
     type: int
-  aws_ca_bundle:
-    description:
-      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
-    type: path
-  aws_config:
-    description:
-      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
-    type: dict
   container_overrides:
     description:
       - 'What differs from the definition''s container: C(command), C(environment), C(resource_requirements), C(instance_type). C(vcpus) and C(memory) are sent as resource requirements, which always take effect.'
     type: dict
-  debug_botocore_endpoint_logs:
-    default: false
-    description:
-      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
-    type: bool
   depends_on:
     description:
       - Up to 20 jobs that must succeed first. Each is an id, or for array jobs a dict of C(job_id) and C(type) (C(N_TO_N) or C(SEQUENTIAL)).
@@ -60,13 +41,6 @@ options:
     description:
       - What differs from a definition with C(eksProperties), in the API's form.
     type: dict
-  endpoint_url:
-    aliases:
-      - aws_endpoint_url
-      - ec2_url
-    description:
-      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
-    type: str
   job_definition:
     description:
       - 'What to run: C(name:revision), an ARN, or a name for its latest active revision.'
@@ -96,12 +70,6 @@ options:
     description:
       - Values for the C(Ref::name) placeholders in the definition's command.
     type: dict
-  profile:
-    aliases:
-      - aws_profile
-    description:
-      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
-    type: str
   propagate_tags:
     description:
       - Replaces the definition's C(propagate_tags).
@@ -111,13 +79,6 @@ options:
     description:
       - Why the job is cancelled or terminated. Batch keeps it as the job's reason.
     type: str
-  region:
-    aliases:
-      - aws_region
-      - ec2_region
-    description:
-      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
-    type: str
   retry_strategy:
     description:
       - 'Replaces the definition''s C(retry_strategy): C(attempts) and C(evaluate_on_exit).'
@@ -126,23 +87,6 @@ options:
     description:
       - Replaces the definition's C(scheduling_priority).
     type: int
-  secret_key:
-    aliases:
-      - aws_secret_access_key
-      - aws_secret_key
-      - ec2_secret_key
-    description:
-      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
-    type: str
-  session_token:
-    aliases:
-      - aws_session_token
-      - security_token
-      - aws_security_token
-      - access_token
-    description:
-      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
-    type: str
   share_identifier:
     description:
       - Share that the job counts towards. A fair-share queue needs one; other queues refuse it.
@@ -166,11 +110,6 @@ options:
     description:
       - 'Replaces the definition''s C(timeout): C(attempt_duration_seconds).'
     type: dict
-  validate_certs:
-    default: true
-    description:
-      - Whether to check the server's TLS certificate.
-    type: bool
   wait:
     default: true
     description:
@@ -222,24 +161,24 @@ EXAMPLES = r"""
 RETURN = r"""
 exit_code:
   description: Exit code of the last attempt; for an array or multi-node job, that of a child that failed.
-  returned: when a container has exited
+  returned: when a container has exited; a failure keeps it
   type: int
 job:
   description: 'The job in snake_case: C(job_id), C(job_arn), C(job_name), and once it has been read C(status), C(attempts), C(container), C(array_properties) and more.'
-  returned: success
+  returned: success; a failure keeps it
   type: dict
 job_id:
   description: The job's id; all zeros for a job that check mode did not submit.
-  returned: success
+  returned: success; a failure keeps it
   type: str
 logs:
   description: The last C(log_lines) lines of the job's log, or after a failure those of the newest failed attempt.
   elements: str
-  returned: success
+  returned: success; a failure keeps it
   type: list
 reason:
   description: Batch's reason for the status.
-  returned: success
+  returned: success; a failure keeps it
   type: str
 rollout:
   contains:
@@ -300,11 +239,11 @@ rollout:
       returned: success
       type: str
   description: How the wait ended. C(failed_tasks) holds attempts, and C(events) the statuses that were seen.
-  returned: after a wait with state=present
+  returned: after a wait with state=present; a failure keeps it
   type: dict
 status:
   description: The job's status as last seen, from C(SUBMITTED) to C(SUCCEEDED) or C(FAILED).
-  returned: success
+  returned: success; a failure keeps it
   type: str
 """
 

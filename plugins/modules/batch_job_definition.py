@@ -16,46 +16,20 @@ description:
   - Register and deregister AWS Batch job definitions.
   - The task describes the whole definition. A new revision is registered only when that differs from the latest active one; tags alone are changed in place. Without C(tags), a new revision gets those of the one before.
   - Keys inside dicts and lists may be in snake_case or in the API's camelCase.
+extends_documentation_fragment:
+  - longshore.containers.aws
 module: batch_job_definition
 options:
-  access_key:
-    aliases:
-      - aws_access_key_id
-      - aws_access_key
-      - ec2_access_key
-    description:
-      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
-    type: str
   attempts:
     description:
       - How often a job is tried, from 1 to 10. Short for C(retry_strategy.attempts).
     type: int
-  aws_ca_bundle:
-    description:
-      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
-    type: path
-  aws_config:
-    description:
-      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
-    type: dict
   command:
     default: []
     description:
       - Command and arguments, in place of the image's.
     elements: str
     type: list
-  debug_botocore_endpoint_logs:
-    default: false
-    description:
-      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
-    type: bool
-  endpoint_url:
-    aliases:
-      - aws_endpoint_url
-      - ec2_url
-    description:
-      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
-    type: str
   environment:
     default: []
     description:
@@ -126,12 +100,6 @@ options:
     description:
       - 'Whether the container has root''s powers on its host: true or false.'
     type: str
-  profile:
-    aliases:
-      - aws_profile
-    description:
-      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
-    type: str
   propagate_tags:
     default: false
     description:
@@ -145,13 +113,6 @@ options:
   readonly_root_filesystem:
     description:
       - 'Whether the root file system is read-only: true or false.'
-    type: str
-  region:
-    aliases:
-      - aws_region
-      - ec2_region
-    description:
-      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
     type: str
   repository_credentials:
     description:
@@ -174,28 +135,11 @@ options:
     description:
       - Rank of the jobs within their share of a fair-share queue.
     type: int
-  secret_key:
-    aliases:
-      - aws_secret_access_key
-      - aws_secret_key
-      - ec2_secret_key
-    description:
-      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
-    type: str
   secrets:
     description:
       - Variables read from Secrets Manager or Parameter Store, each a C(name) and a C(value_from).
     elements: dict
     type: list
-  session_token:
-    aliases:
-      - aws_session_token
-      - security_token
-      - aws_security_token
-      - access_token
-    description:
-      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
-    type: str
   state:
     choices:
       - present
@@ -228,11 +172,6 @@ options:
     description:
       - User that the command runs as.
     type: str
-  validate_certs:
-    default: true
-    description:
-      - Whether to check the server's TLS certificate.
-    type: bool
   vcpus:
     description:
       - Whole vCPUs to reserve. Either this or a C(VCPU) resource requirement is needed.
@@ -282,7 +221,7 @@ EXAMPLES = r"""
 RETURN = r"""
 batch_job_definition_action:
   description: 'What was done: C(none), C(added), C(updated with new version), C(updated) (tags only) or C(deregistered).'
-  returned: success
+  returned: success; a failure keeps it
   type: str
 response:
   description: 'The latest active revision in snake_case: C(job_definition_arn), C(job_definition_name), C(revision), C(status), C(type), C(container_properties), C(parameters), C(tags) and more. Null with C(state=absent).'

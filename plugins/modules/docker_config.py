@@ -15,41 +15,10 @@ author:
 description:
   - Create, rotate and remove a Docker Swarm config.
   - A config that another tool made, and that so lacks the label C(ansible_key), is not replaced for its content alone unless C(force) is set. Services that use the config are moved to new content without ever lacking it.
+extends_documentation_fragment:
+  - longshore.containers.docker
 module: docker_config
 options:
-  api_version:
-    aliases:
-      - docker_api_version
-    default: auto
-    description:
-      - Version of the Engine API to speak. C(auto) picks the newest that the engine has. Falls back on C(DOCKER_API_VERSION).
-    type: str
-  ca_path:
-    aliases:
-      - ca_cert
-      - tls_ca_cert
-      - cacert_path
-    description:
-      - PEM file of the authorities to trust. Falls back on C(ca.pem) in C(DOCKER_CERT_PATH).
-    type: path
-  cli_context:
-    description:
-      - Docker context to take the address and certificates from, in place of C(docker_host) and the TLS options. If the task names no engine, C(DOCKER_CONTEXT) is used, and where the default socket does not exist, the current context.
-    type: str
-  client_cert:
-    aliases:
-      - tls_client_cert
-      - cert_path
-    description:
-      - PEM file of the client's certificate. Falls back on C(cert.pem) in C(DOCKER_CERT_PATH).
-    type: path
-  client_key:
-    aliases:
-      - tls_client_key
-      - key_path
-    description:
-      - PEM file of the client's key. Falls back on C(key.pem) in C(DOCKER_CERT_PATH).
-    type: path
   data:
     description:
       - The config's content.
@@ -63,18 +32,6 @@ options:
     description:
       - File on the target that holds the content, in place of C(data).
     type: path
-  debug:
-    default: false
-    description:
-      - Whether to return C(api_calls), the method, path and status of every request.
-    type: bool
-  docker_host:
-    aliases:
-      - docker_url
-    default: unix:///var/run/docker.sock
-    description:
-      - 'Where the engine listens: C(unix:///path), C(tcp://host:port), C(https://host:port) or C(ssh://user@host). Falls back on C(DOCKER_HOST).'
-    type: str
   force:
     default: false
     description:
@@ -108,32 +65,6 @@ options:
     description:
       - C(golang) has Swarm expand the content as a template for each task.
     type: str
-  timeout:
-    default: 60
-    description:
-      - Seconds that one request may take. Falls back on C(DOCKER_TIMEOUT).
-    type: int
-  tls:
-    default: false
-    description:
-      - Whether to encrypt a TCP connection, without checking who answers. Falls back on C(DOCKER_TLS).
-    type: bool
-  tls_hostname:
-    description:
-      - Name that the engine's certificate must hold, if not the one in C(docker_host). Falls back on C(DOCKER_TLS_HOSTNAME).
-    type: str
-  use_ssh_client:
-    default: false
-    description:
-      - 'Makes no difference: C(ssh://) always runs the C(ssh) program, with its configuration and agent.'
-    type: bool
-  validate_certs:
-    aliases:
-      - tls_verify
-    default: false
-    description:
-      - Whether to encrypt a TCP connection and check the engine's certificate. Falls back on C(DOCKER_TLS_VERIFY).
-    type: bool
   versions_to_keep:
     default: 5
     description:
@@ -164,11 +95,11 @@ EXAMPLES = r"""
 RETURN = r"""
 config_id:
   description: Id of the config. It is null in check mode for a config yet to be made.
-  returned: with state=present
+  returned: with state=present; a failure keeps it
   type: str
 config_name:
   description: Name of the config, with its version under C(rolling_versions).
-  returned: with state=present
+  returned: with state=present; a failure keeps it
   type: str
 """
 

@@ -16,15 +16,10 @@ description:
   - Create and remove a Docker network, and connect containers to it.
   - Docker cannot change a network, so a difference in what the task gives removes it, creates it anew and reconnects its containers. If that fails, the old network is put back. A network that a service uses is never touched.
   - Meanwhile the C(config_only) network C(<name>_note_<random>) records the old network and its containers (API 1.30 or later), so that the run after a kill connects them again.
+extends_documentation_fragment:
+  - longshore.containers.docker
 module: docker_network
 options:
-  api_version:
-    aliases:
-      - docker_api_version
-    default: auto
-    description:
-      - Version of the Engine API to speak. C(auto) picks the newest that the engine has. Falls back on C(DOCKER_API_VERSION).
-    type: str
   appends:
     aliases:
       - incremental
@@ -36,32 +31,6 @@ options:
     description:
       - Whether plain containers may join a swarm's network.
     type: bool
-  ca_path:
-    aliases:
-      - ca_cert
-      - tls_ca_cert
-      - cacert_path
-    description:
-      - PEM file of the authorities to trust. Falls back on C(ca.pem) in C(DOCKER_CERT_PATH).
-    type: path
-  cli_context:
-    description:
-      - Docker context to take the address and certificates from, in place of C(docker_host) and the TLS options. If the task names no engine, C(DOCKER_CONTEXT) is used, and where the default socket does not exist, the current context.
-    type: str
-  client_cert:
-    aliases:
-      - tls_client_cert
-      - cert_path
-    description:
-      - PEM file of the client's certificate. Falls back on C(cert.pem) in C(DOCKER_CERT_PATH).
-    type: path
-  client_key:
-    aliases:
-      - tls_client_key
-      - key_path
-    description:
-      - PEM file of the client's key. Falls back on C(key.pem) in C(DOCKER_CERT_PATH).
-    type: path
   config_from:
     description:
       - Name of the C(config_only) network to take settings from.
@@ -78,18 +47,6 @@ options:
       - Containers to connect, by name or id. Unless it is empty, other running containers are disconnected. One that does not exist is skipped with a warning.
     elements: str
     type: list
-  debug:
-    default: false
-    description:
-      - Whether to return C(api_calls), the method, path and status of every request.
-    type: bool
-  docker_host:
-    aliases:
-      - docker_url
-    default: unix:///var/run/docker.sock
-    description:
-      - 'Where the engine listens: C(unix:///path), C(tcp://host:port), C(https://host:port) or C(ssh://user@host). Falls back on C(DOCKER_HOST).'
-    type: str
   driver:
     default: bridge
     description:
@@ -179,32 +136,6 @@ options:
     description:
       - Whether the network should exist. C(absent) disconnects its containers first.
     type: str
-  timeout:
-    default: 60
-    description:
-      - Seconds that one request may take. Falls back on C(DOCKER_TIMEOUT).
-    type: int
-  tls:
-    default: false
-    description:
-      - Whether to encrypt a TCP connection, without checking who answers. Falls back on C(DOCKER_TLS).
-    type: bool
-  tls_hostname:
-    description:
-      - Name that the engine's certificate must hold, if not the one in C(docker_host). Falls back on C(DOCKER_TLS_HOSTNAME).
-    type: str
-  use_ssh_client:
-    default: false
-    description:
-      - 'Makes no difference: C(ssh://) always runs the C(ssh) program, with its configuration and agent.'
-    type: bool
-  validate_certs:
-    aliases:
-      - tls_verify
-    default: false
-    description:
-      - Whether to encrypt a TCP connection and check the engine's certificate. Falls back on C(DOCKER_TLS_VERIFY).
-    type: bool
 short_description: Create and remove a Docker network, and connect containers to it
 """
 
@@ -234,16 +165,16 @@ RETURN = r"""
 actions:
   description: What was done, one line for each step.
   elements: str
-  returned: success
+  returned: success; a failure keeps it
   type: list
 differences:
   description: The options whose values the old network did not have.
   elements: str
-  returned: success
+  returned: success; a failure keeps it
   type: list
 network:
   description: The network under the API's keys. In check mode it is the network as it stands, or null.
-  returned: success
+  returned: success; a failure keeps it
   type: dict
 """
 

@@ -15,6 +15,9 @@ author:
 description:
   - Deploy a Docker stack from Compose files, or remove it.
   - Run it on a manager, or point C(docker_host) at one. It does not need the docker program. It changes only the services that differ, and C(--check --diff) shows how. It takes over a stack from C(docker stack deploy) without restarting a task.
+extends_documentation_fragment:
+  - longshore.containers.docker
+  - longshore.containers.rollout
 module: docker_stack
 options:
   absent_retries:
@@ -27,50 +30,12 @@ options:
     description:
       - Seconds between those tries.
     type: int
-  api_version:
-    aliases:
-      - docker_api_version
-    default: auto
-    description:
-      - Version of the Engine API to speak. C(auto) picks the newest that the engine has. Falls back on C(DOCKER_API_VERSION).
-    type: str
-  ca_path:
-    aliases:
-      - ca_cert
-      - tls_ca_cert
-      - cacert_path
-    description:
-      - PEM file of the authorities to trust. Falls back on C(ca.pem) in C(DOCKER_CERT_PATH).
-    type: path
-  cli_context:
-    description:
-      - Docker context to take the address and certificates from, in place of C(docker_host) and the TLS options. If the task names no engine, C(DOCKER_CONTEXT) is used, and where the default socket does not exist, the current context.
-    type: str
-  client_cert:
-    aliases:
-      - tls_client_cert
-      - cert_path
-    description:
-      - PEM file of the client's certificate. Falls back on C(cert.pem) in C(DOCKER_CERT_PATH).
-    type: path
-  client_key:
-    aliases:
-      - tls_client_key
-      - key_path
-    description:
-      - PEM file of the client's key. Falls back on C(key.pem) in C(DOCKER_CERT_PATH).
-    type: path
   compose:
     default: []
     description:
       - 'Compose files, each laid over those before it: a path on the target, or a dict with a file''s content. Variables come from the task''s environment. Relative paths start at the first file''s folder, or at the temporary folder if the first item is a dict.'
     elements: raw
     type: list
-  debug:
-    default: false
-    description:
-      - Whether to return C(api_calls), the method, path and status of every request.
-    type: bool
   detach:
     default: true
     description:
@@ -80,25 +45,10 @@ options:
     description:
       - 'Makes no difference: the module talks to the engine itself.'
     type: path
-  docker_host:
-    aliases:
-      - docker_url
-    default: unix:///var/run/docker.sock
-    description:
-      - 'Where the engine listens: C(unix:///path), C(tcp://host:port), C(https://host:port) or C(ssh://user@host). Falls back on C(DOCKER_HOST).'
-    type: str
   name:
     description:
       - Name of the stack.
     required: true
-    type: str
-  on_failure:
-    choices:
-      - leave
-      - rollback
-    default: leave
-    description:
-      - 'What to do when the rollout fails. C(rollback) implies C(wait): it puts back the last version known to have worked, waits for that, and still fails the task.'
     type: str
   prune:
     default: false
@@ -121,41 +71,6 @@ options:
     description:
       - Whether the stack should exist. C(absent) removes its services, secrets, configs and networks, and returns when the networks are gone. Volumes stay.
     type: str
-  timeout:
-    default: 60
-    description:
-      - Seconds that one request may take. Falls back on C(DOCKER_TIMEOUT).
-    type: int
-  tls:
-    default: false
-    description:
-      - Whether to encrypt a TCP connection, without checking who answers. Falls back on C(DOCKER_TLS).
-    type: bool
-  tls_hostname:
-    description:
-      - Name that the engine's certificate must hold, if not the one in C(docker_host). Falls back on C(DOCKER_TLS_HOSTNAME).
-    type: str
-  use_ssh_client:
-    default: false
-    description:
-      - 'Makes no difference: C(ssh://) always runs the C(ssh) program, with its configuration and agent.'
-    type: bool
-  validate_certs:
-    aliases:
-      - tls_verify
-    default: false
-    description:
-      - Whether to encrypt a TCP connection and check the engine's certificate. Falls back on C(DOCKER_TLS_VERIFY).
-    type: bool
-  wait:
-    default: false
-    description:
-      - 'Whether to wait until this change has converged: the new version at the wanted count and healthy, the old tasks gone. The task fails as soon as it is known that this will not happen. With C(state=absent) it waits until the tasks are gone.'
-    type: bool
-  wait_timeout:
-    description:
-      - 'Seconds to wait at most. Omitted, it is 600 plus the time that the rollout is planned to take: bake times and steps on ECS, C(delay) and C(monitor) on Swarm.'
-    type: int
   with_registry_auth:
     default: false
     description:
@@ -192,7 +107,7 @@ msg:
   type: str
 rc:
   description: 0, or 1 if the deployment or the removal failed.
-  returned: success
+  returned: success; a failure keeps it
   type: int
 rollout:
   contains:
@@ -253,7 +168,7 @@ rollout:
       returned: success
       type: str
   description: How the rollout of the whole stack went.
-  returned: when the task waited for a rollout
+  returned: when the task waited for a rollout; a failure keeps it
   type: dict
 stack_spec_diff:
   description: JSON text with the changed fields of each service's spec, by service. C($delete) lists the keys that went, and C($replace) holds an object of which nothing stayed.
@@ -261,11 +176,11 @@ stack_spec_diff:
   type: str
 stderr:
   description: Why the deployment or the removal failed; otherwise empty.
-  returned: success
+  returned: success; a failure keeps it
   type: str
 stdout:
   description: A line for each thing that was done, such as C(Creating service shop_web).
-  returned: success
+  returned: success; a failure keeps it
   type: str
 """
 

@@ -15,18 +15,13 @@ author:
 description:
   - Start, configure, join or leave a swarm, or remove a node from it.
   - Settings that the task leaves out keep their values. Join tokens and the unlock key are in the result, and never in a diff or a message.
+extends_documentation_fragment:
+  - longshore.containers.docker
 module: docker_swarm
 options:
   advertise_addr:
     description:
       - Address or interface, with a port or without, at which other nodes reach this one. It is fixed once the engine is in a swarm, and another IP address then fails the task.
-    type: str
-  api_version:
-    aliases:
-      - docker_api_version
-    default: auto
-    description:
-      - Version of the Engine API to speak. C(auto) picks the newest that the engine has. Falls back on C(DOCKER_API_VERSION).
     type: str
   autolock_managers:
     description:
@@ -36,32 +31,6 @@ options:
     description:
       - A counter. Whenever it changes and C(signing_ca_cert) is not given, the swarm makes itself a new root certificate.
     type: int
-  ca_path:
-    aliases:
-      - ca_cert
-      - tls_ca_cert
-      - cacert_path
-    description:
-      - PEM file of the authorities to trust. Falls back on C(ca.pem) in C(DOCKER_CERT_PATH).
-    type: path
-  cli_context:
-    description:
-      - Docker context to take the address and certificates from, in place of C(docker_host) and the TLS options. If the task names no engine, C(DOCKER_CONTEXT) is used, and where the default socket does not exist, the current context.
-    type: str
-  client_cert:
-    aliases:
-      - tls_client_cert
-      - cert_path
-    description:
-      - PEM file of the client's certificate. Falls back on C(cert.pem) in C(DOCKER_CERT_PATH).
-    type: path
-  client_key:
-    aliases:
-      - tls_client_key
-      - key_path
-    description:
-      - PEM file of the client's key. Falls back on C(key.pem) in C(DOCKER_CERT_PATH).
-    type: path
   data_path_addr:
     description:
       - Address or interface for the traffic of overlay networks. Only starting and joining use it.
@@ -70,11 +39,6 @@ options:
     description:
       - UDP port for the traffic of overlay networks; 4789 in a new swarm. It cannot be changed later.
     type: int
-  debug:
-    default: false
-    description:
-      - Whether to return C(api_calls), the method, path and status of every request.
-    type: bool
   default_addr_pool:
     description:
       - Ranges, in CIDR notation, from which overlay networks get their subnets; C(10.0.0.0/8) in a new swarm. They cannot be changed later.
@@ -84,13 +48,6 @@ options:
     description:
       - Nanoseconds from one of a node's heartbeats to the next; 5 seconds in a new swarm.
     type: int
-  docker_host:
-    aliases:
-      - docker_url
-    default: unix:///var/run/docker.sock
-    description:
-      - 'Where the engine listens: C(unix:///path), C(tcp://host:port), C(https://host:port) or C(ssh://user@host). Falls back on C(DOCKER_HOST).'
-    type: str
   election_tick:
     description:
       - Seconds of silence from the leader after which managers elect another; 10 in a new swarm.
@@ -182,32 +139,6 @@ options:
     description:
       - How many ended tasks to remember for each replica; 5 in a new swarm. A negative number keeps all.
     type: int
-  timeout:
-    default: 60
-    description:
-      - Seconds that one request may take. Falls back on C(DOCKER_TIMEOUT).
-    type: int
-  tls:
-    default: false
-    description:
-      - Whether to encrypt a TCP connection, without checking who answers. Falls back on C(DOCKER_TLS).
-    type: bool
-  tls_hostname:
-    description:
-      - Name that the engine's certificate must hold, if not the one in C(docker_host). Falls back on C(DOCKER_TLS_HOSTNAME).
-    type: str
-  use_ssh_client:
-    default: false
-    description:
-      - 'Makes no difference: C(ssh://) always runs the C(ssh) program, with its configuration and agent.'
-    type: bool
-  validate_certs:
-    aliases:
-      - tls_verify
-    default: false
-    description:
-      - Whether to encrypt a TCP connection and check the engine's certificate. Falls back on C(DOCKER_TLS_VERIFY).
-    type: bool
 short_description: Start, configure, join or leave a swarm, or remove a node from it
 """
 
@@ -240,11 +171,11 @@ RETURN = r"""
 actions:
   description: What was done, or why nothing was.
   elements: str
-  returned: success
+  returned: success; a failure keeps it
   type: list
 result:
   description: Always empty.
-  returned: success
+  returned: success; a failure keeps it
   type: str
 swarm_facts:
   description: The swarm under the API's keys. C(JoinTokens) holds C(Worker) and C(Manager), which are empty where check mode would start the swarm. C(UnlockKey) is null unless this task turned C(autolock_managers) on.

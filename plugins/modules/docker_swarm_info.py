@@ -15,53 +15,10 @@ author:
 description:
   - Describe a swarm, with its join tokens, and list its nodes, services and tasks.
   - It fails on an engine that is no manager, but even then returns C(can_talk_to_docker), C(docker_swarm_active) and C(docker_swarm_manager).
+extends_documentation_fragment:
+  - longshore.containers.docker
 module: docker_swarm_info
 options:
-  api_version:
-    aliases:
-      - docker_api_version
-    default: auto
-    description:
-      - Version of the Engine API to speak. C(auto) picks the newest that the engine has. Falls back on C(DOCKER_API_VERSION).
-    type: str
-  ca_path:
-    aliases:
-      - ca_cert
-      - tls_ca_cert
-      - cacert_path
-    description:
-      - PEM file of the authorities to trust. Falls back on C(ca.pem) in C(DOCKER_CERT_PATH).
-    type: path
-  cli_context:
-    description:
-      - Docker context to take the address and certificates from, in place of C(docker_host) and the TLS options. If the task names no engine, C(DOCKER_CONTEXT) is used, and where the default socket does not exist, the current context.
-    type: str
-  client_cert:
-    aliases:
-      - tls_client_cert
-      - cert_path
-    description:
-      - PEM file of the client's certificate. Falls back on C(cert.pem) in C(DOCKER_CERT_PATH).
-    type: path
-  client_key:
-    aliases:
-      - tls_client_key
-      - key_path
-    description:
-      - PEM file of the client's key. Falls back on C(key.pem) in C(DOCKER_CERT_PATH).
-    type: path
-  debug:
-    default: false
-    description:
-      - Whether to return C(api_calls), the method, path and status of every request.
-    type: bool
-  docker_host:
-    aliases:
-      - docker_url
-    default: unix:///var/run/docker.sock
-    description:
-      - 'Where the engine listens: C(unix:///path), C(tcp://host:port), C(https://host:port) or C(ssh://user@host). Falls back on C(DOCKER_HOST).'
-    type: str
   nodes:
     default: false
     description:
@@ -89,36 +46,10 @@ options:
     description:
       - Filters for tasks, such as C(service), C(node) or C(desired-state), each with a value or a list of them.
     type: dict
-  timeout:
-    default: 60
-    description:
-      - Seconds that one request may take. Falls back on C(DOCKER_TIMEOUT).
-    type: int
-  tls:
-    default: false
-    description:
-      - Whether to encrypt a TCP connection, without checking who answers. Falls back on C(DOCKER_TLS).
-    type: bool
-  tls_hostname:
-    description:
-      - Name that the engine's certificate must hold, if not the one in C(docker_host). Falls back on C(DOCKER_TLS_HOSTNAME).
-    type: str
   unlock_key:
     default: false
     description:
       - Whether to return C(swarm_unlock_key).
-    type: bool
-  use_ssh_client:
-    default: false
-    description:
-      - 'Makes no difference: C(ssh://) always runs the C(ssh) program, with its configuration and agent.'
-    type: bool
-  validate_certs:
-    aliases:
-      - tls_verify
-    default: false
-    description:
-      - Whether to encrypt a TCP connection and check the engine's certificate. Falls back on C(DOCKER_TLS_VERIFY).
     type: bool
   verbose_output:
     default: false
@@ -146,15 +77,15 @@ EXAMPLES = r"""
 RETURN = r"""
 can_talk_to_docker:
   description: Whether the engine answered.
-  returned: always
+  returned: always; a failure keeps it
   type: bool
 docker_swarm_active:
   description: Whether the engine belongs to a swarm.
-  returned: always
+  returned: always; a failure keeps it
   type: bool
 docker_swarm_manager:
   description: Whether the engine is a manager that can serve requests.
-  returned: always
+  returned: always; a failure keeps it
   type: bool
 nodes:
   description: For each node C(ID), C(Hostname), C(Status), C(Availability), C(ManagerStatus) and C(EngineVersion).

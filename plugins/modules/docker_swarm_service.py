@@ -15,28 +15,16 @@ author:
 description:
   - Create, update and remove a Docker Swarm service, and wait for its rollout.
   - Run it on a manager, or point C(docker_host) at one. Tasks restart only when their containers change. Durations are written like C(1m30s), and a bare number is nanoseconds. Sizes are written like C(512M), in powers of 1024.
+extends_documentation_fragment:
+  - longshore.containers.docker
+  - longshore.containers.rollout
 module: docker_swarm_service
 options:
-  api_version:
-    aliases:
-      - docker_api_version
-    default: auto
-    description:
-      - Version of the Engine API to speak. C(auto) picks the newest that the engine has. Falls back on C(DOCKER_API_VERSION).
-    type: str
   args:
     description:
       - Arguments for the entry point or C(command).
     elements: str
     type: list
-  ca_path:
-    aliases:
-      - ca_cert
-      - tls_ca_cert
-      - cacert_path
-    description:
-      - PEM file of the authorities to trust. Falls back on C(ca.pem) in C(DOCKER_CERT_PATH).
-    type: path
   cap_add:
     description:
       - Capabilities to grant.
@@ -47,24 +35,6 @@ options:
       - Capabilities to take away.
     elements: str
     type: list
-  cli_context:
-    description:
-      - Docker context to take the address and certificates from, in place of C(docker_host) and the TLS options. If the task names no engine, C(DOCKER_CONTEXT) is used, and where the default socket does not exist, the current context.
-    type: str
-  client_cert:
-    aliases:
-      - tls_client_cert
-      - cert_path
-    description:
-      - PEM file of the client's certificate. Falls back on C(cert.pem) in C(DOCKER_CERT_PATH).
-    type: path
-  client_key:
-    aliases:
-      - tls_client_key
-      - key_path
-    description:
-      - PEM file of the client's key. Falls back on C(key.pem) in C(DOCKER_CERT_PATH).
-    type: path
   command:
     description:
       - 'Program to run in place of the image''s entry point: a list, or a string that is split as a shell would.'
@@ -109,11 +79,6 @@ options:
     description:
       - Labels of the containers.
     type: dict
-  debug:
-    default: false
-    description:
-      - Whether to return C(api_calls), the method, path and status of every request.
-    type: bool
   dns:
     description:
       - Name servers, in order.
@@ -129,13 +94,6 @@ options:
       - Search domains, in order.
     elements: str
     type: list
-  docker_host:
-    aliases:
-      - docker_url
-    default: unix:///var/run/docker.sock
-    description:
-      - 'Where the engine listens: C(unix:///path), C(tcp://host:port), C(https://host:port) or C(ssh://user@host). Falls back on C(DOCKER_HOST).'
-    type: str
   endpoint_mode:
     choices:
       - vip
@@ -371,14 +329,6 @@ options:
     default: reset_on_update
     description:
       - What becomes of settings that the task leaves out. C(reset_on_update) does not compare them, but resets them in an update made for another reason. C(keep) leaves them alone. C(reset) makes the task the whole truth.
-    type: str
-  on_failure:
-    choices:
-      - leave
-      - rollback
-    default: leave
-    description:
-      - 'What to do when the rollout fails. C(rollback) implies C(wait): it puts back the last version known to have worked, waits for that, and still fails the task.'
     type: str
   placement:
     description:
@@ -617,20 +567,6 @@ options:
     description:
       - Kernel parameters of the containers.
     type: dict
-  timeout:
-    default: 60
-    description:
-      - Seconds that one request may take. Falls back on C(DOCKER_TIMEOUT).
-    type: int
-  tls:
-    default: false
-    description:
-      - Whether to encrypt a TCP connection, without checking who answers. Falls back on C(DOCKER_TLS).
-    type: bool
-  tls_hostname:
-    description:
-      - Name that the engine's certificate must hold, if not the one in C(docker_host). Falls back on C(DOCKER_TLS_HOSTNAME).
-    type: str
   tty:
     description:
       - Whether the containers get a terminal.
@@ -701,31 +637,10 @@ options:
     description:
       - Another spelling of C(update_config.parallelism).
     type: int
-  use_ssh_client:
-    default: false
-    description:
-      - 'Makes no difference: C(ssh://) always runs the C(ssh) program, with its configuration and agent.'
-    type: bool
   user:
     description:
       - User, or C(user:group), to run as.
     type: str
-  validate_certs:
-    aliases:
-      - tls_verify
-    default: false
-    description:
-      - Whether to encrypt a TCP connection and check the engine's certificate. Falls back on C(DOCKER_TLS_VERIFY).
-    type: bool
-  wait:
-    default: false
-    description:
-      - 'Whether to wait until this change has converged: the new version at the wanted count and healthy, the old tasks gone. The task fails as soon as it is known that this will not happen. With C(state=absent) it waits until the tasks are gone.'
-    type: bool
-  wait_timeout:
-    description:
-      - 'Seconds to wait at most. Omitted, it is 600 plus the time that the rollout is planned to take: bake times and steps on ECS, C(delay) and C(monitor) on Swarm.'
-    type: int
   working_dir:
     description:
       - Directory to start in.
@@ -784,7 +699,7 @@ ansible_swarm_service:
 changes:
   description: Names of the settings that an update or a rebuild changed.
   elements: str
-  returned: success
+  returned: success; a failure keeps it
   type: list
 msg:
   description: C(Service created), C(Service updated), C(Service forcefully updated), C(Service rebuilt), C(Service unchanged), C(Service removed) or C(Service absent).
@@ -792,7 +707,7 @@ msg:
   type: str
 rebuilt:
   description: Whether the service was removed and created anew.
-  returned: success
+  returned: success; a failure keeps it
   type: bool
 rollout:
   contains:
@@ -853,7 +768,7 @@ rollout:
       returned: success
       type: str
   description: How the rollout went.
-  returned: when the task waited for a rollout
+  returned: when the task waited for a rollout; a failure keeps it
   type: dict
 swarm_service:
   description: The service's settings under flat names such as C(image), C(replicas), C(limit_memory) and C(update_delay), in bytes and nanoseconds. What is not set is null. Empty with C(state=absent).

@@ -15,24 +15,10 @@ author:
 description:
   - Create, change and delete an Amazon ECS cluster.
   - It can also wait until an EC2 instance has joined the cluster.
+extends_documentation_fragment:
+  - longshore.containers.aws
 module: ecs_cluster
 options:
-  access_key:
-    aliases:
-      - aws_access_key_id
-      - aws_access_key
-      - ec2_access_key
-    description:
-      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
-    type: str
-  aws_ca_bundle:
-    description:
-      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
-    type: path
-  aws_config:
-    description:
-      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
-    type: dict
   capacity_provider_strategy:
     description:
       - Strategy for services and tasks that name neither a strategy nor a launch type.
@@ -57,68 +43,26 @@ options:
       - Capacity providers that the cluster's services and tasks may use.
     elements: str
     type: list
-  debug_botocore_endpoint_logs:
-    default: false
-    description:
-      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
-    type: bool
   delay:
     default: 10
     description:
       - Longest pause between two looks, in seconds. A wait for instances, or for a cluster to empty before it is deleted, lasts C(delay) times C(repeat) seconds.
     type: int
-  endpoint_url:
-    aliases:
-      - aws_endpoint_url
-      - ec2_url
-    description:
-      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
-    type: str
   name:
     description:
       - Name of the cluster.
     required: true
-    type: str
-  profile:
-    aliases:
-      - aws_profile
-    description:
-      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
     type: str
   purge_capacity_providers:
     default: true
     description:
       - Whether the task is the whole truth, so that providers and a strategy it leaves out are removed. If false, C(capacity_providers) only adds, and an omitted strategy stays.
     type: bool
-  region:
-    aliases:
-      - aws_region
-      - ec2_region
-    description:
-      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
-    type: str
   repeat:
     default: 10
     description:
       - How many times C(delay) a wait may last.
     type: int
-  secret_key:
-    aliases:
-      - aws_secret_access_key
-      - aws_secret_key
-      - ec2_secret_key
-    description:
-      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
-    type: str
-  session_token:
-    aliases:
-      - aws_session_token
-      - security_token
-      - aws_security_token
-      - access_token
-    description:
-      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
-    type: str
   state:
     choices:
       - present
@@ -128,11 +72,6 @@ options:
       - 'C(has_instances) changes nothing: it waits until a container instance has registered.'
     required: true
     type: str
-  validate_certs:
-    default: true
-    description:
-      - Whether to check the server's TLS certificate.
-    type: bool
 short_description: Create, change and delete an Amazon ECS cluster
 """
 
@@ -161,7 +100,7 @@ EXAMPLES = r"""
 RETURN = r"""
 cluster:
   description: 'The cluster under the API''s keys: C(clusterArn), C(clusterName), C(status), C(capacityProviders), C(defaultCapacityProviderStrategy), C(activeServicesCount), C(runningTasksCount), C(pendingTasksCount), C(registeredContainerInstancesCount) and more.'
-  returned: when ECS knows the cluster
+  returned: when ECS knows the cluster; a failure keeps it
   type: dict
 """
 

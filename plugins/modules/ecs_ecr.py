@@ -15,29 +15,10 @@ author:
 description:
   - Create, change and delete an Amazon ECR repository and its policies.
   - Policies are compared by meaning. The order of keys, statements, rules and list items is no change; nor is a list of one item against that item, or an account id against the ARN of its root.
+extends_documentation_fragment:
+  - longshore.containers.aws
 module: ecs_ecr
 options:
-  access_key:
-    aliases:
-      - aws_access_key_id
-      - aws_access_key
-      - ec2_access_key
-    description:
-      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
-    type: str
-  aws_ca_bundle:
-    description:
-      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
-    type: path
-  aws_config:
-    description:
-      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
-    type: dict
-  debug_botocore_endpoint_logs:
-    default: false
-    description:
-      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
-    type: bool
   encryption_configuration:
     description:
       - How images are encrypted at rest. It cannot be changed.
@@ -56,13 +37,6 @@ options:
           - The KMS key, by ARN, id or alias. Checking an alias against an existing repository needs C(kms:DescribeKey).
         type: str
     type: dict
-  endpoint_url:
-    aliases:
-      - aws_endpoint_url
-      - ec2_url
-    description:
-      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
-    type: str
   force_absent:
     default: false
     description:
@@ -94,12 +68,6 @@ options:
     description:
       - 'Who may use the repository: an IAM policy, as a dict or as JSON. Omitted, the policy is left alone.'
     type: json
-  profile:
-    aliases:
-      - aws_profile
-    description:
-      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
-    type: str
   purge_lifecycle_policy:
     description:
       - Whether to remove the lifecycle policy.
@@ -108,13 +76,6 @@ options:
     description:
       - Whether to remove the repository's policy.
     type: bool
-  region:
-    aliases:
-      - aws_region
-      - ec2_region
-    description:
-      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
-    type: str
   registry_id:
     description:
       - Account whose registry holds the repository. Omitted, it is the caller's.
@@ -124,23 +85,6 @@ options:
     description:
       - Whether each pushed image is scanned for vulnerabilities. The default applies to an existing repository too.
     type: bool
-  secret_key:
-    aliases:
-      - aws_secret_access_key
-      - aws_secret_key
-      - ec2_secret_key
-    description:
-      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
-    type: str
-  session_token:
-    aliases:
-      - aws_session_token
-      - security_token
-      - aws_security_token
-      - access_token
-    description:
-      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
-    type: str
   state:
     choices:
       - present
@@ -149,11 +93,6 @@ options:
     description:
       - Whether the repository should exist.
     type: str
-  validate_certs:
-    default: true
-    description:
-      - Whether to check the server's TLS certificate.
-    type: bool
 short_description: Create, change and delete an Amazon ECR repository and its policies
 """
 
@@ -186,7 +125,7 @@ EXAMPLES = r"""
 RETURN = r"""
 created:
   description: Whether the task created the repository.
-  returned: success
+  returned: success; a failure keeps it
   type: bool
 lifecycle_policy:
   description: The lifecycle policy; null after C(purge_lifecycle_policy).
@@ -194,7 +133,7 @@ lifecycle_policy:
   type: dict
 name:
   description: Name of the repository.
-  returned: with state=absent
+  returned: with state=absent; a failure keeps it
   type: str
 policy:
   description: The repository's policy; null after C(purge_policy).
@@ -202,11 +141,11 @@ policy:
   type: dict
 repository:
   description: 'The repository under the API''s keys: C(repositoryUri), C(repositoryArn), C(repositoryName), C(registryId), C(createdAt), C(imageTagMutability), C(imageScanningConfiguration) and C(encryptionConfiguration).'
-  returned: with state=present
+  returned: with state=present; a failure keeps it
   type: dict
 state:
   description: The C(state) that the task asked for.
-  returned: success
+  returned: success; a failure keeps it
   type: str
 """
 

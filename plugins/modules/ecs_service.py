@@ -17,16 +17,11 @@ description:
   - Whatever UpdateService can change is changed in place, and only what differs is sent. A setting that the task leaves out is left as it is, so an omitted C(desired_count) stays with the autoscaler. A setting that cannot be changed fails the task.
   - 'Under CodeDeploy, a task definition, load balancers, network, platform version or capacity provider strategy that differs is left alone with a warning. Naming a later revision than the one that runs fails: deploy it with CodeDeploy.'
   - Options that say they are in the API's form take the keys of CreateService, in camelCase or snake_case. An unknown key is an error.
+extends_documentation_fragment:
+  - longshore.containers.aws
+  - longshore.containers.rollout
 module: ecs_service
 options:
-  access_key:
-    aliases:
-      - aws_access_key_id
-      - aws_access_key
-      - ec2_access_key
-    description:
-      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
-    type: str
   availability_zone_rebalancing:
     choices:
       - ENABLED
@@ -34,14 +29,6 @@ options:
     description:
       - Whether ECS moves tasks to keep the availability zones even.
     type: str
-  aws_ca_bundle:
-    description:
-      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
-    type: path
-  aws_config:
-    description:
-      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
-    type: dict
   capacity_provider_strategy:
     description:
       - Capacity providers to run on, in the place of C(launch_type). A change starts a deployment.
@@ -70,11 +57,6 @@ options:
     description:
       - Name or ARN of the cluster.
     type: str
-  debug_botocore_endpoint_logs:
-    default: false
-    description:
-      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
-    type: bool
   delay:
     default: 10
     description:
@@ -100,13 +82,6 @@ options:
     description:
       - Whether new tasks accept ECS Exec.
     type: bool
-  endpoint_url:
-    aliases:
-      - aws_endpoint_url
-      - ec2_url
-    description:
-      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
-    type: str
   force_deletion:
     default: false
     description:
@@ -170,14 +145,6 @@ options:
         elements: str
         type: list
     type: dict
-  on_failure:
-    choices:
-      - leave
-      - rollback
-    default: leave
-    description:
-      - 'What to do when the rollout fails. C(rollback) implies C(wait): it puts back the last version known to have worked, waits for that, and still fails the task.'
-    type: str
   placement_constraints:
     description:
       - Limits on the instances that may run the tasks.
@@ -210,12 +177,6 @@ options:
     description:
       - Fargate platform version.
     type: str
-  profile:
-    aliases:
-      - aws_profile
-    description:
-      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
-    type: str
   propagate_tags:
     choices:
       - TASK_DEFINITION
@@ -239,13 +200,6 @@ options:
     description:
       - Whether to remove tags that C(tags) does not list. AWS's own C(aws:) tags always stay.
     type: bool
-  region:
-    aliases:
-      - aws_region
-      - ec2_region
-    description:
-      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
-    type: str
   repeat:
     default: 10
     description:
@@ -262,14 +216,6 @@ options:
     description:
       - C(DAEMON) runs one task on each instance. It cannot be changed.
     type: str
-  secret_key:
-    aliases:
-      - aws_secret_access_key
-      - aws_secret_key
-      - ec2_secret_key
-    description:
-      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
-    type: str
   service_connect_configuration:
     description:
       - 'Service Connect, in the API''s form. C({enabled: false}) turns it off.'
@@ -279,15 +225,6 @@ options:
       - Cloud Map registries, in the API's form. An empty list removes them.
     elements: dict
     type: list
-  session_token:
-    aliases:
-      - aws_session_token
-      - security_token
-      - aws_security_token
-      - access_token
-    description:
-      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
-    type: str
   state:
     choices:
       - present
@@ -307,11 +244,6 @@ options:
     description:
       - C(family:revision), an ARN, or a family, which means its latest active revision. Needed to create a service.
     type: str
-  validate_certs:
-    default: true
-    description:
-      - Whether to check the server's TLS certificate.
-    type: bool
   volume_configurations:
     description:
       - Volumes that are made when a task starts, in the API's form. An empty list removes them.
@@ -322,15 +254,6 @@ options:
       - VPC Lattice target groups, in the API's form. An empty list removes them.
     elements: dict
     type: list
-  wait:
-    default: false
-    description:
-      - 'Whether to wait until this change has converged: the new version at the wanted count and healthy, the old tasks gone. The task fails as soon as it is known that this will not happen. With C(state=absent) it waits until the tasks are gone.'
-    type: bool
-  wait_timeout:
-    description:
-      - 'Seconds to wait at most. Omitted, it is 600 plus the time that the rollout is planned to take: bake times and steps on ECS, C(delay) and C(monitor) on Swarm.'
-    type: int
 short_description: Create, change and delete an Amazon ECS service
 """
 
@@ -435,11 +358,11 @@ rollout:
       returned: success
       type: str
   description: How the rollout went.
-  returned: when the task waited for a rollout
+  returned: when the task waited for a rollout; a failure keeps it
   type: dict
 service:
   description: The service under the API's keys, such as C(serviceArn), C(status), C(taskDefinition), C(desiredCount), C(runningCount) and C(deployments), with C(tags) as a dict.
-  returned: with state=present
+  returned: with state=present; a failure keeps it
   type: dict
 """
 

@@ -16,24 +16,10 @@ description:
   - Run, start or stop Amazon ECS tasks, and wait for their outcome.
   - C(run) and C(start) launch new tasks every time, so they always report a change. Whatever ECS lists as a failure to launch fails the task. C(stop) changes nothing if the task is already stopped or stopping.
   - 'With C(wait_complete) it suits one-off jobs such as database migrations: a failure names its cause, and C(rollout) holds the end of the container''s log, as it does after a success. A wait that fails or times out stops no task.'
+extends_documentation_fragment:
+  - longshore.containers.aws
 module: ecs_task
 options:
-  access_key:
-    aliases:
-      - aws_access_key_id
-      - aws_access_key
-      - ec2_access_key
-    description:
-      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
-    type: str
-  aws_ca_bundle:
-    description:
-      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
-    type: path
-  aws_config:
-    description:
-      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
-    type: dict
   capacity_provider_strategy:
     description:
       - Capacity providers to run on, in the place of C(launch_type).
@@ -67,11 +53,6 @@ options:
     description:
       - Number of tasks to run. Omitted, it is 1.
     type: int
-  debug_botocore_endpoint_logs:
-    default: false
-    description:
-      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
-    type: bool
   deciding_containers:
     description:
       - Containers whose exit codes decide a wait. Omitted, they are those whose C(command) is overridden, or else the essential ones; of those, one that ECS stopped after another's success only draws a warning.
@@ -82,13 +63,6 @@ options:
     description:
       - Whether the tasks accept ECS Exec.
     type: bool
-  endpoint_url:
-    aliases:
-      - aws_endpoint_url
-      - ec2_url
-    description:
-      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
-    type: str
   group:
     description:
       - Task group, for placement. Omitted, it is the task definition's family.
@@ -166,42 +140,12 @@ options:
     description:
       - Fargate platform version to run on.
     type: str
-  profile:
-    aliases:
-      - aws_profile
-    description:
-      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
-    type: str
   propagate_tags:
     choices:
       - TASK_DEFINITION
       - NONE
     description:
       - Whether the tasks also get the tags of their task definition.
-    type: str
-  region:
-    aliases:
-      - aws_region
-      - ec2_region
-    description:
-      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
-    type: str
-  secret_key:
-    aliases:
-      - aws_secret_access_key
-      - aws_secret_key
-      - ec2_secret_key
-    description:
-      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
-    type: str
-  session_token:
-    aliases:
-      - aws_session_token
-      - security_token
-      - aws_security_token
-      - access_token
-    description:
-      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
     type: str
   started_by:
     description:
@@ -221,11 +165,6 @@ options:
     description:
       - 'What to run or start: C(family:revision), an ARN, or a family, which means its latest active revision.'
     type: str
-  validate_certs:
-    default: true
-    description:
-      - Whether to check the server's TLS certificate.
-    type: bool
   wait:
     default: false
     description:
@@ -298,7 +237,7 @@ containers:
       type: str
   description: How each container of each task ended.
   elements: dict
-  returned: with wait_complete
+  returned: with wait_complete; a failure keeps it
   type: list
 rollout:
   contains:
@@ -359,11 +298,11 @@ rollout:
       returned: success
       type: str
   description: How the wait went.
-  returned: after a wait for new tasks, or when ECS could not launch one
+  returned: after a wait for new tasks, or when ECS could not launch one; a failure keeps it
   type: dict
 task:
   description: 'The list of new tasks or, for C(stop), the one task, as last seen and under the API''s keys: C(taskArn), C(clusterArn), C(taskDefinitionArn), C(containerInstanceArn), C(launchType), C(lastStatus), C(desiredStatus), C(containers), C(overrides), C(startedBy), C(stoppedReason), C(createdAt), C(startedAt), C(stoppedAt) and more.'
-  returned: success
+  returned: success; a failure keeps it
   type: raw
 """
 

@@ -17,28 +17,14 @@ description:
   - A new revision is registered only when the definition differs from the family's latest active revision, once AWS's defaults and ordering are allowed for. That takes one read, however many revisions the family has. Without C(tags), a new revision gets those of the one before.
   - A variable with no value is left out, and of two with one name the last counts.
   - Options that say they are in the API's form take the keys of RegisterTaskDefinition, in camelCase or snake_case. An unknown key is an error.
+extends_documentation_fragment:
+  - longshore.containers.aws
 module: ecs_taskdefinition
 options:
-  access_key:
-    aliases:
-      - aws_access_key_id
-      - aws_access_key
-      - ec2_access_key
-    description:
-      - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
-    type: str
   arn:
     description:
       - ARN of the revision to deregister.
     type: str
-  aws_ca_bundle:
-    description:
-      - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).
-    type: path
-  aws_config:
-    description:
-      - 'Client settings under botocore''s names: C(retries), C(connect_timeout), C(read_timeout), C(proxies), C(proxies_config), C(client_cert), C(region_name), C(user_agent), C(user_agent_extra), C(user_agent_appid), C(use_fips_endpoint), C(use_dualstack_endpoint) and C(ignore_configured_endpoint_urls). Botocore''s other settings draw a warning.'
-    type: dict
   containers:
     description:
       - Container definitions, in the API's form. Required with C(state=present).
@@ -48,22 +34,10 @@ options:
     description:
       - CPU of the whole task, as C(512) or C(0.5 vCPU).
     type: str
-  debug_botocore_endpoint_logs:
-    default: false
-    description:
-      - Whether to return the API actions that the task used, as C(resource_actions). Falls back on C(ANSIBLE_DEBUG_BOTOCORE_LOGS).
-    type: bool
   enable_fault_injection:
     description:
       - Whether the task accepts fault injection requests.
     type: bool
-  endpoint_url:
-    aliases:
-      - aws_endpoint_url
-      - ec2_url
-    description:
-      - URL that takes the place of AWS's endpoints, for every service the module calls. Falls back on C(AWS_URL), C(EC2_URL).
-    type: str
   ephemeral_storage:
     description:
       - 'Scratch space on Fargate, in the API''s form: C({size_in_gib: 50}).'
@@ -139,12 +113,6 @@ options:
           - C(memberOf), or for a service or task C(distinctInstance).
         type: str
     type: list
-  profile:
-    aliases:
-      - aws_profile
-    description:
-      - Profile in the shared AWS files. It may use SSO, an assumed role or a credential process. It cannot be combined with keys. Falls back on C(AWS_PROFILE), C(AWS_DEFAULT_PROFILE).
-    type: str
   proxy_configuration:
     description:
       - App Mesh proxy, in the API's form.
@@ -154,13 +122,6 @@ options:
     description:
       - Whether to remove tags that C(tags) does not list. AWS's own C(aws:) tags always stay.
     type: bool
-  region:
-    aliases:
-      - aws_region
-      - ec2_region
-    description:
-      - Region to work in. The profile's region is the last resort. Falls back on C(AWS_REGION), C(AWS_DEFAULT_REGION), C(EC2_REGION).
-    type: str
   requires_compatibilities:
     choices:
       - EC2
@@ -209,23 +170,6 @@ options:
           - Operating system.
         type: str
     type: dict
-  secret_key:
-    aliases:
-      - aws_secret_access_key
-      - aws_secret_key
-      - ec2_secret_key
-    description:
-      - Secret that goes with C(access_key). Falls back on C(AWS_SECRET_ACCESS_KEY), C(AWS_SECRET_KEY), C(EC2_SECRET_KEY).
-    type: str
-  session_token:
-    aliases:
-      - aws_session_token
-      - security_token
-      - aws_security_token
-      - access_token
-    description:
-      - Token that goes with temporary keys. Falls back on C(AWS_SESSION_TOKEN), C(AWS_SECURITY_TOKEN), C(EC2_SECURITY_TOKEN).
-    type: str
   state:
     choices:
       - present
@@ -248,11 +192,6 @@ options:
     description:
       - Trusted execution environment, in the API's form.
     type: dict
-  validate_certs:
-    default: true
-    description:
-      - Whether to check the server's TLS certificate.
-    type: bool
   volumes:
     description:
       - Volumes that the containers can mount, in the API's form.

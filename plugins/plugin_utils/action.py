@@ -48,6 +48,7 @@ def _cannot_run(lacking: list[str]) -> AnsibleActionFail:
 
 class BinaryAction(CoreAction):
     module: str
+    family: str
 
     def run(self, tmp: None = None, task_vars: Result | None = None) -> Result:
         task_vars = task_vars or {}
@@ -58,7 +59,7 @@ class BinaryAction(CoreAction):
             Display().warning(f"{_unknown_core(short_lacks)}. Tasks take Ansible's ordinary way for binary modules, which is slower")
         result = self.begin(task_vars)
         self._binaries = Binaries(self.module)
-        args = original_defaults(self, self.module, task_vars) | self.task.args
+        args = original_defaults(self, self.module, self.family, task_vars) | self.task.args
         args = json.loads(json.dumps(args, default=_plain))
         if not self.task.async_val:  # Its result does not come back this way.
             predictions.offer(args, self.task.check_mode)

@@ -7,16 +7,18 @@ from typing import Any
 from .core import CoreAction
 
 # Groups first, then the collection whose entry for the module itself overrides them.
-_AWS = (("ansible.builtin.aws", "amazon.aws.aws", "community.aws.aws"), "community.aws")
-_DOCKER = (("ansible.builtin.docker", "community.docker.docker", "community.general.docker"), "community.docker")
+_ORIGINALS = {
+    "aws": (("ansible.builtin.aws", "amazon.aws.aws", "community.aws.aws"), "community.aws"),
+    "docker": (("ansible.builtin.docker", "community.docker.docker", "community.general.docker"), "community.docker"),
+}
 
 
-def original_defaults(action: CoreAction, module: str, task_vars: dict[str, Any]) -> dict[str, Any]:
+def original_defaults(action: CoreAction, module: str, family: str, task_vars: dict[str, Any]) -> dict[str, Any]:
     task = action.task
     entries: dict[str, Any] = {}
     for scope in task.module_defaults or []:  # Outermost first; an inner entry replaces an outer one whole.
         entries.update(scope)
-    groups, collection = _DOCKER if module.startswith("docker_") else _AWS
+    groups, collection = _ORIGINALS[family]
     names = [name for name in entries if name.removeprefix("group/") in groups] + [f"{collection}.{module}"]
 
     old_core = "omit" in task_vars  # Before 2.19, omit is a variable and the entries arrive templated.

@@ -7,8 +7,9 @@ import pytest
 from ..bed import binaries
 from ..bed.aws.permissions import listed_actions
 from ..bed.host import ROOT
+from ..bed.modules import FAMILIES
 
-MODULES = sorted(folder.name for folder in (ROOT / "modules").iterdir() if not folder.name.startswith("docker_"))
+MODULES = sorted(folder.name for folder in (ROOT / "modules").iterdir() if FAMILIES[folder.name] == "aws")
 IAM_PREFIXES = {"applicationautoscaling": "application-autoscaling", "cloudwatchlogs": "logs"}
 
 

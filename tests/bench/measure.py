@@ -5,13 +5,14 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from ..bed import binaries
+from ..bed.modules import FAMILIES
 
 SIDES = ("ours", "original")
 NO_OP = {"ansible.builtin.debug": {"msg": ""}}
 
 
 def task(side, module, args):
-    original = "community.docker" if module.startswith("docker_") else "community.aws"
+    original = f"community.{FAMILIES[module]}"
     return {f"{'longshore.containers' if side == 'ours' else original}.{module}": args}
 
 

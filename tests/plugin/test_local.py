@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -28,6 +29,14 @@ def test_ansible_doc(ansible):
     listing = ansible.run("ansible-doc", "--list", "--json", "longshore.containers").check()
     assert set(json.loads(listing.stdout)) == {f"longshore.containers.{stub.stem}" for stub in ROOT.glob("plugins/modules/*.py")}
     assert listing.stderr == ""
+
+
+def test_ansible_doc_shows_the_shared_options_too(ansible):
+    pages = {f"longshore.containers.{page.stem}": page.read_text() for page in ROOT.glob("docs/modules/*.md")}
+    shown = json.loads(ansible.run("ansible-doc", "--json", *pages).check().stdout)
+    for module, page in pages.items():
+        table = page.partition("## Options")[2].partition("## Return values")[0]
+        assert set(shown[module]["doc"]["options"]) == set(re.findall(r"^\| `(\w+)` ", table, re.MULTILINE)), module
 
 
 def test_options_are_declared_where_ansible_lint_looks(ansible):

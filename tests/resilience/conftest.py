@@ -4,6 +4,7 @@ import random
 import pytest
 
 from ..bed import docker
+from ..bed.modules import FAMILIES
 from .proxy import proxy
 from .scenario import AWS, SCENARIOS, LoneEngine, Stage, Swarm
 
@@ -23,7 +24,7 @@ def lone_engine():
 
 @pytest.fixture(params=SCENARIOS, ids=lambda scenario: scenario.module)
 def stage(request, ansible):
-    is_docker = request.param.module.startswith("docker_")
+    is_docker = FAMILIES[request.param.module] == "docker"
     engine = "lone_engine" if request.param.module == "docker_swarm" else "swarm_service"
     service = request.getfixturevalue(engine) if is_docker else AWS(request.getfixturevalue("moto_server"))
     with proxy(service.connect) as between:
