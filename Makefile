@@ -4,6 +4,9 @@ PLATFORMS ?= $(HOST)
 DIST      ?= dist
 FUZZTIME  ?= 3s
 WORKERS   ?= 3
+RELEASE   ?= b6d1621
+# The packages that start goroutines or share state between them.
+RACE      ?= $(addprefix ./moduleutil/,ansible awsutil dockerutil rollout swarmutil wait)
 TOOLS     := $(CURDIR)/.tools/env/bin
 RUN       := PATH="$(TOOLS):$$PATH"
 
@@ -14,7 +17,7 @@ export GOFLAGS     += -trimpath
 # Cached findings hold absolute paths: shared with another checkout, they lose their nolint comments.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build tools demo test test-go test-playbooks faults fuzz vuln lint docs dist dist-source bench clean
+.PHONY: build tools demo test test-go test-playbooks race apidiff faults fuzz vuln lint docs dist dist-source bench clean
 
 build:
 	@for platform in $(subst /,_,$(PLATFORMS)); do \
@@ -36,6 +39,12 @@ test-go: tools
 
 test-playbooks: tools build
 	$(RUN) pytest -n $(WORKERS) --dist loadfile $(PYTEST)
+
+race:
+	CGO_ENABLED=1 go test -race $(RACE)
+
+apidiff:
+	@tools/apidiff $(RELEASE)
 
 faults: tools build
 	$(RUN) FAULTS=all TASKS=60 pytest -n $(WORKERS) tests/resilience $(PYTEST)
@@ -62,7 +71,7 @@ dist: tools build
 	@$(RUN) tools/package $(DIST) "$(subst /,_,$(PLATFORMS))" "$(MODULES)"
 
 dist-source: tools
-	@$(RUN) ansible-galaxy collection build --force --output-path $(DIST)/source </dev/null
+	@$(RUN) tools/package $(DIST)/source
 
 bench: tools build
 	@$(RUN) python -m tests.bench $(BENCH)

@@ -53,10 +53,12 @@ def test_git_url(ansible, aws, install):
 
 
 def test_source_package(ansible, aws, install, tmp_path):
-    make("dist-source", f"DIST={tmp_path}")
+    make("dist-source", f"DIST={tmp_path}", "REPOSITORY=https://example.org/ours#main")
     (package,) = tmp_path.glob("source/*.tar.gz")
     assert package.stat().st_size < 20_000_000
-    install(package)
+    installed = install(package)
+    assert json.loads((installed / "MANIFEST.json").read_text())["collection_info"]["repository"] == "https://example.org/ours#main"
+    assert (installed / "CHANGELOG.md").exists()
     task = [{"longshore.containers.ecs_cluster": "name={{ inventory_hostname }} state=present"}]
     (result,) = ansible.tasks(task, env=NO_GO).results
     assert "Install Go on the controller" in result["msg"]
