@@ -280,6 +280,7 @@ class Scan:
             print(f"Python libraries still needed on the hosts: {library}, for {count} that stay")
         if not self.libraries:
             print("Python libraries: after the move, no Docker or AWS module of the originals in the files read needs one on the hosts")
+        print("Only modules are counted. A lookup, inventory, connection or other plugin of the originals still needs its collection")
         verb = "moved" if self.write else "would move (use --write)"
         print(f"{len(self.moving)} {verb}, {self.staying} stay, {self.unreadable} files could not be handled")
 

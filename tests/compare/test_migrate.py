@@ -141,6 +141,7 @@ def test_a_task_that_needs_an_original_stays(tmp_path, task, collection, library
     report = migrate(tmp_path, "--write").stdout
     assert f" stays, so keep {collection} installed\n" in report
     assert (f"still needed on the hosts: {library}" if library else "Python libraries: after the move, no ") in report
+    assert "Only modules are counted. A lookup" in report
     assert report.endswith("0 moved, 1 stay, 0 files could not be handled\n")
 
 
