@@ -2,13 +2,18 @@
 
 import http.client
 import json
+import signal
 import socket
 import struct
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 FAULTS = ("throttle", "500", "reset", "lost reply", "hang", "truncated", "kill")
+SIGNALS = ("interrupt", "kill")
+# An outage refuses every later call too, so an undo fails as well.
+REFUSALS = ("refusal", "echo", "echoing outage")
 HOP_HEADERS = {"connection", "content-length", "transfer-encoding"}
 
 
@@ -30,7 +35,8 @@ class Proxy(ThreadingHTTPServer):
         with self.lock:
             self.calls.append(call)
             self.writes += [call] * writes
-            if len(self.calls) - 1 != self.at:
+            lasts = self.injected and self.fault == "echoing outage"
+            if len(self.calls) - 1 != self.at and not lasts:
                 return None
             self.injected = True
             return self.fault
@@ -51,6 +57,11 @@ class Handler(BaseHTTPRequestHandler):
             return self.refuse(429, "ThrottlingException", "Rate exceeded")
         if fault == "500":
             return self.refuse(500, "ServerException", "Something broke")
+        if fault in REFUSALS:
+            return self.refuse(400, "ClientException", "Not allowed" if fault == "refusal" else f"Not allowed: {body.decode()}")
+        if fault == "interrupt":
+            victim.send_signal(signal.SIGINT)
+            time.sleep(0.05)  # So that it arrives while the call is on its way.
         if fault == "reset":
             return self.reset()
         status, headers, content = self.forward(body)

@@ -11,12 +11,19 @@ A file in scenarios/ is named after its module and holds:
     readers    the _info modules, and their arguments, that describe what create made
     repeats    true if every run is meant to start something new
 
+A file in plans/ has any name, and is a scenario whose update takes several writes. It also holds:
+
+    module     the module's name
+    bad        arguments, laid over create, that make the task fail once it has begun to write
+    whole      true if even an interrupted run must leave the old state or the new
+
 A value such as $subnets stands for something that only the test bed knows; $canary is a secret.
 """
 
 import json
 import re
 import socket
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,6 +31,7 @@ import jmespath
 import yaml
 
 from ..bed import binaries
+from ..bed.docker import EngineError
 
 CANARY = "c4nary-s3cret"
 
@@ -39,13 +47,19 @@ class Scenario:
     variants: dict = field(default_factory=dict)
     readers: dict = field(default_factory=dict)
     repeats: bool = False
+    bad: dict | None = None
+    whole: bool = False
 
     @property
     def steps(self):
         return [step for step in (self.create, self.update and self.create | self.update, self.delete) if step]
 
 
-SCENARIOS = [Scenario(path.stem, **yaml.safe_load(path.read_text())) for path in sorted(Path(__file__).parent.glob("scenarios/*.yml"))]
+def read_folder(name):
+    return {path.stem: yaml.safe_load(path.read_text()) for path in sorted(Path(__file__).with_name(name).glob("*.yml"))}
+
+
+SCENARIOS = [Scenario(module, **fields) for module, fields in read_folder("scenarios").items()]
 
 
 class AWS:
@@ -88,7 +102,16 @@ class Swarm:
         return {"node": self.engine.call("GET", "/nodes")[0]["ID"]}[name]
 
     def call(self, method, path, body=None):
-        return self.engine.call(method, path, body)
+        return self.output(path) if method == "OUTPUT" else self.engine.call(method, path, body)
+
+    def output(self, service):
+        """What a service's running containers have printed: the only way to see a secret's content."""
+        printed = []
+        for container in self.engine.call("GET", "/containers/json"):
+            if container["Labels"].get("com.docker.swarm.service.name") == service:
+                with suppress(EngineError):  # It has just gone.
+                    printed.append(self.engine.call("GET", f"/containers/{container['Id']}/logs?stdout=1")[8:].decode())
+        return printed
 
 
 class LoneEngine(Swarm):
@@ -133,7 +156,7 @@ class Stage:
         for entry in self.scenario.setup:
             if "call" in entry:
                 reply = self.service.call(*self.fill(entry["call"]))
-                assert "error" not in reply, reply
+                assert not reply or "error" not in reply, reply
                 self.kept |= {name: jmespath.search(expression, reply) for name, expression in entry.get("keep", {}).items()}
             else:
                 ((module, args),) = entry.items()

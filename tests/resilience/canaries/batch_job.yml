@@ -1,0 +1,3 @@
+args:
+  container_overrides:
+    environment: [{name: MODE, value: "${canary}"}, {name: API_TOKEN, value: "${canary}"}, {name: QUOTED, value: 'a "b" <c> & ${canary}'}]

@@ -1,0 +1,1 @@
+args: {join_token: "${canary}"}

@@ -1,0 +1,6 @@
+args:
+  overrides:
+    containerOverrides:
+      - name: job
+        environment: [{name: MODE, value: "${canary}"}, {name: API_TOKEN, value: "${canary}"}, {name: QUOTED, value: 'a "b" <c> & ${canary}'}]
+  wait_complete: true
