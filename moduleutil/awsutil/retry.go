@@ -94,7 +94,9 @@ func (e uncertainError) Unwrap() error { return e.error }
 func guardAttempt(
 	ctx context.Context, in middleware.DeserializeInput, next middleware.DeserializeHandler,
 ) (middleware.DeserializeOutput, middleware.Metadata, error) {
-	if isWrite(middleware.GetOperationName(ctx)) && ctx.Err() == nil { // Cut off by a signal, its outcome would be unknown.
+	task := ctx
+	writes := isWrite(middleware.GetOperationName(ctx)) && ctx.Err() == nil
+	if writes { // Cut off by a signal, its outcome would be unknown.
 		var cancel context.CancelFunc
 		ctx, cancel = ansible.Unbroken(ctx)
 		defer cancel()
@@ -102,7 +104,11 @@ func guardAttempt(
 	out, metadata, err := next.HandleDeserialize(ctx, in)
 	var network *net.OpError
 	neverSent := errors.As(err, &network) && network.Op == "dial"
-	if call := exchangeOf(ctx); err != nil && call != nil && call.once && isTransient(err) && !isThrottled(err) && !neverSent {
+	uncertain := err != nil && isTransient(err) && !isThrottled(err) && !neverSent
+	if writes && uncertain && task.Err() != nil { // No retry will settle it, and it may have gone through.
+		ansible.Wrote(task)
+	}
+	if call := exchangeOf(ctx); uncertain && call != nil && call.once {
 		err = uncertainError{err}
 	}
 	return out, metadata, err

@@ -84,6 +84,9 @@ type doubtKey struct{}
 //
 // When someone else wrote to the object first, the error is [ansible.Stale].
 func Write(ctx context.Context, send func(context.Context) error, landed func(context.Context) (bool, error)) error {
+	// Even after a signal, changed must say whether a write took effect.
+	unbroken, cancel := ansible.Unbroken(ctx)
+	defer cancel()
 	for attempt := 1; ; attempt++ {
 		worth := 0
 		err := send(context.WithValue(ctx, doubtKey{}, &worth))
@@ -91,13 +94,13 @@ func Write(ctx context.Context, send func(context.Context) error, landed func(co
 			return nil
 		}
 		if worth > 0 {
-			if err := backOff(ctx, attempt, 0); err != nil {
+			if err := backOff(unbroken, attempt, 0); err != nil {
 				return err
 			}
 		}
 		// A repeat may also be refused because the first try landed late.
 		if landed != nil && (worth > 0 || attempt > 1) {
-			done, lookErr := landed(ctx)
+			done, lookErr := landed(unbroken)
 			if lookErr != nil {
 				return fmt.Errorf("%w; whether it took effect is unknown: %w", err, lookErr)
 			}
