@@ -59,7 +59,7 @@ class Handler(BaseHTTPRequestHandler):
             return self.refuse(500, "ServerException", "Something broke")
         if fault in REFUSALS:
             return self.refuse(400, "ClientException", "Not allowed" if fault == "refusal" else f"Not allowed: {body.decode()}")
-        if fault == "interrupt":
+        if fault in ("interrupt", "interrupt and lost reply"):
             victim.send_signal(signal.SIGINT)
             time.sleep(0.05)  # So that it arrives while the call is on its way.
         if fault == "reset":
@@ -69,7 +69,7 @@ class Handler(BaseHTTPRequestHandler):
             victim.kill()
         if fault == "hang":
             self.rfile.read()  # Until the module gives up.
-        if fault in ("lost reply", "kill", "hang") or (fault == "truncated" and not content):
+        if fault in ("lost reply", "interrupt and lost reply", "kill", "hang") or (fault == "truncated" and not content):
             return self.reset()
         self.answer(status, headers, content, len(content) // 2 if fault == "truncated" else None)
 

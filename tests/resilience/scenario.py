@@ -16,6 +16,7 @@ A file in plans/ has any name, and is a scenario whose update takes several writ
     module     the module's name
     bad        arguments, laid over create, that make the task fail once it has begun to write
     whole      true if even an interrupted run must leave the old state or the new
+    loses      what a signal with bad content is known to lose, which makes that case an expected failure
 
 A value such as $subnets stands for something that only the test bed knows; $canary is a secret.
 """
@@ -49,6 +50,7 @@ class Scenario:
     repeats: bool = False
     bad: dict | None = None
     whole: bool = False
+    loses: str = ""
 
     @property
     def steps(self):

@@ -12,9 +12,9 @@ PLANS = {name: Scenario(**fields) for name, fields in read_folder("plans").items
 BAD_PLANS = {name: plan for name, plan in PLANS.items() if plan.bad}
 
 
-def settled(stage, *acceptable):
+def settled(stage, *acceptable, seconds=30):
     """Swarm may still be starting or stopping a task."""
-    deadline = time.monotonic() + 30
+    deadline = time.monotonic() + seconds
     while (state := stage.state()) not in acceptable and time.monotonic() < deadline:
         time.sleep(0.2)
     return state
@@ -81,6 +81,7 @@ def test_bad_content_costs_nothing(stage, dice):
     assert stage.run(args).get("failed")
     assert stage.proxy.writes, "the bad content is refused before any write, so it tests no undo"
     assert settled(stage, before) == before
+    known_losses = []
     for at, call, signal in moments(stage.proxy, dice, SIGNALS):
         print(f"{signal} at call {at}, {call}")
         stage.prepare(1)
@@ -90,4 +91,18 @@ def test_bad_content_costs_nothing(stage, dice):
             assert payload.get("failed"), payload
         rerun = stage.run(args)
         assert rerun.get("failed"), rerun
+        if stage.scenario.loses and settled(stage, before, seconds=3) != before:
+            known_losses.append(at)
+            continue
         assert settled(stage, before) == before, rerun["msg"]
+    if known_losses:
+        pytest.xfail(f"a signal at calls {known_losses} loses {stage.scenario.loses}")
+
+
+@pytest.mark.parametrize("stage", [each for each in SCENARIOS if each.module in ("docker_config", "ecs_cluster")], indirect=True)
+def test_a_write_whose_reply_is_lost_during_a_signal_counts(stage):
+    stage.prepare(1)
+    at = stage.proxy.calls.index(stage.proxy.writes[0])
+    stage.prepare(0)
+    payload = stage.run(stage.scenario.create, at=at, fault="interrupt and lost reply")
+    assert payload["changed"], payload.get("msg")

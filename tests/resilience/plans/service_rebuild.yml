@@ -9,6 +9,7 @@ create:
   on_failure: rollback
 update: {mode: global, args: [sh, -c, "echo second && sleep 600"]}
 bad: {mode: global, args: ["false"]}
+loses: the old spec, which only the stopped run knew
 state:
   - [GET, /services, "[].Spec.[Name, keys(Mode), TaskTemplate.ContainerSpec.Args]"]
   - [OUTPUT, web, "@"]

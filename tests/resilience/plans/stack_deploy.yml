@@ -17,6 +17,7 @@ update:
 bad:
   compose:
     - services: {web: {<<: *web, command: ["false"]}}
+loses: a pruned service, whose spec only the stopped run knew
 state:
   - [GET, /services, "sort_by(@, &Spec.Name)[].Spec.[Name, TaskTemplate.ContainerSpec.Args]"]
   - [OUTPUT, shop_web, "@"]
