@@ -113,5 +113,8 @@ func MeansNoSuchImage(taskError string) bool {
 // MeansExit reports whether a task's error is only its container's exit code.
 func MeansExit(taskError string) bool { return holds(taskError, "non-zero exit") }
 
+// MeansCancelled reports whether a task's error is the engine's own: a busy one can cut a start short and reject the task.
+func MeansCancelled(taskError string) bool { return holds(taskError, "context canceled") }
+
 // MeansUnhealthy reports whether a task's error says that its health check failed.
 func MeansUnhealthy(taskError string) bool { return holds(taskError, "unhealthy container") }

@@ -135,7 +135,7 @@ func (e *evidence) countFailures(replica []run) {
 	streak := 0
 	for _, r := range replica {
 		isFailure := slices.ContainsFunc(e.failed, func(failed run) bool { return failed.ID == r.ID })
-		if isFailure && !isOver(r.before) && !r.excused {
+		if isFailure && !isOver(r.before) && !r.excused && !r.wasCancelled() {
 			streak++
 		}
 	}

@@ -69,6 +69,9 @@ func (r run) exited() bool {
 	return slices.Contains([]swarm.TaskState{swarm.TaskStateComplete, swarm.TaskStateFailed, swarm.TaskStateRejected}, r.Status.State)
 }
 
+// wasCancelled reports whether the engine dropped the task, which says nothing about its version.
+func (r run) wasCancelled() bool { return dockerutil.MeansCancelled(r.Status.Err) }
+
 // endedWell reports whether the container ended by itself with 0. Swarm also says complete
 // of one that it stopped for ill health, if that exits 0 on SIGTERM as most servers do.
 func (r run) endedWell(stated kind) bool {

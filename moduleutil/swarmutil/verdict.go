@@ -44,7 +44,7 @@ func judge(g goal, seen observation) judgement {
 	}
 	cause := e.unplaced
 	if len(verdict.FailedTasks) > 0 {
-		cause = cmp.Or(cause, verdict.FailedTasks[0].Reason)
+		cause = cmp.Or(cause, e.tellingFailure().describe().Reason)
 	}
 	if cause == "" && verdict.State == rollout.RolledBack && len(e.finished) > 0 {
 		cause = "the container ended with exit code 0, which Swarm takes for a failed update"
@@ -85,6 +85,12 @@ func (e evidence) decide(g goal, seen observation) (state rollout.State, consequ
 		return rollout.Failed, ""
 	}
 	return rollout.InProgress, ""
+}
+
+// tellingFailure returns the newest failure that is the version's own, or else the newest.
+func (e evidence) tellingFailure() run {
+	own := slices.IndexFunc(e.failed, func(r run) bool { return !r.wasCancelled() })
+	return e.failed[max(own, 0)]
 }
 
 func (e evidence) hasNowhereToRun(g goal) bool { return isGlobal(g.spec) && e.wanted+e.old == 0 }

@@ -33,6 +33,8 @@ func runsOf(lines ...string) (runs []run) {
 			task.Status.ContainerStatus = &swarm.ContainerStatus{ContainerID: "c", ExitCode: 3}
 		case swarm.TaskStateComplete:
 			task.Status.ContainerStatus = &swarm.ContainerStatus{ContainerID: "c"}
+		case swarm.TaskStateRejected:
+			task.Status.Err = "failed to lookup digest: Canceled: context canceled"
 		case swarm.TaskStatePending:
 			task.Status.Err = "no suitable node (insufficient resources on 2 nodes)"
 		}
@@ -101,6 +103,7 @@ func TestJudge(t *testing.T) {
 	secondDown := func(_ *goal, o *observation) { delete(o.nodes, "n2") }
 	rollingBack := func(g *goal, _ *observation) { g.rollingBack = true }
 	const done1, done2 = "1 new complete shutdown", "2 new complete shutdown"
+	const dropped1 = "1 new rejected shutdown"
 	once, nightly := restart("on-failure", time.Second, 0), restart("any", 24*time.Hour, 0)
 	for name, c := range map[string]struct {
 		tasks  []string
@@ -141,6 +144,10 @@ func TestJudge(t *testing.T) {
 		"our rollback runs":          {[]string{up1, up2}, []tweak{rollingBack, update("rollback_started")}, rollout.InProgress, ""},
 		"our rollback ends":          {[]string{up1, up2}, []tweak{rollingBack, update("rollback_completed")}, rollout.Completed, ""},
 		"our rollback fails":         {[]string{crash1, up1, up2}, []tweak{rollingBack, update("rollback_paused")}, rollout.Failed, ""},
+
+		"the engine drops starts":   {[]string{dropped1, dropped1, dropped1, "1 new ready ready", up2}, nil, rollout.InProgress, ""},
+		"a crash, then a drop":      {[]string{crash1, dropped1, up2}, nil, rollout.Failed, "exit code 3"},
+		"dropped and not restarted": {[]string{dropped1, up2}, nil, rollout.Failed, "context canceled"},
 
 		"must outlive a slow crash": {[]string{crash1, up1, up2}, []tweak{unchanged, lived(9 * time.Second), steady(10 * time.Second)}, rollout.InProgress, ""},
 		"has outlived it":           {[]string{crash1, up1, up2}, []tweak{unchanged, lived(9 * time.Second), steady(14 * time.Second)}, rollout.Completed, ""},
@@ -193,6 +200,19 @@ func TestJudge(t *testing.T) {
 				t.Errorf("got %s (%s | %s), want %s with %q", got.State, got.Progress, got.Cause, c.want, c.says)
 			}
 		})
+	}
+}
+
+func TestARerunAdoptsAnUpdateThatExitedWithZero(t *testing.T) {
+	for old, want := range map[string]bool{"1 old shutdown shutdown": true, "1 old complete shutdown": false} {
+		g := goal{spec: swarm.ServiceSpec{TaskTemplate: template("new")}}
+		seen := observation{service: swarm.Service{Spec: g.spec}, runs: runsOf(old, "1 new complete shutdown")}
+		restart("none", time.Second, 0)(&g, &seen)
+		existed(&g, &seen)
+		seen.service.PreviousSpec = &swarm.ServiceSpec{TaskTemplate: seen.runs[1].Spec}
+		if got := (past{seen.service, seen.runs, now}).hasOpenRollout(); got != want {
+			t.Errorf("after %q the rollout is open: %t, want %t", old, got, want)
+		}
 	}
 }
 

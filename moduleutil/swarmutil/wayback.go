@@ -27,13 +27,22 @@ func (p past) runsOf(spec swarm.ServiceSpec) []run {
 	return slices.DeleteFunc(slices.Clone(p.runs), func(r run) bool { return !isOwn(r) })
 }
 
+// replacedBy returns the tasks of the version that came before one that has tasks.
+func (p past) replacedBy(spec swarm.ServiceSpec) []run {
+	isOwn := runsTemplate(spec.TaskTemplate)
+	older := p.runs[slices.IndexFunc(p.runs, isOwn):]
+	_, previous := goal{spec: spec}.versions(observation{service: p.service, runs: older}, isOwn)
+	return previous
+}
+
 // worked reports whether a version is known to have run well, or had nothing to run.
 func (p past) worked(spec swarm.ServiceSpec) bool {
 	runs := p.runsOf(spec)
 	if len(runs) == 0 {
 		return wantedCount(spec, len(p.runs)) == 0
 	}
-	didItsWork := func(r run) bool { return kindIfItEnds(spec).finishes() && r.endedWell(statedKind(spec)) }
+	finishes := mayFinish(spec, p.replacedBy(spec))
+	didItsWork := func(r run) bool { return finishes && r.endedWell(statedKind(spec)) }
 	failed := slices.DeleteFunc(slices.Clone(runs), func(r run) bool { return !r.exited() || didItsWork(r) })
 	return slices.ContainsFunc(runs, func(r run) bool {
 		switch {
