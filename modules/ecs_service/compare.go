@@ -138,11 +138,13 @@ func (p *planner) pinTaskDefinition(ctx context.Context, wanted awsutil.Doc) err
 		wanted["taskDefinition"] = predicted
 		return nil
 	}
-	latest, _, err := p.ecs.FindTaskDefinition(ctx, awsutil.ShortName(p.TaskDefinition))
+	found, err := p.readRevision(ctx, awsutil.ShortName(p.TaskDefinition))
 	if err != nil {
-		return fmt.Errorf("reading ECS task definition %s: %w", p.TaskDefinition, err)
+		return err
 	}
+	latest := found.definition
 	if unusable := awsutil.UnusableRevision("ECS task definition", p.TaskDefinition, latest); unusable != nil {
+		p.chosen = &chosen{} // There is nothing more to check.
 		p.Refuse(p.task.Unmet(unusable))
 		return nil
 	}

@@ -9,6 +9,9 @@
 // or capacity provider strategy that differs is left alone with a warning.
 // Naming a later revision than the one that runs fails: deploy it with CodeDeploy.
 //
+// `images` and `variables` start from the revision that the service runs, or from `task_definition`
+// if it is given. A revision is registered only if something differs, with every other field and tag.
+//
 // Options that say they are in the API's form take the keys of CreateService,
 // in camelCase or snake_case. An unknown key is an error.
 package main
@@ -18,6 +21,7 @@ import (
 	"longshore.containers/moduleutil/argspec"
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/ecsutil/taskdef"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -35,6 +39,14 @@ type options struct {
 	// `family:revision`, an ARN, or a family, which means its latest active revision.
 	// Needed to create a service.
 	TaskDefinition string `arg:"task_definition"`
+
+	taskdef.Edits
+
+	// A `family:revision` or ARN to get away from. If the service runs it, it goes back to the
+	// revision of the last deployment that completed before; otherwise it stays on the one that it has.
+	RollbackFrom string `arg:"rollback_from"`
+	// Whether to fail rather than create the service.
+	MustExist bool `arg:"must_exist" default:"false"`
 	// Number of tasks. Omitted, a new service gets 1 and an existing one keeps its count.
 	DesiredCount *int `arg:"desired_count"`
 	// Where the tasks run. It cannot be changed, except to return from a capacity provider strategy.
@@ -110,8 +122,11 @@ func (o options) Resource() string { return ecsutil.NameInCluster("service", o.N
 
 func (options) Rules() argspec.Rules {
 	return argspec.Rules{
-		MutuallyExclusive: [][]string{{"launch_type", "capacity_provider_strategy"}},
-		RequiredIf:        []argspec.RequiredIf{{Option: "launch_type", Value: "FARGATE", Needs: []string{"network_configuration"}}},
+		MutuallyExclusive: [][]string{
+			{"launch_type", "capacity_provider_strategy"},
+			{"rollback_from", "task_definition"}, {"rollback_from", "images"}, {"rollback_from", "variables"},
+		},
+		RequiredIf: []argspec.RequiredIf{{Option: "launch_type", Value: "FARGATE", Needs: []string{"network_configuration"}}},
 	}
 }
 
@@ -119,6 +134,8 @@ type result struct {
 	// The service under the API's keys, such as `serviceArn`, `status`,
 	// `taskDefinition`, `desiredCount`, `runningCount` and `deployments`, with `tags` as a dict.
 	Service awsutil.Doc `json:"service,omitempty" returned:"with state=present" failure:"keep"`
+	// ARN of the revision that the service had before this task; null for a new service.
+	Previous *string `json:"previous_task_definition" failure:"keep"`
 	// The service as it was before its deletion, without `events` and
 	// `deployments`, both under `service` and key by key.
 	Facts awsutil.Doc `json:"ansible_facts,omitempty" returned:"with state=absent, when ECS knows the service"`

@@ -33,6 +33,10 @@ type planner struct {
 	what   string
 	result result
 
+	// revisions are those that the plan has read, by family:revision or family.
+	revisions map[string]revision
+	chosen    *chosen
+
 	finalTags map[string]string
 	// isPredicted is whether the result holds a service that ECS has not shown.
 	isPredicted bool
@@ -40,6 +44,7 @@ type planner struct {
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	awsutil.NoteSecrets(task, opts.ServiceConnect)
+	opts.Note(task)
 	if err := opts.checkNames(task); err != nil {
 		return &ansible.Plan{}, err
 	}
@@ -48,7 +53,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return nil, err
 	}
 	opts.Cluster = cmp.Or(opts.Cluster, "default")
-	p := &planner{options: opts, task: task, ecs: client}
+	p := &planner{options: opts, task: task, ecs: client, revisions: map[string]revision{}}
 	p.what = fmt.Sprintf("ECS service %s in cluster %s", opts.Name, awsutil.ShortName(opts.Cluster))
 	p.Result = &p.result
 	service, err := p.find(ctx)
@@ -56,6 +61,9 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return nil, fmt.Errorf("reading %s: %w (Exception describing service '%s' in cluster '%s')", p.what, err, opts.Name, opts.Cluster)
 	}
 	awsutil.NoteSecrets(task, service)
+	if running := service.String("taskDefinition"); running != "" && service.String("status") == "ACTIVE" {
+		p.result.Previous = &running
+	}
 	switch {
 	case opts.State == "deleting":
 		err = p.deleting(service)
@@ -63,6 +71,12 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		p.remove(service)
 	case service.String("status") == "ACTIVE":
 		err = p.update(ctx, service)
+	case opts.MustExist:
+		missing := fmt.Errorf("%s does not exist, and must_exist forbids creating it", p.what)
+		err = task.Unmet(missing)
+		p.Do("updating "+p.what, func(context.Context) error { return missing })
+	case opts.RollbackFrom != "":
+		task.Warn("%s does not exist, so there is nothing to roll back", p.what)
 	default:
 		err = p.create(ctx, service)
 	}
@@ -105,10 +119,15 @@ func (p *planner) patience() wait.Poll {
 
 func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 	p.Check(awsutil.Saying("Couldn't create service", p.ecs.CheckCluster(p.task, p.Cluster)))
-	if p.TaskDefinition != "" {
-		p.Check(awsutil.Saying("Couldn't create service", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, nil)))
+	if p.Edits.Given() {
+		if err := p.chooseRevision(ctx, "", p.TaskDefinition); err != nil {
+			return err
+		}
 	}
 	wanted, err := p.wanted(ctx)
+	if p.TaskDefinition != "" {
+		p.checkDeployed(p.TaskDefinition, wanted.Docs("loadBalancers"))
+	}
 	if err != nil {
 		return err
 	}
@@ -139,6 +158,7 @@ func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 		"cluster": p.Cluster, "tags": ecsutil.TagList(p.finalTags), "clientToken": cmp.Or(p.ClientToken, rand.Text()),
 	})
 	p.Do("creating "+p.what, awsutil.Saying("Couldn't create service", func(ctx context.Context) error {
+		p.pin(request)
 		reply, err := p.send(ctx, func(ctx context.Context) (awsutil.Doc, error) { return awsutil.Call(ctx, p.ecs.CreateService, request) })
 		p.report(reply.Doc("service"))
 		// Someone else made or deleted it meanwhile, or a cluster made a moment ago is not visible yet.

@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ecsutil"
 )
 
 // wanted maps the options that the task gives to CreateService's members.
@@ -88,7 +90,13 @@ func (o options) checkNames(task *ansible.Task) error {
 	}
 	faults = append(faults, awsutil.RefuseEmpty(task, "cluster", o.Cluster))
 	if o.State == "present" {
-		faults = append(faults, awsutil.RefuseEmpty(task, "task_definition", o.TaskDefinition))
+		faults = append(faults, awsutil.RefuseEmpty(task, "task_definition", o.TaskDefinition), awsutil.RefuseEmpty(task, "rollback_from", o.RollbackFrom))
+	}
+	if o.RollbackFrom != "" && !ecsutil.HasRevision(o.RollbackFrom) { // A bare family would go back and forth on every run.
+		faults = append(faults, fmt.Errorf("rollback_from must name a revision, such as %s:7", o.RollbackFrom))
+	}
+	if o.State != "present" && (o.Edits.Given() || o.RollbackFrom != "") {
+		task.Warn("images, variables and rollback_from do not apply to state=%s", o.State)
 	}
 	return errors.Join(faults...)
 }

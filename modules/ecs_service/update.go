@@ -31,6 +31,9 @@ var alwaysUpdatable = []string{
 }
 
 func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
+	if err := p.planRevision(ctx, service); err != nil {
+		return err
+	}
 	wanted, err := p.wanted(ctx)
 	if err != nil {
 		return err
@@ -53,8 +56,10 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 		change["forceNewDeployment"], after["forceNewDeployment"] = true, true
 	}
 	p.Refuse(p.checkUpdatable(current, change))
-	if change["taskDefinition"] != nil && ecsutil.HasRevision(p.TaskDefinition) { // A bare family has been looked up.
-		p.Check(awsutil.Saying("Couldn't create service", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, nil)))
+	if change["taskDefinition"] != nil {
+		p.checkDeployed(p.TaskDefinition, awsutil.Doc(diff.Overlay(current, change)).Docs("loadBalancers"))
+	} else if p.chosen != nil {
+		p.Refuse(checkBalancers(p.chosen.content, change.Docs("loadBalancers")))
 	}
 
 	tags := p.Change(ecsutil.TagMap(service))
@@ -65,6 +70,9 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 			side["taskDefinition"] = awsutil.ShortName(side.String("taskDefinition"))
 		}
 	}
+	if p.chosen != nil {
+		before["definition"], after["definition"] = p.chosen.before, p.chosen.after
+	}
 	p.Before, p.After = before, after
 	predicted := diff.Overlay(service, change)
 	delete(predicted, "forceNewDeployment")
@@ -74,6 +82,7 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 	p.ecs.PlanTags(&p.Plan, p.what, service.String("serviceArn"), tags)
 	if len(change) > 0 {
 		p.Do("updating "+p.what, awsutil.Saying("Couldn't create service", func(ctx context.Context) error {
+			p.pin(change)
 			updated, err := p.sendUpdate(ctx, change)
 			if err != nil {
 				p.report(service)

@@ -96,7 +96,11 @@ func lastThatWorked(service awsutil.Doc) awsutil.Doc {
 // checkRevision never fails the task: a role that may not read the revision can still deploy.
 func (p *planner) checkRevision(ctx context.Context, way *wayBack) error {
 	name := awsutil.ShortName(way.update.String("taskDefinition"))
-	revision, _, err := p.ecs.FindTaskDefinition(ctx, way.update.String("taskDefinition"))
+	var err error
+	revision := p.revisions[name].definition
+	if revision == nil {
+		revision, _, err = p.ecs.FindTaskDefinition(ctx, way.update.String("taskDefinition"))
+	}
 	switch status := revision.String("status"); {
 	case err != nil:
 	case revision == nil:

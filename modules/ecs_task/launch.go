@@ -95,7 +95,7 @@ func (p *planner) launchBatch(ctx context.Context, request awsutil.Doc, first, e
 // startOnce calls StartTask, which has no idempotency token. If the reply is
 // lost, the tasks that it started are told from others by not having been there before.
 func (p *planner) startOnce(ctx context.Context, request awsutil.Doc) (awsutil.Doc, error) {
-	before, err := p.listFamily(ctx)
+	before, err := p.ecs.ListFamily(ctx, p.Cluster, p.TaskDefinition)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +105,7 @@ func (p *planner) startOnce(ctx context.Context, request awsutil.Doc) (awsutil.D
 		})
 	}
 	return awsutil.CreateOnce(ctx, p.ecs.StartTask, request, func(ctx context.Context) (awsutil.Doc, error) {
-		after, err := p.listFamily(ctx)
+		after, err := p.ecs.ListFamily(ctx, p.Cluster, p.TaskDefinition)
 		if err != nil {
 			return nil, err
 		}
@@ -115,20 +115,4 @@ func (p *planner) startOnce(ctx context.Context, request awsutil.Doc) (awsutil.D
 		}
 		return awsutil.Doc{"tasks": tasks}, nil
 	})
-}
-
-// listFamily returns the ARNs of the cluster's tasks of this family, the stopped ones too.
-func (p *planner) listFamily(ctx context.Context) ([]string, error) {
-	family, _ := awsutil.SplitRevision(p.TaskDefinition)
-	var all []string
-	for _, status := range []string{"RUNNING", "STOPPED"} {
-		request := awsutil.Doc{"cluster": p.Cluster, "family": family, "desiredStatus": status}
-		arns, err := awsutil.List[string](ctx, p.ecs.ListTasks, request, "taskArns")
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, arns...)
-	}
-	slices.Sort(all)
-	return slices.Compact(all), nil
 }

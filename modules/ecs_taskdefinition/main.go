@@ -5,6 +5,9 @@
 // for. That takes one read, however many revisions the family has.
 // Without `tags`, a new revision gets those of the one before.
 //
+// On top of `definition` or `based_on`, an option that is a list replaces the whole list, a dict and
+// `tags` are merged, and an option's default does not apply.
+//
 // A variable with no value is left out, and of two with one name the last counts.
 //
 // Options that say they are in the API's form take the keys of
@@ -12,12 +15,11 @@
 package main
 
 import (
-	"cmp"
-
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/argspec"
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/ecsutil/taskdef"
 )
 
 var module = ansible.Module[options]{Name: "ecs_taskdefinition", Plan: plan}
@@ -27,8 +29,19 @@ func main() { module.Main() }
 type options struct {
 	// `absent` deregisters one revision, named by `arn` or by `family` and `revision`.
 	State string `arg:"state,required" choices:"present,absent"`
-	// Name that the revisions share.
+	// Name that the revisions share. Omitted, it is that of `definition` or `based_on`.
 	Family string `arg:"family"`
+	// A whole definition, as a dict or JSON text: as `aws ecs register-task-definition` takes it, or as
+	// `describe-task-definition` or the console gives it. The task's other options go on top.
+	Definition any `arg:"definition"`
+	// A family, `family:revision` or ARN to start from, with every field and tag. The task's other options go on top.
+	BasedOn string `arg:"based_on"`
+
+	taskdef.Edits
+
+	// How many of the family's newest active revisions to keep. Older ones are deregistered, but never
+	// the task's own, the one in `based_on`, or one that a service or task in any cluster of the region uses.
+	KeepRevisions *int `arg:"keep_revisions"`
 	// With `state=present`, the number that the revision must have; the task
 	// fails if that revision exists with other content or cannot be the next one.
 	Revision *int `arg:"revision"`
@@ -36,7 +49,7 @@ type options struct {
 	ARN string `arg:"arn"`
 	// Whether to register a revision even if nothing differs.
 	ForceCreate bool `arg:"force_create" default:"false"`
-	// Container definitions, in the API's form. Required with `state=present`.
+	// Container definitions, in the API's form. Required with `state=present`, unless `definition` or `based_on` has them.
 	Containers []map[string]any `arg:"containers"`
 	// Volumes that the containers can mount, in the API's form.
 	Volumes []map[string]any `arg:"volumes"`
@@ -46,7 +59,7 @@ type options struct {
 	TaskRoleARN string `arg:"task_role_arn"`
 	// Role, by name or ARN, with which ECS pulls images, reads secrets and writes logs.
 	ExecutionRoleARN string `arg:"execution_role_arn"`
-	// Launch type that ECS checks the definition against.
+	// Launch type that ECS checks the definition against. `FARGATE` needs `cpu` and `memory`.
 	LaunchType string `arg:"launch_type" choices:"EC2,FARGATE,EXTERNAL,MANAGED_INSTANCES"`
 	// Several launch types, in the place of `launch_type`.
 	RequiresCompatibilities []string `arg:"requires_compatibilities" choices:"EC2,FARGATE,EXTERNAL,MANAGED_INSTANCES"`
@@ -77,7 +90,7 @@ type options struct {
 	awsutil.Connection
 }
 
-func (o options) Resource() string { return ecsutil.FamilyName(cmp.Or(o.ARN, o.Family)) }
+func (o options) Resource() string { return ecsutil.FamilyName(o.family()) }
 
 type platform struct {
 	// Processor architecture.
@@ -88,8 +101,7 @@ type platform struct {
 
 func (options) Rules() argspec.Rules {
 	return argspec.Rules{
-		MutuallyExclusive: [][]string{{"launch_type", "requires_compatibilities"}},
-		RequiredIf:        []argspec.RequiredIf{{Option: "launch_type", Value: "FARGATE", Needs: []string{"cpu", "memory"}}},
+		MutuallyExclusive: [][]string{{"launch_type", "requires_compatibilities"}, {"definition", "based_on"}},
 	}
 }
 
@@ -99,4 +111,6 @@ type result struct {
 	TaskDefinition awsutil.Doc `json:"taskdefinition,omitempty" returned:"when the revision exists"`
 	// The revision's tags.
 	Tags map[string]string `json:"tags,omitzero" returned:"with state=present"`
+	// ARNs of the older revisions that were deregistered.
+	Deregistered []string `json:"deregistered,omitzero" returned:"with keep_revisions" failure:"keep"`
 }

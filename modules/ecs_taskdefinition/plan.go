@@ -10,6 +10,7 @@ import (
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/ecsutil/taskdef"
 )
 
 type planner struct {
@@ -18,6 +19,15 @@ type planner struct {
 	task   *ansible.Task
 	ecs    ecsutil.Client
 	result result
+	// registers is whether the plan adds a revision.
+	registers bool
+	// read holds the revisions that this plan has read, by the name that it asked for.
+	read map[string]described
+}
+
+type described struct {
+	definition awsutil.Doc
+	tags       map[string]string
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
@@ -25,9 +35,10 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{options: opts, task: task, ecs: client}
+	p := &planner{options: opts, task: task, ecs: client, read: map[string]described{}}
 	p.Result = &p.result
 	awsutil.NoteSecrets(task, opts.Containers)
+	opts.Note(task)
 	awsutil.ForgetRevision(task, opts.Resource())
 	if opts.State == "absent" {
 		return &p.Plan, p.absent(ctx)
@@ -36,27 +47,43 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 }
 
 func (p *planner) find(ctx context.Context, name string) (awsutil.Doc, map[string]string, error) {
+	if known, found := p.read[name]; found {
+		return known.definition, known.tags, nil
+	}
 	definition, tags, err := p.ecs.FindTaskDefinition(ctx, name)
 	if err != nil {
 		return nil, nil, fmt.Errorf("reading ECS task definition %s: %w", name, err)
 	}
 	awsutil.NoteSecrets(p.task, definition)
+	p.read[name] = described{definition, tags}
 	return definition, tags, nil
 }
 
 func (p *planner) revisionName(revision int) string { return fmt.Sprintf("%s:%d", p.Family, revision) }
 
 func (p *planner) present(ctx context.Context) error {
-	request, err := p.request()
+	if p.KeepRevisions != nil && *p.KeepRevisions < 1 {
+		p.Refuse(fmt.Errorf("keep_revisions must be at least 1, not %d", *p.KeepRevisions))
+	}
+	start, startTags, err := p.start(ctx)
+	if errors.Is(err, errUnforeseen) {
+		p.foresee()
+		return nil
+	}
 	if err != nil {
 		return err
 	}
+	request, err := p.request(start)
+	if err != nil {
+		return err
+	}
+	p.Family, p.Tagging = request.String("family"), p.Under(startTags)
 	current, tags, err := p.baseline(ctx)
 	if err != nil {
 		return err
 	}
-	p.align(current, request)
-	before, after := compare(current, request)
+	taskdef.Align(p.task, current, request, p.Containers)
+	before, after := taskdef.Compare(current, request)
 	differences := diff.Keys(before, after)
 	tagChange := p.Change(tags)
 	p.Before, p.After = before, after
@@ -66,8 +93,8 @@ func (p *planner) present(ctx context.Context) error {
 	isNamed := p.Revision != nil && current.Int("revision") == *p.Revision
 	switch {
 	case len(differences) == 0 && (isNamed || p.Revision == nil) && !p.ForceCreate:
-		p.result = result{current, tagChange.Result}
-		p.warnOfEmptyVariables(current, request)
+		p.result = result{TaskDefinition: current, Tags: tagChange.Result}
+		taskdef.WarnOfEmptyVariables(p.task, current, request)
 		p.ecs.PlanTags(&p.Plan, "ECS task definition "+p.revisionName(current.Int("revision")), current.String("taskDefinitionArn"), tagChange)
 	case isNamed && !p.ForceCreate:
 		return fmt.Errorf("ECS task definition %s exists with other %s, and a revision cannot be changed: raise or omit revision",
@@ -75,7 +102,15 @@ func (p *planner) present(ctx context.Context) error {
 	default:
 		p.register(request, current.Int("revision"), tagChange.Result)
 	}
-	return nil
+	return p.prune(ctx)
+}
+
+// foresee predicts a revision of which nothing is known but its family.
+func (p *planner) foresee() {
+	predicted := p.ecs.Session.PredictARN("ecs", "task-definition/"+p.family())
+	p.result.TaskDefinition = awsutil.Doc{"family": p.family(), "status": "ACTIVE", "taskDefinitionArn": predicted}
+	p.task.Predict(p.Resource(), predicted)
+	p.Do("registering "+p.Resource(), func(context.Context) error { return errUnforeseen })
 }
 
 // baseline returns the revision to compare with: the one that the task names if
@@ -109,6 +144,8 @@ func (p *planner) baseline(ctx context.Context) (awsutil.Doc, map[string]string,
 }
 
 func (p *planner) register(definition awsutil.Doc, latest int, tags map[string]string) {
+	p.registers = true
+	p.Refuse(taskdef.CheckNew(definition)...)
 	next := latest + 1
 	if p.Revision != nil {
 		next = max(next, *p.Revision)
@@ -118,7 +155,7 @@ func (p *planner) register(definition awsutil.Doc, latest int, tags map[string]s
 	p.result.Tags = awsutil.OwnTags(tags)
 	ecsutil.PredictContainers(p.task, definition)
 
-	isSame := func(revision awsutil.Doc) bool { return diff.Equal(compare(revision, definition)) }
+	isSame := func(revision awsutil.Doc) bool { return taskdef.Same(revision, definition) }
 	report := func(revision awsutil.Doc) { p.result.TaskDefinition = revision }
 	p.ecs.Registration(definition, tags, latest, isSame).Plan(p.task, &p.Plan, predicted, "Failed to register task", report)
 	p.Exclusive = !p.ForceCreate
@@ -126,6 +163,7 @@ func (p *planner) register(definition awsutil.Doc, latest int, tags map[string]s
 
 func (p *planner) absent(ctx context.Context) error {
 	name := p.ARN
+	p.Family = p.family()
 	if name == "" && p.Family != "" && p.Revision != nil {
 		name = p.revisionName(*p.Revision)
 	}
@@ -140,7 +178,7 @@ func (p *planner) absent(ctx context.Context) error {
 	if err != nil || current.String("status") != "ACTIVE" {
 		return err
 	}
-	p.Before = normalized(current)
+	p.Before = taskdef.Normalize(current)
 	current["status"] = "INACTIVE"
 	p.Do("deregistering ECS task definition "+name, func(ctx context.Context) error {
 		reply, err := awsutil.Call(ctx, p.ecs.DeregisterTaskDefinition, awsutil.Doc{"taskDefinition": name})

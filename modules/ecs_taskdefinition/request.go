@@ -1,96 +1,112 @@
 package main
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
 
 	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/ecsutil/taskdef"
 )
 
-// request maps the options to RegisterTaskDefinition, all but the tags.
-func (o options) request() (awsutil.Doc, error) {
-	var faults awsutil.Faults
-	faults.If(len(o.Containers) == 0, "To use task definitions, a list of containers must be specified")
-	faults.If(o.Family == "", "To use task definitions, a family must be specified")
-	launchTypes := o.RequiresCompatibilities
-	if o.LaunchType != "" {
-		launchTypes = []string{o.LaunchType}
+var definitionForm = awsutil.DocumentForm{
+	Option: "definition", Request: schemas.RegisterTaskDefinitionRequest, Record: schemas.TaskDefinition, Wrapper: "taskDefinition",
+}
+
+// errUnforeseen ends, in check mode, a plan whose starting point an earlier task has yet to register.
+var errUnforeseen = errors.New("the revision to start from does not exist yet")
+
+// start returns the content and tags that the other options go on top of; nil if the task has only those.
+func (p *planner) start(ctx context.Context) (awsutil.Doc, map[string]string, error) {
+	switch {
+	case p.Definition != nil:
+		document, tags, err := definitionForm.Read(p.Definition)
+		awsutil.NoteSecrets(p.task, document)
+		return document, tags, err
+	case p.BasedOn == "":
+		return nil, nil, awsutil.RefuseEmpty(p.task, "based_on", p.BasedOn)
+	case awsutil.PredictedRevision(p.task, ecsutil.FamilyName(p.BasedOn), p.BasedOn) != "":
+		p.task.Warn("an earlier task would register the revision that based_on names, so check mode cannot tell whether this task changes anything")
+		return nil, nil, errUnforeseen
 	}
-	networkMode := o.NetworkMode
-	if networkMode == "default" {
-		networkMode = ""
+	base, tags, err := p.find(ctx, p.BasedOn)
+	if base == nil && err == nil {
+		err = cmp.Or(p.task.Unmet(awsutil.UnusableRevision("based_on: ECS task definition", p.BasedOn, nil)), errUnforeseen)
+	}
+	return taskdef.Content(base), awsutil.OwnTags(tags), err
+}
+
+// request lays the options over start, and returns RegisterTaskDefinition's request, all but the tags.
+func (p *planner) request(start awsutil.Doc) (awsutil.Doc, error) {
+	given, err := p.members(start != nil)
+	if err != nil {
+		return nil, err
+	}
+	definition := awsutil.Doc(diff.Overlay(start, given))
+	if p.NetworkMode == "default" {
+		delete(definition, "networkMode")
+	}
+	missing := slices.DeleteFunc([]string{"cpu", "memory"}, func(key string) bool { return definition[key] != nil || p.task.Given(key) })
+	if p.LaunchType == "FARGATE" && len(missing) > 0 {
+		return nil, fmt.Errorf("launch_type is FARGATE but all of the following are missing: %s", strings.Join(missing, ", "))
+	}
+	var faults awsutil.Faults
+	faults.If(len(definition.Docs("containerDefinitions")) == 0, "To use task definitions, a list of containers must be specified, or come from definition or based_on")
+	faults.If(definition.String("family") == "", "To use task definitions, a family must be specified")
+	if faults == nil {
+		faults = append(faults, p.Edits.Apply(definition), awsutil.RefuseEmpty(p.task, "family", p.Family))
+	}
+	return definition, append(faults, taskdef.Check(definition)...).Err()
+}
+
+// members maps the options to the request's members. On top of a definition, an option's default does not count.
+func (p *planner) members(onTop bool) (awsutil.Doc, error) {
+	launchTypes := p.RequiresCompatibilities
+	if p.LaunchType != "" {
+		launchTypes = []string{p.LaunchType}
 	}
 	request := awsutil.NewRequest(schemas.RegisterTaskDefinitionRequest)
-	request.Set("family", "family", o.Family)
-	request.Set("containerDefinitions", "containers", o.Containers)
-	request.Set("volumes", "volumes", o.Volumes)
-	request.Set("networkMode", "network_mode", networkMode)
-	request.Set("taskRoleArn", "task_role_arn", o.TaskRoleARN)
-	request.Set("executionRoleArn", "execution_role_arn", o.ExecutionRoleARN)
+	request.Set("family", "family", p.Family)
+	request.Set("containerDefinitions", "containers", p.Containers)
+	request.Set("volumes", "volumes", p.Volumes)
+	request.Set("taskRoleArn", "task_role_arn", p.TaskRoleARN)
+	request.Set("executionRoleArn", "execution_role_arn", p.ExecutionRoleARN)
 	request.Set("requiresCompatibilities", "launch_type", launchTypes)
-	request.Set("cpu", "cpu", o.CPU)
-	request.Set("memory", "memory", o.Memory)
-	request.Set("placementConstraints", "placement_constraints", o.PlacementConstraints)
-	request.Set("runtimePlatform", "runtime_platform", o.RuntimePlatform)
-	request.Set("ephemeralStorage", "ephemeral_storage", o.EphemeralStorage)
-	request.Set("pidMode", "pid_mode", o.PIDMode)
-	request.Set("ipcMode", "ipc_mode", o.IPCMode)
-	request.Set("proxyConfiguration", "proxy_configuration", o.ProxyConfiguration)
-	request.Set("inferenceAccelerators", "inference_accelerators", o.InferenceAccelerators)
-	request.Set("enableFaultInjection", "enable_fault_injection", o.EnableFaultInjection)
-	request.Set("trustedExecutionConfiguration", "trusted_execution_configuration", o.TrustedExecutionConfiguration)
-	definition, err := request.Doc()
-	faults = append(faults, err)
-	return definition, append(faults, check(definition)...).Err()
+	request.Set("cpu", "cpu", p.CPU)
+	request.Set("memory", "memory", p.Memory)
+	request.Set("placementConstraints", "placement_constraints", p.PlacementConstraints)
+	request.Set("ephemeralStorage", "ephemeral_storage", p.EphemeralStorage)
+	request.Set("pidMode", "pid_mode", p.PIDMode)
+	request.Set("ipcMode", "ipc_mode", p.IPCMode)
+	request.Set("proxyConfiguration", "proxy_configuration", p.ProxyConfiguration)
+	request.Set("inferenceAccelerators", "inference_accelerators", p.InferenceAccelerators)
+	request.Set("enableFaultInjection", "enable_fault_injection", p.EnableFaultInjection)
+	request.Set("trustedExecutionConfiguration", "trusted_execution_configuration", p.TrustedExecutionConfiguration)
+	if !onTop || p.task.Given("network_mode") {
+		request.Set("networkMode", "network_mode", p.NetworkMode)
+	}
+	if !onTop || p.task.Given("runtime_platform") {
+		request.Set("runtimePlatform", "runtime_platform", p.RuntimePlatform)
+	}
+	if onTop && p.task.Given("enable_fault_injection") {
+		request.Set("enableFaultInjection", "enable_fault_injection", &p.EnableFaultInjection)
+	}
+	return request.Doc()
 }
 
-// check catches, in check mode too, the mistakes that ECS is sure to refuse.
-func check(definition awsutil.Doc) (faults awsutil.Faults) {
-	awsvpc := definition.String("networkMode") == "awsvpc"
-	fargate := slices.Contains(definition.Strings("requiresCompatibilities"), "FARGATE")
-	faults.If(fargate && !awsvpc, "To use FARGATE launch type, network_mode must be awsvpc")
-	faults.If(fargate && len(definition.Docs("placementConstraints")) > 0, "Task placement constraints are not supported for tasks run on Fargate")
-	for i, container := range definition.Docs("containerDefinitions") {
-		for _, fault := range slices.Concat(checkContainer(container, awsvpc), checkLinux(container.Doc("linuxParameters"), fargate)) {
-			faults = append(faults, fmt.Errorf("containers[%d].%w", i, fault))
-		}
+// family returns the family that the task is about, as far as that can be told without a call.
+func (o options) family() string {
+	var document awsutil.Doc
+	if o.Definition != nil && o.Family == "" {
+		document, _, _ = definitionForm.Read(o.Definition)
 	}
-	return faults
-}
-
-func checkLinux(parameters awsutil.Doc, fargate bool) (faults awsutil.Faults) {
-	const notOnFargate = "linuxParameters.%s parameter is not supported with the FARGATE launch type."
-	for _, key := range []string{"maxSwap", "sharedMemorySize"} {
-		faults.If(fargate && parameters[key] != nil, notOnFargate, key)
-	}
-	faults.If(fargate && len(parameters.Docs("devices")) > 0, notOnFargate, "devices")
-	faults.If(parameters.Int("maxSwap") < 0, "linuxParameters: Accepted values for maxSwap are 0 or any positive integer.")
-	swappiness := parameters.Int("swappiness")
-	faults.If(swappiness < 0 || swappiness > 100, "linuxParameters: Accepted values for swappiness are whole numbers between 0 and 100.")
-	return faults
-}
-
-func checkContainer(container awsutil.Doc, awsvpc bool) (faults awsutil.Faults) {
-	for _, key := range []string{"name", "image"} {
-		faults.If(container.String(key) == "", "%s is required", key)
-	}
-	for i, file := range container.Docs("environmentFiles") {
-		faults.If(file.String("type") != "s3", "environmentFiles[%d].type is wrong. The only supported value for environmentFiles is s3.", i)
-	}
-	if !awsvpc {
-		return faults
-	}
-	faults.If(container.String("hostname") != "", "hostname parameter is not supported when the awsvpc network mode is used.")
-	faults.If(len(container.Docs("extraHosts")) > 0, "extraHosts parameter is not supported when the awsvpc network mode is used.")
-	faults.If(len(container.Strings("links")) > 0,
-		"links cannot be used with network_mode awsvpc: links parameter is not supported if network mode is awsvpc.")
-	for i, port := range container.Docs("portMappings") {
-		host, inside := port.Int("hostPort"), port.Int("containerPort")
-		faults.If(host != 0 && host != inside,
-			"portMappings[%d].hostPort is %d, but with network_mode awsvpc it must be left out or equal containerPort (%d). "+
-				"In awsvpc network mode, host port must be set to the same as container port or not be set", i, host, inside)
-	}
-	return faults
+	family, _ := awsutil.SplitRevision(cmp.Or(o.ARN, o.Family, o.BasedOn, document.String("family")))
+	return family
 }

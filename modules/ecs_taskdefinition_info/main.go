@@ -3,7 +3,7 @@
 // Every field that ECS has for the revision is a return value of its own, with
 // its keys in snake_case. The keys of Docker labels and of driver options stay
 // as they were written. If there is no such revision, the task succeeds and
-// returns none of the values.
+// returns none of the values, apart from `revisions`.
 package main
 
 import (
@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"longshore.containers/moduleutil/ansible"
@@ -25,6 +26,8 @@ func main() { module.Main() }
 type options struct {
 	// `family:revision`, an ARN, or a family, which means its latest active revision.
 	TaskDefinition string `arg:"task_definition,required"`
+	// Which of the family's revisions to list as well.
+	ListRevisions string `arg:"list_revisions" choices:"none,active,inactive,all" default:"none"`
 
 	awsutil.Connection
 }
@@ -59,8 +62,39 @@ type result struct {
 	CPU string `json:"cpu" returned:"when set"`
 	// Memory of the whole task, in MiB.
 	Memory string `json:"memory" returned:"when set"`
+	// The family's revisions, newest first.
+	Revisions []listed `json:"revisions" returned:"with list_revisions"`
 	// The same values apart from `tags`, as facts.
 	Facts awsutil.Doc `json:"ansible_facts" returned:"when called as ecs_taskdefinition_facts"`
+}
+
+type listed struct {
+	// ARN of the revision.
+	ARN string `json:"task_definition_arn"`
+	// Its number.
+	Revision int `json:"revision"`
+	// `ACTIVE` or `INACTIVE`.
+	Status string `json:"status"`
+}
+
+func listRevisions(ctx context.Context, client ecsutil.Client, opts options) ([]listed, error) {
+	family, _ := awsutil.SplitRevision(opts.TaskDefinition)
+	revisions := []listed{}
+	for _, status := range []string{"ACTIVE", "INACTIVE"} {
+		if opts.ListRevisions != "all" && !strings.EqualFold(opts.ListRevisions, status) {
+			continue
+		}
+		arns, err := client.ListRevisions(ctx, family, status)
+		if err != nil {
+			return nil, err
+		}
+		for _, arn := range arns {
+			_, number := awsutil.SplitRevision(arn)
+			revisions = append(revisions, listed{arn, number, status})
+		}
+	}
+	slices.SortFunc(revisions, func(a, b listed) int { return b.Revision - a.Revision })
+	return revisions, nil
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
@@ -75,11 +109,17 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, fmt.Errorf("reading ECS task definition %s: %w", opts.TaskDefinition, err)
 	}
+	values := map[string]any{}
+	if opts.ListRevisions != "none" {
+		if values["revisions"], err = listRevisions(ctx, client, opts); err != nil {
+			return nil, err
+		}
+	}
 	if definition == nil {
-		return &ansible.Plan{}, nil
+		return &ansible.Plan{Result: values}, nil
 	}
 	fields := awsutil.SnakeCase(definition, "dockerLabels", "options", "driverOpts", "labels")
-	values := maps.Clone(fields)
+	maps.Copy(values, fields)
 	values["tags"] = tags
 	if strings.HasSuffix(task.Name(), "_facts") {
 		values["ansible_facts"] = fields // Ansible reserves the variable name "tags".

@@ -40,6 +40,8 @@ type Connection struct {
 	// Profile in the shared AWS files. It may use SSO, an assumed role or a
 	// credential process. It cannot be combined with keys.
 	Profile string `arg:"profile" aliases:"aws_profile" env:"AWS_PROFILE,AWS_DEFAULT_PROFILE"`
+	// Role to assume with the other credentials, for this task's calls.
+	AssumeRole *Role `arg:"assume_role"`
 	// Region to work in. The profile's region is the last resort.
 	Region string `arg:"region" aliases:"aws_region,ec2_region" env:"AWS_REGION,AWS_DEFAULT_REGION,EC2_REGION"`
 	// URL that takes the place of AWS's endpoints, for every service the module calls.
@@ -63,7 +65,7 @@ func (Connection) ModuleFamily() string { return "aws" }
 
 // Place tells one account and region from another, as far as the options do.
 func (c Connection) Place() string {
-	return strings.Join([]string{c.Region, c.EndpointURL, c.Profile, c.AccessKey}, " ")
+	return strings.Join([]string{c.Region, c.EndpointURL, c.Profile, c.AccessKey, cmp.Or(c.AssumeRole, &Role{}).ARN}, " ")
 }
 
 // Connect finds the region and the credentials, and fails at once if either is missing.
@@ -93,6 +95,11 @@ func (c Connection) Connect(ctx context.Context, task *ansible.Task) (*Session, 
 	if err := session.findCredentials(ctx, task); err != nil {
 		return nil, err
 	}
+	if c.AssumeRole != nil {
+		if err := session.assume(ctx, task, *c.AssumeRole); err != nil {
+			return nil, err
+		}
+	}
 	if c.ListActions {
 		task.Report("resource_actions", func() any { return session.usedActions() })
 	}
@@ -109,6 +116,9 @@ func (c Connection) check() error {
 	endpoint, err := url.Parse(c.EndpointURL)
 	if c.EndpointURL != "" && (err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https") {
 		return fmt.Errorf("endpoint_url %q is not an http or https URL", c.EndpointURL)
+	}
+	if c.AssumeRole != nil {
+		return c.AssumeRole.check()
 	}
 	return nil
 }

@@ -28,22 +28,34 @@ func (c Client) CheckCluster(task *ansible.Task, cluster string) func(context.Co
 
 // CheckTaskDefinition returns a check that a revision is active, or will be by now, and has the containers that overrides and deciding name.
 func (c Client) CheckTaskDefinition(task *ansible.Task, reference string, overrides awsutil.Doc, deciding ...string) func(context.Context) error {
-	const kind = "ECS task definition"
 	return func(ctx context.Context) error {
 		if awsutil.PredictedRevision(task, FamilyName(reference), reference) != "" {
-			return checkContainers(task, reference, overrides, deciding, strings.Fields(task.Predicted(containersOf(reference))))
+			containers := strings.Fields(task.Predicted(containersOf(reference)))
+			if len(containers) == 0 { // Nothing more is known of it.
+				return nil
+			}
+			return checkContainers(task, reference, overrides, deciding, containers)
 		}
-		var definition awsutil.Doc
-		err := awsutil.Need(task, kind+" "+reference, func(ctx context.Context) (unmet, err error) {
-			definition, _, err = c.FindTaskDefinition(ctx, reference)
-			return awsutil.UnusableRevision(kind, reference, definition), err
-		})(ctx)
+		definition, err := c.NeedTaskDefinition(ctx, task, reference)
 		if definition == nil {
 			return err
 		}
-		awsutil.NoteSecrets(task, definition)
 		return errors.Join(err, checkContainers(task, reference, overrides, deciding, containerNames(definition)))
 	}
+}
+
+// NeedTaskDefinition is [awsutil.Need] for an active revision. It returns the revision, unless that is only predicted or cannot be read.
+func (c Client) NeedTaskDefinition(ctx context.Context, task *ansible.Task, reference string) (definition awsutil.Doc, err error) {
+	const kind = "ECS task definition"
+	if awsutil.PredictedRevision(task, FamilyName(reference), reference) != "" {
+		return nil, nil
+	}
+	err = awsutil.Need(task, kind+" "+reference, func(ctx context.Context) (unmet, err error) {
+		definition, _, err = c.FindTaskDefinition(ctx, reference)
+		return awsutil.UnusableRevision(kind, reference, definition), err
+	})(ctx)
+	awsutil.NoteSecrets(task, definition)
+	return definition, err
 }
 
 // PredictContainers tells later tasks in check mode which containers a predicted revision has.

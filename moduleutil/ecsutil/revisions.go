@@ -3,6 +3,7 @@ package ecsutil
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
 
@@ -49,4 +50,20 @@ func (c Client) Registration(content awsutil.Doc, tags map[string]string, latest
 			return reply.Doc("taskDefinition"), err
 		},
 	}
+}
+
+// ListRevisions returns the ARNs of a family's revisions in one status, newest first.
+func (c Client) ListRevisions(ctx context.Context, family, status string) ([]string, error) {
+	arns, err := awsutil.List[string](ctx, c.ListTaskDefinitions, awsutil.Doc{"familyPrefix": family, "status": status}, "taskDefinitionArns")
+	if err != nil {
+		return nil, fmt.Errorf("listing the revisions of %s: %w", FamilyName(family), err)
+	}
+	// Despite its name the filter is exact; nothing may be deregistered on the strength of that alone.
+	arns = slices.DeleteFunc(arns, func(arn string) bool { return FamilyName(arn) != FamilyName(family) })
+	slices.SortFunc(arns, func(a, b string) int {
+		_, first := awsutil.SplitRevision(a)
+		_, second := awsutil.SplitRevision(b)
+		return second - first
+	})
+	return arns, nil
 }

@@ -3,6 +3,7 @@ package ecsutil
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/ecsutil/ending"
@@ -47,4 +48,20 @@ func (c Client) TaskLog(ctx context.Context, definition awsutil.Doc, failure rol
 		Group:  logging.String("options.awslogs-group"),
 		Name:   prefix + "/" + failure.Container + "/" + awsutil.ShortName(failure.ID),
 	}, rollout.LogLines)
+}
+
+// ListFamily returns the ARNs of a cluster's tasks of a task definition's family, the stopped ones too.
+func (c Client) ListFamily(ctx context.Context, cluster, taskDefinition string) ([]string, error) {
+	family, _ := awsutil.SplitRevision(taskDefinition)
+	var all []string
+	for _, status := range []string{"RUNNING", "STOPPED"} {
+		request := awsutil.Doc{"cluster": cluster, "family": family, "desiredStatus": status}
+		arns, err := awsutil.List[string](ctx, c.ListTasks, request, "taskArns")
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, arns...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all), nil
 }

@@ -14,6 +14,29 @@ options:
     description:
       - Access key id. Without keys or a profile, credentials come from the shared files, web identity, the container's role or the instance's role. Falls back on C(AWS_ACCESS_KEY_ID), C(AWS_ACCESS_KEY), C(EC2_ACCESS_KEY).
     type: str
+  assume_role:
+    description:
+      - Role to assume with the other credentials, for this task's calls.
+    suboptions:
+      external_id:
+        description:
+          - Value that the role's trust policy asks for as C(sts:ExternalId).
+        type: str
+      role_arn:
+        aliases:
+          - arn
+        description:
+          - ARN of the role.
+        required: true
+        type: str
+      session_name:
+        aliases:
+          - role_session_name
+        default: longshore
+        description:
+          - Name under which CloudTrail lists the task's calls.
+        type: str
+    type: dict
   aws_ca_bundle:
     description:
       - PEM file of the certificate authorities to trust instead of the host's. Falls back on C(AWS_CA_BUNDLE).

@@ -16,6 +16,7 @@ description:
   - Create, change and delete an Amazon ECS service.
   - Whatever UpdateService can change is changed in place, and only what differs is sent. A setting that the task leaves out is left as it is, so an omitted C(desired_count) stays with the autoscaler. A setting that cannot be changed fails the task.
   - 'Under CodeDeploy, a task definition, load balancers, network, platform version or capacity provider strategy that differs is left alone with a warning. Naming a later revision than the one that runs fails: deploy it with CodeDeploy.'
+  - C(images) and C(variables) start from the revision that the service runs, or from C(task_definition) if it is given. A revision is registered only if something differs, with every other field and tag.
   - Options that say they are in the API's form take the keys of CreateService, in camelCase or snake_case. An unknown key is an error.
 extends_documentation_fragment:
   - longshore.containers.aws
@@ -101,6 +102,10 @@ options:
     description:
       - Seconds for which a new task's failing health checks are ignored.
     type: int
+  images:
+    description:
+      - Images to set, by the name of the container. An unknown container is an error.
+    type: dict
   launch_type:
     choices:
       - EC2
@@ -119,6 +124,11 @@ options:
     description:
       - Resolution of the service's metrics, in the API's form.
     type: dict
+  must_exist:
+    default: false
+    description:
+      - Whether to fail rather than create the service.
+    type: bool
   name:
     aliases:
       - service
@@ -209,6 +219,10 @@ options:
     description:
       - Role, by name or ARN, with which ECS registers tasks with the load balancer. It cannot be changed, and no longer applies once ECS has put its service-linked role in its place.
     type: str
+  rollback_from:
+    description:
+      - A C(family:revision) or ARN to get away from. If the service runs it, it goes back to the revision of the last deployment that completed before; otherwise it stays on the one that it has.
+    type: str
   scheduling_strategy:
     choices:
       - DAEMON
@@ -244,6 +258,10 @@ options:
     description:
       - C(family:revision), an ARN, or a family, which means its latest active revision. Needed to create a service.
     type: str
+  variables:
+    description:
+      - 'Environment variables to set, by the name of the container and then of the variable: C({web: {RELEASE: "42", DEBUG: null}}). Null removes one; the others stay.'
+    type: dict
   volume_configurations:
     description:
       - Volumes that are made when a task starts, in the API's form. An empty list removes them.
@@ -299,6 +317,10 @@ ansible_facts:
   description: The service as it was before its deletion, without C(events) and C(deployments), both under C(service) and key by key.
   returned: with state=absent, when ECS knows the service
   type: dict
+previous_task_definition:
+  description: ARN of the revision that the service had before this task; null for a new service.
+  returned: success; a failure keeps it
+  type: str
 rollout:
   contains:
     cause:
@@ -377,6 +399,10 @@ def main() -> None:
             "state": {'choices': ['present', 'absent', 'deleting'], 'required': True, 'type': 'str'},
             "cluster": {'default': 'default', 'type': 'str'},
             "task_definition": {'type': 'str'},
+            "images": {'type': 'dict'},
+            "variables": {'type': 'dict'},
+            "rollback_from": {'type': 'str'},
+            "must_exist": {'default': False, 'type': 'bool'},
             "desired_count": {'type': 'int'},
             "launch_type": {'choices': ['EC2', 'FARGATE', 'EXTERNAL', 'MANAGED_INSTANCES'], 'type': 'str'},
             "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
@@ -416,6 +442,7 @@ def main() -> None:
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -424,7 +451,7 @@ def main() -> None:
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
         },
         supports_check_mode=True,
-        mutually_exclusive=[['launch_type', 'capacity_provider_strategy']],
+        mutually_exclusive=[['launch_type', 'capacity_provider_strategy'], ['rollback_from', 'task_definition'], ['rollback_from', 'images'], ['rollback_from', 'variables']],
         required_if=[['launch_type', 'FARGATE', ['network_configuration'], False]],
     )
     module.fail_json(msg="ecs_service is a binary that only the collection's action plugin can run")

@@ -15,6 +15,7 @@ author:
 description:
   - Register and deregister Amazon ECS task definitions.
   - A new revision is registered only when the definition differs from the family's latest active revision, once AWS's defaults and ordering are allowed for. That takes one read, however many revisions the family has. Without C(tags), a new revision gets those of the one before.
+  - On top of C(definition) or C(based_on), an option that is a list replaces the whole list, a dict and C(tags) are merged, and an option's default does not apply.
   - A variable with no value is left out, and of two with one name the last counts.
   - Options that say they are in the API's form take the keys of RegisterTaskDefinition, in camelCase or snake_case. An unknown key is an error.
 extends_documentation_fragment:
@@ -25,15 +26,23 @@ options:
     description:
       - ARN of the revision to deregister.
     type: str
+  based_on:
+    description:
+      - A family, C(family:revision) or ARN to start from, with every field and tag. The task's other options go on top.
+    type: str
   containers:
     description:
-      - Container definitions, in the API's form. Required with C(state=present).
+      - Container definitions, in the API's form. Required with C(state=present), unless C(definition) or C(based_on) has them.
     elements: dict
     type: list
   cpu:
     description:
       - CPU of the whole task, as C(512) or C(0.5 vCPU).
     type: str
+  definition:
+    description:
+      - 'A whole definition, as a dict or JSON text: as C(aws ecs register-task-definition) takes it, or as C(describe-task-definition) or the console gives it. The task''s other options go on top.'
+    type: raw
   enable_fault_injection:
     description:
       - Whether the task accepts fault injection requests.
@@ -48,13 +57,17 @@ options:
     type: str
   family:
     description:
-      - Name that the revisions share.
+      - Name that the revisions share. Omitted, it is that of C(definition) or C(based_on).
     type: str
   force_create:
     default: false
     description:
       - Whether to register a revision even if nothing differs.
     type: bool
+  images:
+    description:
+      - Images to set, by the name of the container. An unknown container is an error.
+    type: dict
   inference_accelerators:
     description:
       - Elastic Inference accelerators, in the API's form.
@@ -68,6 +81,10 @@ options:
     description:
       - IPC namespace that the containers share.
     type: str
+  keep_revisions:
+    description:
+      - How many of the family's newest active revisions to keep. Older ones are deregistered, but never the task's own, the one in C(based_on), or one that a service or task in any cluster of the region uses.
+    type: int
   launch_type:
     choices:
       - EC2
@@ -75,7 +92,7 @@ options:
       - EXTERNAL
       - MANAGED_INSTANCES
     description:
-      - Launch type that ECS checks the definition against.
+      - Launch type that ECS checks the definition against. C(FARGATE) needs C(cpu) and C(memory).
     type: str
   memory:
     description:
@@ -192,6 +209,10 @@ options:
     description:
       - Trusted execution environment, in the API's form.
     type: dict
+  variables:
+    description:
+      - 'Environment variables to set, by the name of the container and then of the variable: C({web: {RELEASE: "42", DEBUG: null}}). Null removes one; the others stay.'
+    type: dict
   volumes:
     description:
       - Volumes that the containers can mount, in the API's form.
@@ -229,6 +250,11 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+deregistered:
+  description: ARNs of the older revisions that were deregistered.
+  elements: str
+  returned: with keep_revisions; a failure keeps it
+  type: list
 tags:
   description: The revision's tags.
   returned: with state=present
@@ -248,6 +274,11 @@ def main() -> None:
         argument_spec={
             "state": {'choices': ['present', 'absent'], 'required': True, 'type': 'str'},
             "family": {'type': 'str'},
+            "definition": {'type': 'raw'},
+            "based_on": {'type': 'str'},
+            "images": {'type': 'dict'},
+            "variables": {'type': 'dict'},
+            "keep_revisions": {'type': 'int'},
             "revision": {'type': 'int'},
             "arn": {'type': 'str'},
             "force_create": {'default': False, 'type': 'bool'},
@@ -275,6 +306,7 @@ def main() -> None:
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -283,8 +315,7 @@ def main() -> None:
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
         },
         supports_check_mode=True,
-        mutually_exclusive=[['launch_type', 'requires_compatibilities']],
-        required_if=[['launch_type', 'FARGATE', ['cpu', 'memory'], False]],
+        mutually_exclusive=[['launch_type', 'requires_compatibilities'], ['definition', 'based_on']],
     )
     module.fail_json(msg="ecs_taskdefinition is a binary that only the collection's action plugin can run")
 

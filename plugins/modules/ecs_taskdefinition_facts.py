@@ -14,12 +14,22 @@ author:
   - Longshore contributors
 description:
   - Describe a revision of an Amazon ECS task definition.
-  - Every field that ECS has for the revision is a return value of its own, with its keys in snake_case. The keys of Docker labels and of driver options stay as they were written. If there is no such revision, the task succeeds and returns none of the values.
+  - Every field that ECS has for the revision is a return value of its own, with its keys in snake_case. The keys of Docker labels and of driver options stay as they were written. If there is no such revision, the task succeeds and returns none of the values, apart from C(revisions).
   - An older name of C(ecs_taskdefinition_info).
 extends_documentation_fragment:
   - longshore.containers.aws
 module: ecs_taskdefinition_facts
 options:
+  list_revisions:
+    choices:
+      - none
+      - active
+      - inactive
+      - all
+    default: none
+    description:
+      - Which of the family's revisions to list as well.
+    type: str
   task_definition:
     description:
       - C(family:revision), an ARN, or a family, which means its latest active revision.
@@ -84,6 +94,24 @@ revision:
   description: Number of the revision.
   returned: when the revision exists
   type: int
+revisions:
+  contains:
+    revision:
+      description: Its number.
+      returned: success
+      type: int
+    status:
+      description: C(ACTIVE) or C(INACTIVE).
+      returned: success
+      type: str
+    task_definition_arn:
+      description: ARN of the revision.
+      returned: success
+      type: str
+  description: The family's revisions, newest first.
+  elements: dict
+  returned: with list_revisions
+  type: list
 status:
   description: C(ACTIVE), C(INACTIVE) or C(DELETE_IN_PROGRESS).
   returned: when the revision exists
@@ -115,10 +143,12 @@ def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "task_definition": {'required': True, 'type': 'str'},
+            "list_revisions": {'choices': ['none', 'active', 'inactive', 'all'], 'default': 'none', 'type': 'str'},
             "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},

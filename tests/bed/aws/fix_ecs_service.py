@@ -1,6 +1,7 @@
 """Services with the fields that moto drops, AWS's defaults and refusals, and rollouts that complete at once."""
 
 import itertools
+import time
 
 from .corrections import Refusal, corrects, store
 from .fix_ecs_taskdefinition import resolve
@@ -60,6 +61,8 @@ def merge(kept, request, moto):
         change["capacityProviderStrategy"] = [{"base": 0, "weight": 0} | share for share in change["capacityProviderStrategy"]]
     if "deployment" not in kept or request.get("forceNewDeployment") or any(change[key] != kept.get(key) for key in DEPLOYS & set(change)):
         change["deployment"] = f"ecs-svc/{next(deployment_ids)}"
+        revision = {"id": change["deployment"], "createdAt": time.time() + 1, "taskDefinition": (kept | change).get("taskDefinition")}
+        change["history"] = [revision, *kept.get("history", [])]
     return kept | change
 
 
@@ -67,7 +70,7 @@ def as_aws_would(service):
     kept = settings.get(service["serviceArn"])
     if kept is None:
         return service
-    service |= {key: value for key, value in kept.items() if key not in ON_DEPLOYMENT | {"deployment", "token"}}
+    service |= {key: value for key, value in kept.items() if key not in ON_DEPLOYMENT | {"deployment", "token", "history"}}
     if kept.get("capacityProviderStrategy"):
         service.pop("launchType", None)
     counts = {"desiredCount": service["desiredCount"], "runningCount": service["desiredCount"], "pendingCount": 0}
@@ -136,3 +139,27 @@ def describe(request, moto):
         raise invalid("service names can have at most 10 items.")
     reply = moto(request)
     return reply | {"services": [as_aws_would(service) for service in reply["services"]]}
+
+
+def history(service_arn):
+    prefix = service_arn.replace(":service/", ":service-revision/")
+    return {f"{prefix}/{past['id'].removeprefix('ecs-svc/')}": past for past in settings[service_arn]["history"]}
+
+
+@corrects("ListServiceDeployments", sources=[sdk("ecs", "ListServiceDeployments", "types.ServiceDeploymentBrief")])
+def list_deployments(request, moto):
+    service = find(request, moto, request["service"])
+    if service is None:
+        raise Refusal("ServiceNotFoundException", "Service not found.")
+    return {
+        "serviceDeployments": [
+            {"targetServiceRevisionArn": arn, "createdAt": past["createdAt"], "status": "SUCCESSFUL"}
+            for arn, past in history(service["serviceArn"]).items()
+        ]
+    }
+
+
+@corrects("DescribeServiceRevisions", sources=[sdk("ecs", "DescribeServiceRevisions", "types.ServiceRevision")])
+def describe_revisions(request, moto):
+    known = {arn: past for service in settings for arn, past in history(service).items()}
+    return {"serviceRevisions": [{"serviceRevisionArn": arn, "taskDefinition": known[arn]["taskDefinition"]} for arn in request["serviceRevisionArns"]]}

@@ -1,4 +1,4 @@
-package main
+package taskdef
 
 import (
 	"math"
@@ -65,8 +65,8 @@ var sameness = diff.Rules{
 	Names: []string{"taskRoleArn", "executionRoleArn"},
 }
 
-// normalized returns what matters of a request or of a registered revision.
-func normalized(definition awsutil.Doc) map[string]any {
+// Normalize returns what matters of a request or of a registered revision.
+func Normalize(definition awsutil.Doc) map[string]any {
 	stored := awsutil.Settable(schemas.RegisterTaskDefinitionRequest, definition)
 	for _, container := range stored.Docs("containerDefinitions") {
 		putAsStored(container)
@@ -107,9 +107,17 @@ func inSmallUnits(size, largeUnit string) string {
 	return strconv.FormatFloat(number, 'f', -1, 64)
 }
 
-// compare returns both sides in the form in which equal means the same definition.
-func compare(current, wanted awsutil.Doc) (before, after awsutil.Doc) {
+// Compare returns both sides in the form in which equal means the same definition.
+func Compare(current, wanted awsutil.Doc) (before, after awsutil.Doc) {
 	wanted = sameness.Respell(wanted, current)
 	overlookEmptyVariables(current, wanted)
-	return normalized(current), normalized(wanted)
+	return Normalize(current), Normalize(wanted)
+}
+
+// Same reports whether a revision has the wanted content.
+func Same(revision, wanted awsutil.Doc) bool { return diff.Equal(Compare(revision, wanted)) }
+
+// Content returns a copy of what a revision was registered with, apart from the tags.
+func Content(revision awsutil.Doc) awsutil.Doc {
+	return awsutil.Settable(schemas.RegisterTaskDefinitionRequest, revision)
 }

@@ -1,9 +1,10 @@
-package main
+package taskdef
 
 import (
 	"slices"
 	"strings"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/pyvalue"
@@ -34,11 +35,11 @@ func storedProtocol(protocol string) string {
 	return "tcp"
 }
 
-func (p *planner) warnOfProtocols(container awsutil.Doc) {
+func warnOfProtocols(task *ansible.Task, container awsutil.Doc) {
 	for _, port := range container.Docs("portMappings") {
 		given := port.String("protocol")
 		if given != "" && !strings.EqualFold(given, storedProtocol(given)) {
-			p.task.Warn("A port of container %s has protocol %s, which ECS takes for tcp: it knows only tcp and udp", container.String("name"), given)
+			task.Warn("A port of container %s has protocol %s, which ECS takes for tcp: it knows only tcp and udp", container.String("name"), given)
 		}
 	}
 }
@@ -51,24 +52,25 @@ func named(list []awsutil.Doc, name string) awsutil.Doc {
 	return list[i]
 }
 
-// align edits request so that it differs from current only where the task means a change.
-func (p *planner) align(current, request awsutil.Doc) {
+// Align edits request so that it differs from current only where the task means a change.
+// given holds the containers as the task wrote them, if they came from an option of their own.
+func Align(task *ansible.Task, current, request awsutil.Doc, given []map[string]any) {
 	for i, container := range request.Docs("containerDefinitions") {
-		was := named(current.Docs("containerDefinitions"), container.String("name"))
-		keepBooleanSpelling(diff.Overlay(p.Containers[i], nil), container, was)
-		p.warnOfProtocols(container)
+		if given != nil {
+			keepBooleanSpelling(diff.Overlay(given[i], nil), container, named(current.Docs("containerDefinitions"), container.String("name")))
+		}
+		warnOfProtocols(task, container)
 		putAsStored(container)
 	}
 }
 
 // keepBooleanSpelling lets an unquoted true stay "True" where community.aws registered it so.
 func keepBooleanSpelling(given, container, was awsutil.Doc) {
-	variables := container.Docs("environment")
-	for i, variable := range given.Docs("environment") {
+	for _, variable := range given.Docs("environment") {
 		truth, isBoolean := variable["value"].(bool)
-		stored := named(was.Docs("environment"), variables[i].String("name")).String("value")
-		if isBoolean && stored == pyvalue.Str(truth) {
-			variables[i]["value"] = stored
+		sent, stored := named(container.Docs("environment"), variable.String("name")), named(was.Docs("environment"), variable.String("name"))
+		if isBoolean && stored.String("value") == pyvalue.Str(truth) && strings.EqualFold(sent.String("value"), pyvalue.Str(truth)) {
+			sent["value"] = stored["value"]
 		}
 	}
 }
@@ -90,14 +92,14 @@ func overlookEmptyVariables(current, wanted awsutil.Doc) {
 	}
 }
 
-// warnOfEmptyVariables says so when a revision that is kept lacks an empty variable of the request.
-func (p *planner) warnOfEmptyVariables(current, request awsutil.Doc) {
+// WarnOfEmptyVariables says so when a revision that is kept lacks an empty variable of the request.
+func WarnOfEmptyVariables(task *ansible.Task, current, request awsutil.Doc) {
 	for _, container := range request.Docs("containerDefinitions") {
 		was := named(current.Docs("containerDefinitions"), container.String("name"))
 		for _, variable := range container.Docs("environment") {
 			name := variable.String("name")
 			if named(was.Docs("environment"), name) == nil {
-				p.task.Warn("The revision lacks the empty variable %s of container %s. That is no change, since ECS may leave such a variable out; force_create sends it",
+				task.Warn("The revision lacks the empty variable %s of container %s. That is no change, since ECS may leave such a variable out; force_create sends it",
 					name, container.String("name"))
 			}
 		}

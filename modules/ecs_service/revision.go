@@ -1,0 +1,151 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/ecsutil/taskdef"
+)
+
+// chosen is a revision that the task has worked out itself, from images, variables or rollback_from.
+type chosen struct {
+	content awsutil.Doc
+	// before and after are what the diff shows of it.
+	before, after awsutil.Doc
+	// registered is its ARN, once a step has registered it.
+	registered string
+}
+
+type revision struct {
+	definition awsutil.Doc
+	tags       map[string]string
+}
+
+func (r revision) arn() string { return r.definition.String("taskDefinitionArn") }
+
+func (r revision) serves(content awsutil.Doc) bool {
+	return r.definition.String("status") == "ACTIVE" && taskdef.Same(r.definition, content)
+}
+
+// readRevision reads each revision once. One that does not exist has a nil definition.
+func (p *planner) readRevision(ctx context.Context, name string) (found revision, err error) {
+	if known, isKnown := p.revisions[awsutil.ShortName(name)]; isKnown || name == "" {
+		return known, nil
+	}
+	if found.definition, found.tags, err = p.ecs.FindTaskDefinition(ctx, name); err != nil {
+		return found, fmt.Errorf("reading ECS task definition %s: %w", awsutil.ShortName(name), err)
+	}
+	awsutil.NoteSecrets(p.task, found.definition)
+	p.revisions[awsutil.ShortName(name)] = found
+	if found.arn() != "" {
+		p.revisions[awsutil.ShortName(found.arn())] = found
+	}
+	return found, nil
+}
+
+// planRevision works out the revision of an existing service, where the task does not simply name it.
+func (p *planner) planRevision(ctx context.Context, service awsutil.Doc) error {
+	running := service.String("taskDefinition")
+	switch {
+	case p.RollbackFrom != "":
+		return p.planRollbackFrom(ctx, service)
+	case !p.Edits.Given():
+		return nil
+	case running == "":
+		return fmt.Errorf("images and variables cannot be applied to %s, whose task sets belong to another controller", p.what)
+	}
+	return p.chooseRevision(ctx, running, cmp.Or(p.TaskDefinition, running))
+}
+
+// chooseRevision sets TaskDefinition to the revision that the task means, and plans to register it if
+// there is none like it. running is the service's revision, or "" for a new service.
+func (p *planner) chooseRevision(ctx context.Context, running, start string) error {
+	if start == "" {
+		return nil
+	}
+	if predicted := awsutil.PredictedRevision(p.task, ecsutil.FamilyName(start), start); predicted != "" {
+		p.task.Warn("an earlier task would register revision %s, so check mode cannot try images or variables on it", awsutil.ShortName(predicted))
+		p.TaskDefinition = start
+		return nil
+	}
+	base, err := p.readRevision(ctx, start)
+	if err != nil || base.definition == nil {
+		p.TaskDefinition, p.chosen = start, &chosen{}
+		return cmp.Or(err, p.task.Unmet(awsutil.UnusableRevision("ECS task definition", start, nil)))
+	}
+	content := taskdef.Content(base.definition)
+	if err := p.Edits.Apply(content); err != nil {
+		return err
+	}
+	current, err := p.readRevision(ctx, running)
+	if err != nil {
+		return err
+	}
+	p.chosen = &chosen{content: content}
+	p.chosen.before, p.chosen.after = taskdef.Compare(current.definition, content)
+	switch {
+	case current.definition != nil && diff.Equal(p.chosen.before, p.chosen.after): // It may go on running an inactive one.
+		p.TaskDefinition = current.arn()
+	case base.serves(content):
+		p.TaskDefinition = base.arn()
+	default:
+		return p.reuseOrRegister(ctx, content, base, current)
+	}
+	return nil
+}
+
+// reuseOrRegister takes the family's latest revision if it is the same, as after a deploy that was refused or rolled back.
+func (p *planner) reuseOrRegister(ctx context.Context, content awsutil.Doc, base, current revision) error {
+	family := content.String("family")
+	latest, err := p.readRevision(ctx, family)
+	if err != nil || latest.serves(content) {
+		p.TaskDefinition = latest.arn()
+		return err
+	}
+	last := max(latest.definition.Int("revision"), base.definition.Int("revision"))
+	if current.definition.String("family") == family {
+		last = max(last, current.definition.Int("revision"))
+	}
+	p.TaskDefinition = p.ecs.Session.PredictARN("ecs", fmt.Sprintf("task-definition/%s:%d", family, last+1))
+	p.Refuse(taskdef.CheckNew(content)...)
+	ecsutil.PredictContainers(p.task, content)
+	isSame := func(revision awsutil.Doc) bool { return taskdef.Same(revision, content) }
+	p.ecs.Registration(content, base.tags, last, isSame).Plan(p.task, &p.Plan, p.TaskDefinition, "Failed to register task", func(registered awsutil.Doc) {
+		p.chosen.registered = registered.String("taskDefinitionArn")
+	})
+	return nil
+}
+
+// pin puts into a request the ARN that the new revision really got.
+func (p *planner) pin(request awsutil.Doc) {
+	if p.chosen != nil && p.chosen.registered != "" {
+		request["taskDefinition"] = p.chosen.registered
+	}
+}
+
+// checkDeployed has the plan check the revision that a write deploys, and the load balancers against it.
+func (p *planner) checkDeployed(reference string, balancers []awsutil.Doc) {
+	atHand := p.revisions[awsutil.ShortName(reference)].definition
+	if p.chosen != nil {
+		atHand = p.chosen.content
+	}
+	if atHand != nil || p.chosen != nil {
+		p.Refuse(checkBalancers(atHand, balancers))
+		return
+	}
+	p.Check(awsutil.Saying("Couldn't create service", func(ctx context.Context) error {
+		definition, err := p.ecs.NeedTaskDefinition(ctx, p.task, reference)
+		return cmp.Or(err, checkBalancers(definition, balancers))
+	}))
+}
+
+func checkBalancers(definition awsutil.Doc, balancers []awsutil.Doc) error {
+	if len(definition.Docs("containerDefinitions")) == 0 {
+		return nil
+	}
+	return taskdef.CheckLoadBalancers(definition, balancers).Err()
+}

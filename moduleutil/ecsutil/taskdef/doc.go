@@ -1,0 +1,2 @@
+// Package taskdef compares, edits and checks ECS task definitions, for the modules that register them.
+package taskdef

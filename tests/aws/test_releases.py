@@ -1,0 +1,147 @@
+"""Whole definitions, pruning, going back by name, and assumed roles. The state is read from moto."""
+
+import json
+
+import pytest
+
+from ..bed import binaries
+
+APP = {"name": "app", "image": "app:1", "memory": 64, "portMappings": [{"containerPort": 80}], "dockerLabels": {"Mixed_Case": "é"}}
+FILE = {"family": "web", "networkMode": "host", "containerDefinitions": [APP], "tags": [{"key": "team", "value": "shop"}]}
+
+
+@pytest.fixture
+def run(aws):
+    aws.call("ecs", "CreateCluster", clusterName="default")
+
+    def run(module, **args):
+        payload = binaries.run(module, args if module.endswith("_info") else {"state": "present"} | args, aws.env)
+        assert not payload.get("failed"), payload["msg"]
+        return payload
+
+    return run
+
+
+def refusal(aws, module, **args):
+    calls = len(aws.calls())
+    payload = binaries.run(module, {"state": "present"} | args, aws.env)
+    assert all(call.startswith(("Describe", "List")) for call in aws.calls()[calls:])
+    assert (payload.get("failed"), payload["changed"]) == (True, False)
+    return payload["msg"]
+
+
+def describe(aws, name):
+    return aws.call("ecs", "DescribeTaskDefinition", taskDefinition=name, include=["TAGS"])
+
+
+def active(aws):
+    return sorted(arn.rpartition("/")[2] for arn in aws.call("ecs", "ListTaskDefinitions", status="ACTIVE")["taskDefinitionArns"])
+
+
+def running(aws):
+    return aws.call("ecs", "DescribeServices", services=["web"])["services"][0]["taskDefinition"].rpartition("/")[2]
+
+
+def test_every_shape_of_a_definition_is_the_same(aws, run):
+    assert run("ecs_taskdefinition", definition=FILE)["changed"]
+    described = describe(aws, "web")
+    stored = described["taskDefinition"]
+    assert (stored["networkMode"], stored["containerDefinitions"][0]["dockerLabels"], described["tags"]) == ("host", APP["dockerLabels"], FILE["tags"])
+    nulls = {"ipcMode": None, "statusString": None, "taskRoleArn": "", "containerDefinitions": [APP | {"dnsServers": None, "retired": None}]}
+    shapes = {
+        "text": json.dumps(FILE),
+        "saved on Windows": "\ufeff" + json.dumps(FILE, indent=2, ensure_ascii=False).replace("\n", "\r\n") + "\r\n",
+        "described": described,
+        "described, as text": json.dumps(described),
+        "described without tags": {"taskDefinition": stored, "tags": []},
+        "console": stored | nulls | {"registeredAt": "2026-01-02T03:04:05.678Z", "registeredBy": "arn:aws:iam::1:root", "tags": FILE["tags"]},
+    }
+    for name, shape in shapes.items():
+        assert not run("ecs_taskdefinition", definition=shape)["changed"], name
+        assert run("ecs_taskdefinition", definition=shape, family="copy")["changed"] == (name == "text"), name
+    assert describe(aws, "copy")["taskDefinition"]["containerDefinitions"] == stored["containerDefinitions"]
+
+
+def test_options_go_on_top(aws, run):
+    run("ecs_taskdefinition", definition=FILE)
+    task = {"based_on": "web:1", "cpu": 512, "images": {"app": "app:2"}, "variables": {"app": {"A": True}}, "tags": {"release": "2"}}
+    assert [run("ecs_taskdefinition", **task)["changed"] for _ in range(2)] == [True, False]
+    latest = describe(aws, "web")
+    stored, app = latest["taskDefinition"], latest["taskDefinition"]["containerDefinitions"][0]
+    assert (stored["revision"], stored["cpu"], stored["networkMode"]) == (2, "512", "host")
+    assert (app["image"], app["environment"], app["dockerLabels"]) == ("app:2", [{"name": "A", "value": "true"}], APP["dockerLabels"])
+    assert {tag["key"] for tag in latest["tags"]} == {"team", "release"}
+    assert run("ecs_taskdefinition", based_on="later", _ansible_check_mode=True)["changed"]
+
+
+@pytest.mark.parametrize(
+    ("args", "causes"),
+    [
+        ({"definition": "task-definition.json"}, ["use lookup('file'"]),
+        ({"definition": '{"family": "web",}'}, ["definition is not valid JSON"]),
+        ({"definition": FILE | {"networkmod": "host"}}, ["definition.networkmod. Did you mean 'networkMode'"]),
+        ({"definition": FILE, "images": {"ap": "a", "app": ""}}, ["images names container ap,", "images.app must not be empty"]),
+        ({"definition": FILE, "images": {"app": "app:"}, "keep_revisions": 0}, ["not the name of an image", "keep_revisions must be"]),
+        ({"definition": FILE, "launch_type": "FARGATE", "network_mode": "awsvpc", "cpu": 256, "memory": "4GB"}, ["512 1024 2048, not 4GB"]),
+        ({"based_on": "none:3"}, ["based_on: ECS task definition none:3 does not exist"]),
+    ],
+)
+def test_a_bad_definition_is_refused(aws, args, causes):
+    message = refusal(aws, "ecs_taskdefinition", **args)
+    assert [cause for cause in causes if cause not in message] == [], message
+
+
+def test_keep_revisions_spares_what_runs_in_any_cluster(aws, run):
+    sizes = {"requiresCompatibilities": ["FARGATE"], "networkMode": "awsvpc", "cpu": "256", "memory": "512"}
+    for number in range(1, 6):
+        run("ecs_taskdefinition", definition=FILE | sizes, images={"app": f"app:{number}"})
+    run("ecs_taskdefinition", definition=FILE, family="web-admin")
+    aws.call("ecs", "CreateCluster", clusterName="other")
+    run("ecs_service", name="web", cluster="other", task_definition="web:1")
+    launch = {"operation": "run", "task_definition": "web:3", "launch_type": "FARGATE", "network_configuration": aws.network()}
+    assert binaries.run("ecs_task", launch, aws.env)["changed"]
+
+    task = {"based_on": "web", "images": {"app": "app:6"}, "keep_revisions": 2}
+    predicted, real = run("ecs_taskdefinition", **task, _ansible_check_mode=True), run("ecs_taskdefinition", **task)
+    assert predicted["deregistered"] == real["deregistered"]
+    assert active(aws) == ["web-admin:1", "web:1", "web:3", "web:5", "web:6"]
+    listed = run("ecs_taskdefinition_info", task_definition="web:1", list_revisions="all")["revisions"]
+    assert [(each["revision"], each["status"][0]) for each in listed] == [(6, "A"), (5, "A"), (4, "I"), (3, "A"), (2, "I"), (1, "A")]
+
+
+def test_rollback_from(aws, run):
+    for number in (1, 2, 3):
+        run("ecs_taskdefinition", definition=FILE, images={"app": f"app:{number}"})
+    assert not run("ecs_service", name="web", rollback_from="web:3")["changed"]
+    assert run("ecs_service", name="web", task_definition="web:1")["previous_task_definition"] is None
+    assert "no earlier deployment" in refusal(aws, "ecs_service", name="web", rollback_from="web:1")
+    assert run("ecs_service", name="web", task_definition="web:3")["previous_task_definition"].endswith("/web:1")
+    run("ecs_service", name="web", force_new_deployment=True)
+    assert not run("ecs_service", name="web", rollback_from="web:2")["changed"]
+    assert run("ecs_service", name="web", rollback_from="web:3", _ansible_check_mode=True)["changed"] and running(aws) == "web:3"
+    assert [run("ecs_service", name="web", rollback_from="web:3", wait=True)["changed"] for _ in range(2)] == [True, False]
+    assert running(aws) == "web:1"
+
+    run("ecs_service", name="web", images={"app": "app:3"})
+    assert running(aws) == "web:3", "the latest revision is the same, so it serves"
+    aws.call("ecs", "DeregisterTaskDefinition", taskDefinition="web:1")
+    assert "a copy" in run("ecs_service", name="web", rollback_from="web:3")["warnings"][0]
+    assert (running(aws), describe(aws, "web:4")["taskDefinition"]["containerDefinitions"][0]["image"]) == ("web:4", "app:1")
+
+
+def test_a_service_is_checked_against_its_definition(aws, run):
+    run("ecs_taskdefinition", definition=FILE)
+    assert "must_exist forbids" in refusal(aws, "ecs_service", name="web", task_definition="web", must_exist=True)
+    balancers = [{"targetGroupArn": "a", "containerName": "app", "containerPort": 81}, {"targetGroupArn": "b", "containerName": "x", "containerPort": 80}]
+    message = refusal(aws, "ecs_service", name="web", task_definition="web", load_balancers=balancers)
+    assert "load_balancers[0] names port 81" in message and "load_balancers[1] names container x" in message
+    run("ecs_service", name="web", task_definition="web")
+    assert "images names container x" in refusal(aws, "ecs_service", name="web", images={"x": "app:2"})
+    assert "must name a revision" in refusal(aws, "ecs_service", name="web", rollback_from="web")
+
+
+def test_assume_role_works_in_the_roles_account(aws, run):
+    role = {"role_arn": "arn:aws:iam::210987654321:role/deploy", "session_name": "release", "external_id": "shop"}
+    assert ":210987654321:" in run("ecs_cluster", name="far", assume_role=role)["cluster"]["clusterArn"]
+    assert aws.call("ecs", "DescribeClusters", clusters=["far"])["clusters"] == []
+    assert "must be the ARN of a role" in refusal(aws, "ecs_cluster", name="far", assume_role={"role_arn": "deploy"})
