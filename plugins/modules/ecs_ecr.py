@@ -172,6 +172,7 @@ def main() -> None:
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
+            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},

@@ -310,6 +310,23 @@ EXAMPLES = r"""
     state: absent
     force_deletion: true
     wait: true
+
+- name: Release one image, and keep everything else that the service runs with
+  longshore.containers.ecs_service:
+    name: web
+    cluster: prod
+    state: present
+    must_exist: true
+    images: {web: "registry.example.com/app:{{ release }}"}
+    on_failure: rollback
+
+- name: Get away from revision 42, if the service runs it
+  longshore.containers.ecs_service:
+    name: web
+    cluster: prod
+    state: present
+    rollback_from: web:42
+    wait: true
 """
 
 RETURN = r"""

@@ -247,6 +247,20 @@ EXAMPLES = r"""
     family: web
     revision: 1
     state: absent
+
+- name: The repository's own file, with this build's image
+  longshore.containers.ecs_taskdefinition:
+    state: present
+    definition: "{{ lookup('ansible.builtin.file', 'task-definition.json') }}"
+    images: {web: "registry.example.com/app:{{ release }}"}
+    keep_revisions: 20
+
+- name: A family for migrations, like the latest of web
+  longshore.containers.ecs_taskdefinition:
+    state: present
+    family: migrate
+    based_on: web
+    variables: {web: {ROLE: migrate, PORT: null}}
 """
 
 RETURN = r"""

@@ -46,15 +46,26 @@ def test_every_shape_of_a_definition_is_the_same(aws, run):
     assert run("ecs_taskdefinition", definition=FILE)["changed"]
     described = describe(aws, "web")
     stored = described["taskDefinition"]
-    assert (stored["networkMode"], stored["containerDefinitions"][0]["dockerLabels"], described["tags"]) == ("host", APP["dockerLabels"], FILE["tags"])
-    nulls = {"ipcMode": None, "statusString": None, "taskRoleArn": "", "containerDefinitions": [APP | {"dnsServers": None, "retired": None}]}
+    assert (stored["networkMode"], stored["containerDefinitions"][0]["dockerLabels"], described["tags"]) == (
+        "host",
+        APP["dockerLabels"],
+        FILE["tags"],
+    )
+    nulls = {
+        "ipcMode": None,
+        "statusString": None,
+        "taskRoleArn": "",
+        "containerDefinitions": [APP | {"dnsServers": None, "retired": None}],
+    }
     shapes = {
         "text": json.dumps(FILE),
         "saved on Windows": "\ufeff" + json.dumps(FILE, indent=2, ensure_ascii=False).replace("\n", "\r\n") + "\r\n",
         "described": described,
         "described, as text": json.dumps(described),
         "described without tags": {"taskDefinition": stored, "tags": []},
-        "console": stored | nulls | {"registeredAt": "2026-01-02T03:04:05.678Z", "registeredBy": "arn:aws:iam::1:root", "tags": FILE["tags"]},
+        "console": stored
+        | nulls
+        | {"registeredAt": "2026-01-02T03:04:05.678Z", "registeredBy": "arn:aws:iam::1:root", "tags": FILE["tags"]},
     }
     for name, shape in shapes.items():
         assert not run("ecs_taskdefinition", definition=shape)["changed"], name
@@ -132,7 +143,10 @@ def test_rollback_from(aws, run):
 def test_a_service_is_checked_against_its_definition(aws, run):
     run("ecs_taskdefinition", definition=FILE)
     assert "must_exist forbids" in refusal(aws, "ecs_service", name="web", task_definition="web", must_exist=True)
-    balancers = [{"targetGroupArn": "a", "containerName": "app", "containerPort": 81}, {"targetGroupArn": "b", "containerName": "x", "containerPort": 80}]
+    balancers = [
+        {"targetGroupArn": "a", "containerName": "app", "containerPort": 81},
+        {"targetGroupArn": "b", "containerName": "x", "containerPort": 80},
+    ]
     message = refusal(aws, "ecs_service", name="web", task_definition="web", load_balancers=balancers)
     assert "load_balancers[0] names port 81" in message and "load_balancers[1] names container x" in message
     run("ecs_service", name="web", task_definition="web")

@@ -162,4 +162,8 @@ def list_deployments(request, moto):
 @corrects("DescribeServiceRevisions", sources=[sdk("ecs", "DescribeServiceRevisions", "types.ServiceRevision")])
 def describe_revisions(request, moto):
     known = {arn: past for service in settings for arn, past in history(service).items()}
-    return {"serviceRevisions": [{"serviceRevisionArn": arn, "taskDefinition": known[arn]["taskDefinition"]} for arn in request["serviceRevisionArns"]]}
+    return {
+        "serviceRevisions": [
+            {"serviceRevisionArn": arn, "taskDefinition": known[arn]["taskDefinition"]} for arn in request["serviceRevisionArns"]
+        ]
+    }
