@@ -11,15 +11,18 @@ action_groups:
     - batch_job
     - batch_job_definition
     - batch_job_queue
+    - cloudwatchlogs_log_group
     - ecs_attribute
     - ecs_cluster
     - ecs_cluster_info
     - ecs_ecr
+    - ecs_ecr_login_info
     - ecs_service
     - ecs_service_facts
     - ecs_service_info
     - ecs_tag
     - ecs_task
+    - ecs_task_info
     - ecs_taskdefinition
     - ecs_taskdefinition_facts
     - ecs_taskdefinition_info

@@ -26,7 +26,7 @@ import yaml
 
 ROOT = Path(__file__).resolve().parent.parent
 COLLECTION = "longshore.containers"
-ORIGINALS = ("community.aws", "community.docker")
+ORIGINALS = ("community.aws", "community.docker", "amazon.aws")
 # Names that Ansible redirects to the originals.
 OLD_HOMES = ("", "ansible.builtin", "ansible.legacy", "community.general")
 # Only these look in library/.

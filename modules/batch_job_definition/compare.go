@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +18,7 @@ const (
 	inEFS       = inContainer + "volumes.efsVolumeConfiguration."
 )
 
-var sameness = diff.Rules{
+var sameness = forEveryKind(diff.Rules{
 	Defaults: map[string]any{
 		"platformCapabilities":                 []string{"EC2"},
 		"propagateTags":                        false,
@@ -43,6 +44,41 @@ var sameness = diff.Rules{
 		inContainer + "linuxParameters.devices", inContainer + "linuxParameters.devices.permissions", inContainer + "linuxParameters.tmpfs",
 	},
 	Names: []string{inContainer + "jobRoleArn", inContainer + "executionRoleArn"},
+})
+
+// forEveryKind repeats the rules on a single container for those of multi-node and multi-container jobs, and adds those of pods.
+func forEveryKind(rules diff.Rules) diff.Rules {
+	const inNode, inTask, inPod = "nodeProperties.nodeRangeProperties.", "ecsProperties.taskProperties.", "eksProperties.podProperties."
+	elsewhere := func(path string) (paths []string) {
+		rest, found := strings.CutPrefix(path, inContainer)
+		if !found {
+			return nil
+		}
+		// A task has some of a single container's members, and its containers have the others.
+		member, _, _ := strings.Cut(rest, ".")
+		inECS := inTask + strings.Replace(rest, "jobRoleArn", "taskRoleArn", 1)
+		if schemas.TaskContainerProperties.Member(member) != nil {
+			inECS = inTask + "containers." + rest
+		}
+		inECS = strings.Replace(inECS, "fargatePlatformConfiguration.", "", 1)
+		return []string{inNode + "container." + rest, inECS, inNode + inECS}
+	}
+	for path, value := range maps.Clone(rules.Defaults) {
+		for _, other := range elsewhere(path) {
+			rules.Defaults[other] = value
+		}
+	}
+	for _, paths := range []*[]string{&rules.Sets, &rules.Names} {
+		for _, path := range slices.Clone(*paths) {
+			*paths = append(*paths, elsewhere(path)...)
+		}
+	}
+	for _, holder := range []string{"", inNode} {
+		rules.Defaults[holder+inTask+"containers.essential"] = true
+		rules.Defaults[holder+inPod+"hostNetwork"] = true
+		rules.Sets = append(rules.Sets, holder+inTask+"containers", holder+inPod+"containers.env")
+	}
+	return rules
 }
 
 // putAsStored leaves one variable of each name, and none with an empty value, which Batch drops.
@@ -64,7 +100,7 @@ func settings(revision awsutil.Doc) awsutil.Doc {
 	for _, rule := range definition.Docs("retryStrategy.evaluateOnExit") {
 		rule["action"] = strings.ToUpper(rule.String("action"))
 	}
-	if container := definition.Doc("containerProperties"); container != nil {
+	for _, container := range ecsContainers(definition) {
 		// A revision with one size in both forms stays so, and differs from any task.
 		_ = batchutil.MoveSizes(container)
 		for _, requirement := range container.Docs("resourceRequirements") {

@@ -28,3 +28,8 @@
   longshore.containers.batch_job_definition:
     job_definition_name: report
     state: absent
+
+- name: A job of several containers, from a file
+  longshore.containers.batch_job_definition:
+    definition: "{{ lookup('ansible.builtin.file', 'job-definition.json') }}"
+    attempts: 3

@@ -9,7 +9,6 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/argspec"
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/batchutil"
 )
@@ -19,8 +18,12 @@ var module = ansible.Module[options]{Name: "batch_job_definition", OldNames: []s
 func main() { module.Main() }
 
 type options struct {
-	// Name of the job definition.
-	Name string `arg:"job_definition_name,required"`
+	// Name of the job definition. Required, unless `definition` has it.
+	Name string `arg:"job_definition_name"`
+	// A whole definition, as a dict or JSON text: as `aws batch register-job-definition` takes it, or as
+	// `describe-job-definitions` or the console gives it. Multi-node, multi-container and EKS jobs need it.
+	// The task's other options go on top: a list replaces a list, and a dict and `tags` are merged.
+	Definition any `arg:"definition"`
 	// `absent` deregisters the revision in `job_definition_arn`, or else every active revision.
 	State string `arg:"state" choices:"present,absent" default:"present"`
 	// The one revision to deregister with `state=absent`, as an ARN or `name:revision`.
@@ -43,7 +46,7 @@ type options struct {
 	// Whether a job's tags are copied to its ECS task.
 	PropagateTags bool `arg:"propagate_tags" default:"false"`
 
-	// Image of the container. Required with `state=present`.
+	// Image of the container. Required with `state=present`, unless `definition` is given.
 	Image string `arg:"image"`
 	// Whole vCPUs to reserve. Either this or a `VCPU` resource requirement is needed.
 	VCPUs *int `arg:"vcpus"`
@@ -92,10 +95,11 @@ type options struct {
 	awsutil.Connection
 }
 
-func (o options) Resource() string { return batchutil.DefinitionName(o.Name) }
-
-func (options) Rules() argspec.Rules {
-	return argspec.Rules{RequiredIf: []argspec.RequiredIf{{Option: "state", Value: "present", Needs: []string{"image"}}}}
+func (o options) Resource() string {
+	if o.Name == "" {
+		_, _ = o.readDocument() // The plan reports its faults.
+	}
+	return batchutil.DefinitionName(o.Name)
 }
 
 type result struct {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -25,6 +26,16 @@ type planner struct {
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	document, err := opts.readDocument()
+	awsutil.NoteSecrets(task, document)
+	switch { // In Ansible's words, whose rules cannot say "unless definition".
+	case err != nil:
+		return &ansible.Plan{}, err
+	case opts.Name == "" && !task.Given("job_definition_name"):
+		return nil, errors.New("missing required arguments: job_definition_name")
+	case opts.State == "present" && document == nil && !task.Given("image"):
+		return nil, errors.New("state is present but all of the following are missing: image")
+	}
 	if err := batchutil.CheckName("job_definition_name", opts.Name); err != nil {
 		return nil, err
 	}
@@ -44,7 +55,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if opts.State == "absent" {
 		return &p.Plan, p.absent(ctx)
 	}
-	return &p.Plan, p.present(ctx)
+	return &p.Plan, p.present(ctx, document)
 }
 
 // active returns the active revisions, newest first.
@@ -58,8 +69,8 @@ func (p *planner) active(ctx context.Context) ([]awsutil.Doc, error) {
 
 func (p *planner) revisionName(revision int) string { return fmt.Sprintf("%s:%d", p.Name, revision) }
 
-func (p *planner) present(ctx context.Context) error {
-	request, err := p.request()
+func (p *planner) present(ctx context.Context, document awsutil.Doc) error {
+	request, err := p.request(p.task, document)
 	if err != nil {
 		return err
 	}

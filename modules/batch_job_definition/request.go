@@ -7,46 +7,49 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/batch/schemas"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/batchutil"
 	"longshore.containers/moduleutil/diff"
 )
 
-// request returns the definition as RegisterJobDefinition takes it, without tags.
-func (o options) request() (awsutil.Doc, error) {
-	var faults awsutil.Faults
-	faults.If(o.Image == "", "image must not be empty")
+// request lays the options over document, which may be nil, and returns what RegisterJobDefinition takes, without tags.
+func (o options) request(task *ansible.Task, document awsutil.Doc) (awsutil.Doc, error) {
 	request := awsutil.NewRequest(schemas.RegisterJobDefinitionRequest)
 	request.Set("jobDefinitionName", "job_definition_name", o.Name)
-	request.Set("type", "type", cmp.Or(o.Type, "container"))
+	request.Set("type", "type", cmp.Or(o.Type, document.String("type"), "container"))
 	request.Set("platformCapabilities", "platform_capabilities", o.PlatformCapabilities)
 	request.Set("parameters", "parameters", o.Parameters)
 	request.Set("retryStrategy", "retry_strategy", o.RetryStrategy)
 	request.Set("timeout", "timeout", o.Timeout)
 	request.Set("schedulingPriority", "scheduling_priority", o.SchedulingPriority)
-	request.Set("propagateTags", "propagate_tags", o.PropagateTags)
-	definition, definitionErr := request.Doc()
-	container, containerErr := o.container()
-	faults = append(faults, definitionErr, containerErr)
-	faults.If(o.Attempts != nil && definition.Get("retryStrategy.attempts") != nil, "attempts and retry_strategy.attempts are mutually exclusive")
-	faults.If(o.onFargate() && o.ExecutionRoleARN == "", "execution_role_arn is required on Fargate")
-	if containerErr == nil {
-		faults = append(faults, checkSizes(container))
+	if o.PropagateTags || document != nil && task.Given("propagate_tags") {
+		request.Set("propagateTags", "propagate_tags", &o.PropagateTags)
 	}
-	if err := faults.Err(); err != nil {
-		return nil, err
+	given, givenErr := request.Doc()
+	container, containerErr := o.container(func(option string) bool { return document == nil || task.Given(option) })
+	faults := awsutil.Faults{awsutil.RefuseEmpty(task, "image", o.Image), givenErr, containerErr}
+	faults.If(o.Attempts != nil && given.Get("retryStrategy.attempts") != nil, "attempts and retry_strategy.attempts are mutually exclusive")
+	if givenErr != nil || containerErr != nil {
+		return nil, faults.Err()
 	}
+	definition := awsutil.Doc(diff.Overlay(document, given))
 	if o.Attempts != nil {
 		definition["retryStrategy"] = diff.Overlay(definition["retryStrategy"], awsutil.Doc{"attempts": o.Attempts})
 	}
-	putAsStored(container)
-	definition["containerProperties"] = container
-	return definition, nil
+	if !hasOwnContainers(definition) {
+		faults = append(faults, putContainer(definition, container))
+	} else if len(container) > 0 {
+		faults = append(faults, errOwnContainers)
+	}
+	for _, each := range ecsContainers(definition) {
+		putAsStored(each)
+	}
+	return definition, faults.Err()
 }
 
-func (o options) onFargate() bool { return slices.Contains(o.PlatformCapabilities, "FARGATE") }
-
-func (o options) container() (awsutil.Doc, error) {
+// container maps the options of the container. counts tells whether an option's value is to be used, were it only the default.
+func (o options) container(counts func(option string) bool) (awsutil.Doc, error) {
 	request := awsutil.NewRequest(schemas.ContainerProperties)
 	members := map[string]any{
 		"image": o.Image, "vcpus": o.VCPUs, "memory": o.Memory, "resourceRequirements": o.ResourceRequirements,
@@ -59,14 +62,35 @@ func (o options) container() (awsutil.Doc, error) {
 		"runtimePlatform": o.RuntimePlatform,
 	}
 	for _, member := range slices.Sorted(maps.Keys(members)) {
-		request.Set(member, awsutil.SnakeKey(member), members[member])
+		if option := awsutil.SnakeKey(member); counts(option) {
+			request.Set(member, option, members[member])
+		}
 	}
-	container, err := request.Doc()
-	// Fargate refuses the old form. Elsewhere it stays, for submitters that still override it.
-	if err == nil && o.onFargate() {
-		err = batchutil.MoveSizes(container)
+	return request.Doc()
+}
+
+// putContainer lays the options of the container over the definition's, and checks the outcome.
+func putContainer(definition, given awsutil.Doc) error {
+	under := definition.Doc("containerProperties")
+	for member, kind := range map[string]string{"vcpus": "VCPU", "memory": "MEMORY"} { // A size may come in the other form.
+		isIt := func(requirement awsutil.Doc) bool { return requirement["type"] == kind }
+		if under != nil && given[member] != nil {
+			under["resourceRequirements"] = slices.DeleteFunc(under.Docs("resourceRequirements"), isIt)
+		}
+		if slices.ContainsFunc(given.Docs("resourceRequirements"), isIt) {
+			delete(under, member)
+		}
 	}
-	return container, err
+	container := awsutil.Doc(diff.Overlay(under, given))
+	definition["containerProperties"] = container
+	onFargate := slices.Contains(definition.Strings("platformCapabilities"), "FARGATE")
+	faults := awsutil.Faults{checkSizes(container)}
+	faults.If(container.String("image") == "", "image must not be empty")
+	faults.If(onFargate && container.String("executionRoleArn") == "", "execution_role_arn is required on Fargate")
+	if onFargate { // It refuses the old form. Elsewhere that stays, for submitters that still override it.
+		_ = batchutil.MoveSizes(container) // checkSizes has reported any fault.
+	}
+	return faults.Err()
 }
 
 func checkSizes(container awsutil.Doc) error {

@@ -28,3 +28,12 @@
     cluster: prod
     task: "{{ toolbox.task[0].taskArn }}"
     wait: true
+
+- name: Migrate with the revision, network and capacity of a service
+  longshore.containers.ecs_task:
+    operation: run
+    cluster: prod
+    like_service: web
+    overrides:
+      containerOverrides: [{name: web, command: [bin/migrate]}]
+    wait_complete: true

@@ -20,13 +20,17 @@ const (
 )
 
 func (p *planner) launch(ctx context.Context) error {
-	if p.TaskDefinition == "" {
-		return errors.New("task_definition must not be empty")
+	likeness, err := p.readLikeness(ctx)
+	if err != nil {
+		return err
 	}
 	request, requestErr := p.request(ctx)
+	request = diff.Overlay(likeness, request)
 	count, countErr := p.fitOperation(request)
 	p.Check(awsutil.Saying("Couldn't "+p.Operation+" task", p.ecs.CheckCluster(p.task, p.Cluster)))
-	p.Check(awsutil.Saying("Couldn't "+p.Operation+" task", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, request.Doc("overrides"), p.DecidingContainers...)))
+	if p.TaskDefinition != "" { // Only check mode gets here without one.
+		p.Check(awsutil.Saying("Couldn't "+p.Operation+" task", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, request.Doc("overrides"), p.DecidingContainers...)))
+	}
 	if len(p.DecidingContainers) > 0 && !p.Wait && !p.WaitComplete {
 		p.Refuse(errors.New("deciding_containers needs wait or wait_complete"))
 	}

@@ -27,7 +27,11 @@ type options struct {
 	// Name or ARN of the cluster.
 	Cluster string `arg:"cluster" default:"default"`
 	// What to run or start: `family:revision`, an ARN, or a family, which means its latest active revision.
+	// Required for those, unless `like_service` is given.
 	TaskDefinition string `arg:"task_definition"`
+	// A service of the cluster whose revision, network, capacity and `memberOf` constraints
+	// the tasks get, as a migration needs. The task's other options go on top.
+	LikeService string `arg:"like_service"`
 	// Id or ARN of the task to stop.
 	Task string `arg:"task"`
 	// Number of tasks to run. Omitted, it is 1.
@@ -85,9 +89,7 @@ func (options) Rules() argspec.Rules {
 	return argspec.Rules{
 		MutuallyExclusive: [][]string{{"launch_type", "capacity_provider_strategy"}},
 		RequiredIf: []argspec.RequiredIf{
-			{Option: "launch_type", Value: "FARGATE", Needs: []string{"network_configuration"}},
-			{Option: "operation", Value: "run", Needs: []string{"task_definition"}},
-			{Option: "operation", Value: "start", Needs: []string{"task_definition", "container_instances"}},
+			{Option: "operation", Value: "start", Needs: []string{"container_instances"}},
 			{Option: "operation", Value: "stop", Needs: []string{"task"}},
 		},
 	}

@@ -164,3 +164,19 @@ func TestASuccessComesWithItsExitCodeAndLog(t *testing.T) {
 	moduletest.Run(t, module, run, complete, `{deciding_containers: [sidecar]}`).WantFailure("container sidecar ended with exit code 3")
 	moduletest.Run(t, module, run, complete, `{deciding_containers: [jbo]}`).WantFailure("deciding_containers names container jbo").Want("changed", "false")
 }
+
+func TestLikeService(t *testing.T) {
+	const like = `{operation: run, cluster: prod, like_service: web}`
+	aws := launching(t)
+	aws.On("DescribeServices", aws.YAML(`{services: [{status: ACTIVE, taskDefinition: "job:7", platformVersion: LATEST, placementConstraints: [],
+		capacityProviderStrategy: [{capacityProvider: FARGATE_SPOT, weight: 1}], networkConfiguration: {awsvpcConfiguration: {subnets: [a], securityGroups: [sg-1]}}}]}`))
+	moduletest.Run(t, module, like).WantChanged()
+	moduletest.Run(t, module, like, `{task_definition: "job:8", launch_type: FARGATE, network_configuration: {subnets: [b]}}`).WantChanged()
+	const sent = "{taskDefinition,launchType,capacityProviderStrategy,platformVersion,networkConfiguration.awsvpcConfiguration}"
+	aws.Calls("RunTask")[0].Want(sent, `{taskDefinition: "job:7", platformVersion: LATEST,
+		capacityProviderStrategy: [{capacityProvider: FARGATE_SPOT, weight: 1}], awsvpcConfiguration: {subnets: [a], securityGroups: [sg-1]}}`)
+	aws.Calls("RunTask")[1].Want(sent, `{taskDefinition: "job:8", launchType: FARGATE, awsvpcConfiguration: {subnets: [b], securityGroups: [sg-1]}}`)
+	aws.On("DescribeServices", aws.YAML(`{services: [{status: INACTIVE, taskDefinition: "job:7"}]}`))
+	moduletest.Run(t, module, like).WantFailure("like_service names ECS service web in cluster prod, which does not exist")
+	moduletest.Run(t, module, like, moduletest.CheckMode).WantChanged()
+}

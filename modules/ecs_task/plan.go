@@ -31,6 +31,9 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err := awsutil.RefuseEmpty(task, "cluster", opts.Cluster); err != nil {
 		return nil, err
 	}
+	if err := opts.checkGiven(task); err != nil {
+		return nil, err
+	}
 	client, err := ecsutil.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
@@ -38,7 +41,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	opts.Cluster = cmp.Or(opts.Cluster, "default")
 	p := &planner{options: opts, task: task, ecs: client}
 	p.Result = &p.result
-	name, act := opts.TaskDefinition, p.launch
+	name, act := cmp.Or(opts.TaskDefinition, "like service "+awsutil.ShortName(opts.LikeService)), p.launch
 	if opts.Operation == "stop" {
 		name, act = opts.Task, p.stop
 	}

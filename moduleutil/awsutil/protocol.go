@@ -99,7 +99,10 @@ func (p documentProtocol) DeserializeResponse(
 	if !gjson.ValidBytes(body) || !parsed.IsObject() {
 		return brokenReplyError{errors.New("it is not a JSON object")}
 	}
-	exchangeOf(ctx).reply = readShape(operation.Output, parsed).(map[string]any)
+	exchangeOf(ctx).reply = Doc{}
+	if operation.Output != nil { // Some operations return nothing.
+		exchangeOf(ctx).reply = readShape(operation.Output, parsed).(map[string]any)
+	}
 	return nil
 }
 

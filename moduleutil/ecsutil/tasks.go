@@ -38,16 +38,21 @@ func (c Client) TaskLog(ctx context.Context, definition awsutil.Doc, failure rol
 	if failure.ExitCode == nil { // It never ran.
 		return nil, nil
 	}
-	logging := containerDefinition(definition, failure.Container).Doc("logConfiguration")
+	return c.ContainerLog(ctx, definition, failure.ID, failure.Container, rollout.LogLines)
+}
+
+// ContainerLog is [Client.TaskLog] for any container of a task, and any number of lines.
+func (c Client) ContainerLog(ctx context.Context, definition awsutil.Doc, taskARN, container string, lines int) ([]string, error) {
+	logging := containerDefinition(definition, container).Doc("logConfiguration")
 	prefix := logging.String("options.awslogs-stream-prefix")
 	if logging.String("logDriver") != "awslogs" || prefix == "" {
-		return nil, fmt.Errorf("container %s does not log through awslogs with an awslogs-stream-prefix", failure.Container)
+		return nil, fmt.Errorf("container %s does not log through awslogs with an awslogs-stream-prefix", container)
 	}
 	return logsutil.Tail(ctx, c.Session, logsutil.Stream{
 		Region: logging.String("options.awslogs-region"),
 		Group:  logging.String("options.awslogs-group"),
-		Name:   prefix + "/" + failure.Container + "/" + awsutil.ShortName(failure.ID),
-	}, rollout.LogLines)
+		Name:   prefix + "/" + container + "/" + awsutil.ShortName(taskARN),
+	}, lines)
 }
 
 // ListFamily returns the ARNs of a cluster's tasks of a task definition's family, the stopped ones too.

@@ -30,6 +30,10 @@ options:
       - Command and arguments, in place of the image's.
     elements: str
     type: list
+  definition:
+    description:
+      - 'A whole definition, as a dict or JSON text: as C(aws batch register-job-definition) takes it, or as C(describe-job-definitions) or the console gives it. Multi-node, multi-container and EKS jobs need it. The task''s other options go on top: a list replaces a list, and a dict and C(tags) are merged.'
+    type: raw
   environment:
     default: []
     description:
@@ -50,7 +54,7 @@ options:
     type: dict
   image:
     description:
-      - Image of the container. Required with C(state=present).
+      - Image of the container. Required with C(state=present), unless C(definition) is given.
     type: str
   job_definition_arn:
     description:
@@ -58,8 +62,7 @@ options:
     type: str
   job_definition_name:
     description:
-      - Name of the job definition.
-    required: true
+      - Name of the job definition. Required, unless C(definition) has it.
     type: str
   job_role_arn:
     description:
@@ -216,6 +219,11 @@ EXAMPLES = r"""
   longshore.containers.batch_job_definition:
     job_definition_name: report
     state: absent
+
+- name: A job of several containers, from a file
+  longshore.containers.batch_job_definition:
+    definition: "{{ lookup('ansible.builtin.file', 'job-definition.json') }}"
+    attempts: 3
 """
 
 RETURN = r"""
@@ -236,7 +244,8 @@ def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
     module = AnsibleModule(
         argument_spec={
-            "job_definition_name": {'required': True, 'type': 'str'},
+            "job_definition_name": {'type': 'str'},
+            "definition": {'type': 'raw'},
             "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
             "job_definition_arn": {'type': 'str'},
             "type": {'type': 'str'},
@@ -284,7 +293,6 @@ def main() -> None:
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
         },
         supports_check_mode=True,
-        required_if=[['state', 'present', ['image'], False]],
     )
     module.fail_json(msg="batch_job_definition is a binary that only the collection's action plugin can run")
 

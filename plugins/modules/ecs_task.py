@@ -76,6 +76,10 @@ options:
     description:
       - Where to run the tasks.
     type: str
+  like_service:
+    description:
+      - A service of the cluster whose revision, network, capacity and C(memberOf) constraints the tasks get, as a migration needs. The task's other options go on top.
+    type: str
   network_configuration:
     description:
       - Subnets and security groups, for the awsvpc network mode.
@@ -163,7 +167,7 @@ options:
     type: str
   task_definition:
     description:
-      - 'What to run or start: C(family:revision), an ARN, or a family, which means its latest active revision.'
+      - 'What to run or start: C(family:revision), an ARN, or a family, which means its latest active revision. Required for those, unless C(like_service) is given.'
     type: str
   wait:
     default: false
@@ -214,6 +218,15 @@ EXAMPLES = r"""
     cluster: prod
     task: "{{ toolbox.task[0].taskArn }}"
     wait: true
+
+- name: Migrate with the revision, network and capacity of a service
+  longshore.containers.ecs_task:
+    operation: run
+    cluster: prod
+    like_service: web
+    overrides:
+      containerOverrides: [{name: web, command: [bin/migrate]}]
+    wait_complete: true
 """
 
 RETURN = r"""
@@ -316,6 +329,7 @@ def main() -> None:
             "operation": {'choices': ['run', 'start', 'stop'], 'required': True, 'type': 'str'},
             "cluster": {'default': 'default', 'type': 'str'},
             "task_definition": {'type': 'str'},
+            "like_service": {'type': 'str'},
             "task": {'type': 'str'},
             "count": {'type': 'int'},
             "container_instances": {'elements': 'str', 'type': 'list'},
@@ -349,7 +363,7 @@ def main() -> None:
         },
         supports_check_mode=True,
         mutually_exclusive=[['launch_type', 'capacity_provider_strategy']],
-        required_if=[['launch_type', 'FARGATE', ['network_configuration'], False], ['operation', 'run', ['task_definition'], False], ['operation', 'start', ['task_definition', 'container_instances'], False], ['operation', 'stop', ['task'], False]],
+        required_if=[['operation', 'start', ['container_instances'], False], ['operation', 'stop', ['task'], False]],
     )
     module.fail_json(msg="ecs_task is a binary that only the collection's action plugin can run")
 

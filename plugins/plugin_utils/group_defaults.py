@@ -6,10 +6,10 @@ from typing import Any
 
 from .core import CoreAction
 
-# Groups first, then the collection whose entry for the module itself overrides them.
+# Groups first, then the collections whose entry for the module itself overrides them.
 _ORIGINALS = {
-    "aws": (("ansible.builtin.aws", "amazon.aws.aws", "community.aws.aws"), "community.aws"),
-    "docker": (("ansible.builtin.docker", "community.docker.docker", "community.general.docker"), "community.docker"),
+    "aws": (("ansible.builtin.aws", "amazon.aws.aws", "community.aws.aws"), ("community.aws", "amazon.aws")),
+    "docker": (("ansible.builtin.docker", "community.docker.docker", "community.general.docker"), ("community.docker",)),
 }
 
 
@@ -18,8 +18,8 @@ def original_defaults(action: CoreAction, module: str, family: str, task_vars: d
     entries: dict[str, Any] = {}
     for scope in task.module_defaults or []:  # Outermost first; an inner entry replaces an outer one whole.
         entries.update(scope)
-    groups, collection = _ORIGINALS[family]
-    names = [name for name in entries if name.removeprefix("group/") in groups] + [f"{collection}.{module}"]
+    groups, collections = _ORIGINALS[family]
+    names = [name for name in entries if name.removeprefix("group/") in groups] + [f"{home}.{module}" for home in collections]
 
     old_core = "omit" in task_vars  # Before 2.19, omit is a variable and the entries arrive templated.
     # `omit` in the task removes a default too, and only the task as written still shows it.

@@ -6,6 +6,8 @@ update:
   lifecycle_policy:
     rules: [{rulePriority: 1, selection: {tagStatus: any, countType: imageCountMoreThan, countNumber: 5}, action: {type: expire}}]
 delete: {name: web, state: absent}
+readers:
+  ecs_ecr_login_info: {}
 state:
   - [ecr, DescribeRepositories, {}, "repositories[].[repositoryName, imageTagMutability]"]
   - [ecr, GetRepositoryPolicy, {repositoryName: web}, policyText]

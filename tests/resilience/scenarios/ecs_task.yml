@@ -8,6 +8,8 @@ create:
   launch_type: FARGATE
   network_configuration: {subnets: $subnets, security_groups: $security_groups}
 repeats: true
+readers:
+  ecs_task_info: {cluster: prod}
 state:
   - [ecs, ListTasks, {cluster: prod, desiredStatus: STOPPED}, "length(taskArns)"]
   - [ecs, ListTasks, {cluster: prod, desiredStatus: RUNNING}, "length(taskArns)"]

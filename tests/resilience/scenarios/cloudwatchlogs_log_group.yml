@@ -1,0 +1,10 @@
+create: {log_group_name: /ecs/web, retention: 7, tags: {old: x}}
+update: {retention: 30, tags: {team: shop}}
+delete: {log_group_name: /ecs/web, state: absent}
+state:
+  - [logs, DescribeLogGroups, {}, "logGroups[].[logGroupName, retentionInDays]"]
+  - [logs, ListTagsLogGroup, {logGroupName: /ecs/web}, tags]
+variants:
+  retention: [null, 0, "14"]
+  tags: [null, {}, {a: b}]
+  purge_tags: [false]
