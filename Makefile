@@ -49,6 +49,10 @@ apidiff:
 faults: tools build
 	$(RUN) FAULTS=all TASKS=60 pytest -n $(WORKERS) tests/resilience $(PYTEST)
 
+.PHONY: rollouts-ecs
+rollouts-ecs:
+	ECS_SCENARIOS=$${ECS_SCENARIOS:-3000} go test -count=1 -timeout 30m -v -run TestAgainstTheModel ./modules/ecs_service
+
 fuzz:
 	@grep -rH --include='*_test.go' -o '^func Fuzz[A-Za-z]*' modules moduleutil | while IFS=: read -r file target; do \
 		go test -run '^$$' -fuzz "^$${target#func }$$" -fuzztime $(FUZZTIME) "./$$(dirname "$$file")" || exit; \

@@ -75,6 +75,10 @@ type evidence struct {
 
 func (g goal) gather(o observation) evidence {
 	e := evidence{ours: o.service.deployment(g.deployment.Id), makingRoom: o.stopped == nil}
+	// A failed deployment that has no tasks can leave the list between two looks. Its event stays.
+	if e.ours.Id == "" && slices.ContainsFunc(o.service.Events, g.deployment.failedIn) {
+		e.ours.RolloutState = "FAILED"
+	}
 	stoppedAt := func(task ending.Task) time.Time { return cmp.Or(task.StoppingAt, task.StoppedAt, o.now) }
 	for _, task := range slices.SortedStableFunc(slices.Values(o.stopped), func(a, b ending.Task) int { return stoppedAt(b).Compare(stoppedAt(a)) }) {
 		e.makingRoom = e.makingRoom || !task.HasEnded()

@@ -76,6 +76,10 @@ func (s serviceState) deployment(id string) deployment {
 
 func (d deployment) isRollback() bool { return strings.Contains(d.RolloutStateReason, "rolling back") }
 
+func (d deployment) failedIn(e event) bool {
+	return strings.Contains(e.Message, "(deployment "+d.Id+") deployment failed")
+}
+
 func (e event) isComplaint() bool {
 	return strings.Contains(e.Message, "unable to") || strings.Contains(e.Message, "unhealthy")
 }

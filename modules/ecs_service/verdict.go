@@ -74,7 +74,8 @@ func (g goal) isStale(o observation, e evidence) bool {
 	primary, created := o.service.primary(), g.deployment.CreatedAt
 	switch {
 	case o.service.Status != "ACTIVE":
-		return young && !o.seen
+		// A deleted service is still described, so one that is missing is a read from before the create.
+		return young && (!o.seen || o.service.Status == "")
 	case young && g.oldCount != nil && o.service.DesiredCount == *g.oldCount:
 		return true
 	case g.kind() == external || e.ours.Id != "":

@@ -44,6 +44,12 @@ func TestJudge(t *testing.T) {
 		"count moved back":     {service: done, oldCount: new(2), after: 3 * time.Minute, want: rollout.Completed},
 		"stale: still deleted": {service: `status: INACTIVE`, want: rollout.InProgress},
 		"deleted":              {service: `status: DRAINING`, seen: true, want: rollout.Failed, cause: "deleted"},
+		"stale: missing again": {service: `status: ""`, seen: true, want: rollout.InProgress},
+		"failed and gone between two looks": {
+			service: `deployments: [{id: back, status: PRIMARY, rolloutState: COMPLETED, taskDefinition: "web:1", createdAt: "2026-01-01T12:00:09Z"}],
+				events: [{createdAt: "2026-01-01T12:00:09Z", message: "(service web) (deployment new) deployment failed: tasks failed to start."}]`,
+			seen: true, want: rollout.RolledBack, cause: "ECS rolled back to web:1",
+		},
 		"breaker": {
 			service: `deployments: [{id: new, status: PRIMARY, rolloutState: FAILED, rolloutStateReason: "ECS deployment circuit breaker: tasks failed to start."}]`,
 			stopped: "[" + exited + "]", want: rollout.Failed, cause: "container app ended with exit code 3; ECS deployment circuit breaker",

@@ -31,13 +31,18 @@ const CheckMode = `{_ansible_check_mode: true, _ansible_diff: true}`
 // Run runs the module on the arguments, each later one laid over those before it.
 func Run[O any](t testing.TB, module ansible.Module[O], args ...string) Result {
 	t.Helper()
+	return RunOn(context.Background(), t, NewClock(), module, args...)
+}
+
+// RunOn is [Run] on a clock that the test shares, and under a context that it can cancel.
+func RunOn[O any](ctx context.Context, t testing.TB, clock wait.Clock, module ansible.Module[O], args ...string) Result {
+	t.Helper()
 	merged := map[string]any{}
 	for _, layer := range args {
 		merged = diff.Overlay(merged, Parse(t, layer))
 	}
-	clock := NewClock()
 	started := clock.Now()
-	payload := module.Run(wait.WithClock(context.Background(), clock), func() (io.ReadCloser, error) {
+	payload := module.Run(wait.WithClock(ctx, clock), func() (io.ReadCloser, error) {
 		text, err := json.Marshal(merged)
 		return io.NopCloser(strings.NewReader(string(text))), err
 	})
