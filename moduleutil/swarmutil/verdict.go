@@ -65,7 +65,7 @@ func (e evidence) decide(g goal, seen observation) (state rollout.State, consequ
 		return rollout.RolledBack, "Swarm rolled the update back"
 	case superseded:
 		return rollout.Failed, "someone else changed the service"
-	case isPaused(seen.service) && e.isPausedForGood():
+	case isPaused(seen.service) && e.isPausedForGood(g):
 		return rollout.Failed, e.whyPaused(seen.service)
 	case e.hasArrived(g) && e.isProven(g, seen):
 		return rollout.Completed, ""
@@ -130,20 +130,31 @@ func (g goal) monitor(r run, service swarm.Service) time.Duration {
 }
 
 // isPausedForGood tells a pause that is a failure from one that work caused by ending, or that the service has got over.
-func (e evidence) isPausedForGood() bool {
+func (e evidence) isPausedForGood(g goal) bool {
+	if e.isBlamelessReturn(g) {
+		return false
+	}
 	if e.kind.finishes() {
 		return e.completed < e.wanted && len(e.failed) > 0 && (e.streak > 0 || e.isIdle())
 	}
 	return e.streak > 0 || e.old > e.stopping || slices.ContainsFunc(e.failed, func(r run) bool { return r.excused })
 }
 
+// isBlamelessReturn reports whether a rollback has had no failure of its own. Swarm also pauses one for a late failure of the version that it undoes.
+func (e evidence) isBlamelessReturn(g goal) bool {
+	return g.rollingBack && e.streak == 0 && e.abandoned == 0
+}
+
 func (e evidence) isIdle() bool {
 	return len(e.running) == 0 && !slices.ContainsFunc(e.starting, func(r run) bool { return e.kind != periodic || r.DesiredState != swarm.TaskStateReady })
 }
 
-// needsResuming reports whether Swarm has paused an update only because work ended, with other replicas yet to run.
+// needsResuming reports whether Swarm has paused an update only because work ended or another version failed, with replicas yet to run.
 func (e evidence) needsResuming(g goal, service swarm.Service) bool {
-	return e.kind.finishes() && isPaused(service) && len(e.failed) == 0 && e.isIdle() && !e.hasArrived(g)
+	if !isPaused(service) || e.hasArrived(g) {
+		return false
+	}
+	return e.isBlamelessReturn(g) || e.kind.finishes() && len(e.failed) == 0 && e.isIdle()
 }
 
 func (e evidence) whyPaused(service swarm.Service) string {

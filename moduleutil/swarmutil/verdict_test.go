@@ -143,6 +143,7 @@ func TestJudge(t *testing.T) {
 		"overtaken":                  {[]string{up1, up2}, []tweak{reverted}, rollout.Failed, "someone else"},
 		"our rollback runs":          {[]string{up1, up2}, []tweak{rollingBack, update("rollback_started")}, rollout.InProgress, ""},
 		"our rollback ends":          {[]string{up1, up2}, []tweak{rollingBack, update("rollback_completed")}, rollout.Completed, ""},
+		"paused for what we undo":    {[]string{"1 undone failed shutdown", "1 undone ready ready", up2}, []tweak{rollingBack, update("rollback_paused")}, rollout.InProgress, "1 old"},
 		"our rollback fails":         {[]string{crash1, up1, up2}, []tweak{rollingBack, update("rollback_paused")}, rollout.Failed, ""},
 
 		"the engine drops starts":   {[]string{dropped1, dropped1, dropped1, "1 new ready ready", up2}, nil, rollout.InProgress, ""},
@@ -212,6 +213,17 @@ func TestARerunAdoptsAnUpdateThatExitedWithZero(t *testing.T) {
 		seen.service.PreviousSpec = &swarm.ServiceSpec{TaskTemplate: seen.runs[1].Spec}
 		if got := (past{seen.service, seen.runs, now}).hasOpenRollout(); got != want {
 			t.Errorf("after %q the rollout is open: %t, want %t", old, got, want)
+		}
+	}
+}
+
+func TestARollbackIsResumedUnlessItFailedItself(t *testing.T) {
+	for failed, want := range map[string]bool{"1 undone failed shutdown": true, "1 new failed shutdown": false} {
+		g := goal{spec: swarm.ServiceSpec{TaskTemplate: template("new")}, rollingBack: true}
+		seen := observation{service: swarm.Service{Spec: g.spec}, runs: runsOf(failed, "1 undone ready ready"), now: now}
+		update("rollback_paused")(&g, &seen)
+		if got := gather(g, seen).needsResuming(g, seen.service); got != want {
+			t.Errorf("after %q it is resumed: %t, want %t", failed, got, want)
 		}
 	}
 }

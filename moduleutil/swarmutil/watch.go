@@ -147,7 +147,7 @@ func (c *Change) isStarting() bool {
 	return c.last.State == rollout.InProgress && c.last.Cause == "" && !c.excused
 }
 
-// resume takes an update on to the other replicas, after Swarm has paused it for one that did its work. Any write does that.
+// resume takes an update on to the other replicas, after Swarm has paused it for no failure of its own. Any write does that.
 func (c *Change) resume(ctx context.Context, service swarm.Service) error {
 	if c.last.State != rollout.InProgress || !c.last.needsResuming(c.goal(), service) {
 		return nil
