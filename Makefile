@@ -17,7 +17,7 @@ export GOFLAGS     += -trimpath
 # Cached findings hold absolute paths: shared with another checkout, they lose their nolint comments.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build tools demo test test-go test-playbooks race apidiff faults fuzz vuln lint docs dist dist-source bench clean
+.PHONY: build tools demo test test-go test-playbooks race apidiff faults rollouts fuzz vuln lint docs dist dist-source bench clean
 
 build:
 	@for platform in $(subst /,_,$(PLATFORMS)); do \
@@ -52,6 +52,10 @@ faults: tools build
 .PHONY: rollouts-ecs
 rollouts-ecs:
 	ECS_SCENARIOS=$${ECS_SCENARIOS:-3000} go test -count=1 -timeout 30m -v -run TestAgainstTheModel ./modules/ecs_service
+
+rollouts: MODULES = docker_swarm_service docker_stack
+rollouts: tools build
+	$(RUN) python -m tests.swarm.rollouts $(if $(LOAD),--load) $(ROLLOUTS)
 
 fuzz:
 	@grep -rH --include='*_test.go' -o '^func Fuzz[A-Za-z]*' modules moduleutil | while IFS=: read -r file target; do \

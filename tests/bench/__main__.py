@@ -13,7 +13,7 @@ from ..bed.ansible import Ansible
 from ..bed.aws import moto
 from ..bed.host import ROOT, Unavailable, need_programs
 from ..bed.ssh import sshd
-from . import workloads
+from . import convergence, workloads
 from .measure import NO_OP, SIDES, peak_megabytes, table, task, time_tasks
 from .slow_link import slow_link
 
@@ -83,6 +83,13 @@ class Bench:
     def section_swarm(self):
         assert self.engine.answers()
         self.local("Swarm, local", {"docker_swarm_service": workloads.swarm_service}, ENGINE_CALLS)
+
+    def section_convergence(self):
+        rows = []
+        for module in ("service", "stack"):
+            delays = [convergence.delay(module, self.engine, f"{docker.REGISTRY}/app:1") * 1000 for _ in range(self.rounds)]
+            rows.append((f"A new {module}", f"{statistics.median(delays):.0f}", f"{max(delays):.0f}"))
+        table("Swarm: ms from the last container's start to success", ("Three replicas", "Median", "Longest"), rows)
 
     def section_ssh(self):
         environment = self.aws.env | self.engine.env

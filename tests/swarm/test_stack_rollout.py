@@ -22,7 +22,10 @@ def stack(swarm, ansible):
     ("broken", "cause"),
     [
         ({"image": f"{REGISTRY}/app:nope"}, "app:nope cannot be pulled"),
-        ({"healthcheck": {"test": "cat /run/secrets/token; false", "interval": "100ms", "retries": 1}}, "health check fails (********)"),
+        (
+            {"healthcheck": {"test": "echo bad $$(cat /run/secrets/token); false", "interval": "100ms", "retries": 1}},
+            "health check fails (bad ********)",
+        ),
         (
             {"command": "dd if=/dev/zero of=/dev/null bs=500M", "deploy": QUICK | {"resources": {"limits": {"memory": "8M"}}}},
             "out of memory",

@@ -1,0 +1,1 @@
+"""Rollouts on real engines, judged by what the containers themselves recorded."""

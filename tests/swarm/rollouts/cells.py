@@ -1,0 +1,100 @@
+"""The cells of the matrix."""
+
+import dataclasses
+import itertools
+import random
+import zlib
+
+SERVERS = ("healthy", "slow", "exit-0", "exit-1", "crash-3", "crash-8", "sick-clean", "sick-dirty")
+# With another restart condition, one-shot and periodic work is one of the other behaviours. A job never restarts after success.
+CONDITIONS = dict.fromkeys(SERVERS, ("any", "on-failure", "none")) | {"periodic": ("any",)}
+CONDITIONS |= dict.fromkeys(("one-shot", "job-passes", "job-fails"), ("on-failure", "none"))
+MODULES = ("service", "stack")
+ORDERS = ("stop-first", "start-first")
+ACTIONS = ("pause", "continue", "rollback")
+
+
+@dataclasses.dataclass(frozen=True)
+class Cell:
+    """Version 2 is deployed twice. The first task runs to its end, or is killed soon after its write."""
+
+    behaviour: str
+    condition: str = "any"
+    module: str = "service"
+    mode: str = "replicated"
+    previous: str = ""  # The behaviour of version 1. Without one, the service is created.
+    interrupted: bool = False
+    order: str = ""
+    action: str = ""
+    on_failure: str = "rollback"
+    replicas: int = 1
+    monitor: int = 0
+    delay: int = 0
+    max_attempts: int = 0
+    max_failure_ratio: float = 0
+    label: str = ""
+    wait_timeout: int = 0  # Cuts the first task short.
+    neighbour: str = ""  # A service of the stack that is never rewritten: crashing or unplaced.
+    remote: bool = False  # On the two workers of three nodes.
+
+    def __str__(self):
+        return ",".join(f"{key}={value}" for key, value in vars(self).items() if value)
+
+    @property
+    def job(self):
+        return self.behaviour.startswith("job-")
+
+    @property
+    def wanted(self):
+        return 2 if self.remote and self.mode == "global" else self.replicas
+
+    @property
+    def seed(self):
+        return zlib.crc32(str(self).encode())
+
+
+def crossed():
+    """Every combination, but for on_failure, which is drawn for each."""
+    for behaviour, conditions in CONDITIONS.items():
+        job = behaviour.startswith("job-")
+        previous = "healthy" if behaviour in SERVERS else "job-passes" if job else behaviour
+        updates = [("", "")] if job else itertools.product(ORDERS, ACTIONS)
+        changes = [("", "", ""), *((previous, *update) for update in updates)]
+        for condition, module, mode, interrupted, (before, order, action) in itertools.product(
+            conditions, MODULES, ("replicated", "global"), (False, True), changes
+        ):
+            cell = Cell(behaviour, condition, module, mode, before, interrupted, order, action)
+            yield dataclasses.replace(cell, on_failure=random.Random(cell.seed).choice(("rollback", "leave")))
+
+
+def special():
+    """The user's own limits and labels, several replicas, and neighbours."""
+    for module in MODULES:
+        for order, action in itertools.product(ORDERS, ACTIONS):
+            yield Cell("one-shot", "none", module, previous="one-shot", order=order, action=action, replicas=3)
+        yield Cell("one-shot", "on-failure", module, previous="one-shot", action="pause", replicas=3, interrupted=True)
+        yield Cell("exit-1", "none", module, previous="one-shot", action="rollback")
+        yield Cell("exit-1", module=module, previous="healthy", action="pause", replicas=3)
+        yield Cell("flaky", module=module, max_attempts=5)
+        yield Cell("exit-1", module=module, max_attempts=4)
+        yield Cell("flaky", module=module, previous="healthy", action="pause", replicas=2, max_failure_ratio=0.5)
+        yield Cell("exit-1", module=module, previous="healthy", action="pause", replicas=3, max_failure_ratio=0.4)
+        yield Cell("crash-3", module=module, monitor=6)
+        yield Cell("crash-8", module=module, previous="healthy", action="pause", monitor=12)
+        yield Cell("long-one-shot", "none", module, label="one-shot")
+        yield Cell("exit-0", "none", module, label="long-running")
+        yield Cell("exit-0", "none", module, previous="healthy", action="pause", label="one-shot")
+        yield Cell("exit-1", module=module, label="ignore")
+        yield Cell("slow", module=module, previous="healthy", action="pause", replicas=2, delay=30, wait_timeout=25)
+    for neighbour in ("crashing", "unplaced"):
+        yield Cell("healthy", module="stack", previous="healthy", action="pause", neighbour=neighbour)
+
+
+def one_of_each(cells, count, seed):
+    """`count` cells of each behaviour."""
+    draw = random.Random(seed)
+    return [cell for name in CONDITIONS for cell in draw.sample([cell for cell in cells if cell.behaviour == name], count)]
+
+
+def remote(count, seed):
+    return [dataclasses.replace(cell, remote=True) for cell in one_of_each(list(crossed()), count, seed)]

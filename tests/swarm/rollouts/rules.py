@@ -1,0 +1,113 @@
+"""The rules of docs/safe-deploys.md, applied to the containers' record and not to Swarm's."""
+
+AFTER_THE_PROOF = "after the proof"
+DROPPED = "the engine dropped a start, and Swarm gave up"
+COUNTED_APART = (AFTER_THE_PROOF, DROPPED)
+DEFAULT_MONITOR = 5
+SHORTEST_PROOF = 0.6
+# A busy engine learns of an exit late, so one this close to the task's end may have come after its last look.
+LAST_LOOK = 3
+
+
+def finishes(cell):
+    """Whether the work is one-shot or periodic, and not long-running."""
+    if cell.label:
+        return cell.label != "long-running"
+    if cell.previous == "healthy":
+        return False
+    ends_well = cell.behaviour in ("exit-0", "one-shot")
+    return cell.job or cell.behaviour == "periodic" or cell.previous == "one-shot" or (ends_well and cell.condition != "any")
+
+
+def failures(cell, runs, moment):
+    ended = [run for run in runs if run.version == "2" and run.end <= moment]
+    if cell.behaviour.startswith("sick-"):
+        return ended
+    return [run for run in ended if run.ending == "exit" and (run.code or not finishes(cell))]
+
+
+def completed(runs, version):
+    return [run for run in runs if (run.version, run.ending, run.code) == (version, "exit", 0)]
+
+
+def green_work(cell, attempt, runs):
+    done = completed(runs, "2")
+    late = [run for run in done if run.end > attempt.ended]
+    looks_like_a_server = not cell.job and not cell.label and all(attempt.ended - run.start >= SHORTEST_PROOF for run in late)
+    if len(done) < cell.wanted or (late and not looks_like_a_server):
+        yield "false green: the work had not completed"
+    elif late:
+        yield AFTER_THE_PROOF
+
+
+def green_server(cell, attempt, runs):
+    crashes = cell.behaviour.startswith("crash-")
+    if crashes:
+        up = [run for run in runs if run.version == "2" and run.start <= attempt.ended < run.end + LAST_LOOK]
+    else:
+        up = [run for run in runs if run.version == "2" and run.ready <= attempt.ended < run.end]
+    if len(up) < cell.wanted:
+        yield "false green: the new version was not up"
+    if any(run.version == "1" and run.alive(attempt.ended) for run in runs):
+        yield "false green: the old version was still up"
+    if not crashes or not up:
+        return
+    monitor = cell.monitor or (DEFAULT_MONITOR if cell.previous else 0)
+    earlier = failures(cell, runs, up[-1].start)
+    if any(run.end - run.start < monitor for run in up):
+        yield "false green: a crash inside the monitor period"
+    elif any(attempt.ended - run.start < crash.end - crash.start for run in up for crash in earlier):
+        yield "false green: it had not outlived an earlier crash"
+    else:
+        yield AFTER_THE_PROOF
+
+
+def green(cell, attempt, runs):
+    if cell.label != "ignore":
+        yield from (green_work if finishes(cell) else green_server)(cell, attempt, runs)
+    if attempt.version != "2" or (cell.action and attempt.action != cell.action):
+        yield "false green: the service has another spec"
+    if cell.neighbour == "crashing":
+        yield "false green: the neighbour is down"
+    if cell.neighbour == "unplaced" and "neighbour" not in str(attempt.payload.get("warnings")):
+        yield "message: no warning of the neighbour"
+
+
+def red(cell, attempt, runs):
+    message, state = attempt.payload["msg"], attempt.payload.get("rollout", {}).get("state")
+    if attempt.cut_short or cell.neighbour == "crashing":
+        if not (state == "timed_out" if attempt.cut_short else "neighbour" in message and "exit code 7" in message):
+            yield "message: it does not name the cause"
+        if attempt.version != "2":
+            yield "way back: a healthy version was rolled back"
+        return
+    failed = failures(cell, runs, attempt.ended)
+    if cell.behaviour == "flaky" or cell.label == "ignore" or len(failed) <= cell.max_attempts:
+        dropped = "context canceled" in str(attempt.payload.get("rollout"))
+        yield DROPPED if dropped and ("Swarm" in message or cell.max_attempts) else "false red"
+        return
+    if ("health" if cell.behaviour.startswith("sick-") else f"exit code {failed[-1].code}") not in message:
+        yield "message: it does not name the cause"
+    if state == "timed_out":
+        yield "message: a known failure was left to the deadline"
+    yield from way_back(cell, attempt, runs)
+
+
+def way_back(cell, attempt, runs):
+    due = cell.on_failure == "rollback" and cell.previous == "healthy"
+    if due or "previous version is running" in attempt.payload["msg"]:
+        up = [run.version for run in runs if run.alive(attempt.ended)]
+        if attempt.version != "1" or up != ["1"] * cell.wanted:
+            yield "way back: the old version is not running"
+    if cell.on_failure == "leave" and cell.action != "rollback" and attempt.version != "2":
+        yield "way back: the service was not left"
+
+
+def findings(cell, attempts, runs):
+    """Every breach of the rules, and what is COUNTED_APART."""
+    for attempt in attempts:
+        yield from (red if attempt.payload.get("failed") else green)(cell, attempt, runs)
+    if cell.previous not in ("", "healthy") and sum(run.version == "1" for run in runs) > cell.wanted:
+        yield "finished work: version 1 ran again"
+    if finishes(cell) and len(completed(runs, "2")) > cell.wanted:
+        yield "finished work: version 2 ran again"

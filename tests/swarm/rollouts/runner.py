@@ -1,0 +1,96 @@
+"""Plays many cells at once, on swarms that keep Docker's own history of 5 tasks."""
+
+import dataclasses
+import queue
+import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from ...bed import cluster, docker
+from . import rules, story
+from .cells import Cell
+
+IMAGE = f"{docker.REGISTRY}/app:1"
+
+
+@dataclasses.dataclass
+class Outcome:
+    cell: Cell
+    findings: list
+    attempts: list = ()
+    runs: list = ()
+
+    @property
+    def faults(self):
+        return [finding for finding in self.findings if finding not in rules.COUNTED_APART]
+
+    def __str__(self):
+        zero = min((item for item in [*(run.start for run in self.runs), *(task.began for task in self.attempts)]), default=0)
+        lines = [f"{self.cell}: {'; '.join(self.findings)}"]
+        lines += [f"  task {t.began - zero:.1f} to {t.ended - zero:.1f}, left v{t.version}: {t.payload.get('msg')}" for t in self.attempts]
+        lines += [f"  v{run.version} {run.start - zero:.1f} to {run.end - zero:.1f} {run.ending} {run.code}" for run in self.runs]
+        return "\n".join(lines)
+
+
+@contextmanager
+def one_node():
+    """Yield a manager, and an image with its digest, which spares each task a pull."""
+    with docker.swarm("--debug=false", history=5) as manager:
+        yield manager, next(iter(manager.call("GET", f"/images/{IMAGE}/json")["RepoDigests"]), IMAGE)
+
+
+@contextmanager
+def three_nodes():
+    with cluster.cluster() as engines:
+        manager, *workers = engines.values()
+        address, listen = cluster.ADDRESSES["node1"], {"ListenAddr": "0.0.0.0:2377"}
+        manager.call("POST", "/swarm/init", listen | {"AdvertiseAddr": address})
+        token = manager.call("GET", "/swarm")["JoinTokens"]["Worker"]
+        for worker in workers:
+            worker.call("POST", "/swarm/join", listen | {"RemoteAddrs": [address], "JoinToken": token})
+        story.until(lambda: [node["Status"]["State"] for node in manager.call("GET", "/nodes")] == ["ready"] * 3, "the workers")
+        yield manager, IMAGE
+
+
+def judge(cell, manager, image):
+    try:
+        attempts, runs = story.play(cell, manager, image)
+    except Exception as error:  # One cell must not end the run.
+        return Outcome(cell, [f"not played: {error!r}"])
+    return Outcome(cell, list(rules.findings(cell, attempts, runs)), attempts, runs)
+
+
+def run(cells, bed, swarms, width, report=lambda outcome: None):
+    """Return the outcomes. Docker 28 can crash when a service is removed as it trims the history: its cells then go to a new swarm."""
+    waiting, outcomes = queue.SimpleQueue(), []
+    for cell in cells:
+        waiting.put(cell)
+
+    def work(manager, image):
+        while True:
+            try:
+                cell = waiting.get_nowait()
+            except queue.Empty:
+                return
+            outcome = judge(cell, manager, image)
+            if not manager.answers():
+                waiting.put(cell)
+                return
+            outcomes.append(outcome)
+            report(outcome)
+
+    def keep_a_swarm():
+        while not waiting.empty():
+            with bed() as (manager, image):
+                together(width, work, manager, image)
+                if not manager.answers():
+                    print("An engine crashed:", *re.findall(r"^panic.*", manager.log.read_text(errors="replace"), re.MULTILINE), flush=True)
+
+    together(swarms, keep_a_swarm)
+    return outcomes
+
+
+def together(count, function, *args):
+    with ThreadPoolExecutor(count) as pool:
+        for future in [pool.submit(function, *args) for _ in range(count)]:
+            future.result()

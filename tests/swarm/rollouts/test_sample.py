@@ -1,0 +1,62 @@
+"""A seeded sample of the matrix. `make rollouts` runs it all."""
+
+import dataclasses
+import os
+
+import pytest
+
+from . import cells, rules, runner
+from .cells import Cell
+from .record import Run
+from .story import Attempt
+
+SEED = int(os.environ.get("SEED", "0"))
+
+
+def check(chosen, bed):
+    outcomes = runner.run(chosen, bed, 1, len(chosen))
+    assert len(outcomes) == len(chosen)
+    assert not "\n".join(str(outcome) for outcome in outcomes if outcome.faults)
+
+
+def test_one_cell_of_each_behaviour():
+    """Each is run once, where a second deploy of a crash loop would take a minute."""
+    quick = [cell for cell in cells.crossed() if cell.interrupted or not cell.behaviour.startswith(("crash-", "sick-"))]
+    check(cells.one_of_each(quick, 1, SEED), runner.one_node)
+
+
+def test_containers_on_other_nodes():
+    chosen = [
+        Cell("sick-clean", "none", "stack"),
+        Cell("exit-1", previous="healthy", action="pause", interrupted=True),
+        Cell("one-shot", "on-failure", mode="global", previous="one-shot", action="rollback"),
+    ]
+    check([dataclasses.replace(cell, remote=True) for cell in chosen], runner.three_nodes)
+
+
+UPDATE = Cell("exit-1", previous="healthy")
+OLD, CRASH = Run("1", 0, 0, 5, "stopped"), Run("2", 6, end=6, ending="exit", code=1)
+RED = {"failed": True, "msg": "exit code 1"}
+
+
+@pytest.mark.parametrize(
+    ("cell", "payload", "runs", "finding"),
+    [
+        (UPDATE, {}, [OLD, CRASH], "false green: the new version was not up"),
+        (Cell("crash-3", monitor=5), {}, [Run("2", 9, 9, 12, "exit", 1)], "false green: a crash inside the monitor period"),
+        (
+            Cell("crash-3"),
+            {},
+            [Run("2", 1, 1, 4, "exit", 1), Run("2", 9, 9, 12, "exit", 1)],
+            "false green: it had not outlived an earlier crash",
+        ),
+        (Cell("crash-3"), {}, [Run("2", 9, 9, 12, "exit", 1)], rules.AFTER_THE_PROOF),
+        (Cell("job-passes"), {}, [Run("2", 9, end=11, ending="exit")], "false green: the work had not completed"),
+        (Cell("healthy"), RED, [Run("2", 6, 6)], "false red"),
+        (Cell("sick-dirty"), RED, [Run("2", 6, end=8, ending="stopped")], "message: it does not name the cause"),
+        (UPDATE, RED, [OLD, CRASH], "way back: the old version is not running"),
+        (Cell("one-shot", "none"), {}, [Run("2", 1, end=2, ending="exit")] * 2, "finished work: version 2 ran again"),
+    ],
+)
+def test_the_rules_catch_a_wrong_result(cell, payload, runs, finding):
+    assert list(rules.findings(cell, [Attempt(0, 10, payload, "2", "", False)], runs)) == [finding]
