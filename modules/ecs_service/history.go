@@ -18,6 +18,10 @@ const revisionsPerCall = 20
 func (p *planner) planRollbackFrom(ctx context.Context, service awsutil.Doc) error {
 	running := service.String("taskDefinition")
 	if !awsutil.SameResource(running, p.RollbackFrom) {
+		if ecsutil.FamilyName(running) != ecsutil.FamilyName(p.RollbackFrom) {
+			p.task.Warn("rollback_from names %s, but %s runs %s, of another family, and stays on it",
+				awsutil.ShortName(p.RollbackFrom), p.what, awsutil.ShortName(running))
+		}
 		return nil
 	}
 	earlier, err := p.ranBefore(ctx, service)

@@ -72,9 +72,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	case service.String("status") == "ACTIVE":
 		err = p.update(ctx, service)
 	case opts.MustExist:
-		missing := fmt.Errorf("%s does not exist, and must_exist forbids creating it", p.what)
-		err = task.Unmet(missing)
-		p.Do("updating "+p.what, func(context.Context) error { return missing })
+		err = p.refuseToCreate()
 	case opts.RollbackFrom != "":
 		task.Warn("%s does not exist, so there is nothing to roll back", p.what)
 	default:
@@ -117,6 +115,29 @@ func (p *planner) patience() wait.Poll {
 	return poll
 }
 
+// newService is what can be said of any service that has just been made.
+func (p *planner) newService() awsutil.Doc {
+	cluster := awsutil.ShortName(p.Cluster)
+	return awsutil.Doc{
+		"serviceName": p.Name,
+		"serviceArn":  p.ecs.Session.PredictARN("ecs", "service/"+cluster+"/"+p.Name),
+		"clusterArn":  p.ecs.Session.PredictARN("ecs", "cluster/"+cluster),
+		"status":      "ACTIVE", "runningCount": 0, "pendingCount": 0,
+	}
+}
+
+// refuseToCreate fails a real run. Check mode goes on, since an earlier task may create the service.
+func (p *planner) refuseToCreate() error {
+	missing := fmt.Errorf("%s does not exist, and must_exist forbids creating it", p.what)
+	if err := p.task.Unmet(missing); err != nil {
+		return err
+	}
+	p.finalTags = p.Change(nil).Result
+	p.predict(p.newService(), nil, awsutil.TagChange{})
+	p.Do("updating "+p.what, func(context.Context) error { return missing })
+	return nil
+}
+
 func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 	p.Check(awsutil.Saying("Couldn't create service", p.ecs.CheckCluster(p.task, p.Cluster)))
 	if p.Edits.Given() {
@@ -144,12 +165,7 @@ func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 	wanted["serviceName"] = p.Name
 	p.finalTags = p.Change(nil).Result
 	p.After = sameness.Normalize(diff.Overlay(wanted, awsutil.Doc{"tags": p.finalTags}))
-	cluster := awsutil.ShortName(p.Cluster)
-	p.predict(diff.Overlay(wanted, awsutil.Doc{
-		"serviceArn": p.ecs.Session.PredictARN("ecs", "service/"+cluster+"/"+p.Name),
-		"clusterArn": p.ecs.Session.PredictARN("ecs", "cluster/"+cluster),
-		"status":     "ACTIVE", "runningCount": 0, "pendingCount": 0,
-	}), nil, awsutil.TagChange{})
+	p.predict(diff.Overlay(wanted, p.newService()), nil, awsutil.TagChange{})
 
 	if !ecsutil.IsGone(old) {
 		p.Await("waiting for the old "+p.what+" to finish draining", p.awaitGone)

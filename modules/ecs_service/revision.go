@@ -90,6 +90,7 @@ func (p *planner) chooseRevision(ctx context.Context, running, start string) err
 	switch {
 	case current.definition != nil && diff.Equal(p.chosen.before, p.chosen.after): // It may go on running an inactive one.
 		p.TaskDefinition = current.arn()
+		taskdef.WarnOfEmptyVariables(p.task, current.definition, content)
 	case base.serves(content):
 		p.TaskDefinition = base.arn()
 	default:

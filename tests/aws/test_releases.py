@@ -94,6 +94,8 @@ def test_options_go_on_top(aws, run):
         ({"definition": FILE, "images": {"ap": "a", "app": ""}}, ["images names container ap,", "images.app must not be empty"]),
         ({"definition": FILE, "images": {"app": "app:"}, "keep_revisions": 0}, ["not the name of an image", "keep_revisions must be"]),
         ({"definition": FILE, "launch_type": "FARGATE", "network_mode": "awsvpc", "cpu": 256, "memory": "4GB"}, ["512 1024 2048, not 4GB"]),
+        ({"definition": FILE | {"family": "${APP}", "containerDefinitions": [APP, APP]}}, ['not "${APP}"', "two containers are named app"]),
+        ({"definition": FILE, "variables": {"app": {"": "x"}}}, ["variables.app has a variable without a name"]),
         ({"based_on": "none:3"}, ["based_on: ECS task definition none:3 does not exist"]),
     ],
 )
@@ -152,6 +154,17 @@ def test_a_service_is_checked_against_its_definition(aws, run):
     run("ecs_service", name="web", task_definition="web")
     assert "images names container x" in refusal(aws, "ecs_service", name="web", images={"x": "app:2"})
     assert "must name a revision" in refusal(aws, "ecs_service", name="web", rollback_from="web")
+
+
+def test_a_service_says_what_it_leaves_undone(aws, run):
+    release = {"name": "web", "must_exist": True, "images": {"app": "app:2"}}
+    assert run("ecs_service", **release, _ansible_check_mode=True)["service"]["serviceArn"].endswith(":service/default/web")
+    assert not binaries.run("ecs_service", release | {"state": "present"}, aws.env).get("service")
+    run("ecs_taskdefinition", definition=FILE)
+    run("ecs_service", name="web", task_definition="web")
+    assert "runs web:1, of another family" in run("ecs_service", name="web", rollback_from="wbe:1")["warnings"][0]
+    assert "warnings" not in run("ecs_service", name="web", rollback_from="web:2")
+    assert "lacks the empty variable A" in run("ecs_service", name="web", variables={"app": {"A": ""}})["warnings"][0]
 
 
 def test_assume_role_works_in_the_roles_account(aws, run):

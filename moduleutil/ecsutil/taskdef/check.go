@@ -3,6 +3,7 @@ package taskdef
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,9 +60,16 @@ func checkContainer(container awsutil.Doc, awsvpc bool) (faults awsutil.Faults) 
 	return faults
 }
 
+var familyName = regexp.MustCompile(`^[\w-]{1,255}$`)
+
 // CheckNew adds to [Check] what is only for a revision that is yet to be registered: one that exists is its own proof.
 func CheckNew(definition awsutil.Doc) (faults awsutil.Faults) {
+	family := definition.String("family")
+	faults.If(!familyName.MatchString(family), "family must be up to 255 letters, digits, hyphens and underscores, not %q", family)
+	seen := map[string]bool{}
 	for _, container := range definition.Docs("containerDefinitions") {
+		faults.If(seen[container.String("name")], "two containers are named %s", container.String("name"))
+		seen[container.String("name")] = true
 		if _, err := ParseImage(container.String("image")); err != nil && container.String("image") != "" {
 			faults = append(faults, fmt.Errorf("container %s: %w", container.String("name"), err))
 		}

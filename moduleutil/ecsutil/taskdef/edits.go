@@ -85,6 +85,7 @@ func setVariables(container awsutil.Doc, value any, path string) error {
 		if variables[name] == nil {
 			continue
 		}
+		faults.If(name == "", "%s has a variable without a name", path)
 		entry, err := awsutil.Conform(schemas.KeyValuePair, path+"."+name, awsutil.Doc{"name": name, "value": variables[name]})
 		environment, faults = append(environment, entry), append(faults, err)
 		faults.If(named(container.Docs("secrets"), name) != nil, "%s.%s is also one of the container's secrets, which ECS refuses", path, name)

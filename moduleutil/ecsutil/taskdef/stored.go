@@ -99,7 +99,7 @@ func WarnOfEmptyVariables(task *ansible.Task, current, request awsutil.Doc) {
 		for _, variable := range container.Docs("environment") {
 			name := variable.String("name")
 			if named(was.Docs("environment"), name) == nil {
-				task.Warn("The revision lacks the empty variable %s of container %s. That is no change, since ECS may leave such a variable out; force_create sends it",
+				task.Warn("The revision lacks the empty variable %s of container %s. That is no change, since ECS may leave such a variable out; force_create sends it, with ecs_taskdefinition",
 					name, container.String("name"))
 			}
 		}
