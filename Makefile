@@ -17,7 +17,7 @@ export GOFLAGS     += -trimpath
 # Cached findings hold absolute paths: shared with another checkout, they lose their nolint comments.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build tools demo test test-go test-playbooks race apidiff faults rollouts fuzz vuln lint docs dist dist-source bench clean
+.PHONY: build tools demo test test-go test-playbooks test-aws race apidiff faults rollouts fuzz vuln lint docs dist dist-source bench clean
 
 build:
 	@for platform in $(subst /,_,$(PLATFORMS)); do \
@@ -39,6 +39,10 @@ test-go: tools
 
 test-playbooks: tools build
 	$(RUN) pytest -n $(WORKERS) --dist loadfile $(PYTEST)
+
+test-aws: MODULES = $(notdir $(wildcard modules/ecs_* modules/batch_* modules/cloudwatchlogs_*))
+test-aws: tools build
+	@$(RUN) python -m tests.account
 
 race:
 	CGO_ENABLED=1 go test -race $(RACE)

@@ -1,4 +1,7 @@
-"""Services with the fields that moto drops, AWS's defaults and refusals, and rollouts that complete at once."""
+"""Services with the fields that moto drops, AWS's defaults and refusals, and rollouts that end at once.
+
+A rollout completes, unless an image has the tag `unpullable`: that trips the circuit breaker.
+"""
 
 import itertools
 import time
@@ -50,6 +53,7 @@ def merge(kept, request, moto):
         if definition["status"] != "ACTIVE":
             raise invalid("TaskDefinition is inactive")
         change["taskDefinition"] = definition["taskDefinitionArn"]
+        change["fails"] = any(container["image"].endswith(":unpullable") for container in definition["containerDefinitions"])
     change["deploymentConfiguration"] = kept["deploymentConfiguration"] | change.get("deploymentConfiguration", {})
     if vpc := change.get("networkConfiguration", {}).get("awsvpcConfiguration"):
         lists = {key: sorted(vpc.get(key, []), reverse=True) for key in ("subnets", "securityGroups")}
@@ -62,6 +66,7 @@ def merge(kept, request, moto):
     if "deployment" not in kept or request.get("forceNewDeployment") or any(change[key] != kept.get(key) for key in DEPLOYS & set(change)):
         change["deployment"] = f"ecs-svc/{next(deployment_ids)}"
         revision = {"id": change["deployment"], "createdAt": time.time() + 1, "taskDefinition": (kept | change).get("taskDefinition")}
+        revision["fails"] = (kept | change).get("fails")
         change["history"] = [revision, *kept.get("history", [])]
     return kept | change
 
@@ -70,7 +75,7 @@ def as_aws_would(service):
     kept = settings.get(service["serviceArn"])
     if kept is None:
         return service
-    service |= {key: value for key, value in kept.items() if key not in ON_DEPLOYMENT | {"deployment", "token", "history"}}
+    service |= {key: value for key, value in kept.items() if key not in ON_DEPLOYMENT | {"deployment", "token", "history", "fails"}}
     if kept.get("capacityProviderStrategy"):
         service.pop("launchType", None)
     counts = {"desiredCount": service["desiredCount"], "runningCount": service["desiredCount"], "pendingCount": 0}
@@ -79,7 +84,16 @@ def as_aws_would(service):
     for deployment in service.get("deployments", []):
         deployment |= counts | {key: kept[key] for key in (ON_DEPLOYMENT | {"taskDefinition"}) & set(kept)}
         deployment |= {"id": kept["deployment"], "rolloutState": "COMPLETED"}
+    if kept.get("fails") and service.get("deployments"):
+        service["deployments"] = after_a_failure(service["deployments"][0], kept["history"])
     return service
+
+
+def after_a_failure(deployment, past):
+    """The failed deployment, and the last good one, whose tasks still run."""
+    failed = {"rolloutState": "FAILED", "rolloutStateReason": "ECS deployment circuit breaker: tasks failed to start."}
+    good = [{"id": each["id"], "taskDefinition": each["taskDefinition"], "status": "ACTIVE"} for each in past if not each["fails"]]
+    return [deployment | failed | {"runningCount": 0, "failedTasks": 3}, *(deployment | each for each in good[:1])]
 
 
 @corrects(
@@ -114,6 +128,7 @@ def create(request, moto):
         reported("https://github.com/kayac/ecspresso/issues/977"),
         sdk("ecs", "CreateServiceInput.AvailabilityZoneRebalancing"),
         assumed("which fields deploy; a partial deploymentConfiguration is merged; rebalancing needs maximumPercent above 100"),
+        assumed("a failed deployment stays PRIMARY, beside the last good one"),
     ],
 )
 def update(request, moto):
@@ -155,6 +170,7 @@ def list_deployments(request, moto):
         "serviceDeployments": [
             {"targetServiceRevisionArn": arn, "createdAt": past["createdAt"], "status": "SUCCESSFUL"}
             for arn, past in history(service["serviceArn"]).items()
+            if not past["fails"]
         ]
     }
 

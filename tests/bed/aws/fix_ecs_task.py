@@ -39,7 +39,8 @@ def launch(request, moto):
 
 
 def advance(task):
-    codes = {name: int(command[1]) for name, command in commands[task["taskArn"]].items() if command[:1] == ["exit"]}
+    scripts = {name: " ".join(command).removeprefix("sh -c ") for name, command in commands[task["taskArn"]].items()}
+    codes = {name: int(script.split()[1]) for name, script in scripts.items() if script.startswith("exit ")}
     if task["lastStatus"] == "PENDING":
         task["lastStatus"] = "RUNNING"
     elif task["lastStatus"] == "RUNNING" and (codes or task["desiredStatus"] == "STOPPED"):

@@ -1,0 +1,1 @@
+"""`make test-aws`: life cycles and releases in an AWS account that the person names."""
