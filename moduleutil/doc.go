@@ -13,7 +13,7 @@
 // The AWS family:
 //
 //   - awsutil: the connection, calls and documents; awstest is its scripted server
-//   - ecsutil, batchutil: what the modules of each service share
+//   - ecsutil, batchutil: what the modules of each service share; ecsutil/verify looks for what a release refers to
 //   - logsutil: the end of a log in CloudWatch
 //
 // The Docker family:

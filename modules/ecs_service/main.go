@@ -22,6 +22,7 @@ import (
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/ecsutil"
 	"longshore.containers/moduleutil/ecsutil/taskdef"
+	"longshore.containers/moduleutil/ecsutil/verify"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -41,6 +42,7 @@ type options struct {
 	TaskDefinition string `arg:"task_definition"`
 
 	taskdef.Edits
+	verify.Option
 
 	// A `family:revision` or ARN to get away from. If the service runs it, it goes back to the
 	// revision of the last deployment that completed before; otherwise it stays on the one that it has.

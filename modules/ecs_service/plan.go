@@ -152,6 +152,7 @@ func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 	if err != nil {
 		return err
 	}
+	p.verifyTargetGroups(wanted)
 	if p.TaskDefinition == "" && wanted.String("deploymentController.type") != "EXTERNAL" {
 		const known = "Either task_definition or force_new_deployment is required when status is present."
 		p.Refuse(p.task.Unmet(fmt.Errorf("%s %s does not exist, and task_definition is required to create it", known, p.what)))

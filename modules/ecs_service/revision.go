@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"longshore.containers/moduleutil/awsutil"
@@ -136,11 +137,15 @@ func (p *planner) checkDeployed(reference string, balancers []awsutil.Doc) {
 	}
 	if atHand != nil || p.chosen != nil {
 		p.Refuse(checkBalancers(atHand, balancers))
+		p.Check(p.verifyDefinition(reference, atHand))
 		return
 	}
 	p.Check(awsutil.Saying("Couldn't create service", func(ctx context.Context) error {
 		definition, err := p.ecs.NeedTaskDefinition(ctx, p.task, reference)
-		return cmp.Or(err, checkBalancers(definition, balancers))
+		if err != nil {
+			return err
+		}
+		return errors.Join(checkBalancers(definition, balancers), p.verifyDefinition(reference, definition)(ctx))
 	}))
 }
 

@@ -61,6 +61,7 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 	} else if p.chosen != nil {
 		p.Refuse(checkBalancers(p.chosen.content, change.Docs("loadBalancers")))
 	}
+	p.verifyUpdate(service, change)
 
 	tags := p.Change(ecsutil.TagMap(service))
 	p.finalTags = tags.Result

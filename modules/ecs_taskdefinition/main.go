@@ -20,6 +20,7 @@ import (
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/ecsutil"
 	"longshore.containers/moduleutil/ecsutil/taskdef"
+	"longshore.containers/moduleutil/ecsutil/verify"
 )
 
 var module = ansible.Module[options]{Name: "ecs_taskdefinition", Plan: plan}
@@ -38,6 +39,7 @@ type options struct {
 	BasedOn string `arg:"based_on"`
 
 	taskdef.Edits
+	verify.Option
 
 	// How many of the family's newest active revisions to keep. Older ones are deregistered, but never
 	// the task's own, the one in `based_on`, or one that a service or task in any cluster of the region uses.

@@ -11,6 +11,7 @@ import (
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/ecsutil"
 	"longshore.containers/moduleutil/ecsutil/taskdef"
+	"longshore.containers/moduleutil/ecsutil/verify"
 )
 
 type planner struct {
@@ -146,6 +147,9 @@ func (p *planner) baseline(ctx context.Context) (awsutil.Doc, map[string]string,
 func (p *planner) register(definition awsutil.Doc, latest int, tags map[string]string) {
 	p.registers = true
 	p.Refuse(taskdef.CheckNew(definition)...)
+	if p.Verify {
+		p.Check(verify.Definition(p.task, p.ecs, definition))
+	}
 	next := latest + 1
 	if p.Revision != nil {
 		next = max(next, *p.Revision)

@@ -262,6 +262,11 @@ options:
     description:
       - 'Environment variables to set, by the name of the container and then of the variable: C({web: {RELEASE: "42", DEBUG: null}}). Null removes one; the others stay.'
     type: dict
+  verify:
+    default: false
+    description:
+      - 'Whether to check first what the tasks will need, and fail with every fault before any write: each image exists, for the definition''s architecture; the roles exist and trust ECS tasks; secrets and parameters exist (their values are never read); each C(awslogs) group exists or has C(awslogs-create-group); a service''s load balancer target groups exist. It does not check what the roles are allowed to do. What may not be read is a warning that names the permission. Registries other than ECR are asked over HTTPS without credentials, so one that is private or out of reach is a warning too. So, in check mode, is a fault, which an earlier task may mend. It runs when a revision is registered or a service is created or updated, except to scale down.'
+    type: bool
   volume_configurations:
     description:
       - Volumes that are made when a task starts, in the API's form. An empty list removes them.
@@ -418,6 +423,7 @@ def main() -> None:
             "task_definition": {'type': 'str'},
             "images": {'type': 'dict'},
             "variables": {'type': 'dict'},
+            "verify": {'default': False, 'type': 'bool'},
             "rollback_from": {'type': 'str'},
             "must_exist": {'default': False, 'type': 'bool'},
             "desired_count": {'type': 'int'},

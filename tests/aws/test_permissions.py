@@ -18,9 +18,14 @@ def linked_actions(module):
     program = binaries.binary(module).read_bytes()
     operations = re.findall(rb"aws-sdk-go-v2/service/(\w+)\.\(\*Client\)\.([A-Z]\w+)-fm", program)
     actions = {f"{IAM_PREFIXES.get(service.decode(), service.decode())}:{name.decode()}" for service, name in operations}
-    if b"(*Session).DescribeEC2" in program:  # EC2 has no SDK client here.
-        sources = "".join(file.read_text() for file in ROOT.glob("module*/**/*.go") if not file.name.endswith("_test.go"))
+    sources = "".join(file.read_text() for file in ROOT.glob("module*/**/*.go") if not file.name.endswith("_test.go"))
+    if b"Client.groupsBeside" in program:  # EC2 has no SDK client here.
         actions |= {f"ec2:{name}" for name in re.findall(r'\.DescribeEC2\(.*?"(\w+)"', sources)}
+    for function, action in re.findall(
+        r'^func \(v verifier\) (\w+)\((?:.+\n)+?.*v\.read(?:XML|JSON)\(ctx, "([\w:]+)"', sources, re.MULTILINE
+    ):
+        if f"verify.verifier.{function}".encode() in program:  # Nor have most of the services that verify reads.
+            actions.add(action)
     return actions
 
 

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"testing"
+
+	"longshore.containers/moduleutil/awsutil/awstest"
+	"longshore.containers/moduleutil/moduletest"
+)
+
+func TestVerifyCoversEveryUpdateButScalingDown(t *testing.T) {
+	for task, isRefused := range map[string]bool{
+		`{verify: true, force_new_deployment: true}`: true,
+		`{verify: true, task_definition: "web:2"}`:   true,
+		`{verify: true, desired_count: 3}`:           true,
+		`{verify: true, desired_count: 0}`:           false,
+		`{desired_count: 3}`:                         false,
+	} {
+		t.Run(task, func(t *testing.T) {
+			aws := awstest.Start(t)
+			aws.On("DescribeServices", found(t))
+			aws.On("DescribeTaskDefinition", aws.YAML(`{taskDefinition: {status: ACTIVE, taskRoleArn: gone}}`))
+			aws.On("GetRole", awstest.Raw(404, `<ErrorResponse><Error><Code>NoSuchEntity</Code></Error></ErrorResponse>`))
+			if isRefused {
+				moduletest.Run(t, module, web, task).WantFailure("role gone does not exist")
+				return
+			}
+			aws.On("UpdateService", written(t))
+			moduletest.Run(t, module, web, task).WantChanged()
+		})
+	}
+}
