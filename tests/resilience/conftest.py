@@ -22,7 +22,7 @@ def lone_engine():
         yield LoneEngine(engine)
 
 
-@pytest.fixture(params=SCENARIOS, ids=lambda scenario: scenario.module)
+@pytest.fixture(params=SCENARIOS, ids=lambda scenario: scenario.name)
 def stage(request, ansible):
     is_docker = FAMILIES[request.param.module] == "docker"
     engine = "lone_engine" if request.param.module == "docker_swarm" else "swarm_service"

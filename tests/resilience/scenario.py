@@ -1,11 +1,11 @@
 """Scenarios: for each module that writes, a life cycle and how to read its outcome from the service.
 
-A file in scenarios/ is named after its module and holds:
+A file in scenarios/ is named after its module, as ecs_service.yml or, for a further one, ecs_service.images.yml. It holds:
 
     setup      steps to run first: {module: args}, or {call: [...]} for the service's own API, which may
                `keep` parts of the reply, as {name: JMESPath}, for ${name} in later strings
     create, update, delete
-               arguments; update is laid over create, and either of the last two may be missing
+               arguments; update is laid over create, where null leaves an option out, and either of the last two may be missing
     state      what to compare between runs: each a call to the service, then a JMESPath expression
     variants   options and the values that the property test draws from; null leaves the option out
     readers    the _info modules, and their arguments, that describe what create made
@@ -51,17 +51,19 @@ class Scenario:
     bad: dict | None = None
     whole: bool = False
     loses: str = ""
+    name: str = ""
 
     @property
     def steps(self):
-        return [step for step in (self.create, self.update and self.create | self.update, self.delete) if step]
+        update = self.update and {option: value for option, value in (self.create | self.update).items() if value is not None}
+        return [step for step in (self.create, update, self.delete) if step]
 
 
 def read_folder(name):
     return {path.stem: yaml.safe_load(path.read_text()) for path in sorted(Path(__file__).with_name(name).glob("*.yml"))}
 
 
-SCENARIOS = [Scenario(module, **fields) for module, fields in read_folder("scenarios").items()]
+SCENARIOS = [Scenario(name.partition(".")[0], name=name, **fields) for name, fields in read_folder("scenarios").items()]
 
 
 class AWS:

@@ -1,6 +1,6 @@
 """Fails a task at one call, with a canary in all that can carry a secret or a variable, and looks for it in the result.
 
-A file in canaries/ is named after its module. Its `args` are laid over the scenario's, its `update` over those in the
+A file in canaries/ is named after its scenario. Its `args` are laid over the scenario's, its `update` over those in the
 second step, and its `files` are written to ${folder}, with ${step} filled in. ${canary_base64} is a canary in Base64.
 ${canary} differs from one step to the next and from one place to the next, so masking one never hides another.
 A seeded sample runs by default; `make faults` runs all.
@@ -38,7 +38,7 @@ def plant(stage, step, folder):
         text = f"{step}x{next(places)}-{MARK}"
         return encoded(text) if match[1] else text
 
-    planted = json.loads(re.sub(r"\$\{canary(_base64)?\}", canary, json.dumps(CANARIES.get(stage.scenario.module, {}))))
+    planted = json.loads(re.sub(r"\$\{canary(_base64)?\}", canary, json.dumps(CANARIES.get(stage.scenario.name, {}))))
     for name, text in planted.get("files", {}).items():
         (folder / name).write_text(text.replace("${step}", str(step)))
     stage.kept["folder"] = str(folder)
@@ -57,7 +57,7 @@ def reach(stage, step, folder):
     return plant(stage, step, folder)
 
 
-@pytest.mark.parametrize("stage", SCENARIOS, ids=lambda scenario: scenario.module, indirect=True)
+@pytest.mark.parametrize("stage", SCENARIOS, ids=lambda scenario: scenario.name, indirect=True)
 def test_no_failure_holds_a_canary(stage, dice, tmp_path):
     """Stage.run also looks for the credentials, which every scenario has."""
     cases, on_writes = [], []
@@ -69,7 +69,7 @@ def test_no_failure_holds_a_canary(stage, dice, tmp_path):
             cases += here
             on_writes += here if call in stage.proxy.writes else []
     if os.environ.get("FAULTS") != "all":
-        cases = dice.sample(on_writes, SAMPLE if stage.scenario.module in CANARIES else 1)
+        cases = dice.sample(on_writes, SAMPLE if stage.scenario.name in CANARIES else 1)
     failures, leaks = 0, []
     for step, at, fault, diff in cases:
         payload = stage.run(reach(stage, step, tmp_path) | {"_ansible_diff": diff}, at=at, fault=fault)

@@ -97,7 +97,7 @@ def settled_answer(stage, module, args):
     return answers[-1]
 
 
-@pytest.mark.parametrize("stage", [scenario for scenario in SCENARIOS if scenario.readers], ids=lambda each: each.module, indirect=True)
+@pytest.mark.parametrize("stage", [scenario for scenario in SCENARIOS if scenario.readers], ids=lambda each: each.name, indirect=True)
 def test_a_spoilt_read_is_never_taken_for_an_answer(stage, dice):
     stage.prepare(1)
     for module, args in stage.scenario.readers.items():

@@ -61,7 +61,7 @@ def signal_good_step(stage, step, dice, signals):
         assert not stage.succeed(args)["changed"]
 
 
-@pytest.mark.parametrize("stage", SCENARIOS, ids=lambda scenario: scenario.module, indirect=True)
+@pytest.mark.parametrize("stage", SCENARIOS, ids=lambda scenario: scenario.name, indirect=True)
 def test_a_life_cycle(stage, dice):
     steps = range(len(stage.scenario.steps))
     for step in steps if os.environ.get("FAULTS") == "all" else [dice.choice(steps)]:
