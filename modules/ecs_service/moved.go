@@ -47,7 +47,7 @@ func (p *planner) isTasksOwnChange(key string, current awsutil.Doc) bool {
 	case "taskDefinition":
 		family, revision := awsutil.SplitRevision(p.TaskDefinition)
 		runningFamily, runningRevision := awsutil.SplitRevision(current.String(key))
-		return family == runningFamily && revision > runningRevision || p.Edits.Given() || p.RollbackFrom != ""
+		return family == runningFamily && revision > runningRevision || p.Given() || p.RollbackFrom != ""
 	}
 	return false
 }

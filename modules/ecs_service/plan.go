@@ -140,7 +140,7 @@ func (p *planner) refuseToCreate() error {
 
 func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 	p.Check(awsutil.Saying("Couldn't create service", p.ecs.CheckCluster(p.task, p.Cluster)))
-	if p.Edits.Given() {
+	if p.Given() {
 		if err := p.chooseRevision(ctx, "", p.TaskDefinition); err != nil {
 			return err
 		}

@@ -95,7 +95,7 @@ func (o options) checkNames(task *ansible.Task) error {
 	if o.RollbackFrom != "" && !ecsutil.HasRevision(o.RollbackFrom) { // A bare family would go back and forth on every run.
 		faults = append(faults, fmt.Errorf("rollback_from must name a revision, such as %s:7", o.RollbackFrom))
 	}
-	if o.State != "present" && (o.Edits.Given() || o.RollbackFrom != "") {
+	if o.State != "present" && (o.Given() || o.RollbackFrom != "") {
 		task.Warn("images, variables and rollback_from do not apply to state=%s", o.State)
 	}
 	return errors.Join(faults...)

@@ -54,7 +54,7 @@ func (p *planner) planRevision(ctx context.Context, service awsutil.Doc) error {
 	switch {
 	case p.RollbackFrom != "":
 		return p.planRollbackFrom(ctx, service)
-	case !p.Edits.Given():
+	case !p.Given():
 		return nil
 	case running == "":
 		return fmt.Errorf("images and variables cannot be applied to %s, whose task sets belong to another controller", p.what)
@@ -79,7 +79,7 @@ func (p *planner) chooseRevision(ctx context.Context, running, start string) err
 		return cmp.Or(err, p.task.Unmet(awsutil.UnusableRevision("ECS task definition", start, nil)))
 	}
 	content := taskdef.Content(base.definition)
-	if err := p.Edits.Apply(content); err != nil {
+	if err := p.Apply(content); err != nil {
 		return err
 	}
 	current, err := p.readRevision(ctx, running)

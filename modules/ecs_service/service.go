@@ -23,7 +23,7 @@ type serviceState struct {
 }
 
 type deployment struct {
-	Id, Status, TaskDefinition              string //nolint:revive // The API's spelling.
+	Id, Status, TaskDefinition              string //nolint:revive,staticcheck // The API's spelling.
 	RolloutState, RolloutStateReason        string
 	RunningCount, PendingCount, FailedTasks int
 	CreatedAt, UpdatedAt                    time.Time

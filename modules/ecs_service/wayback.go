@@ -110,7 +110,7 @@ func (p *planner) checkRevision(ctx context.Context, way *wayBack) error {
 		way.needsCopy = true
 		p.task.Warn("revision %s is %s, and ECS cannot return to it: a rollback would register a copy of it and deploy that", name, status)
 	}
-	return nil
+	return nil //nolint:nilerr // A revision that cannot be read is no reason to refuse the deploy.
 }
 
 func (w *watcher) revert(ctx context.Context, way *wayBack) (func(context.Context) (rollout.Verdict, error), error) {

@@ -61,7 +61,7 @@ func (p *planner) request(start awsutil.Doc) (awsutil.Doc, error) {
 	faults.If(len(definition.Docs("containerDefinitions")) == 0, "To use task definitions, a list of containers must be specified, or come from definition or based_on")
 	faults.If(definition.String("family") == "", "To use task definitions, a family must be specified")
 	if faults == nil {
-		faults = append(faults, p.Edits.Apply(definition), awsutil.RefuseEmpty(p.task, "family", p.Family))
+		faults = append(faults, p.Apply(definition), awsutil.RefuseEmpty(p.task, "family", p.Family))
 	}
 	return definition, append(faults, taskdef.Check(definition)...).Err()
 }
