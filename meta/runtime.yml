@@ -28,10 +28,13 @@ action_groups:
     - ecs_taskdefinition_info
   docker:
     - docker_config
+    - docker_host_info
+    - docker_login
     - docker_network
     - docker_network_info
     - docker_node
     - docker_node_info
+    - docker_prune
     - docker_secret
     - docker_stack
     - docker_stack_info
@@ -40,4 +43,6 @@ action_groups:
     - docker_swarm_info
     - docker_swarm_service
     - docker_swarm_service_info
+    - docker_volume
+    - docker_volume_info
 requires_ansible: '>=2.14.0'

@@ -30,21 +30,6 @@ func (l lister) list(ctx context.Context, kind string, query url.Values, summari
 	return append([]dockerutil.Doc{}, docs...), nil
 }
 
-func filterQuery(filters map[string]any) url.Values {
-	texts := map[string][]string{}
-	for key, given := range filters {
-		values, isList := given.([]any)
-		if !isList {
-			values = []any{given}
-		}
-		for _, value := range values {
-			texts[key] = append(texts[key], dockerutil.Strings(map[string]any{key: value})[key])
-		}
-	}
-	encoded, _ := json.Marshal(texts)
-	return url.Values{"filters": {string(encoded)}}
-}
-
 // pick returns, under each key, the value at its path in item, or nil.
 func pick(item gjson.Result, paths map[string]string) dockerutil.Doc {
 	summary := dockerutil.Doc{"ID": item.Get("ID").Value()}
@@ -55,7 +40,7 @@ func pick(item gjson.Result, paths map[string]string) dockerutil.Doc {
 }
 
 func (l lister) nodes(ctx context.Context, filters map[string]any) ([]dockerutil.Doc, error) {
-	return l.list(ctx, "nodes", filterQuery(filters), func(node gjson.Result) dockerutil.Doc {
+	return l.list(ctx, "nodes", dockerutil.NewFilters(filters).Query(), func(node gjson.Result) dockerutil.Doc {
 		summary := pick(node, map[string]string{
 			"Hostname":      "Description.Hostname",
 			"Status":        "Status.State",
@@ -71,7 +56,7 @@ func (l lister) nodes(ctx context.Context, filters map[string]any) ([]dockerutil
 }
 
 func (l lister) services(ctx context.Context, filters map[string]any) ([]dockerutil.Doc, error) {
-	query := filterQuery(filters)
+	query := dockerutil.NewFilters(filters).Query()
 	if !l.verbose {
 		query.Set("status", "true")
 	}
@@ -104,7 +89,7 @@ func (l lister) tasks(ctx context.Context, filters map[string]any) ([]dockerutil
 			hostnames[node.ID] = node.Description.Hostname
 		}
 	}
-	return l.list(ctx, "tasks", filterQuery(filters), func(task gjson.Result) dockerutil.Doc {
+	return l.list(ctx, "tasks", dockerutil.NewFilters(filters).Query(), func(task gjson.Result) dockerutil.Doc {
 		summary := pick(task, map[string]string{
 			"ContainerID":  "Status.ContainerStatus.ContainerID",
 			"Image":        "Spec.ContainerSpec.Image",

@@ -35,7 +35,8 @@ func isLasting(message string) bool {
 	return holds(message, NotManager, outOfSequence, notMember, alreadyMember, locked, activeEndpoints, noVNI, ambiguous,
 		"code = InvalidArgument", "code = AlreadyExists", "code = NotFound", "code = FailedPrecondition", "code = PermissionDenied",
 		"code = Unimplemented", "unauthorized", "no basic auth", "manifest unknown", "already exists", "Pool overlaps", "pool overlaps",
-		"is not connected", "not supported", "no available IPv4 addresses", "no available IPv6 addresses", "Address already in use")
+		"is not connected", "not supported", "no available IPv4 addresses", "no available IPv6 addresses", "Address already in use",
+		"login attempt to")
 }
 
 func isIdleClosed(err error) bool { return says(err, "server closed idle connection") }

@@ -123,10 +123,10 @@ def tree(folder, files):
     ("task", "collection", "library"),
     [
         ("docker_container: {}", "community.docker", "requests"),
-        ("action: docker_login username=me", "community.docker", "requests"),
+        ("action: docker_image name=app", "community.docker", "requests"),
         ("block: [{docker_image_facts: {}}]", "community.docker", "docker,"),
         ("docker_service: {}", "community.docker", "docker and docker-compose"),
-        ("community.general.docker_volume: {}", "community.docker and community.general", "requests"),
+        ("community.general.docker_container: {}", "community.docker and community.general", "requests"),
         ("local_action: {module: ec2}", "amazon.aws", "boto3"),
         ("ansible.builtin.s3_bucket: {}", "amazon.aws", "boto3"),
         ("amazon.aws.s3_object: {}", "amazon.aws", "boto3"),

@@ -101,11 +101,16 @@ class Swarm:
 
     def reset(self):
         self.engine.clear()
+        Path(self.known("docker_config")).unlink(missing_ok=True)
 
     def known(self, name):
+        if name == "docker_config":
+            return str(self.engine.folder / "client" / "config.json")
         return {"node": self.engine.call("GET", "/nodes")[0]["ID"]}[name]
 
     def call(self, method, path, body=None):
+        if method == "FILE":
+            return json.loads(Path(path).read_text()) if Path(path).exists() else {}
         return self.output(path) if method == "OUTPUT" else self.engine.call(method, path, body)
 
     def output(self, service):

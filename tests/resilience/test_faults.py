@@ -84,7 +84,8 @@ def assert_both_start(stage):
 
 
 def ageless(payload):
-    return re.sub(r"(Less than a second|About a minute|\d+ \w+) ago", "", json.dumps(payload), flags=re.IGNORECASE)
+    gauges = r'"(SystemTime|NFd|NGoroutines|NEventsListener)": [^,]+'
+    return re.sub(rf"(Less than a second|About a minute|\d+ \w+) ago|{gauges}", "", json.dumps(payload), flags=re.IGNORECASE)
 
 
 def settled_answer(stage, module, args):

@@ -1,0 +1,145 @@
+// Describe a Docker engine, and list its containers, images, networks and volumes.
+//
+// It fails if the engine does not answer, but even then returns `can_talk_to_docker`.
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strconv"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/dockerutil"
+)
+
+var module = ansible.Module[options]{Name: "docker_host_info", Plan: plan}
+
+func main() { module.Main() }
+
+type options struct {
+	// Whether to return `containers`.
+	Containers bool `arg:"containers" default:"false"`
+	// Whether `containers` has those that do not run too.
+	ContainersAll bool `arg:"containers_all" default:"false"`
+	// Filters of `docker ps`, such as `name` or `label`, each with a value or a list of them.
+	ContainersFilters map[string]any `arg:"containers_filters"`
+	// Whether to return `images`.
+	Images bool `arg:"images" default:"false"`
+	// Filters of `docker image ls`, such as `reference` or `dangling`, each with a value or a list of them.
+	ImagesFilters map[string]any `arg:"images_filters"`
+	// Whether to return `networks`.
+	Networks bool `arg:"networks" default:"false"`
+	// Filters of `docker network ls`, such as `driver` or `scope`, each with a value or a list of them.
+	NetworksFilters map[string]any `arg:"networks_filters"`
+	// Whether to return `volumes`.
+	Volumes bool `arg:"volumes" default:"false"`
+	// Filters of `docker volume ls`, such as `name` or `dangling`, each with a value or a list of them.
+	VolumesFilters map[string]any `arg:"volumes_filters"`
+	// Whether to return `disk_usage`.
+	DiskUsage bool `arg:"disk_usage" default:"false"`
+	// Whether the lists and `disk_usage` hold the API's whole objects in place of summaries.
+	Verbose bool `arg:"verbose_output" default:"false"`
+
+	dockerutil.Connection
+}
+
+type result struct {
+	// Whether the engine answered.
+	CanTalk bool `json:"can_talk_to_docker" returned:"always" failure:"keep"`
+	// The engine under the API's keys, such as `ServerVersion`, `NCPU` and `Swarm`.
+	Info dockerutil.Doc `json:"host_info,omitzero"`
+	// For each container `Id`, `Image`, `Command`, `Created`, `Status`, `Ports` and `Names`.
+	Containers []dockerutil.Doc `json:"containers,omitzero" returned:"when containers is true"`
+	// For each image `Id`, `RepoTags`, `Created` and `Size`.
+	Images []dockerutil.Doc `json:"images,omitzero" returned:"when images is true"`
+	// For each network `Id`, `Driver`, `Name` and `Scope`.
+	Networks []dockerutil.Doc `json:"networks,omitzero" returned:"when networks is true"`
+	// For each volume `Driver` and `Name`.
+	Volumes []dockerutil.Doc `json:"volumes,omitzero" returned:"when volumes is true"`
+	// `LayersSize`, the bytes that images take.
+	DiskUsage dockerutil.Doc `json:"disk_usage,omitzero" returned:"when disk_usage is true"`
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	found := &result{}
+	return &ansible.Plan{Result: found}, found.read(ctx, task, opts)
+}
+
+func (r *result) read(ctx context.Context, task *ansible.Task, opts options) error {
+	engine, err := opts.Connect(ctx, task)
+	if err != nil {
+		return err
+	}
+	r.CanTalk = true
+	if err := engine.Get(ctx, "/info", nil, &r.Info); err != nil {
+		return dockerutil.Known(fmt.Errorf("describing the engine: %w", err), "Error inspecting docker host")
+	}
+	for _, list := range []struct {
+		kind    string
+		wanted  bool
+		filters map[string]any
+		into    *[]dockerutil.Doc
+		summary []string
+	}{
+		{"containers", opts.Containers, opts.ContainersFilters, &r.Containers, []string{"Id", "Image", "Command", "Created", "Status", "Ports", "Names"}},
+		{"images", opts.Images, opts.ImagesFilters, &r.Images, []string{"Id", "RepoTags", "Created", "Size"}},
+		{"networks", opts.Networks, opts.NetworksFilters, &r.Networks, []string{"Id", "Driver", "Name", "Scope"}},
+		{"volumes", opts.Volumes, opts.VolumesFilters, &r.Volumes, []string{"Driver", "Name"}},
+	} {
+		if !list.wanted {
+			continue
+		}
+		items, err := opts.list(ctx, engine, list.kind, dockerutil.NewFilters(list.filters).Query())
+		if err != nil {
+			return dockerutil.Known(fmt.Errorf("listing %s: %w", list.kind, err), "Error inspecting docker host for object '%s'", list.kind)
+		}
+		*list.into = []dockerutil.Doc{}
+		for _, item := range items {
+			*list.into = append(*list.into, opts.summarize(item, list.summary...))
+		}
+	}
+	if opts.DiskUsage {
+		r.DiskUsage, err = opts.diskUsage(ctx, engine)
+	}
+	return err
+}
+
+func (o options) list(ctx context.Context, engine *dockerutil.Client, kind string, query url.Values) (items []dockerutil.Doc, err error) {
+	switch kind {
+	case "containers":
+		query.Set("all", strconv.FormatBool(o.ContainersAll))
+		err = engine.Get(ctx, "/containers/json", query, &items)
+	case "images":
+		err = engine.Get(ctx, "/images/json", query, &items)
+	case "networks":
+		err = engine.Get(ctx, "/networks", query, &items)
+	case "volumes":
+		var reply struct{ Volumes []dockerutil.Doc }
+		err = engine.Get(ctx, "/volumes", query, &reply)
+		items = reply.Volumes
+	}
+	return items, err
+}
+
+func (o options) diskUsage(ctx context.Context, engine *dockerutil.Client) (usage dockerutil.Doc, err error) {
+	query := url.Values{}
+	if !o.Verbose {
+		query.Set("type", "image") // Measuring volumes and containers reads every file's size.
+	}
+	if err := engine.Get(ctx, "/system/df", query, &usage); err != nil {
+		return nil, dockerutil.Known(fmt.Errorf("reading the disk usage: %w", err), "Error inspecting docker host")
+	}
+	return o.summarize(usage, "LayersSize"), nil
+}
+
+func (o options) summarize(whole dockerutil.Doc, keys ...string) dockerutil.Doc {
+	if o.Verbose {
+		return whole
+	}
+	summary := dockerutil.Doc{}
+	for _, key := range keys {
+		summary[key] = whole[key]
+	}
+	return summary
+}

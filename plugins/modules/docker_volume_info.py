@@ -1,0 +1,78 @@
+# Generated from the Go source by `make docs`. Do not edit.
+# Longshore contributors; Apache-2.0.
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+attributes:
+  check_mode:
+    description: Predicts the result and changes nothing.
+    support: full
+  diff_mode:
+    description: Shows the fields that change.
+    support: full
+author:
+  - Longshore contributors
+description:
+  - Describe a Docker volume.
+  - A volume belongs to one engine, so in a swarm ask the node that has it.
+extends_documentation_fragment:
+  - longshore.containers.docker
+module: docker_volume_info
+options:
+  name:
+    aliases:
+      - volume_name
+    description:
+      - Name of the volume.
+    required: true
+    type: str
+short_description: Describe a Docker volume
+"""
+
+EXAMPLES = r"""
+- name: Find out where a volume keeps its files
+  longshore.containers.docker_volume_info:
+    name: uploads
+  register: uploads
+"""
+
+RETURN = r"""
+exists:
+  description: Whether the volume exists.
+  returned: success
+  type: bool
+volume:
+  description: The volume under the API's keys, such as C(Driver), C(Mountpoint) and C(Options); null if it does not exist.
+  returned: success
+  type: dict
+"""
+
+from ansible.module_utils.basic import AnsibleModule
+
+
+def main() -> None:
+    """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
+    module = AnsibleModule(
+        argument_spec={
+            "name": {'aliases': ['volume_name'], 'required': True, 'type': 'str'},
+            "docker_host": {'aliases': ['docker_url'], 'default': 'unix:///var/run/docker.sock', 'type': 'str'},
+            "cli_context": {'type': 'str'},
+            "api_version": {'aliases': ['docker_api_version'], 'default': 'auto', 'type': 'str'},
+            "timeout": {'default': 60, 'type': 'int'},
+            "tls": {'default': False, 'type': 'bool'},
+            "validate_certs": {'aliases': ['tls_verify'], 'default': False, 'type': 'bool'},
+            "tls_hostname": {'type': 'str'},
+            "ca_path": {'aliases': ['ca_cert', 'tls_ca_cert', 'cacert_path'], 'type': 'path'},
+            "client_cert": {'aliases': ['tls_client_cert', 'cert_path'], 'type': 'path'},
+            "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
+            "use_ssh_client": {'default': False, 'type': 'bool'},
+            "debug": {'default': False, 'type': 'bool'},
+        },
+        supports_check_mode=True,
+        required_together=[['client_cert', 'client_key']],
+    )
+    module.fail_json(msg="docker_volume_info is a binary that only the collection's action plugin can run")
+
+
+if __name__ == "__main__":
+    main()
