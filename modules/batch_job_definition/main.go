@@ -102,6 +102,14 @@ func (o options) Resource() string {
 	return batchutil.DefinitionName(o.Name)
 }
 
+// Part lets the items of a for_each deregister several revisions of one definition.
+func (o options) Part() string {
+	if o.State == "absent" && o.ARN != nil {
+		return awsutil.ShortName(*o.ARN)
+	}
+	return ""
+}
+
 type result struct {
 	// What was done: `none`, `added`, `updated with new version`, `updated` (tags only) or `deregistered`.
 	Action string `json:"batch_job_definition_action" failure:"keep"`

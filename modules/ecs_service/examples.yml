@@ -49,3 +49,14 @@
     state: present
     rollback_from: web:42
     wait: true
+
+- name: Release three services side by side
+  longshore.containers.ecs_service:
+    cluster: prod
+    state: present
+    images: {app: "registry.example.com/app:{{ release }}"}
+    on_failure: rollback
+    for_each:
+      - {name: web}
+      - {name: worker}
+      - {name: admin, desired_count: 1}

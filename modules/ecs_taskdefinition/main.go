@@ -15,6 +15,9 @@
 package main
 
 import (
+	"cmp"
+	"strconv"
+
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/argspec"
 	"longshore.containers/moduleutil/awsutil"
@@ -93,6 +96,15 @@ type options struct {
 }
 
 func (o options) Resource() string { return ecsutil.FamilyName(o.family()) }
+
+// Part lets the items of a for_each deregister several revisions of one family.
+func (o options) Part() string {
+	_, revision := awsutil.SplitRevision(o.ARN)
+	if o.State == "present" {
+		return ""
+	}
+	return strconv.Itoa(cmp.Or(revision, *cmp.Or(o.Revision, new(0))))
+}
 
 type platform struct {
 	// Processor architecture.

@@ -33,6 +33,7 @@ import (
 	"syscall"
 
 	"longshore.containers/moduleutil/argspec"
+	"longshore.containers/moduleutil/pyvalue"
 )
 
 // Module is an Ansible module whose options are declared by the struct O.
@@ -65,41 +66,69 @@ func (m Module[O]) Main() {
 // Run runs the module on the arguments that open yields. Whatever happens, a
 // panic or the end of ctx included, it returns a valid and masked payload.
 func (m Module[O]) Run(ctx context.Context, open func() (io.ReadCloser, error)) (payload Payload) {
-	task := &Task{name: m.Name, fields: map[string]func() any{}, memory: memory{news: map[string]any{}}}
-	var plan *Plan
+	task := m.newTask()
 	err := protect(func() error {
-		options, err := m.options(ctx, task, open)
+		args, err := readArgs(ctx, open)
 		if err != nil {
 			return err
 		}
-		plan, err = m.converge(ctx, task, options)
+		spec := argspec.For[O]()
+		args, fleet, items, err := fleetOptions(m.Name, spec, args)
+		if err != nil {
+			return err
+		}
+		if items != nil {
+			payload, err = m.runFleet(ctx, spec, args, fleet, items)
+			return err
+		}
+		options, err := m.options(task, spec, args)
+		if err == nil {
+			payload = m.perform(ctx, task, options)
+		}
 		return err
 	})
-	if err != nil && ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)) {
-		err = fmt.Errorf("%w (%w)", err, context.Cause(ctx))
-	}
-	if unprintable := protect(func() error { payload = task.payload(plan, err); return nil }); unprintable != nil {
-		task.documents, task.mask = nil, nil // One of them may be what has no JSON form.
-		return task.payload(nil, errors.Join(err, unprintable))
+	if err != nil {
+		return task.finish(ctx, nil, err)
 	}
 	return payload
 }
 
-func (m Module[O]) options(ctx context.Context, task *Task, open func() (io.ReadCloser, error)) (options O, err error) {
-	args, err := readArgs(ctx, open)
-	if err != nil {
-		return options, err
-	}
-	spec := argspec.For[O]()
+func (m Module[O]) newTask() *Task {
+	return &Task{name: m.Name, fields: map[string]func() any{}, memory: memory{news: map[string]any{}}}
+}
+
+func (m Module[O]) options(task *Task, spec *argspec.Spec, args *pyvalue.Dict) (options O, err error) {
 	if err := task.validate(spec, args); err != nil {
 		return options, err
 	}
-	return argspec.Bind[O](spec, task.validated.Values)
+	if options, err = argspec.Bind[O](spec, task.validated.Values); err == nil {
+		task.locate(options)
+	}
+	return options, err
+}
+
+func (m Module[O]) perform(ctx context.Context, task *Task, options O) Payload {
+	var plan *Plan
+	err := protect(func() (err error) {
+		plan, err = m.converge(ctx, task, options)
+		return err
+	})
+	return task.finish(ctx, plan, err)
+}
+
+func (t *Task) finish(ctx context.Context, plan *Plan, err error) (payload Payload) {
+	if err != nil && ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)) {
+		err = fmt.Errorf("%w (%w)", err, context.Cause(ctx))
+	}
+	if unprintable := protect(func() error { payload = t.payload(plan, err); return nil }); unprintable != nil {
+		t.documents, t.mask = nil, nil // One of them may be what has no JSON form.
+		return t.payload(nil, errors.Join(err, unprintable))
+	}
+	return payload
 }
 
 // converge plans, checks and applies, and starts over when the plan went stale.
 func (m Module[O]) converge(ctx context.Context, task *Task, options O) (plan *Plan, err error) {
-	task.locate(options)
 	err = Afresh(ctx, func(ctx context.Context) (err error) {
 		var release func()
 		plan, release, err = m.planInTurn(ctx, task, options)

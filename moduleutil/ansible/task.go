@@ -19,6 +19,8 @@ type Task struct {
 	progressPath string
 	spec         *argspec.Spec
 	given        *pyvalue.Dict
+	// commons is nil unless the task is an item of a for_each.
+	commons *commons
 	// place and resource come from [Placed] and [Targeted].
 	place, resource string
 	validated       argspec.Result

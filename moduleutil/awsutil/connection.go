@@ -15,17 +15,22 @@ package awsutil
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/smithy-go/logging"
+	"github.com/aws/smithy-go/middleware"
 
 	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/wait"
 )
 
 // Connection holds the options that every AWS module has.
@@ -77,7 +82,27 @@ func (c Connection) Connect(ctx context.Context, task *ansible.Task) (*Session, 
 	if err != nil {
 		return nil, fmt.Errorf("aws_config: %w", err)
 	}
-	options, err := c.loadOptions(ctx, settings)
+	key, _ := json.Marshal(c)
+	opened, err := ansible.Shared(task, connectionKey(key), func() (*Session, error) { return c.open(ctx, task, settings) })
+	if err != nil {
+		return nil, err
+	}
+	task.Hide(opened.secrets...)
+	session := &Session{
+		Config: opened.Config, key: connectionKey(key), account: opened.account, actions: maps.Clone(opened.actions),
+		endpoint: c.EndpointURL, ignoreConfiguredEndpoints: settings.IgnoreConfiguredEndpoints,
+	}
+	if c.ListActions {
+		task.Report("resource_actions", func() any { return session.usedActions() })
+	}
+	return session, nil
+}
+
+type connectionKey string
+
+// open makes the session whose credentials and connections the items of a for_each share.
+func (c Connection) open(ctx context.Context, task *ansible.Task, settings settings) (*Session, error) {
+	options, err := c.loadOptions(ctx, settings, task.Pacer())
 	if err != nil {
 		return nil, err
 	}
@@ -91,19 +116,16 @@ func (c Connection) Connect(ctx context.Context, task *ansible.Task) (*Session, 
 	if loaded.Region == "" {
 		return nil, fmt.Errorf("The %s module requires a region and none was found in configuration, environment variables or module parameters", task.Name())
 	}
+	if buildable, ok := loaded.HTTPClient.(*awshttp.BuildableClient); ok { // Each SDK client would copy it, and connect anew.
+		loaded.HTTPClient = buildable.Freeze()
+	}
 	session := &Session{Config: loaded, endpoint: c.EndpointURL, ignoreConfiguredEndpoints: settings.IgnoreConfiguredEndpoints}
-	if err := session.findCredentials(ctx, task); err != nil {
-		return nil, err
+	err = session.findCredentials(ctx)
+	task.Hide(session.secrets...)
+	if err == nil && c.AssumeRole != nil {
+		err = session.assume(ctx, *c.AssumeRole)
 	}
-	if c.AssumeRole != nil {
-		if err := session.assume(ctx, task, *c.AssumeRole); err != nil {
-			return nil, err
-		}
-	}
-	if c.ListActions {
-		task.Report("resource_actions", func() any { return session.usedActions() })
-	}
-	return session, nil
+	return session, err
 }
 
 func (c Connection) check() error {
@@ -125,7 +147,7 @@ func (c Connection) check() error {
 
 type loadOption = func(*config.LoadOptions) error
 
-func (c Connection) loadOptions(ctx context.Context, settings settings) ([]loadOption, error) {
+func (c Connection) loadOptions(ctx context.Context, settings settings, pacer *wait.Pacer) ([]loadOption, error) {
 	client, err := settings.httpClient(c.ValidateCerts)
 	if err != nil {
 		return nil, fmt.Errorf("aws_config: %w", err)
@@ -134,8 +156,9 @@ func (c Connection) loadOptions(ctx context.Context, settings settings) ([]loadO
 		config.WithRegion(cmp.Or(c.Region, settings.Region)),
 		config.WithSharedConfigProfile(c.Profile),
 		config.WithHTTPClient(client),
-		config.WithRetryer(func() aws.Retryer { return newRetryer(ctx, settings.Retries) }),
+		config.WithRetryer(func() aws.Retryer { return newRetryer(ctx, settings.Retries, pacer) }),
 		config.WithLogger(logging.Nop{}),
+		config.WithAPIOptions([]func(*middleware.Stack) error{keepPace(pacer)}),
 	)
 	options = append(options, credentialOptions(settings.IgnoreConfiguredEndpoints)...)
 	if c.AccessKey != "" {

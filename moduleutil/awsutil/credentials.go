@@ -18,8 +18,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sso"
 	"github.com/aws/aws-sdk-go-v2/service/ssooidc"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
-
-	"longshore.containers/moduleutil/ansible"
 )
 
 const credentialsTimeout = 2 * time.Minute
@@ -60,13 +58,13 @@ func credentialOptions(ignoreConfiguredEndpoints bool) []loadOption {
 	)
 }
 
-func (s *Session) findCredentials(ctx context.Context, task *ansible.Task) error {
+func (s *Session) findCredentials(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, credentialsTimeout)
 	defer cancel()
 	found, err := s.Config.Credentials.Retrieve(ctx)
 	switch {
 	case err == nil:
-		task.Hide(found.SecretAccessKey, found.SessionToken)
+		s.secrets = append(s.secrets, found.SecretAccessKey, found.SessionToken)
 		s.account = found.AccountID
 		return nil
 	case strings.Contains(err.Error(), "no EC2 IMDS role found"): // The last link of the SDK's chain.

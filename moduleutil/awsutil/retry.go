@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"net"
 	"os"
 	"strconv"
@@ -44,10 +45,13 @@ func (r retrySettings) attempts() int {
 	return max(attempts, 0)
 }
 
-func newRetryer(ctx context.Context, settings retrySettings) aws.Retryer {
+func newRetryer(ctx context.Context, settings retrySettings, pacer *wait.Pacer) aws.Retryer {
 	chosen := settings.attempts()
 	standard := func(o *retry.StandardOptions) {
 		o.MaxAttempts = cmp.Or(chosen, throttleAttempts)
+		if chosen == 0 && pacer != nil { // The pacer says when to give up.
+			o.MaxAttempts = math.MaxInt32
+		}
 		o.RateLimiter = ratelimit.None // The budget is for long-lived clients.
 		o.Retryables = []retry.IsErrorRetryable{retry.IsErrorRetryableFunc(func(err error) aws.Ternary {
 			return aws.BoolTernary(!errors.As(err, new(uncertainError)) && isTransient(err))
@@ -55,6 +59,12 @@ func newRetryer(ctx context.Context, settings retrySettings) aws.Retryer {
 		backoff := retry.NewStandard()
 		o.Backoff = retry.BackoffDelayerFunc(func(attempt int, err error) (time.Duration, error) {
 			if chosen == 0 && attempt >= faultAttempts && !isThrottled(err) {
+				return 0, err
+			}
+			if pacer != nil && isThrottled(err) && pacer.IsHopeful(ctx) { // The next try waits its turn.
+				return 0, nil
+			}
+			if pacer != nil && isThrottled(err) {
 				return 0, err
 			}
 			pause, err := backoff.RetryDelay(attempt, err)
@@ -68,6 +78,26 @@ func newRetryer(ctx context.Context, settings retrySettings) aws.Retryer {
 		return retry.NewAdaptiveMode(func(o *retry.AdaptiveModeOptions) { o.StandardOptions = append(o.StandardOptions, standard) })
 	}
 	return retry.NewStandard(standard)
+}
+
+// keepPace has each try wait its turn, before it is signed.
+func keepPace(pacer *wait.Pacer) func(*middleware.Stack) error {
+	return func(stack *middleware.Stack) error {
+		if _, retries := stack.Finalize.Get("Retry"); pacer == nil || !retries {
+			return nil
+		}
+		return stack.Finalize.Insert(middleware.FinalizeMiddlewareFunc("LongshorePace", func(
+			ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler,
+		) (out middleware.FinalizeOutput, metadata middleware.Metadata, err error) {
+			done, err := pacer.Turn(ctx)
+			if err != nil {
+				return out, metadata, err
+			}
+			out, metadata, err = next.HandleFinalize(ctx, in)
+			done(err != nil && isThrottled(err))
+			return out, metadata, err
+		}), "Retry", middleware.After)
+	}
 }
 
 func isThrottled(err error) bool {

@@ -10,8 +10,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
-
-	"longshore.containers/moduleutil/ansible"
 )
 
 // Role is the assume_role option.
@@ -33,7 +31,7 @@ func (r *Role) check() error {
 }
 
 // assume trades the session's credentials for the role's, which are renewed during a long wait.
-func (s *Session) assume(ctx context.Context, task *ansible.Task, role Role) error {
+func (s *Session) assume(ctx context.Context, role Role) error {
 	client := sts.NewFromConfig(s.Config, func(o *sts.Options) { o.BaseEndpoint = s.endpointOr(o.BaseEndpoint) })
 	s.Config.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(client, role.ARN, func(o *stscreds.AssumeRoleOptions) {
 		o.RoleSessionName = cmp.Or(role.SessionName, "longshore")
@@ -46,7 +44,7 @@ func (s *Session) assume(ctx context.Context, task *ansible.Task, role Role) err
 	if err != nil {
 		return fmt.Errorf("assuming role %s: %w", role.ARN, explain(err))
 	}
-	task.Hide(found.SecretAccessKey, found.SessionToken)
+	s.secrets = append(s.secrets, found.SecretAccessKey, found.SessionToken)
 	parsed, _ := arn.Parse(role.ARN)
 	s.account = parsed.AccountID
 	return nil

@@ -22,10 +22,15 @@ type Session struct {
 	endpoint                  string
 	ignoreConfiguredEndpoints bool
 	account                   string
+	secrets                   []string
+	key                       connectionKey
 
 	mu      sync.Mutex
 	actions map[string]bool
 }
+
+// Key is equal for the sessions of a for_each that share their credentials and connections, for [ansible.Shared].
+func (s *Session) Key() any { return s.key }
 
 // Adapt prepares a client for [Call]. Give it the two fields of the client's options.
 func (s *Session) Adapt(protocol *smithyhttp.ClientProtocol, endpoint **string) {

@@ -113,6 +113,7 @@ func (s settings) httpClient(validateCerts bool) (*awshttp.BuildableClient, erro
 		WithTransportOptions(func(transport *http.Transport) {
 			transport.TLSClientConfig.InsecureSkipVerify = !validateCerts
 			transport.TLSClientConfig.Certificates = certificates
+			transport.MaxIdleConnsPerHost = transport.MaxIdleConns // The items of a for_each all call one host.
 		}, useProxies).
 		WithReadTimeout(read).
 		WithTimeout(connect + 2*read), nil // Also ends a reply that trickles forever.

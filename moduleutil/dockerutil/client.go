@@ -52,36 +52,52 @@ func (c Connection) Connect(ctx context.Context, task *ansible.Task) (*Client, e
 	if c.Timeout <= 0 {
 		return nil, fmt.Errorf("timeout must be at least 1 second, not %d", c.Timeout)
 	}
-	target, err := c.endpoint(task)
-	if err != nil {
-		return nil, err
-	}
-	network, base, err := target.open()
-	if err != nil {
-		return nil, fmt.Errorf("docker_host %s: %w", target.host, err)
-	}
-	engine := &Client{base: base, transport: &transport{next: network, timeout: wait.Seconds(c.Timeout)}}
+	engine := &Client{transport: &transport{timeout: wait.Seconds(c.Timeout), pacer: task.Pacer()}}
 	if c.Debug {
 		task.Report("api_calls", engine.transport.history)
 	}
-	engine.newest, err = engine.ping(ctx)
+	key := connectionKey{c, task.Given("docker_host", "docker_url")}
+	first, err := ansible.Shared(task, key, func() (*Client, error) { return engine, engine.reach(ctx, task, c) })
 	if err != nil {
-		return nil, Known(fmt.Errorf("Error connecting to the Docker engine at %s: %w%s", target.host, err, advice(err)), "Error connecting: Error while fetching server API version")
+		return nil, err
+	}
+	if first != engine {
+		engine.transport.next, engine.base, engine.newest, engine.skew = first.transport.next, first.base, first.newest, first.skew
 	}
 	version, err := agree(pinned, engine.newest)
 	if err != nil {
 		return nil, err
 	}
 	engine.Client, err = client.NewClientWithOpts(
-		client.WithHost("tcp://"+base.Host+base.Path), client.WithScheme(base.Scheme), client.WithVersion(version),
+		client.WithHost("tcp://"+engine.base.Host+engine.base.Path), client.WithScheme(engine.base.Scheme), client.WithVersion(version),
 		client.WithHTTPClient(&http.Client{Transport: engine.transport, CheckRedirect: client.CheckRedirect}),
 	)
 	return engine, err
 }
 
+// connectionKey is equal for the items of a for_each that can share their connections.
+type connectionKey struct {
+	Connection
+	hostGiven bool
+}
+
+func (c *Client) reach(ctx context.Context, task *ansible.Task, connection Connection) error {
+	target, err := connection.endpoint(task)
+	if err != nil {
+		return err
+	}
+	if c.transport.next, c.base, err = target.open(); err != nil {
+		return fmt.Errorf("docker_host %s: %w", target.host, err)
+	}
+	if c.newest, err = c.ping(ctx); err != nil {
+		err = fmt.Errorf("Error connecting to the Docker engine at %s: %w%s", target.host, err, advice(err))
+	}
+	return Known(err, "Error connecting: Error while fetching server API version")
+}
+
 // open returns the way to the endpoint, and the URL under which requests take it.
 func (e endpoint) open() (*http.Transport, url.URL, error) {
-	network, base := &http.Transport{MaxIdleConnsPerHost: 8}, url.URL{Scheme: "http", Host: "docker"}
+	network, base := &http.Transport{MaxIdleConnsPerHost: 64}, url.URL{Scheme: "http", Host: "docker"}
 	scheme, address, found := strings.Cut(e.host, "://")
 	if !found {
 		scheme, address = "tcp", e.host

@@ -71,7 +71,7 @@ func isDropped(err error) bool {
 }
 
 func backOff(ctx context.Context, attempt int, asked time.Duration) error {
-	pause := firstPause << (attempt - 1)
+	pause := firstPause << min(attempt-1, throttleAttempts)
 	return wait.Sleep(ctx, min(max(pause+rand.N(pause/2), asked), longestPause))
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/wait"
 )
 
 const maxReplyBytes = 256 << 20
@@ -25,6 +26,7 @@ const maxReplyBytes = 256 << 20
 type transport struct {
 	next    http.RoundTripper
 	timeout time.Duration
+	pacer   *wait.Pacer
 
 	mu    sync.Mutex
 	calls []string
@@ -76,7 +78,13 @@ func isWrite(request *http.Request) bool {
 func (t *transport) persist(request *http.Request, payload []byte) exchange {
 	ctx, mayHaveArrived := request.Context(), false
 	for attempt := 1; ; attempt++ {
+		done, err := t.pacer.Turn(ctx)
+		if err != nil {
+			return exchange{err: err}
+		}
 		last := t.try(request, payload)
+		throttled := last.err == nil && last.reply.StatusCode == http.StatusTooManyRequests
+		done(throttled)
 		if mayHaveArrived && request.Method == http.MethodDelete && last.err == nil && last.reply.StatusCode == http.StatusNotFound {
 			last.reply.StatusCode, last.body = http.StatusNoContent, nil
 		}
@@ -88,7 +96,11 @@ func (t *transport) persist(request *http.Request, payload []byte) exchange {
 			}
 			return last
 		}
-		if attempt >= outcome.attempts {
+		if throttled && outcome.pause == 0 && t.pacer.IsHopeful(ctx) { // The next try waits its turn.
+			attempt--
+			continue
+		}
+		if attempt >= outcome.attempts && (!throttled || !t.pacer.IsHopeful(ctx)) {
 			return last
 		}
 		if err := backOff(ctx, attempt, outcome.pause); err != nil {

@@ -27,7 +27,7 @@ func DescribeAll[In, Out any](
 ) (awsutil.Doc, error) {
 	size := 100
 	if key == "services" {
-		size = 10
+		size = servicesPerCall
 	}
 	batches := slices.Collect(slices.Chunk(names, size))
 	replies, err := ansible.Map(ctx, batches, batchesAtOnce, func(ctx context.Context, batch []string) (awsutil.Doc, error) {

@@ -18,6 +18,8 @@ import (
 type Client struct {
 	*ecs.Client
 	Session *awsutil.Session
+	// item is the task, if it is one of a for_each whose reads may be joined.
+	item *ansible.Task
 }
 
 // Connect returns a client for the task's connection options.
@@ -27,7 +29,11 @@ func Connect(ctx context.Context, task *ansible.Task, connection awsutil.Connect
 		return Client{}, err
 	}
 	client := ecs.NewFromConfig(session.Config, func(o *ecs.Options) { session.Adapt(&o.Protocol, &o.BaseEndpoint) })
-	return Client{client, session}, nil
+	connected := Client{Client: client, Session: session}
+	if task.Pacer() != nil && !connection.ListActions {
+		connected.item = task
+	}
+	return connected, nil
 }
 
 // FindCluster returns a cluster, which may be INACTIVE, or nil if ECS knows of none.
@@ -42,7 +48,16 @@ func (c Client) FindCluster(ctx context.Context, name string, include ...string)
 // FindService returns a service with its tags, which may be DRAINING or INACTIVE,
 // or nil if ECS knows of no such service or cluster.
 func (c Client) FindService(ctx context.Context, cluster, name string) (awsutil.Doc, error) {
-	reply, err := awsutil.Call(ctx, c.DescribeServices, awsutil.Doc{"cluster": cluster, "services": []string{name}, "include": []string{"TAGS"}})
+	describe := func(names []string) (awsutil.Doc, error) {
+		return awsutil.Call(ctx, c.DescribeServices, awsutil.Doc{"cluster": cluster, "services": names, "include": []string{"TAGS"}})
+	}
+	if c.item != nil {
+		reads, _ := ansible.Shared(c.item, gathererKey{c.Session.Key(), cluster}, func() (*gatherer, error) { return &gatherer{}, nil })
+		if reply := reads.describe(ctx, name, describe); reply != nil {
+			return only(reply, "services")
+		}
+	}
+	reply, err := describe([]string{name})
 	if awsutil.Is(err, "ClusterNotFoundException") {
 		return nil, nil
 	}

@@ -28,7 +28,7 @@ func CheckDocs[R, O any](t *testing.T, module ansible.Module[O]) {
 	source := &comments{t: t}
 	doc := moduleDoc{name: module.Name, family: familyOf[O](t), oldNames: module.OldNames, spec: spec}
 	doc.summary, doc.description = source.ofPackage()
-	doc.options = source.options(spec)
+	doc.options = append(source.options(spec), source.options(argspec.For[ansible.FleetOptions]())...)
 	doc.returns = source.returns(reflect.TypeFor[R]())
 	doc.examples = read(t, "examples.yml")
 	checkExamples(t, doc)

@@ -7,6 +7,7 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/argspec"
+	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/pyvalue"
 )
 
@@ -20,13 +21,31 @@ func checkExamples(t *testing.T, doc moduleDoc) {
 			continue
 		}
 		checked++
-		if err := validateExample(doc.spec, doc.name, given); err != nil {
-			t.Errorf("examples.yml: %v", err)
+		for _, args := range itemsOf(given) {
+			if err := validateExample(doc.spec, doc.name, args); err != nil {
+				t.Errorf("examples.yml: %v", err)
+			}
 		}
 	}
 	if checked == 0 {
 		t.Errorf("examples.yml never calls %s", doc.name)
 	}
+}
+
+// itemsOf returns the options of each item of a for_each, or else the task's own.
+func itemsOf(given any) (all []any) {
+	args, _ := given.(map[string]any)
+	items, isFleet := args["for_each"].([]any)
+	if !isFleet {
+		return []any{given}
+	}
+	for _, option := range argspec.For[ansible.FleetOptions]().Options {
+		delete(args, option.Name)
+	}
+	for _, item := range items {
+		all = append(all, diff.Overlay(args, item))
+	}
+	return all
 }
 
 func validateExample(spec *argspec.Spec, module string, given any) error {

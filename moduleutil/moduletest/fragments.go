@@ -36,6 +36,9 @@ func fragmentOf(owner reflect.Type) string {
 	if owner.PkgPath() == ansible.Collection+"/moduleutil/rollout" { // Not imported, since its tests may import this package.
 		return "rollout"
 	}
+	if owner == reflect.TypeFor[ansible.FleetOptions]() {
+		return "for_each"
+	}
 	member, declared := reflect.New(owner).Interface().(familyMember)
 	embeds := slices.ContainsFunc(reflect.VisibleFields(owner), func(field reflect.StructField) bool { return field.Anonymous })
 	if declared && !embeds { // One that embeds the connection has only inherited the method.

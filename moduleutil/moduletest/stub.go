@@ -47,21 +47,16 @@ EXAMPLES = r"""
 RETURN = r"""
 %s"""
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        %q,
         argument_spec={
 %s        },
-        supports_check_mode=True,
 %s    )
-    module.fail_json(msg="%s is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()
 `
 
 // stub returns plugins/modules/<name>.py, where name is the module's or an old one.
@@ -93,14 +88,14 @@ func (d moduleDoc) stub(t *testing.T, name string) string {
 		},
 	}
 	var options, rules strings.Builder
-	for _, option := range d.spec.Options {
-		fmt.Fprintf(&options, "            %q: %s,\n", option.Name, pyvalue.Repr(diff.Plain(declaration(option))))
+	for _, option := range d.options {
+		fmt.Fprintf(&options, "            %q: %s,\n", option.Name, pyvalue.Repr(diff.Plain(declaration(option.Option))))
 	}
 	declared := rulesDeclaration(d.spec.Rules)
 	for _, kind := range diff.Keys(nil, declared) {
 		fmt.Fprintf(&rules, "        %s=%s,\n", kind, pyvalue.Repr(declared[kind]))
 	}
-	return fmt.Sprintf(stubLayout, generated, toYAML(t, documentation), d.examples, toYAML(t, returnsYAML(d.returns)), &options, &rules, d.name)
+	return fmt.Sprintf(stubLayout, generated, toYAML(t, documentation), d.examples, toYAML(t, returnsYAML(d.returns)), d.name, &options, &rules)
 }
 
 var codeSpan = regexp.MustCompile("`([^`]*)`")

@@ -48,6 +48,12 @@ def run_folder() -> str:
     return str(constants.DEFAULT_LOCAL_TMP)
 
 
+def linted_arguments() -> Result:
+    """Return the arguments of the task that ansible-lint is looking at. A core that cannot tell only makes it stricter."""
+    load = getattr(importlib.import_module("ansible.module_utils.basic"), "_load_params", dict)
+    return dict(load())
+
+
 class CoreAction(ActionBase):
     def _has(self, path: str) -> bool:
         name, called, arguments = path.removesuffix(")").partition("(")

@@ -45,6 +45,10 @@ def test_options_are_declared_where_ansible_lint_looks(ansible):
     args = json.dumps({"ANSIBLE_MODULE_ARGS": {"name": "web", "state": "presnt"}})
     done = subprocess.run([sys.executable, "-c", lint], input=args, capture_output=True, text=True, cwd=ansible.folder / "collections")
     assert "value of state must be one of" in done.stdout, done.stderr
+    for options, verdict in (({}, "missing required arguments: name"), ({"for_each": [{"name": "web"}]}, "only the collection's action")):
+        args = json.dumps({"ANSIBLE_MODULE_ARGS": {"state": "present"} | options})
+        done = subprocess.run([sys.executable, "-c", lint], input=args, capture_output=True, text=True, cwd=ansible.folder / "collections")
+        assert verdict in done.stdout, done.stderr
 
 
 def test_task_keywords(ansible, aws):
@@ -76,6 +80,29 @@ def test_task_keywords(ansible, aws):
     assert backgrounded["cluster"]["clusterName"] == "e"
     assert dated["cluster"]["clusterName"] == "2024-01-02"
     assert sorted(arn.rpartition("/")[2] for arn in aws.call("ecs", "ListClusters")["clusterArns"]) == ["a", "b", "c", "e", "quiet-one"]
+
+
+def test_for_each(ansible, aws):
+    run = ansible.tasks(
+        """
+        - longshore.containers.ecs_cluster: {state: present, for_each: [{name: a}, {name: b, region: eu-west-1}]}
+          register: made
+        - longshore.containers.ecs_cluster: {state: present, for_each: [a, c]}
+          ignore_errors: true
+        - longshore.containers.ecs_cluster: {state: present, for_each: [{name: a}, {name: c}, {name: d, capacity_providers: [x], tags: {a: b}}]}
+          check_mode: true
+          diff: true
+        - debug: {msg: "{{ made.results | map(attribute='cluster.clusterName') | list }}"}
+        """,
+        "-v",
+    ).check()
+    made, refused, predicted, registered = run.results
+    assert [item["cluster"]["clusterArn"].split(":")[3] for item in made["results"]] == ["us-east-1", "eu-west-1"]
+    assert "for_each[0]: an item must be a dict" in refused["msg"]
+    assert [item["changed"] for item in predicted["results"]] == [False, True, True]
+    assert registered["msg"] == ["a", "b"]
+    shown = ansible.playbook("play.yml", "--diff", "--check").stdout
+    assert "+++ after: for_each[1] (ECS cluster c)" in shown
 
 
 def test_module_defaults(ansible, aws):

@@ -10,7 +10,7 @@ import pytest
 from ..bed.host import ROOT
 
 UTILITIES = ROOT / "plugins/plugin_utils"
-PUBLIC_IMPORTS = {"ansible.errors", "ansible.release", "ansible.utils.display"}
+PUBLIC_IMPORTS = {"ansible.errors", "ansible.module_utils", "ansible.release", "ansible.utils.display"}
 CREATE = {"longshore.containers.ecs_cluster": {"name": "prod", "state": "present"}, "ignore_errors": True}
 
 

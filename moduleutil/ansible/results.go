@@ -1,0 +1,89 @@
+package ansible
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"longshore.containers/moduleutil/diff"
+)
+
+// maxListed is how many faults or failures one message spells out.
+const maxListed = 10
+
+// gather makes the payload of a for_each from its items' own, which are masked already. One that is nil never started.
+func gather(names []string, results []Payload, interruption error) Payload {
+	payload := Payload{"changed": false}
+	listed, news := make([]any, len(results)), map[string]any{}
+	var failedNames, failures []string
+	var diffs []any
+	skipped := 0
+	for i, result := range results {
+		if result == nil {
+			result = Payload{"changed": false, "skipped": true, "msg": "not started"}
+			skipped++
+		}
+		payload["changed"] = payload["changed"] == true || result["changed"] == true
+		if result.Failed() {
+			failedNames, failures = append(failedNames, names[i]), append(failures, fmt.Sprintf("%s: %s", names[i], result["msg"]))
+		}
+		if shown, ok := result["diff"].(map[string]any); ok && result["changed"] == true {
+			diffs = append(diffs, map[string]any{"before": shown["before"], "after": shown["after"], "before_header": names[i], "after_header": names[i]})
+		}
+		predicted, _ := result[predictionsKey].(map[string]any)
+		maps.Copy(news, predicted)
+		delete(result, predictionsKey)
+		hoistNotices(payload, result)
+		listed[i] = map[string]any(result)
+	}
+	payload["results"] = listed
+	if diffs != nil {
+		payload["diff"] = diffs
+	}
+	if len(news) > 0 {
+		payload[predictionsKey] = news
+	}
+	if failures != nil || skipped > 0 {
+		payload["failed"], payload["msg"] = true, summary(len(results), skipped, failedNames, failures, interruption)
+	}
+	return payload
+}
+
+// hoistNotices copies an item's warnings to where Ansible shows them, each once.
+func hoistNotices(payload, result Payload) {
+	for _, key := range []string{"warnings", "deprecations"} {
+		notices, _ := result[key].([]any)
+		for _, notice := range notices {
+			shown, _ := payload[key].([]any)
+			if !slices.ContainsFunc(shown, func(other any) bool { return diff.Equal(other, notice) }) {
+				payload[key] = append(shown, notice)
+			}
+		}
+	}
+}
+
+func summary(total, skipped int, names, failures []string, interruption error) string {
+	message := fmt.Sprintf("%d of %d items failed", len(failures), total)
+	if skipped > 0 {
+		message += fmt.Sprintf(", and %d did not start", skipped)
+	}
+	if interruption != nil {
+		message += fmt.Sprintf(" (%v)", interruption)
+	}
+	if len(failures) > 0 {
+		message += ": " + strings.Join(failures[:min(len(failures), maxListed)], "; ")
+	}
+	if len(names) > maxListed {
+		message += "; and " + strings.Join(names[maxListed:], ", ")
+	}
+	return message
+}
+
+func listSome(faults []string) string {
+	text := strings.Join(faults[:min(len(faults), maxListed)], "; ")
+	if more := len(faults) - maxListed; more > 0 {
+		text += fmt.Sprintf("; and %d more", more)
+	}
+	return text
+}

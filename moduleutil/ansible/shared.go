@@ -1,0 +1,31 @@
+package ansible
+
+import (
+	"sync"
+
+	"longshore.containers/moduleutil/wait"
+)
+
+// commons is what the items of a for_each share.
+type commons struct {
+	values sync.Map
+	pacer  *wait.Pacer
+}
+
+// Shared returns what build returns, and calls it once for all the items of a for_each
+// that give the same key. A package keeps its keys apart by giving them a type of its own.
+func Shared[T any](task *Task, key any, build func() (T, error)) (T, error) {
+	if task.commons == nil {
+		return build()
+	}
+	once, _ := task.commons.values.LoadOrStore(key, sync.OnceValues(build))
+	return once.(func() (T, error))()
+}
+
+// Pacer returns the rate limit that the items of a for_each share. For a task of its own it is nil.
+func (t *Task) Pacer() *wait.Pacer {
+	if t.commons == nil {
+		return nil
+	}
+	return t.commons.pacer
+}
