@@ -2,6 +2,7 @@ MODULES   ?= $(notdir $(wildcard modules/*))
 HOST      := $(shell go env GOHOSTOS)_$(shell go env GOHOSTARCH)
 PLATFORMS ?= $(HOST)
 DIST      ?= dist
+BUNDLED   ?= linux_amd64 linux_arm64
 FUZZTIME  ?= 3s
 WORKERS   ?= 3
 RELEASE   ?= b6d1621
@@ -17,7 +18,7 @@ export GOFLAGS     += -trimpath
 # Cached findings hold absolute paths: shared with another checkout, they lose their nolint comments.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build tools demo test test-go test-playbooks test-aws race apidiff faults rollouts fuzz vuln lint docs dist dist-source bench clean
+.PHONY: build tools demo test test-go test-playbooks test-aws race apidiff faults rollouts fuzz vuln lint docs dist dist-source dist-galaxy bench clean
 
 build:
 	@for platform in $(subst /,_,$(PLATFORMS)); do \
@@ -84,6 +85,9 @@ dist: tools build
 
 dist-source: tools
 	@$(RUN) tools/package $(DIST)/source
+
+dist-galaxy: tools
+	@$(RUN) BUNDLE="$(subst /,_,$(BUNDLED))" tools/package $(DIST)/galaxy
 
 bench: tools build
 	@$(RUN) python -m tests.bench $(BENCH)

@@ -5,7 +5,7 @@ readme: README.md
 authors:
   - Longshore contributors
 description: Amazon ECS, AWS Batch and Docker Swarm modules, each a standalone Go binary
-# A placeholder. Galaxy needs the real one: make dist-source REPOSITORY=<URL>
+# A placeholder. Galaxy needs the real one: make dist-galaxy REPOSITORY=<URL>
 repository: https://example.invalid/longshore
 license:
   - Apache-2.0

@@ -49,13 +49,20 @@ type Module[O any] struct {
 // on stdin, prints one payload and exits.
 func (m Module[O]) Main() {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	payload := m.Run(ctx, func() (io.ReadCloser, error) {
-		if len(os.Args) > 1 {
-			return os.Open(os.Args[1])
-		}
-		return os.Stdin, nil
-	})
+	payload := m.Run(ctx, openInput)
 	stop()
+	exit(payload)
+}
+
+// openInput is a variable so that [Dispatch] can hand on what it has read.
+var openInput = func() (io.ReadCloser, error) {
+	if len(os.Args) > 1 {
+		return os.Open(os.Args[1])
+	}
+	return os.Stdin, nil
+}
+
+func exit(payload Payload) {
 	// The first newline parts the payload from anything a login script printed.
 	if _, err := fmt.Printf("\n%s\n", payload); err != nil || payload.Failed() {
 		os.Exit(1)

@@ -18,7 +18,9 @@ const oldTrouble rollout.NoWayBack = "the trouble was there before this task, in
 
 func (c *Change) past() past { return past{*c.Current, c.history.before, c.history.began} }
 
-func (c *Change) isAdopted() bool { return c.Decide() == Keep && c.past().hasOpenRollout() }
+func (c *Change) isAdopted() bool {
+	return c.Decide() == Keep && c.past().withHindsight(c.history.runs).hasOpenRollout()
+}
 
 // wayBack returns the version that undoes the change, or for an unchanged service the update before it.
 func (c *Change) wayBack() (swarm.ServiceSpec, error) {

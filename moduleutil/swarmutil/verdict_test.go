@@ -217,6 +217,27 @@ func TestARerunAdoptsAnUpdateThatExitedWithZero(t *testing.T) {
 	}
 }
 
+func TestARerunAdoptsAnUpdateThatCrashesAsItBegins(t *testing.T) {
+	spec := swarm.ServiceSpec{TaskTemplate: template("new")}
+	service := swarm.Service{Spec: spec, PreviousSpec: &swarm.ServiceSpec{TaskTemplate: template("old")}}
+	crashed := runsOf("1 old shutdown shutdown", "1 new failed shutdown")[0]
+	for age, want := range map[time.Duration]bool{8 * time.Second: true, time.Hour: false} {
+		runs := runsOf("1 old shutdown shutdown", "1 new running running")
+		runs[0].up = now.Add(-age)
+		if got := (past{service, runs, now}).withHindsight(map[string]run{crashed.ID: crashed}).hasOpenRollout(); got != want {
+			t.Errorf("after %s of running the rollout is open: %t, want %t", age, got, want)
+		}
+	}
+}
+
+func TestARunningTaskThatSwarmHasJustTouchedHasWorked(t *testing.T) {
+	runs := runsOf("1 old running shutdown")
+	runs[0].up = now.Add(time.Second) // The engine tells its time in whole seconds.
+	if !(past{runs: runs, now: now}).worked(swarm.ServiceSpec{TaskTemplate: template("old")}) {
+		t.Error("it is not known to have worked")
+	}
+}
+
 func TestARollbackIsResumedUnlessItFailedItself(t *testing.T) {
 	for failed, want := range map[string]bool{"1 undone failed shutdown": true, "1 new failed shutdown": false} {
 		g := goal{spec: swarm.ServiceSpec{TaskTemplate: template("new")}, rollingBack: true}

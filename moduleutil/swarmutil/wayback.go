@@ -22,6 +22,17 @@ type past struct {
 	now     time.Time
 }
 
+// withHindsight takes in the exits of tasks that were young when the task began: those proved nothing by running.
+func (p past) withHindsight(later map[string]run) past {
+	p.runs = slices.Clone(p.runs)
+	for i, r := range p.runs {
+		if r.isRunning() && later[r.ID].exited() && p.now.Sub(r.up) < rollout.LongestProof {
+			p.runs[i] = later[r.ID]
+		}
+	}
+	return p
+}
+
 func (p past) runsOf(spec swarm.ServiceSpec) []run {
 	isOwn := runsTemplate(spec.TaskTemplate)
 	return slices.DeleteFunc(slices.Clone(p.runs), func(r run) bool { return !isOwn(r) })
@@ -47,7 +58,7 @@ func (p past) worked(spec swarm.ServiceSpec) bool {
 	return slices.ContainsFunc(runs, func(r run) bool {
 		switch {
 		case r.isRunning():
-			return p.now.Sub(r.up) >= timeToOutlive(failed, p.now)
+			return len(failed) == 0 || p.now.Sub(r.up) >= timeToOutlive(failed, p.now)
 		case r.exited():
 			return didItsWork(r) || r.container != nil && !r.wasUnhealthy() && r.lifetime() > rollout.LongestProof
 		}

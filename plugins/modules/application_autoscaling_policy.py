@@ -19,6 +19,7 @@ description:
   - For that the caller needs the C(application-autoscaling) actions C(TagResource), C(ListTagsForResource), C(DescribeScheduledActions) and C(DeregisterScalableTarget). Without them the policy is still put or deleted, with a warning, and the target stays.
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: application_autoscaling_policy
 options:
   maximum_tasks:
@@ -222,12 +223,13 @@ target_tracking_scaling_policy_configuration:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "application_autoscaling_policy",
         argument_spec={
             "policy_name": {'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent'], 'required': True, 'type': 'str'},
@@ -251,11 +253,8 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
     )
-    module.fail_json(msg="application_autoscaling_policy is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

@@ -20,6 +20,7 @@ description:
   - An older name of C(application_autoscaling_policy).
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: aws_application_scaling_policy
 options:
   maximum_tasks:
@@ -223,12 +224,13 @@ target_tracking_scaling_policy_configuration:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "application_autoscaling_policy",
         argument_spec={
             "policy_name": {'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent'], 'required': True, 'type': 'str'},
@@ -252,11 +254,8 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
     )
-    module.fail_json(msg="application_autoscaling_policy is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

@@ -19,6 +19,7 @@ description:
   - C(state=absent) disables the environment and deletes it. If a job queue still uses it, the task fails first.
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: batch_compute_environment
 options:
   allocation_strategy:
@@ -236,12 +237,13 @@ response:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "batch_compute_environment",
         argument_spec={
             "compute_environment_name": {'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
@@ -288,11 +290,8 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
     )
-    module.fail_json(msg="batch_compute_environment is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

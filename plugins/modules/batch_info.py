@@ -17,6 +17,7 @@ description:
   - With no options it returns all three kinds in full. Once a kind is asked for, by names or in C(include), the others come back empty. A name that Batch does not know is left out.
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: batch_info
 options:
   compute_environments:
@@ -90,12 +91,13 @@ job_queues:
   type: list
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "batch_info",
         argument_spec={
             "compute_environments": {'elements': 'str', 'type': 'list'},
             "job_queues": {'elements': 'str', 'type': 'list'},
@@ -113,11 +115,8 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
     )
-    module.fail_json(msg="batch_info is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

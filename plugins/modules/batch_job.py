@@ -18,6 +18,7 @@ description:
   - A task that waits fails when the job fails, or when Batch reports that it can never be placed, and gives the cause in one line. C(rollout) has the failed attempts and the end of the log. A job goes on when the wait for it times out.
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: batch_job
 options:
   array_size:
@@ -247,12 +248,13 @@ status:
   type: str
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "batch_job",
         argument_spec={
             "state": {'choices': ['present', 'cancelled', 'terminated'], 'default': 'present', 'type': 'str'},
             "job_id": {'type': 'str'},
@@ -287,14 +289,11 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         required_if=[['state', 'cancelled', ['job_id'], False], ['state', 'terminated', ['job_id'], False]],
         required_one_of=[['job_id', 'job_name']],
         required_together=[['job_name', 'job_queue', 'job_definition']],
     )
-    module.fail_json(msg="batch_job is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

@@ -18,6 +18,7 @@ description:
   - Keys inside dicts and lists may be in snake_case or in the API's camelCase.
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: batch_job_definition
 options:
   attempts:
@@ -237,12 +238,13 @@ response:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "batch_job_definition",
         argument_spec={
             "job_definition_name": {'type': 'str'},
             "definition": {'type': 'raw'},
@@ -291,11 +293,8 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
     )
-    module.fail_json(msg="batch_job_definition is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

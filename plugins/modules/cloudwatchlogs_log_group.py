@@ -17,6 +17,7 @@ description:
   - A setting that the task leaves out is left as it is. Deleting a group, or overwriting it, deletes its logs.
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: cloudwatchlogs_log_group
 options:
   kms_key_id:
@@ -150,12 +151,13 @@ tags:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "cloudwatchlogs_log_group",
         argument_spec={
             "log_group_name": {'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
@@ -176,12 +178,9 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         mutually_exclusive=[['retention', 'purge_retention_policy'], ['purge_retention_policy', 'overwrite']],
     )
-    module.fail_json(msg="cloudwatchlogs_log_group is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

@@ -17,6 +17,7 @@ description:
   - A config that another tool made, and that so lacks the label C(ansible_key), is not replaced for its content alone unless C(force) is set. Services that use the config are moved to new content without ever lacking it.
 extends_documentation_fragment:
   - longshore.containers.docker
+  - longshore.containers.for_each
 module: docker_config
 options:
   data:
@@ -103,12 +104,13 @@ config_name:
   type: str
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "docker_config",
         argument_spec={
             "data": {'type': 'str'},
             "template_driver": {'choices': ['golang'], 'type': 'str'},
@@ -133,14 +135,11 @@ def main() -> None:
             "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
             "use_ssh_client": {'default': False, 'type': 'bool'},
             "debug": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         mutually_exclusive=[['data', 'data_src']],
         required_if=[['state', 'present', ['data', 'data_src'], True]],
         required_together=[['client_cert', 'client_key']],
     )
-    module.fail_json(msg="docker_config is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

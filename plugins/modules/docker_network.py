@@ -18,6 +18,7 @@ description:
   - Meanwhile the C(config_only) network C(<name>_note_<random>) records the old network and its containers (API 1.30 or later), so that the run after a kill connects them again.
 extends_documentation_fragment:
   - longshore.containers.docker
+  - longshore.containers.for_each
 module: docker_network
 options:
   appends:
@@ -178,12 +179,13 @@ network:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "docker_network",
         argument_spec={
             "name": {'aliases': ['network_name'], 'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
@@ -216,12 +218,9 @@ def main() -> None:
             "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
             "use_ssh_client": {'default': False, 'type': 'bool'},
             "debug": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         required_together=[['client_cert', 'client_key']],
     )
-    module.fail_json(msg="docker_network is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

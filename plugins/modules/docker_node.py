@@ -17,6 +17,7 @@ description:
   - Run it on a manager. It refuses a demotion that would cost the swarm its quorum, and can wait until a drained node's tasks run elsewhere.
 extends_documentation_fragment:
   - longshore.containers.docker
+  - longshore.containers.for_each
 module: docker_node
 options:
   availability:
@@ -102,12 +103,13 @@ node:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "docker_node",
         argument_spec={
             "hostname": {'required': True, 'type': 'str'},
             "role": {'choices': ['manager', 'worker'], 'type': 'str'},
@@ -130,12 +132,9 @@ def main() -> None:
             "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
             "use_ssh_client": {'default': False, 'type': 'bool'},
             "debug": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         required_together=[['client_cert', 'client_key']],
     )
-    module.fail_json(msg="docker_node is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

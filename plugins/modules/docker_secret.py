@@ -17,6 +17,7 @@ description:
   - Swarm never gives a secret's content out, so a change is noticed by a hash in the label C(ansible_key). A secret without that label is replaced only with C(force) or for a change of C(labels). Services that use the secret are moved to new content without ever lacking it.
 extends_documentation_fragment:
   - longshore.containers.docker
+  - longshore.containers.for_each
 module: docker_secret
 options:
   data:
@@ -102,12 +103,13 @@ secret_name:
   type: str
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "docker_secret",
         argument_spec={
             "data": {'no_log': True, 'type': 'str'},
             "name": {'required': True, 'type': 'str'},
@@ -131,14 +133,11 @@ def main() -> None:
             "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
             "use_ssh_client": {'default': False, 'type': 'bool'},
             "debug": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         mutually_exclusive=[['data', 'data_src']],
         required_if=[['state', 'present', ['data', 'data_src'], True]],
         required_together=[['client_cert', 'client_key']],
     )
-    module.fail_json(msg="docker_secret is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

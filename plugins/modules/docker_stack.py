@@ -17,6 +17,7 @@ description:
   - Run it on a manager, or point C(docker_host) at one. It does not need the docker program. It changes only the services that differ, and C(--check --diff) shows how. It takes over a stack from C(docker stack deploy) without restarting a task.
 extends_documentation_fragment:
   - longshore.containers.docker
+  - longshore.containers.for_each
   - longshore.containers.rollout
 module: docker_stack
 options:
@@ -184,12 +185,13 @@ stdout:
   type: str
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "docker_stack",
         argument_spec={
             "name": {'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
@@ -216,12 +218,9 @@ def main() -> None:
             "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
             "use_ssh_client": {'default': False, 'type': 'bool'},
             "debug": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         required_together=[['client_cert', 'client_key']],
     )
-    module.fail_json(msg="docker_stack is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

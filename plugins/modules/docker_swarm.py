@@ -17,6 +17,7 @@ description:
   - Settings that the task leaves out keep their values. Join tokens and the unlock key are in the result, and never in a diff or a message.
 extends_documentation_fragment:
   - longshore.containers.docker
+  - longshore.containers.for_each
 module: docker_swarm
 options:
   advertise_addr:
@@ -183,12 +184,13 @@ swarm_facts:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "docker_swarm",
         argument_spec={
             "state": {'choices': ['present', 'join', 'absent', 'remove'], 'default': 'present', 'type': 'str'},
             "force": {'default': False, 'type': 'bool'},
@@ -229,13 +231,10 @@ def main() -> None:
             "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
             "use_ssh_client": {'default': False, 'type': 'bool'},
             "debug": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         required_if=[['state', 'join', ['remote_addrs', 'join_token'], False], ['state', 'remove', ['node_id'], False]],
         required_together=[['client_cert', 'client_key']],
     )
-    module.fail_json(msg="docker_swarm is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

@@ -17,6 +17,7 @@ description:
   - Run it on a manager, or point C(docker_host) at one. Tasks restart only when their containers change. Durations are written like C(1m30s), and a bare number is nanoseconds. Sizes are written like C(512M), in powers of 1024.
 extends_documentation_fragment:
   - longshore.containers.docker
+  - longshore.containers.for_each
   - longshore.containers.rollout
 module: docker_swarm_service
 options:
@@ -776,12 +777,13 @@ swarm_service:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "docker_swarm_service",
         argument_spec={
             "name": {'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
@@ -863,13 +865,10 @@ def main() -> None:
             "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
             "use_ssh_client": {'default': False, 'type': 'bool'},
             "debug": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         required_if=[['state', 'present', ['image'], False]],
         required_together=[['client_cert', 'client_key']],
     )
-    module.fail_json(msg="docker_swarm_service is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

@@ -17,6 +17,7 @@ description:
   - Placement constraints select instances by these attributes. Those that the task does not name are left alone.
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: ecs_attribute
 options:
   attributes:
@@ -85,12 +86,13 @@ attributes:
   type: list
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "ecs_attribute",
         argument_spec={
             "cluster": {'required': True, 'type': 'str'},
             "ec2_instance_id": {'required': True, 'type': 'str'},
@@ -107,11 +109,8 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
     )
-    module.fail_json(msg="ecs_attribute is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

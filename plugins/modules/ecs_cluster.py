@@ -17,6 +17,7 @@ description:
   - It can also wait until an EC2 instance has joined the cluster.
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: ecs_cluster
 options:
   capacity_provider_strategy:
@@ -104,12 +105,13 @@ cluster:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "ecs_cluster",
         argument_spec={
             "name": {'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent', 'has_instances'], 'required': True, 'type': 'str'},
@@ -129,11 +131,8 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
     )
-    module.fail_json(msg="ecs_cluster is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

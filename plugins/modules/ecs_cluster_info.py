@@ -17,6 +17,7 @@ description:
   - A cluster that does not exist, or has been deleted, is left out of the result.
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: ecs_cluster_info
 options:
   name:
@@ -49,12 +50,13 @@ clusters:
   type: list
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "ecs_cluster_info",
         argument_spec={
             "name": {'aliases': ['cluster'], 'elements': 'str', 'type': 'list'},
             "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
@@ -68,11 +70,8 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
     )
-    module.fail_json(msg="ecs_cluster_info is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

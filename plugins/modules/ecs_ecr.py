@@ -17,6 +17,7 @@ description:
   - Policies are compared by meaning. The order of keys, statements, rules and list items is no change; nor is a list of one item against that item, or an account id against the ARN of its root.
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: ecs_ecr
 options:
   encryption_configuration:
@@ -149,12 +150,13 @@ state:
   type: str
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "ecs_ecr",
         argument_spec={
             "name": {'required': True, 'type': 'str'},
             "registry_id": {'type': 'str'},
@@ -179,12 +181,9 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         mutually_exclusive=[['policy', 'purge_policy'], ['lifecycle_policy', 'purge_lifecycle_policy']],
     )
-    module.fail_json(msg="ecs_ecr is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

@@ -17,6 +17,7 @@ description:
   - 'It returns what C(docker_login) and C(registry_auth) take. The login lasts 12 hours, and is good for every registry of the region that the credentials may use. Give the task C(no_log: true), or C(-v) shows the password.'
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: ecs_ecr_login_info
 options:
   registry_id:
@@ -75,12 +76,13 @@ username:
   type: str
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "ecs_ecr_login_info",
         argument_spec={
             "registry_id": {'type': 'str'},
             "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
@@ -94,11 +96,8 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
     )
-    module.fail_json(msg="ecs_ecr_login_info is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

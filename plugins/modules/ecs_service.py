@@ -20,6 +20,7 @@ description:
   - Options that say they are in the API's form take the keys of CreateService, in camelCase or snake_case. An unknown key is an error.
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
   - longshore.containers.rollout
 module: ecs_service
 options:
@@ -332,6 +333,17 @@ EXAMPLES = r"""
     state: present
     rollback_from: web:42
     wait: true
+
+- name: Release three services side by side
+  longshore.containers.ecs_service:
+    cluster: prod
+    state: present
+    images: {app: "registry.example.com/app:{{ release }}"}
+    on_failure: rollback
+    for_each:
+      - {name: web}
+      - {name: worker}
+      - {name: admin, desired_count: 1}
 """
 
 RETURN = r"""
@@ -410,12 +422,13 @@ service:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "ecs_service",
         argument_spec={
             "name": {'aliases': ['service'], 'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent', 'deleting'], 'required': True, 'type': 'str'},
@@ -472,13 +485,10 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         mutually_exclusive=[['launch_type', 'capacity_provider_strategy'], ['rollback_from', 'task_definition'], ['rollback_from', 'images'], ['rollback_from', 'variables']],
         required_if=[['launch_type', 'FARGATE', ['network_configuration'], False]],
     )
-    module.fail_json(msg="ecs_service is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

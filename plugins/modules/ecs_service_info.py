@@ -17,6 +17,7 @@ description:
   - 'It reads a cluster of any size: every page of the listing, and the details in batches of ten, several at once. A cluster that does not exist fails the task, except in check mode, where an earlier task may have been about to create it.'
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: ecs_service_info
 options:
   cluster:
@@ -75,12 +76,13 @@ services_not_running:
   type: list
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "ecs_service_info",
         argument_spec={
             "cluster": {'type': 'str'},
             "details": {'default': False, 'type': 'bool'},
@@ -97,11 +99,8 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
     )
-    module.fail_json(msg="ecs_service_info is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

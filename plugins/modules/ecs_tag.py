@@ -17,6 +17,7 @@ description:
   - The resource may be a cluster, a service, a task, a task definition or a container instance. AWS's own C(aws:) tags are never touched.
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: ecs_tag
 options:
   cluster_name:
@@ -97,12 +98,13 @@ tags:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "ecs_tag",
         argument_spec={
             "cluster_name": {'required': True, 'type': 'str'},
             "resource_type": {'choices': ['cluster', 'task', 'service', 'task_definition', 'container'], 'default': 'cluster', 'type': 'str'},
@@ -121,12 +123,9 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         required_if=[['state', 'present', ['tags'], False], ['state', 'absent', ['tags'], False]],
     )
-    module.fail_json(msg="ecs_tag is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

@@ -18,6 +18,7 @@ description:
   - 'With C(wait_complete) it suits one-off jobs such as database migrations: a failure names its cause, and C(rollout) holds the end of the container''s log, as it does after a success. A wait that fails or times out stops no task.'
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: ecs_task
 options:
   capacity_provider_strategy:
@@ -319,12 +320,13 @@ task:
   type: raw
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "ecs_task",
         argument_spec={
             "operation": {'choices': ['run', 'start', 'stop'], 'required': True, 'type': 'str'},
             "cluster": {'default': 'default', 'type': 'str'},
@@ -360,13 +362,10 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         mutually_exclusive=[['launch_type', 'capacity_provider_strategy']],
         required_if=[['operation', 'start', ['container_instances'], False], ['operation', 'stop', ['task'], False]],
     )
-    module.fail_json(msg="ecs_task is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

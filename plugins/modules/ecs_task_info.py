@@ -17,6 +17,7 @@ description:
   - ECS forgets a task about an hour after it has stopped. The filters add up. A task that does not exist is left out.
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: ecs_task_info
 options:
   cluster:
@@ -92,12 +93,13 @@ tasks:
   type: list
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "ecs_task_info",
         argument_spec={
             "cluster": {'default': 'default', 'type': 'str'},
             "tasks": {'aliases': ['task'], 'elements': 'str', 'type': 'list'},
@@ -119,11 +121,8 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
     )
-    module.fail_json(msg="ecs_task_info is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

@@ -20,6 +20,7 @@ description:
   - Options that say they are in the API's form take the keys of RegisterTaskDefinition, in camelCase or snake_case. An unknown key is an error.
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: ecs_taskdefinition
 options:
   arn:
@@ -284,12 +285,13 @@ taskdefinition:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "ecs_taskdefinition",
         argument_spec={
             "state": {'choices': ['present', 'absent'], 'required': True, 'type': 'str'},
             "family": {'type': 'str'},
@@ -333,12 +335,9 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         mutually_exclusive=[['launch_type', 'requires_compatibilities'], ['definition', 'based_on']],
     )
-    module.fail_json(msg="ecs_taskdefinition is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

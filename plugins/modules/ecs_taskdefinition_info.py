@@ -17,6 +17,7 @@ description:
   - Every field that ECS has for the revision is a return value of its own, with its keys in snake_case. The keys of Docker labels and of driver options stay as they were written. If there is no such revision, the task succeeds and returns none of the values, apart from C(revisions).
 extends_documentation_fragment:
   - longshore.containers.aws
+  - longshore.containers.for_each
 module: ecs_taskdefinition_info
 options:
   list_revisions:
@@ -134,12 +135,13 @@ volumes:
   type: list
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "ecs_taskdefinition_info",
         argument_spec={
             "task_definition": {'required': True, 'type': 'str'},
             "list_revisions": {'choices': ['none', 'active', 'inactive', 'all'], 'default': 'none', 'type': 'str'},
@@ -154,11 +156,8 @@ def main() -> None:
             "validate_certs": {'default': True, 'type': 'bool'},
             "aws_config": {'type': 'dict'},
             "debug_botocore_endpoint_logs": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
     )
-    module.fail_json(msg="ecs_taskdefinition_info is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

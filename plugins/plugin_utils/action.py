@@ -61,6 +61,7 @@ class BinaryAction(CoreAction):
         self._binaries = Binaries(self.module)
         args = original_defaults(self, self.module, self.family, task_vars) | self.task.args
         args = json.loads(json.dumps(args, default=_plain))
+        args["_ansible_longshore_module"] = self.module  # A bundled program holds many.
         if not self.task.async_val:  # Its result does not come back this way.
             predictions.offer(args, self.task.check_mode)
         try:

@@ -6,6 +6,7 @@ import os
 
 from ansible.errors import AnsibleActionFail
 
+from .bundle import Program, programs_of
 from .source_build import build, built_path
 
 ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
@@ -30,26 +31,33 @@ def platform_of(uname: str) -> str:
 
 
 class Binaries:
-    """One module's binaries: those in the package, and those built from its source."""
+    """One module's binaries: those in the package, its bundled programs, and those built from its source."""
 
     def __init__(self, module: str) -> None:
         self.module = module
+        self._bundled = programs_of(ROOT, module)
         self._has_source = os.path.isdir(os.path.join(ROOT, "modules", self.module))
 
     def _packaged(self, platform: str) -> str:
         return os.path.join(ROOT, "bin", platform, self.module)
 
+    def bundled(self) -> dict[str, Program]:
+        """Return the programs that hold the module, by platform, without unpacking them."""
+        return {platform: program for platform, program in self._bundled.items() if not os.path.isfile(self._packaged(platform))}
+
     def at_hand(self) -> dict[str, str]:
-        """Return the binaries that need no build, by platform."""
-        paths = {platform: self._packaged(platform) for platform in PLATFORMS}
+        """Return the module's own binaries that need no build, by platform."""
+        paths = {platform: self._packaged(platform) for platform in PLATFORMS if platform not in self.bundled()}
         if self._has_source:
             paths = {p: path if os.path.isfile(path) else built_path(ROOT, self.module, p) for p, path in paths.items()}
         return {platform: path for platform, path in paths.items() if os.path.isfile(path)}
 
     def get(self, platform: str) -> str:
-        """Return the binary's path, building it first if need be."""
+        """Return the binary's path, unpacking or building it first if need be."""
         if os.path.isfile(packaged := self._packaged(platform)):
             return packaged
+        if platform in self._bundled:
+            return self._bundled[platform].unpacked()
         if not self._has_source:
             raise AnsibleActionFail(
                 f"this package of longshore.containers has no {self.module} binary for {platform} "

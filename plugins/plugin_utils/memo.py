@@ -10,12 +10,16 @@ from collections.abc import Callable
 from .core import run_folder
 
 
-def make_once(path: str, make: Callable[[str], object]) -> str:
+def user_cache(*parts: str) -> str:
+    return os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "longshore", *parts)
+
+
+def make_once(path: str, make: Callable[[str], object], is_made: Callable[[str], bool] = os.path.isfile) -> str:
     """Have one fork make the file, at the temporary path that `make` is given, while the others wait."""
-    if not os.path.isfile(path):
+    if not is_made(path):
         with open(f"{path}.lock", "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if not os.path.isfile(path):
+            if not is_made(path):
                 make(f"{path}.part")
                 os.replace(f"{path}.part", path)
     return path

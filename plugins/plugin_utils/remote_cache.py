@@ -1,7 +1,7 @@
 """Keeps binaries on a remote host, so that a warm task is one command.
 
 The cache is ~/.cache/longshore/bin of the user who runs the binary, and a file's name is
-<module>-<SHA-256 of its content>. Reading a binary takes longer than running it, so its digest is checked
+<module or bundled program>-<SHA-256 of its content>. Reading a binary takes longer than running it, so its digest is checked
 only if it is newer than its stamp in ../checked, or has printed no result. Only POSIX sh and common utilities are needed on the host.
 """
 
@@ -11,6 +11,7 @@ import gzip
 import hashlib
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from ansible.utils.display import Display
 
@@ -29,30 +30,36 @@ _PRELUDE += 'whole() { { sha256sum <"$1" || shasum -a 256 <"$1" || echo "$2"; } 
 _PRELUDE += 'c="${d%/*}/checked"; stamp() { (umask 077; mkdir -p "$c" && : >"$c/${1##*/}") 2>/dev/null; :; }; '
 
 
-class _Binary:
-    def __init__(self, module: str, path: str) -> None:
-        status = os.stat(path)
-        self._key = f"{path} {status.st_size} {status.st_mtime_ns}"
-        self._content = Path(path).read_bytes
-        self.size = status.st_size
-        self.digest = for_this_run(f"digest {self._key}", lambda: hashlib.sha256(self._content()).hexdigest().encode()).decode()
-        self.name = f"{module}-{self.digest}"
+class _Binary(NamedTuple):
+    program: str
+    digest: str
+    size: int
 
-    def compressed(self) -> bytes:
-        return for_this_run(f"gzip {self._key}", lambda: gzip.compress(self._content(), compresslevel=4))
+    @property
+    def name(self) -> str:
+        return f"{self.program}-{self.digest}"
+
+
+def _own_binary(module: str, path: str) -> _Binary:
+    status = os.stat(path)
+    key = f"digest {path} {status.st_size} {status.st_mtime_ns}"
+    digest = for_this_run(key, lambda: hashlib.sha256(Path(path).read_bytes()).hexdigest().encode())
+    return _Binary(module, digest.decode(), status.st_size)
 
 
 def run_cached(shell: Shell, binaries: Binaries, args: bytes) -> Output | None:
     """Run the module from the host's cache, filling it if need be. None means that the host can keep no cache."""
-    known = {platform: _Binary(binaries.module, path) for platform, path in binaries.at_hand().items()}
+    known = {platform: _own_binary(binaries.module, path) for platform, path in binaries.at_hand().items()}
+    known |= {platform: _Binary(program.name, program.digest, program.size) for platform, program in binaries.bundled().items()}
     output = _run(shell, known, args)
     if not any(line.startswith(("{", _MISS, _UNUSABLE)) for line in output["stdout_lines"]):
         checked = _run(shell, known, b"", only_check=True)
         output = output if _after(_MISS, checked) is None else checked
     if (uname := _after(_MISS, output)) is not None:
         platform = platform_of(uname)
-        binary = _Binary(binaries.module, binaries.get(platform))
-        if not _store(shell, binaries.module, binary):
+        path = binaries.get(platform)
+        binary = known.get(platform) or _own_binary(binaries.module, path)
+        if not _store(shell, binary, path):
             return None
         output = _run(shell, {platform: binary}, args)
     return output if _after(_MISS, output) is None and _after(_UNUSABLE, output) is None else None
@@ -84,7 +91,8 @@ def _run(shell: Shell, known: dict[str, _Binary], args: bytes, only_check: bool 
     )
 
 
-def _store(shell: Shell, module: str, binary: _Binary) -> bool:
+def _store(shell: Shell, binary: _Binary, path: str) -> bool:
+    module = binary.program
     # A name of its own and a rename keep racing forks from running half a file.
     output = shell.feed(
         lambda source: (
@@ -95,7 +103,7 @@ def _store(shell: Shell, module: str, binary: _Binary) -> bool:
             f'find "$d" "$c" -type f -name "{module}-*" -mtime +30 -exec rm -f {{}} +; '
             f'else rm -f "$t"; cat {source} >/dev/null; fi'
         ),
-        binary.compressed(),
+        for_this_run(f"gzip {binary.name}", lambda: gzip.compress(Path(path).read_bytes(), compresslevel=4)),
     )
     if _after(_STORED, output) is None:
         Display().vvv(f"longshore.containers: the host cannot cache {module}: {output['stderr'].strip()}")

@@ -11,7 +11,7 @@ from pathlib import Path
 from ansible.errors import AnsibleActionFail
 from ansible.utils.display import Display
 
-from .memo import for_this_run, make_once
+from .memo import for_this_run, make_once, user_cache
 
 
 def _source_digest(root: Path, module: str) -> bytes:
@@ -26,8 +26,7 @@ def _source_digest(root: Path, module: str) -> bytes:
 def built_path(root: str, module: str, platform: str) -> str:
     """Return where the build of this very source belongs in the user's cache."""
     digest = for_this_run(f"source of {module}", lambda: _source_digest(Path(root), module)).decode()
-    cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    return os.path.join(cache, "longshore", "build", platform, f"{module}-{digest}")
+    return user_cache("build", platform, f"{module}-{digest}")
 
 
 def build(root: str, module: str, platform: str) -> str:

@@ -2,7 +2,10 @@
 
 import argparse
 import json
+import lzma
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from contextlib import ExitStack
@@ -13,11 +16,13 @@ from ..bed.ansible import Ansible
 from ..bed.aws import moto
 from ..bed.host import ROOT, Unavailable, need_programs
 from ..bed.ssh import sshd
-from . import convergence, workloads
-from .measure import NO_OP, SIDES, peak_megabytes, table, task, time_tasks
+from . import convergence, fleet, workloads
+from .https import https
+from .measure import NO_OP, ORIGINALS_ENVIRONMENT, SIDES, peak_megabytes, table, task, time_tasks
 from .slow_link import slow_link
 
 RUNS = 30
+ROUND_TRIP = 0.020
 AWS_CALLS = "{{ lookup('aws', 'calls') | length }}"
 ENGINE_CALLS = "{{ lookup('docker', 'calls') | length }}"
 
@@ -41,7 +46,10 @@ class Bench:
         self.stack, self.rounds = stack, rounds
         self.ansible = Ansible(stack.enter_context(tempfile.TemporaryDirectory()))
         self.aws = stack.enter_context(moto(self.ansible.folder))
-        self.ansible.env |= self.aws.env
+        url, authorities = stack.enter_context(https(int(self.aws.url.rpartition(":")[2]), self.ansible.folder, ROUND_TRIP))
+        self.ansible.env |= self.aws.env | {"AWS_URL": url, "AWS_ENDPOINT_URL": url, "SSL_CERT_FILE": str(authorities)}
+        # Go reads SSL_CERT_FILE as it does the host's own file, and botocore does not.
+        ORIGINALS_ENVIRONMENT["REQUESTS_CA_BUNDLE"] = str(authorities)
         self.workloads = workloads.aws_workloads(self.aws)
 
     @cached_property
@@ -78,11 +86,43 @@ class Bench:
         return own, f"{in_moto:.1f}" if in_moto else "-"
 
     def section_aws(self):
-        self.local("AWS, local", self.workloads, AWS_CALLS)
+        self.local("AWS over HTTPS with 20 ms of round trip", self.workloads, AWS_CALLS)
 
     def section_swarm(self):
         assert self.engine.answers()
         self.local("Swarm, local", {"docker_swarm_service": workloads.swarm_service}, ENGINE_CALLS)
+
+    def section_fleet(self):
+        assert self.engine.answers()
+        rows = []
+        for module, make in {"docker_swarm_service": workloads.swarm_service, "ecs_service": self.workloads["ecs_service"]}.items():
+            ours, original = fleet.unchanged(self.ansible, module, [make(f"fleet{n}", 1) for n in range(100)])
+            rows.append((f"`{module}`", ours, f"{original.median * 1000:.0f}", ratio(ours, original)))
+        table("100 services with no change: ms a task", ("Module", "Ours, `for_each`", "The original's loop", "Times faster"), rows)
+        self.engine.clear()
+        alone, together = fleet.waiting_updates(self.ansible, 20)
+        row = (f"{alone:.1f}", f"{together:.1f}", f"{together / alone:.2f}")
+        table("Swarm updates with `wait`: seconds", ("One alone", "20 in one task", "Ratio"), [row])
+        rows = []
+        for size in (100, 1000):
+            self.engine.clear()
+            seconds, peak = fleet.growth(self.ansible, "docker_swarm_service", [workloads.swarm_service(f"s{n}", 1) for n in range(size)])
+            rows.append((size, f"{seconds * 1000:.0f}", f"{peak:.0f}"))
+        table("Swarm services with no change, the binary alone", ("Items", "ms", "Peak, MB"), rows)
+        self.engine.clear()
+
+    def section_bundle(self):
+        folder = self.ansible.folder / "bundle"
+        subprocess.run([sys.executable, ROOT / "tools/bundle.py", folder, binaries.binary("any").parent.name], check=True)
+        rows = []
+        for entry, module in zip(json.loads((folder / "index.json").read_text()), ("ecs_service", "docker_swarm_service"), strict=True):
+            program = folder / entry["name"]
+            program.write_bytes(lzma.decompress((folder / entry["archive"]).read_bytes()))
+            program.chmod(0o700)
+            args = {"no_such_option": 1, "_ansible_longshore_module": module}
+            # An absolute path takes the place of a module's name.
+            rows.append((f"`{module}`", *(median_run(each, args, self.ansible.env, fails=True) for each in (module, program))))
+        table("Start to payload on invalid arguments: ms", ("Module", "Its own binary", "In the bundle"), rows)
 
     def section_convergence(self):
         rows = []
@@ -94,7 +134,7 @@ class Bench:
     def section_ssh(self):
         environment = self.aws.env | self.engine.env
         chosen = {"ecs_service": self.workloads["ecs_service"], "docker_swarm_service": workloads.swarm_service}
-        with sshd() as server, slow_link(server.port, 0.020) as port:
+        with sshd() as server, slow_link(server.port, ROUND_TRIP) as port:
             (self.ansible.folder / "hosts.json").write_text(
                 json.dumps({"all": {"hosts": {"node": server.host("root", ansible_port=port)}}})
             )

@@ -8,12 +8,14 @@ from ..bed import binaries
 from ..bed.modules import FAMILIES
 
 SIDES = ("ours", "original")
+ORIGINALS_ENVIRONMENT = {}
 NO_OP = {"ansible.builtin.debug": {"msg": ""}}
 
 
 def task(side, module, args):
-    original = f"community.{FAMILIES[module]}"
-    return {f"{'longshore.containers' if side == 'ours' else original}.{module}": args}
+    if side == "ours":
+        return {f"longshore.containers.{module}": args}
+    return {f"community.{FAMILIES[module]}.{module}": args, "environment": ORIGINALS_ENVIRONMENT}
 
 
 @dataclass

@@ -89,7 +89,7 @@ def test_for_each(ansible, aws):
           register: made
         - longshore.containers.ecs_cluster: {state: present, for_each: [a, c]}
           ignore_errors: true
-        - longshore.containers.ecs_cluster: {state: present, for_each: [{name: a}, {name: c}, {name: d, capacity_providers: [x], tags: {a: b}}]}
+        - longshore.containers.ecs_cluster: {state: present, for_each: [{name: a}, {name: c}, {name: d, tags: {a: b}}]}
           check_mode: true
           diff: true
         - debug: {msg: "{{ made.results | map(attribute='cluster.clusterName') | list }}"}

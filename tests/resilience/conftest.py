@@ -35,3 +35,10 @@ def stage(request, ansible):
 def dice(request):
     """Seeded by the test's name and SEED, so that a failure can be repeated."""
     return random.Random(f"{request.node.name} {os.environ.get('SEED', '1')}")
+
+
+@pytest.fixture
+def either_form(stage, request):
+    """Half of the tests run their tasks as items of for_each. FOR_EACH=all or none decides for all."""
+    drawn = random.Random(f"form {request.node.name} {os.environ.get('SEED', '1')}").choice(["all", "none"])
+    stage.in_fleet = os.environ.get("FOR_EACH", drawn) == "all"

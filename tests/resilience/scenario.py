@@ -132,19 +132,30 @@ class LoneEngine(Swarm):
             self.engine.call("POST", "/swarm/leave?force=true")
 
 
+def only_item(payload):
+    (item,) = payload["results"]
+    assert (payload["changed"], payload.get("failed")) == (item["changed"], item.get("failed")), payload
+    return item
+
+
 class Stage:
-    """A scenario on a service, with every module call going through the proxy."""
+    """A scenario on a service, with every module call going through the proxy. With `in_fleet`, each task is an item of for_each."""
 
     def __init__(self, scenario, service, proxy, env):
         self.scenario, self.service, self.proxy, self.env = scenario, service, proxy, env
         self.kept = {}
+        self.in_fleet = False
 
     def fill(self, value):
         text = re.sub(r"\$\{(\w+)\}", lambda match: self.kept.get(match[1], match[0]), json.dumps(value).replace("$canary", CANARY))
         return json.loads(re.sub(r'"\$(\w+)"', lambda match: json.dumps(self.service.known(match[1])), text))
 
     def start(self, args, module=None):
-        return binaries.start(module or self.scenario.module, self.service.connection(self.proxy.address) | self.fill(args), self.env)
+        args = self.fill(args)
+        if self.in_fleet:
+            internal = {key: value for key, value in args.items() if key.startswith("_ansible_")}
+            args = internal | {"for_each": [{key: value for key, value in args.items() if key not in internal}]}
+        return binaries.start(module or self.scenario.module, self.service.connection(self.proxy.address) | args, self.env)
 
     def run(self, args, module=None, at=None, fault=None):
         self.proxy.arm(at, fault)
@@ -152,7 +163,7 @@ class Stage:
             self.proxy.victim = process = self.start(args, module)
         payload = binaries.finish(process)
         assert CANARY not in json.dumps(payload), payload
-        return payload
+        return only_item(payload) if self.in_fleet and payload else payload
 
     def succeed(self, args, module=None):
         payload = self.run(args, module)

@@ -33,6 +33,7 @@ def converge(stage, args, payload):
         assert not stage.succeed(args)["changed"]
 
 
+@pytest.mark.usefixtures("either_form")
 def test_one_spoilt_call(stage, dice, record_property):
     outcomes = rehearse(stage)
     cases = [(step, at, fault) for step, (calls, _, _) in enumerate(outcomes) for at in range(len(calls)) for fault in FAULTS]

@@ -2,6 +2,8 @@
 
 import os
 
+import pytest
+
 TASKS = int(os.environ.get("TASKS", "12"))
 
 
@@ -12,6 +14,7 @@ def random_task(scenario, dice):
     return {option: value for option, value in (scenario.create | drawn).items() if value is not None}
 
 
+@pytest.mark.usefixtures("either_form")
 def test_check_mode_predicts_and_a_rerun_finds_nothing(stage, dice):
     stage.prepare(0)
     for _ in range(TASKS):

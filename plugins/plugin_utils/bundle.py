@@ -1,0 +1,62 @@
+"""Unpacks the Galaxy package's programs, each of which holds a family of modules. tools/bundle.py packs them."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ansible.errors import AnsibleActionFail
+
+from .memo import make_once, user_cache
+
+# An unpacked program is given this time, so that any later write to it shows without a new digest.
+_SEALED = 1_000_000_000
+
+
+class Program(NamedTuple):
+    name: str
+    archive: str
+    digest: str
+    size: int
+
+    def unpacked(self) -> str:
+        path = user_cache("bundle", f"{self.name}-{self.digest}")
+        try:
+            os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+            return make_once(path, self._unpack, self._is_untouched)
+        except OSError as error:
+            raise AnsibleActionFail(f"unpacking {self.name}: {error}. Set XDG_CACHE_HOME to a folder that can be written.") from error
+
+    def _is_untouched(self, path: str) -> bool:
+        with suppress(FileNotFoundError):
+            status = os.stat(path)
+            return (status.st_size, status.st_mtime) == (self.size, _SEALED)
+        return False
+
+    def _unpack(self, path: str) -> None:
+        import lzma  # Some builds of Python lack it, and only this step needs it.
+
+        content = b""
+        with suppress(lzma.LZMAError, FileNotFoundError):
+            content = lzma.decompress(Path(self.archive).read_bytes())
+        if hashlib.sha256(content).hexdigest() != self.digest:
+            raise AnsibleActionFail(f"{self.archive} is missing or does not match its digest: install longshore.containers again")
+        Path(path).write_bytes(content)
+        os.chmod(path, 0o700)
+        os.utime(path, (_SEALED, _SEALED))
+
+
+def programs_of(root: str, module: str) -> dict[str, Program]:
+    """Return the bundled programs that hold a module, by platform."""
+    folder = Path(root, "bundle")
+    if not folder.is_dir():
+        return {}
+    return {
+        entry["platform"]: Program(entry["name"], str(folder / entry["archive"]), entry["sha256"], entry["size"])
+        for entry in json.loads((folder / "index.json").read_bytes())
+        if module in entry["modules"]
+    }
