@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/argspec"
 	"longshore.containers/moduleutil/dockerutil"
 	"longshore.containers/moduleutil/rollout"
 	"longshore.containers/moduleutil/swarmutil"
@@ -29,7 +28,11 @@ type options struct {
 	// leaves them alone. `reset` makes the task the whole truth.
 	OmittedOptions string `arg:"omitted_options" choices:"reset_on_update,keep,reset" default:"reset_on_update"`
 	// Image to run. Without a digest it matches a service that is pinned to any digest of the same tag.
+	// Needed with `state=present`, except that under `omitted_options=keep` an existing service keeps its own, digest included.
 	Image string `arg:"image"`
+	// An image to get away from. If the service runs it, it goes back to its whole previous spec; otherwise
+	// nothing is done. Without a digest it matches any digest of the tag. It cannot be combined with settings of the service.
+	RollbackFrom string `arg:"rollback_from"`
 	// Whether to ask the registry for the tag's digest and pin the service to it, so that a moved tag is a change.
 	ResolveImage bool `arg:"resolve_image" default:"false"`
 	// Login for the image's registry. Omitted, it comes from the Docker configuration and its helpers.
@@ -70,10 +73,6 @@ type options struct {
 	rollout.Options
 	flatOptions
 	dockerutil.Connection
-}
-
-func (options) Rules() argspec.Rules {
-	return argspec.Rules{RequiredIf: []argspec.RequiredIf{{Option: "state", Value: "present", Needs: []string{"image"}}}}
 }
 
 func (o options) Resource() string { return "service " + strings.ToLower(o.Name) }

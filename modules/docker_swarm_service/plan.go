@@ -26,6 +26,9 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err := opts.foldFlat(); err != nil {
 		return nil, err
 	}
+	if err := opts.checkAim(task); err != nil {
+		return nil, err
+	}
 	engine, err := opts.Connect(ctx, task)
 	if err != nil {
 		return nil, err
@@ -52,19 +55,24 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return plan, nil
 	}
 
-	change := &swarmutil.Change{Engine: engine, Task: task, Current: current, Stored: stored, Force: opts.ForceUpdate, Rollout: opts.Options, Auth: opts.auth(task)}
-	b, err := newBuilder(ctx, change, opts)
-	if err != nil {
-		return nil, fmt.Errorf("planning service %s: %w", opts.Name, err)
+	if !task.Given("image") {
+		if current == nil {
+			missing := fmt.Errorf("service %s does not exist, and a task without an image cannot create it", opts.Name)
+			plan.Refuse(task.Unmet(missing))
+			plan.Do("updating service "+opts.Name, func(context.Context) error { return missing })
+			return plan, nil
+		}
+		opts.Image = opts.keptImage(current.Spec)
 	}
-	change.Wanted = b.wanted(change)
-	b.refuseAll(swarmutil.CheckSpec(change.Wanted, swarmutil.ServiceOptions))
-	if len(b.faults) > 0 {
+
+	change := &swarmutil.Change{Engine: engine, Task: task, Current: current, Stored: stored, Force: opts.ForceUpdate, Rollout: opts.Options, Auth: opts.auth(task)}
+	if faults := opts.aim(ctx, change); len(faults) > 0 {
 		refused := &ansible.Plan{}
-		refused.Refuse(b.faults...)
+		refused.Refuse(faults...)
 		return refused, nil
 	}
 	action := change.Plan(plan)
+	warnOfLeavingAStack(change)
 	plan.Failed = func(error) { outcome.Changes, outcome.Rebuilt = []string{}, false }
 	plan.Await("noting the change", func(context.Context) error {
 		plan.Failed = nil // The prediction has come true.

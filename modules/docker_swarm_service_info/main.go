@@ -17,9 +17,17 @@ var module = ansible.Module[options]{Name: "docker_swarm_service_info", Plan: pl
 
 func main() { module.Main() }
 
+const maxLogLines = 10000
+
 type options struct {
 	// Name or id of the service.
 	Name string `arg:"name,required"`
+	// Whether to return the service's tasks.
+	Tasks bool `arg:"tasks" default:"false"`
+	// Whether to return the end of the service's log. Its logging driver must be one that Docker can read.
+	Logs bool `arg:"logs" default:"false"`
+	// How many lines of the log to return, up to 10000.
+	LogLines int `arg:"log_lines" default:"20"`
 
 	dockerutil.Connection
 }
@@ -29,9 +37,16 @@ type result struct {
 	Exists bool `json:"exists"`
 	// The service under the API's keys, such as `ID`, `Spec`, `Endpoint` and `UpdateStatus`; null if it does not exist.
 	Service dockerutil.Doc `json:"service"`
+	// The tasks that Swarm remembers, newest first, under the API's keys such as `NodeID`, `DesiredState` and `Status`.
+	Tasks []dockerutil.Doc `json:"tasks,omitzero" returned:"with tasks=true"`
+	// The last lines that the service's containers printed, oldest first.
+	Logs []string `json:"logs,omitzero" returned:"with logs=true"`
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	if opts.LogLines < 1 || opts.LogLines > maxLogLines {
+		return nil, fmt.Errorf("log_lines must be from 1 to %d, not %d", maxLogLines, opts.LogLines)
+	}
 	engine, err := opts.Connect(ctx, task)
 	if err != nil {
 		return nil, err
@@ -47,5 +62,16 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err := dockerutil.UnlessNoSwarm(task, err); err != nil {
 		return nil, err
 	}
-	return &ansible.Plan{Result: &result{Exists: service != nil, Service: doc}}, nil
+	found := &result{Exists: service != nil, Service: doc}
+	if opts.Tasks {
+		if found.Tasks, err = swarmutil.TasksOf(ctx, engine, service); err != nil {
+			return nil, err
+		}
+	}
+	if opts.Logs {
+		if found.Logs, err = swarmutil.LogOf(ctx, engine, service, opts.LogLines); err != nil {
+			return nil, err
+		}
+	}
+	return &ansible.Plan{Result: found}, nil
 }

@@ -54,6 +54,8 @@ type Change struct {
 	decided bool
 	// rollingBack marks the change that undoes another.
 	rollingBack bool
+	// toPrevious asks for Swarm's own rollback, which also restores the registry credentials.
+	toPrevious bool
 	watched
 }
 
@@ -102,6 +104,12 @@ func (c *Change) decide() Action {
 	return Update
 }
 
+// ReturnToPrevious makes this the change back to the service's previous spec, which must exist.
+func (c *Change) ReturnToPrevious() {
+	c.ID, c.Wanted = c.Current.ID, *c.Current.PreviousSpec
+	c.decided, c.action, c.rollingBack, c.toPrevious = true, Update, true, c.Engine.Speaks("1.28")
+}
+
 // Check refuses a spec that the wait could not make sense of.
 func (c *Change) Check() error { return checkKindLabel(c.Wanted) }
 
@@ -123,11 +131,13 @@ func (c *Change) Apply(ctx context.Context) error {
 	if err := c.noteWhatIs(ctx); err != nil {
 		return err
 	}
-	switch c.action {
-	case Create:
+	switch {
+	case c.action == Create:
 		return c.create(ctx, c.Wanted)
-	case Rebuild:
+	case c.action == Rebuild:
 		return c.rebuild(ctx)
+	case c.toPrevious:
+		return c.update(ctx, c.Wanted, "previous")
 	}
 	return c.update(ctx, c.softened())
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/docker/docker/api/types/swarm"
 
@@ -60,7 +62,24 @@ func NetworkIDs(ctx context.Context, engine *dockerutil.Client, names []string) 
 	return ids, nil
 }
 
-func listTasks(ctx context.Context, engine *dockerutil.Client, serviceID string) (tasks []swarm.Task, err error) {
+// TasksOf returns a service's tasks as the engine sends them, newest first. A nil service has none.
+func TasksOf(ctx context.Context, engine *dockerutil.Client, service *swarm.Service) (tasks []dockerutil.Doc, err error) {
+	if service != nil {
+		tasks, err = listTasksAs[dockerutil.Doc](ctx, engine, service.ID)
+	}
+	created := func(task dockerutil.Doc) time.Time {
+		when, _ := time.Parse(time.RFC3339Nano, fmt.Sprint(task["CreatedAt"]))
+		return when
+	}
+	slices.SortFunc(tasks, func(a, b dockerutil.Doc) int { return created(b).Compare(created(a)) })
+	return append([]dockerutil.Doc{}, tasks...), err
+}
+
+func listTasks(ctx context.Context, engine *dockerutil.Client, serviceID string) ([]swarm.Task, error) {
+	return listTasksAs[swarm.Task](ctx, engine, serviceID)
+}
+
+func listTasksAs[T any](ctx context.Context, engine *dockerutil.Client, serviceID string) (tasks []T, err error) {
 	if err := engine.Get(ctx, "/tasks", dockerutil.Filter("service", serviceID), &tasks); dockerutil.IgnoreNotFound(err) != nil {
 		return nil, fmt.Errorf("listing tasks: %w", err)
 	}

@@ -1,16 +1,13 @@
 package swarmutil
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/docker/docker/api/types/swarm"
-	"github.com/docker/docker/pkg/stdcopy"
 
 	"longshore.containers/moduleutil/dockerutil"
 	"longshore.containers/moduleutil/rollout"
@@ -129,26 +126,8 @@ func stillRunning(ctx context.Context, engine *dockerutil.Client, tasks []swarm.
 func (s *Stack) logs(ctx context.Context, ended rollout.FailedTask) ([]string, error) {
 	for _, change := range s.changes {
 		if r, found := change.history.runs[ended.ID]; found && ended.Container != "" {
-			return taskLog(ctx, s.Engine, r.Task)
+			return readLog(ctx, s.Engine, "/tasks/"+r.ID, r.Spec, url.Values{"tail": {strconv.Itoa(rollout.LogLines)}})
 		}
 	}
 	return nil, nil
-}
-
-func taskLog(ctx context.Context, engine *dockerutil.Client, task swarm.Task) ([]string, error) {
-	query := url.Values{"stdout": {"1"}, "stderr": {"1"}, "tail": {strconv.Itoa(rollout.LogLines)}}
-	stream, err := engine.GetRaw(ctx, "/tasks/"+task.ID+"/logs", query, nil)
-	if err != nil {
-		return nil, err
-	}
-	text := bytes.NewBuffer(stream)
-	if !task.Spec.ContainerSpec.TTY {
-		text = &bytes.Buffer{}
-		_, err = stdcopy.StdCopy(text, text, bytes.NewReader(stream))
-	}
-	var lines []string
-	for line := range strings.Lines(text.String()) {
-		lines = append(lines, strings.TrimRight(line, "\r\n"))
-	}
-	return lines, err
 }

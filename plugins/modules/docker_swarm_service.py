@@ -160,7 +160,7 @@ options:
     type: dict
   image:
     description:
-      - Image to run. Without a digest it matches a service that is pinned to any digest of the same tag.
+      - Image to run. Without a digest it matches a service that is pinned to any digest of the same tag. Needed with C(state=present), except that under C(omitted_options=keep) an existing service keeps its own, digest included.
     type: str
   init:
     description:
@@ -517,6 +517,10 @@ options:
           - How many tasks change at once. 0 is all, which holds too if other keys are given without it.
         type: int
     type: dict
+  rollback_from:
+    description:
+      - An image to get away from. If the service runs it, it goes back to its whole previous spec; otherwise nothing is done. Without a digest it matches any digest of the tag. It cannot be combined with settings of the service.
+    type: str
   secrets:
     description:
       - Secrets to put under C(/run/secrets).
@@ -789,6 +793,7 @@ def main() -> None:
             "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
             "omitted_options": {'choices': ['reset_on_update', 'keep', 'reset'], 'default': 'reset_on_update', 'type': 'str'},
             "image": {'type': 'str'},
+            "rollback_from": {'type': 'str'},
             "resolve_image": {'default': False, 'type': 'bool'},
             "registry_auth": {'options': {'password': {'no_log': True, 'required': True, 'type': 'str'}, 'username': {'required': True, 'type': 'str'}}, 'type': 'dict'},
             "force_update": {'default': False, 'type': 'bool'},
@@ -869,6 +874,5 @@ def main() -> None:
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        required_if=[['state', 'present', ['image'], False]],
         required_together=[['client_cert', 'client_key']],
     )

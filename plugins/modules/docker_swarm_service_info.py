@@ -20,11 +20,26 @@ extends_documentation_fragment:
   - longshore.containers.for_each
 module: docker_swarm_service_info
 options:
+  log_lines:
+    default: 20
+    description:
+      - How many lines of the log to return, up to 10000.
+    type: int
+  logs:
+    default: false
+    description:
+      - Whether to return the end of the service's log. Its logging driver must be one that Docker can read.
+    type: bool
   name:
     description:
       - Name or id of the service.
     required: true
     type: str
+  tasks:
+    default: false
+    description:
+      - Whether to return the service's tasks.
+    type: bool
 short_description: Describe a Docker Swarm service
 """
 
@@ -40,10 +55,20 @@ exists:
   description: Whether the service exists.
   returned: success
   type: bool
+logs:
+  description: The last lines that the service's containers printed, oldest first.
+  elements: str
+  returned: with logs=true
+  type: list
 service:
   description: The service under the API's keys, such as C(ID), C(Spec), C(Endpoint) and C(UpdateStatus); null if it does not exist.
   returned: success
   type: dict
+tasks:
+  description: The tasks that Swarm remembers, newest first, under the API's keys such as C(NodeID), C(DesiredState) and C(Status).
+  elements: dict
+  returned: with tasks=true
+  type: list
 """
 
 
@@ -55,6 +80,9 @@ def main() -> None:
         "docker_swarm_service_info",
         argument_spec={
             "name": {'required': True, 'type': 'str'},
+            "tasks": {'default': False, 'type': 'bool'},
+            "logs": {'default': False, 'type': 'bool'},
+            "log_lines": {'default': 20, 'type': 'int'},
             "docker_host": {'aliases': ['docker_url'], 'default': 'unix:///var/run/docker.sock', 'type': 'str'},
             "cli_context": {'type': 'str'},
             "api_version": {'aliases': ['docker_api_version'], 'default': 'auto', 'type': 'str'},
