@@ -135,12 +135,14 @@ func (p *planner) listData(ctx context.Context, of kind, names ...string) (map[s
 }
 
 func (p *planner) convertDatum(of kind, key string, definition types.FileObjectConfig) (spec swarm.SecretSpec, err error) {
+	content, isInline := p.project.Content(of.section(), key)
 	if definition.Driver == "" {
-		content, err := ansible.ReadFile(definition.File) // The converter would read a file of any size.
-		if err != nil {
-			return spec, err
+		source := "the content"
+		if !isInline {
+			source = definition.File
+			content, err = ansible.ReadFile(source) // The converter would read a file of any size.
 		}
-		if err := swarmutil.CheckDataSize(string(of), definition.File, content); err != nil {
+		if err := cmp.Or(err, swarmutil.CheckDataSize(string(of), source, content)); err != nil {
 			return spec, err
 		}
 	}
@@ -149,7 +151,10 @@ func (p *planner) convertDatum(of kind, key string, definition types.FileObjectC
 	if err != nil {
 		return spec, err
 	}
-	if spec = specs[0]; of == secretKind && len(spec.Data) > 0 {
+	if spec = specs[0]; isInline {
+		spec.Data = content
+	}
+	if of == secretKind && len(spec.Data) > 0 {
 		p.task.Hide(string(spec.Data))
 		spec.Labels[swarmutil.HashLabel] = swarmutil.Hash(spec.Data)
 	}

@@ -22,9 +22,16 @@ type options struct {
 	// and networks, and returns when the networks are gone. Volumes stay.
 	State string `arg:"state" choices:"present,absent" default:"present"`
 	// Compose files, each laid over those before it: a path on the target, or a dict with
-	// a file's content. Variables come from the task's environment. Relative paths
+	// a file's content. They follow the Compose Specification. Relative paths
 	// start at the first file's folder, or at the temporary folder if the first item is a dict.
 	Compose []any `arg:"compose" default:"[]"`
+	// Values for `${VARIABLE}` in the files. They override the task's environment.
+	Variables map[string]string `arg:"variables"`
+	// Paths on the target of files with more variables, in the format of Compose's `.env`. A later
+	// file overrides an earlier one, and the task's environment overrides them all.
+	EnvFiles []string `arg:"env_files"`
+	// Profiles whose services are deployed beside those that have none, or `*` for all. Omitted, those of `COMPOSE_PROFILES`.
+	Profiles []string `arg:"profiles"`
 	// Whether to remove the stack's services that the files do not have.
 	Prune bool `arg:"prune" default:"false"`
 	// `false` is the same as `wait: true`.

@@ -87,7 +87,9 @@ func (p *planner) plan(ctx context.Context) (err error) {
 }
 
 func (p *planner) present(ctx context.Context) (err error) {
-	if p.project, err = compose.Load(p.Compose); err != nil {
+	p.task.NoteVariables(map[string]any{"environment": p.Variables})
+	sources := compose.Sources{Items: p.Compose, Variables: p.Variables, EnvFiles: p.EnvFiles, Profiles: p.Profiles}
+	if p.project, err = sources.Load(); err != nil {
 		return err
 	}
 	for _, service := range p.project.Services {

@@ -1,17 +1,19 @@
-// Package compose reads Compose files with Docker's own loader, and adds to its errors the file and the key.
+// Package compose reads Compose files for a stack, and adds to every fault the file and the key.
+//
+// compose-go combines files as the Compose Specification says. The outcome is lowered to the 3.x
+// format and read by Docker's own loader, so a service gets the spec that `docker stack deploy` gives it.
 package compose
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/docker/cli/cli/compose/loader"
+	"github.com/docker/cli/cli/compose/template"
 	"github.com/docker/cli/cli/compose/types"
 )
 
@@ -21,52 +23,131 @@ type Project struct {
 	// Warnings name what the files ask for and a swarm does not do.
 	Warnings []string
 
-	files []types.ConfigFile
+	files []file
+	// folder is where relative paths start.
+	folder    string
+	variables map[string]string
+	profiles  []string
+	contents  map[[2]string]string
 }
 
-// Load reads and merges the items of the compose option: paths, and dicts that stand for a file.
-// Variables come from the process's environment.
-func Load(items []any) (*Project, error) {
-	if len(items) == 0 {
+// Sources is all that a [Project] is made of.
+type Sources struct {
+	// Items are paths, and dicts that stand for a file.
+	Items []any
+	// Variables override the process's environment, which overrides EnvFiles.
+	Variables map[string]string
+	EnvFiles  []string
+	// Profiles are those of COMPOSE_PROFILES if nil.
+	Profiles []string
+}
+
+// Load reads and merges the items of the compose option, with the variables of the process's environment.
+func Load(items []any) (*Project, error) { return Sources{Items: items}.Load() }
+
+// Load reads and merges the files. Its error joins all their faults.
+func (s Sources) Load() (p *Project, err error) {
+	if len(s.Items) == 0 {
 		return nil, errors.New("compose parameter must be a list containing at least one element")
 	}
-	project := &Project{}
-	for i, item := range items {
+	p = &Project{profiles: s.Profiles}
+	var faults []error
+	for i, item := range s.Items {
 		file, err := read(item, fmt.Sprintf("compose[%d]", i))
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", file.Filename, err)
+			faults = append(faults, fmt.Errorf("%s: %w", file.Filename, err))
 		}
-		project.files = append(project.files, file)
+		p.files = append(p.files, file)
 	}
-	base, err := baseFolder(items[0])
-	if err != nil {
+	if p.folder, err = baseFolder(s.Items[0]); err == nil {
+		p.variables, err = s.variables()
+	}
+	if err := errors.Join(append(faults, err)...); err != nil {
 		return nil, err
 	}
-	details := types.ConfigDetails{WorkingDir: base, ConfigFiles: project.files, Environment: environment()}
-	if err := checkEnvFiles(details); err != nil {
-		return nil, err
+	if p.profiles == nil {
+		p.profiles = strings.Split(strings.ReplaceAll(p.variables["COMPOSE_PROFILES"], " ", ""), ",")
 	}
-	project.Warnings = captureLog(func() { project.Config, err = load(details) })
-	if err != nil {
-		captureLog(func() { err = locate(details, err) })
-		return nil, err
+	logged := captureLog(func() { faults = p.load() })
+	if faults != nil {
+		return nil, errors.Join(faults...)
 	}
-	slices.SortFunc(project.Services, func(a, b types.ServiceConfig) int { return strings.Compare(a.Name, b.Name) })
-	project.Warnings = append(project.Warnings, project.ignored()...)
-	return project, nil
+	slices.SortFunc(p.Services, func(a, b types.ServiceConfig) int { return strings.Compare(a.Name, b.Name) })
+	p.Warnings = append(slices.Compact(logged), p.Warnings...)
+	return p, nil
 }
 
-// Errorf returns an error about a key, such as services.web.image, that names the files which define the entry.
-func (p *Project) Errorf(section, name, key, format string, args ...any) error {
-	var defining, all []string
-	for _, file := range p.files {
-		all = append(all, file.Filename)
-		if _, found := mapping(file.Config[section])[name]; found {
-			defining = append(defining, file.Filename)
-		}
+// Content returns the data of a secret or config that comes from no file.
+func (p *Project) Content(section, key string) (content []byte, found bool) {
+	text, found := p.contents[[2]string{section, key}]
+	return []byte(text), found
+}
+
+func (p *Project) load() []error {
+	if len(p.files) == 1 && standsAlone(p.files[0].Config) {
+		return p.loadAlone(p.files[0])
 	}
-	where := cmp.Or(strings.Join(defining, ", "), strings.Join(all, ", "))
-	return fmt.Errorf("%s: %s: %w", where, strings.TrimSuffix(section+"."+name+"."+key, "."), fmt.Errorf(format, args...))
+	var names []string
+	for _, file := range p.files {
+		names = append(names, file.Filename)
+	}
+	all := strings.Join(names, ", ")
+	combined, err := p.combine()
+	var faults []error
+	if err != nil {
+		faults = []error{fmt.Errorf("%s: %s", all, withoutValues(err.Error()))}
+	} else if faults = p.loadExpanded(all, combined); faults == nil {
+		return nil
+	}
+	var located []error
+	for _, file := range p.files {
+		located = append(located, p.loadAlone(file)...)
+	}
+	if located != nil {
+		return located
+	}
+	return faults
+}
+
+func (p *Project) loadAlone(file file) []error {
+	expanded, faults := withTexts(file.Config, "", func(text string) (string, error) { return p.expand(text, lookupIn(p.variables)) })
+	if faults != nil {
+		return inFile(file.Filename, faults)
+	}
+	return p.loadExpanded(file.Filename, mapping(expanded))
+}
+
+// loadExpanded loads one file whose variables have been replaced.
+func (p *Project) loadExpanded(name string, config map[string]any) []error {
+	lowered := p.lower(config)
+	if faults := p.checkEnvFiles(config); faults != nil {
+		return inFile(name, slices.Concat(lowered.faults, faults))
+	}
+	faults := narrow(nil, config, func(part any) (err error) {
+		p.Config, err = p.loadLowered(mapping(part))
+		return err
+	})
+	if faults = slices.Concat(lowered.faults, faults); len(faults) > 0 {
+		return inFile(name, faults)
+	}
+	p.contents = lowered.contents
+	p.warnOfIgnored(name, config, lowered.dropped)
+	return nil
+}
+
+// loadLowered turns the loader's panics, which some malformed files cause, into errors.
+func (p *Project) loadLowered(config map[string]any) (loaded *types.Config, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("Docker's Compose loader cannot read this: %v", value)
+		}
+	}()
+	// The loader makes a number or a boolean only of a text that its substitution has changed.
+	marked, _ := withTexts(config, "", func(text string) (string, error) { return "$" + text, nil })
+	details := types.ConfigDetails{WorkingDir: p.folder, ConfigFiles: []types.ConfigFile{{Config: mapping(marked)}}, Environment: p.variables}
+	return loader.Load(details, func(options *loader.Options) {
+		options.Interpolate.Substitute = func(text string, _ template.Mapping) (string, error) { return text[1:], nil }
+	})
 }
 
 // baseFolder returns where relative paths start. community.docker writes a dict to a temporary
@@ -78,80 +159,19 @@ func baseFolder(first any) (string, error) {
 	return os.TempDir(), nil
 }
 
-func environment() map[string]string {
-	values := map[string]string{}
-	for _, entry := range os.Environ() {
-		name, value, _ := strings.Cut(entry, "=")
-		values[name] = value
+func (p *Project) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
 	}
-	return values
-}
-
-// load turns the loader's panics, which some malformed files cause, into errors.
-func load(details types.ConfigDetails) (config *types.Config, err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("Docker's Compose loader cannot read this: %v", value)
-		}
-	}()
-	return loader.Load(details)
-}
-
-// locate finds the file and the key that cause an error, by loading ever smaller parts alone.
-func locate(details types.ConfigDetails, cause error) error {
-	var names []string
-	for _, file := range details.ConfigFiles {
-		try := func(part any) error {
-			alone := details
-			alone.ConfigFiles = []types.ConfigFile{{Config: mapping(part)}}
-			_, err := load(alone)
-			return err
-		}
-		if err := try(file.Config); err != nil {
-			path, err := narrow(nil, file.Config, try, err)
-			return fmt.Errorf("%s: %w", file.Filename, explain(path, err))
-		}
-		names = append(names, file.Filename)
-	}
-	return fmt.Errorf("%s: %s", strings.Join(names, ", "), withoutValues(cause.Error()))
-}
-
-// narrow descends to an entry of a section or, since a service needs none of its keys, to one of those.
-func narrow(path []string, value any, try func(any) error, cause error) ([]string, error) {
-	depths := map[string]int{"services": 3, "networks": 2, "volumes": 2, "secrets": 2, "configs": 2}
-	if len(path) > 0 && len(path) >= depths[path[0]] {
-		return path, cause
-	}
-	entries := mapping(value)
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		tryEntry := func(part any) error { return try(map[string]any{key: part}) }
-		if err := tryEntry(entries[key]); err != nil {
-			return narrow(append(path, key), entries[key], tryEntry, err)
-		}
-	}
-	return path, cause
-}
-
-func explain(path []string, err error) error {
-	key := strings.Join(path, ".")
-	if forbidden := (*loader.ForbiddenPropertiesError)(nil); errors.As(err, &forbidden) {
-		return fmt.Errorf("%s is not supported in a stack. %s", key, forbidden.Properties[path[len(path)-1]])
-	}
-	if errors.Is(err, os.ErrNotExist) {
-		return fmt.Errorf("%s: %w", key, err)
-	}
-	text := strings.TrimPrefix(err.Error(), "decoding failed due to the following error(s):")
-	text = withoutValues(text)
-	switch {
-	case strings.Contains(text, "map[interface {}]interface {}"):
-		return fmt.Errorf("%s has a key that is not text; put it in quotes", key)
-	case strings.HasPrefix(text, key):
-		return errors.New(text)
-	}
-	return errors.New(key + ": " + strings.TrimPrefix(text, "(root) "))
+	return filepath.Join(p.folder, path)
 }
 
 func mapping(value any) map[string]any {
 	entries, _ := value.(map[string]any)
 	return entries
+}
+
+func sequence(value any) []any {
+	items, _ := value.([]any)
+	return items
 }

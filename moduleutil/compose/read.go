@@ -16,8 +16,14 @@ import (
 	"longshore.containers/moduleutil/pyvalue"
 )
 
+// file is an item of the compose option, parsed and as written.
+type file struct {
+	types.ConfigFile
+	text []byte
+}
+
 // read parses one item of the compose option. position names an item that is no path.
-func read(item any, position string) (file types.ConfigFile, err error) {
+func read(item any, position string) (file file, err error) {
 	var text []byte
 	file.Filename = position
 	switch item := item.(type) {
@@ -46,7 +52,10 @@ func read(item any, position string) (file types.ConfigFile, err error) {
 	if err := checkOneDocument(text); err != nil {
 		return file, err
 	}
-	return file, dropVersion(file.Config)
+	// Every file is read as the newest 3.x, which holds all the others. The Specification has no versions.
+	delete(file.Config, "version")
+	file.text = text
+	return file, nil
 }
 
 // checkOneDocument refuses what the loader would skip: with prune, the services in it would be removed.
@@ -66,14 +75,4 @@ func checkOneDocument(text []byte) error {
 			return errors.New("it holds more than one YAML document; remove the --- between them, or list them as separate files")
 		}
 	}
-}
-
-// dropVersion has every file read as the newest 3.x, which holds all the others, so that their versions need not agree.
-func dropVersion(config map[string]any) error {
-	version := config["version"]
-	delete(config, "version")
-	if major, _, _ := strings.Cut(fmt.Sprint(version), "."); version != nil && major != "" && major != "3" {
-		return fmt.Errorf("version: unsupported Compose file version: %v; a stack needs 3.x or none", version)
-	}
-	return nil
 }

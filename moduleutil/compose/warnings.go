@@ -37,22 +37,25 @@ func captureLog(run func()) []string {
 	return hook.lines
 }
 
-// ignored returns a line for each file that has keys which mean nothing to a swarm.
-func (p *Project) ignored() (lines []string) {
-	for _, file := range p.files {
-		keys := slices.AppendSeq(loader.GetUnsupportedProperties(file.Config), maps.Keys(loader.GetDeprecatedProperties(file.Config)))
-		// The loader lists restart although the converter uses it, and leaves out two keys that never reach a spec.
-		keys = slices.DeleteFunc(keys, func(key string) bool { return key == "restart" })
-		for _, service := range mapping(file.Config["services"]) {
-			for _, dropped := range []string{"oom_score_adj", "tmpfs"} {
-				if mapping(service)[dropped] != nil {
-					keys = append(keys, dropped)
-				}
+func (p *Project) warn(format string, args ...any) {
+	if line := fmt.Sprintf(format, args...); !slices.Contains(p.Warnings, line) {
+		p.Warnings = append(p.Warnings, line)
+	}
+}
+
+// warnOfIgnored names a file's keys that mean nothing to a swarm.
+func (p *Project) warnOfIgnored(name string, config map[string]any, dropped []string) {
+	keys := slices.AppendSeq(append(dropped, loader.GetUnsupportedProperties(config)...), maps.Keys(loader.GetDeprecatedProperties(config)))
+	// The loader lists restart although the converter uses it, and leaves out two keys that never reach a spec.
+	keys = slices.DeleteFunc(keys, func(key string) bool { return key == "restart" })
+	for _, service := range mapping(config["services"]) {
+		for _, unused := range []string{"oom_score_adj", "tmpfs"} {
+			if mapping(service)[unused] != nil {
+				keys = append(keys, unused)
 			}
 		}
-		if slices.Sort(keys); len(keys) > 0 {
-			lines = append(lines, fmt.Sprintf("%s: a stack ignores these keys: %s", file.Filename, strings.Join(slices.Compact(keys), ", ")))
-		}
 	}
-	return lines
+	if slices.Sort(keys); len(keys) > 0 {
+		p.warn("%s: a stack ignores these keys: %s", name, strings.Join(slices.Compact(keys), ", "))
+	}
 }

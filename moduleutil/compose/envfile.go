@@ -1,15 +1,12 @@
 package compose
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/docker/cli/cli/compose/template"
-	"github.com/docker/cli/cli/compose/types"
 
 	"longshore.containers/moduleutil/ansible"
 )
@@ -32,39 +29,26 @@ func withoutValues(message string) string {
 }
 
 // checkEnvFiles looks at every env_file before the loader does, which would read one of any size.
-func checkEnvFiles(details types.ConfigDetails) error {
-	for _, file := range details.ConfigFiles {
-		services := mapping(file.Config["services"])
-		for _, name := range slices.Sorted(maps.Keys(services)) {
-			named := mapping(services[name])["env_file"]
-			items, isList := named.([]any)
-			if !isList {
-				items = []any{named}
+func (p *Project) checkEnvFiles(config map[string]any) (faults []error) {
+	services := mapping(config["services"])
+	for _, name := range slices.Sorted(maps.Keys(services)) {
+		named := mapping(services[name])["env_file"]
+		for _, item := range append([]any{named}, sequence(named)...) {
+			path, _ := item.(string)
+			if path == "" { // The loader says what is wrong, if anything is.
+				continue
 			}
-			for _, item := range items {
-				if err := checkEnvFile(item, details); err != nil {
-					return fmt.Errorf("%s: services.%s.env_file: %w", file.Filename, name, err)
-				}
+			text, err := ansible.ReadFile(p.resolve(path))
+			if err = cmp.Or(err, checkLineEnds(path, text)); err != nil {
+				faults = append(faults, fmt.Errorf("services.%s.env_file: %w", name, err))
 			}
 		}
 	}
-	return nil
+	return faults
 }
 
-func checkEnvFile(item any, details types.ConfigDetails) error {
-	written, _ := item.(string)
-	path, _ := template.Substitute(written, details.LookupEnv)
-	if path == "" { // The loader says what is wrong, if anything is.
-		return nil
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(details.WorkingDir, path)
-	}
-	text, err := ansible.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	// The loader would take all the lines for the first variable's value.
+// checkLineEnds refuses a file of which a parser would take all the lines for the first variable's value.
+func checkLineEnds(path string, text []byte) error {
 	if strings.Contains(strings.ReplaceAll(strings.TrimRight(string(text), "\r"), "\r\n", ""), "\r") {
 		return fmt.Errorf("%s has lines that end in CR alone; save it with LF or CRLF", path)
 	}
