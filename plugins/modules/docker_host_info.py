@@ -17,6 +17,7 @@ description:
   - It fails if the engine does not answer, but even then returns C(can_talk_to_docker).
 extends_documentation_fragment:
   - longshore.containers.docker
+  - longshore.containers.for_each
 module: docker_host_info
 options:
   containers:
@@ -117,12 +118,13 @@ volumes:
   type: list
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "docker_host_info",
         argument_spec={
             "containers": {'default': False, 'type': 'bool'},
             "containers_all": {'default': False, 'type': 'bool'},
@@ -147,12 +149,9 @@ def main() -> None:
             "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
             "use_ssh_client": {'default': False, 'type': 'bool'},
             "debug": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         required_together=[['client_cert', 'client_key']],
     )
-    module.fail_json(msg="docker_host_info is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

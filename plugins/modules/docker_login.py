@@ -17,6 +17,7 @@ description:
   - 'The engine tries the credentials, and they are then stored where C(docker login) would put them: with the credential helper that the Docker configuration names, or else in that file, unencrypted. Credentials that are stored already are not tried again, and check mode tries none.'
 extends_documentation_fragment:
   - longshore.containers.docker
+  - longshore.containers.for_each
 module: docker_login
 options:
   config_path:
@@ -80,12 +81,13 @@ login_result:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "docker_login",
         argument_spec={
             "registry_url": {'aliases': ['registry', 'url'], 'default': 'https://index.docker.io/v1/', 'type': 'str'},
             "username": {'type': 'str'},
@@ -105,13 +107,10 @@ def main() -> None:
             "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
             "use_ssh_client": {'default': False, 'type': 'bool'},
             "debug": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         required_if=[['state', 'present', ['username', 'password'], False]],
         required_together=[['client_cert', 'client_key']],
     )
-    module.fail_json(msg="docker_login is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

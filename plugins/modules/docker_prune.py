@@ -18,6 +18,7 @@ description:
   - 'The module looks first, and has the engine prune a kind only if it finds something to remove. Check mode returns what it found: images by id only, no reclaimed space, and with C(builder_cache_keep_storage) every record that may go.'
 extends_documentation_fragment:
   - longshore.containers.docker
+  - longshore.containers.for_each
 module: docker_prune
 options:
   builder_cache:
@@ -165,12 +166,13 @@ volumes_space_reclaimed:
   type: int
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "docker_prune",
         argument_spec={
             "containers": {'default': False, 'type': 'bool'},
             "containers_filters": {'type': 'dict'},
@@ -200,12 +202,9 @@ def main() -> None:
             "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
             "use_ssh_client": {'default': False, 'type': 'bool'},
             "debug": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         required_together=[['client_cert', 'client_key']],
     )
-    module.fail_json(msg="docker_prune is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

@@ -34,7 +34,7 @@ options:
   compose:
     default: []
     description:
-      - 'Compose files, each laid over those before it: a path on the target, or a dict with a file''s content. Variables come from the task''s environment. Relative paths start at the first file''s folder, or at the temporary folder if the first item is a dict.'
+      - 'Compose files, each laid over those before it: a path on the target, or a dict with a file''s content. They follow the Compose Specification. Relative paths start at the first file''s folder, or at the temporary folder if the first item is a dict.'
     elements: raw
     type: list
   detach:
@@ -46,11 +46,21 @@ options:
     description:
       - 'Makes no difference: the module talks to the engine itself.'
     type: path
+  env_files:
+    description:
+      - Paths on the target of files with more variables, in the format of Compose's C(.env). A later file overrides an earlier one, and the task's environment overrides them all.
+    elements: str
+    type: list
   name:
     description:
       - Name of the stack.
     required: true
     type: str
+  profiles:
+    description:
+      - Profiles whose services are deployed beside those that have none, or C(*) for all. Omitted, those of C(COMPOSE_PROFILES).
+    elements: str
+    type: list
   prune:
     default: false
     description:
@@ -72,6 +82,10 @@ options:
     description:
       - Whether the stack should exist. C(absent) removes its services, secrets, configs and networks, and returns when the networks are gone. Volumes stay.
     type: str
+  variables:
+    description:
+      - Values for C(${VARIABLE}) in the files. They override the task's environment.
+    type: dict
   with_registry_auth:
     default: false
     description:
@@ -196,6 +210,9 @@ def main() -> None:
             "name": {'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
             "compose": {'default': [], 'elements': 'raw', 'type': 'list'},
+            "variables": {'type': 'dict'},
+            "env_files": {'elements': 'str', 'type': 'list'},
+            "profiles": {'elements': 'str', 'type': 'list'},
             "prune": {'default': False, 'type': 'bool'},
             "detach": {'default': True, 'type': 'bool'},
             "with_registry_auth": {'default': False, 'type': 'bool'},

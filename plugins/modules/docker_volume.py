@@ -17,6 +17,7 @@ description:
   - Docker cannot change a volume, and creating it anew loses its data, so that happens only if C(recreate) asks for it. A volume that a container uses, even a stopped one, is never removed. A volume belongs to one engine, so in a swarm run the task on each node that needs it.
 extends_documentation_fragment:
   - longshore.containers.docker
+  - longshore.containers.for_each
 module: docker_volume
 options:
   driver:
@@ -84,12 +85,13 @@ volume:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "docker_volume",
         argument_spec={
             "volume_name": {'aliases': ['name'], 'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
@@ -109,12 +111,9 @@ def main() -> None:
             "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
             "use_ssh_client": {'default': False, 'type': 'bool'},
             "debug": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         required_together=[['client_cert', 'client_key']],
     )
-    module.fail_json(msg="docker_volume is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()

@@ -17,6 +17,7 @@ description:
   - A volume belongs to one engine, so in a swarm ask the node that has it.
 extends_documentation_fragment:
   - longshore.containers.docker
+  - longshore.containers.for_each
 module: docker_volume_info
 options:
   name:
@@ -47,12 +48,13 @@ volume:
   type: dict
 """
 
-from ansible.module_utils.basic import AnsibleModule
-
 
 def main() -> None:
     """Declare the options for ansible-lint. The action plugin runs the binary instead of this."""
-    module = AnsibleModule(
+    from ..plugin_utils.lint import declare
+
+    declare(
+        "docker_volume_info",
         argument_spec={
             "name": {'aliases': ['volume_name'], 'required': True, 'type': 'str'},
             "docker_host": {'aliases': ['docker_url'], 'default': 'unix:///var/run/docker.sock', 'type': 'str'},
@@ -67,12 +69,9 @@ def main() -> None:
             "client_key": {'aliases': ['tls_client_key', 'key_path'], 'no_log': False, 'type': 'path'},
             "use_ssh_client": {'default': False, 'type': 'bool'},
             "debug": {'default': False, 'type': 'bool'},
+            "for_each": {'elements': 'dict', 'type': 'list'},
+            "concurrency": {'default': 32, 'type': 'int'},
+            "stop_on_failure": {'default': False, 'type': 'bool'},
         },
-        supports_check_mode=True,
         required_together=[['client_cert', 'client_key']],
     )
-    module.fail_json(msg="docker_volume_info is a binary that only the collection's action plugin can run")
-
-
-if __name__ == "__main__":
-    main()
