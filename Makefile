@@ -4,7 +4,7 @@ PLATFORMS ?= $(HOST)
 DIST      ?= dist
 BUNDLED   ?= linux_amd64 linux_arm64
 FUZZTIME  ?= 3s
-WORKERS   ?= 3
+WORKERS   ?= 4
 RELEASE   ?= b6d1621
 # The packages that start goroutines or share state between them.
 RACE      ?= $(addprefix ./moduleutil/,ansible awsutil dockerutil rollout swarmutil wait)

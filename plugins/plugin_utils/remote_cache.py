@@ -53,7 +53,7 @@ def run_cached(shell: Shell, binaries: Binaries, args: bytes) -> Output | None:
     known |= {platform: _Binary(program.name, program.digest, program.size) for platform, program in binaries.bundled().items()}
     output = _run(shell, known, args)
     if not any(line.startswith(("{", _MISS, _UNUSABLE)) for line in output["stdout_lines"]):
-        checked = _run(shell, known, b"", only_check=True)
+        checked = _run(shell, known, b"{}", only_check=True)  # With no input, Ansible would leave stdin open.
         output = output if _after(_MISS, checked) is None else checked
     if (uname := _after(_MISS, output)) is not None:
         platform = platform_of(uname)

@@ -1,4 +1,4 @@
-"""The action plugin's tests run on the oldest, the pinned and the newest ansible-core."""
+"""The action plugin's tests run on the oldest, the pinned and the newest ansible-core, unless they have the mark one_core."""
 
 import pytest
 
@@ -6,9 +6,9 @@ from ..bed.ansible import CORES
 from ..bed.ssh import sshd
 
 
-@pytest.fixture(params=CORES)
-def core(request):
-    return request.param
+def pytest_generate_tests(metafunc):
+    if "core" in metafunc.fixturenames and not metafunc.definition.get_closest_marker("one_core"):
+        metafunc.parametrize("core", CORES)
 
 
 @pytest.fixture(scope="session")

@@ -13,10 +13,7 @@ from ..bed.host import ROOT, need_programs
 
 CLUSTER = [{"longshore.containers.ecs_cluster": "name=x state=present"}]
 
-
-@pytest.fixture
-def core():
-    return "pinned"
+pytestmark = pytest.mark.one_core
 
 
 @pytest.fixture(scope="module")

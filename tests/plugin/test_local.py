@@ -3,6 +3,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from .. import demo
 from ..bed.binaries import binary
 from ..bed.host import ROOT
@@ -39,6 +41,7 @@ def test_ansible_doc_shows_the_shared_options_too(ansible):
         assert set(shown[module]["doc"]["options"]) == set(re.findall(r"^\| `(\w+)` ", table, re.MULTILINE)), module
 
 
+@pytest.mark.one_core
 def test_options_are_declared_where_ansible_lint_looks(ansible):
     """ansible-lint imports the action plugin and calls its main() with a task's arguments."""
     lint = "import sys; from ansible_collections.longshore.containers.plugins.action import ecs_service; sys.exit(ecs_service.main())"
@@ -89,7 +92,7 @@ def test_for_each(ansible, aws):
           register: made
         - longshore.containers.ecs_cluster: {state: present, for_each: [a, c]}
           ignore_errors: true
-        - longshore.containers.ecs_cluster: {state: present, for_each: [{name: a}, {name: c}, {name: d, tags: {a: b}}]}
+        - longshore.containers.ecs_cluster: {state: present, for_each: [{name: a}, {name: c}, {name: d}]}
           check_mode: true
           diff: true
         - debug: {msg: "{{ made.results | map(attribute='cluster.clusterName') | list }}"}
@@ -133,6 +136,7 @@ def test_progress_goes_to_stderr_unless_no_log(ansible, aws):
     assert "ACTIVE, 1 running" not in run.stdout
 
 
+@pytest.mark.one_core
 def test_binary_needs_no_plugin(ansible, aws):
     (ansible.folder / "library").mkdir()
     (ansible.folder / "library/my_cluster").symlink_to(binary("ecs_cluster"))

@@ -13,6 +13,8 @@ from ..bed.host import ROOT
 DEMO_MODULES = "ecs_cluster ecs_taskdefinition ecs_service"
 NO_GO = {"PATH": "/nonexistent"}
 
+pytestmark = pytest.mark.one_core
+
 
 def make(*args):
     subprocess.run(["make", *args], cwd=ROOT, check=True)

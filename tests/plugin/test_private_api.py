@@ -29,10 +29,7 @@ NAMES += ["_configure_module", "_supports_async", "DEFAULT_LOCAL_TMP", "as_resul
 NAMES += ["has_native_async", "modify_module", "remove_internal_keys", "tmpdir"]
 ONLY_FOR_THE_ORDINARY_WAY = {"_configure_module", "_execute_module", "_supports_async", "has_native_async", "modify_module"}
 
-
-@pytest.fixture
-def core():
-    return "newest"
+pytestmark = [pytest.mark.one_core, pytest.mark.newest_core]
 
 
 def test_only_one_file_uses_it():

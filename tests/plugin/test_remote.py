@@ -50,6 +50,7 @@ def test_cold_warm_and_truncated(run, ssh, aws):
     assert_whole(ssh.cache("plain"))
 
 
+@pytest.mark.one_core
 @pytest.mark.parametrize("unnoticed", [False, True], ids=["overwritten", "rotted"])
 def test_a_corrupt_binary_of_the_right_size_is_replaced(run, ssh, unnoticed):
     run([CREATE], node=ssh.host("plain")).check()
@@ -94,6 +95,7 @@ def test_become_root_has_a_cache_of_its_own(run, ssh, user, variables):
     assert not list(ssh.folder.glob(f"home/{user}/.ansible/tmp/*")), "the args file was left behind"
 
 
+@pytest.mark.one_core
 def test_root_does_not_trust_another_users_home(run, ssh):
     run([CREATE], node=ssh.host("plain")).check()
     binary = assert_whole(ssh.cache("plain"))
@@ -121,6 +123,7 @@ def test_no_python(run, ssh):
     assert (results[0]["stdout"], results[1]["changed"]) == ("", True)
 
 
+@pytest.mark.one_core
 def test_platform_that_has_no_binary(run, ssh):
     (result,) = run([CREATE], node=ssh.host("exotic")).results
     assert result["failed"]

@@ -16,9 +16,9 @@ def listed_actions():
 
 
 def module_called(name):
-    """Return the module behind a name that may be a full or an older one."""
+    """Return the module behind a name that may be a full or an older one, or None for a binary under a name of the user's."""
     plugin = ROOT / "plugins/action" / f"{name.rpartition('.')[2]}.py"
-    return re.search(r'module = "(\w+)"', plugin.read_text())[1]
+    return re.search(r'module = "(\w+)"', plugin.read_text())[1] if plugin.exists() else None
 
 
 def objection(request, operation):
@@ -26,10 +26,9 @@ def objection(request, operation):
     agent = request.user_agent.string
     named = re.search(r"longshore\.containers module/(\S+)", agent)
     scope = re.search(r"([\w-]+)/aws4_request", request.headers.get("Authorization", ""))
-    if named:
-        who = module_called(named[1])
+    if who := named and module_called(named[1]):
         allowed = listed_actions().get(who, set())
-    elif scope and agent.startswith("Go-http-client"):  # The look-ups in EC2 do not name their module.
+    elif named or (scope and agent.startswith("Go-http-client")):  # The look-ups in EC2 do not name their module.
         who = "any module"
         allowed = set().union(*listed_actions().values())
     else:
