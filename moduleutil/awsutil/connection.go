@@ -116,10 +116,9 @@ func (c Connection) open(ctx context.Context, task *ansible.Task, settings setti
 	if loaded.Region == "" {
 		return nil, fmt.Errorf("The %s module requires a region and none was found in configuration, environment variables or module parameters", task.Name())
 	}
-	if buildable, ok := loaded.HTTPClient.(*awshttp.BuildableClient); ok { // Each SDK client would copy it, and connect anew.
-		loaded.HTTPClient = buildable.Freeze()
-	}
-	session := &Session{Config: loaded, endpoint: c.EndpointURL, ignoreConfiguredEndpoints: settings.IgnoreConfiguredEndpoints}
+	buildable := loaded.HTTPClient.(*awshttp.BuildableClient)
+	loaded.HTTPClient = buildable.Freeze() // Each SDK client would copy it, and connect anew.
+	session := &Session{Config: loaded, Transport: buildable.GetTransport, endpoint: c.EndpointURL, ignoreConfiguredEndpoints: settings.IgnoreConfiguredEndpoints}
 	err = session.findCredentials(ctx)
 	task.Hide(session.secrets...)
 	if err == nil && c.AssumeRole != nil {

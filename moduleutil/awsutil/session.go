@@ -3,6 +3,7 @@ package awsutil
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +18,9 @@ import (
 
 // Session is a region and credentials, from which a module makes its clients.
 type Session struct {
-	Config aws.Config
+	// Transport returns a new transport with the task's proxies and certificates, for servers other than AWS.
+	Transport func() *http.Transport
+	Config    aws.Config
 
 	endpoint                  string
 	ignoreConfiguredEndpoints bool

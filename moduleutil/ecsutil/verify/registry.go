@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/tidwall/gjson"
 
 	"longshore.containers/moduleutil/awsutil"
@@ -31,7 +30,7 @@ const (
 type fetcher struct{ client *http.Client }
 
 func newFetcher(session *awsutil.Session) fetcher {
-	transport := session.Config.HTTPClient.(*awshttp.BuildableClient).GetTransport()
+	transport := session.Transport()
 	transport.TLSClientConfig.Certificates = nil
 	return fetcher{&http.Client{Transport: transport, Timeout: fetchTimeout}}
 }
