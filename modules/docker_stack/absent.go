@@ -21,7 +21,7 @@ var release = wait.Poll{Timeout: 5 * time.Second}
 // object is a network, a secret or a config, as far as removing it goes.
 type object struct {
 	ID, Name string
-	Spec     struct{ Name string }
+	Spec     swarm.Annotations
 	kind     kind
 }
 

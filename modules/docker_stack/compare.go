@@ -14,6 +14,7 @@ import (
 
 // showService records a service's change for the diff and for stack_spec_diff. A nil spec does not exist.
 func (p *planner) showService(name string, before, after *swarm.ServiceSpec) {
+	before, after = hideLogin(before, nil), hideLogin(after, before)
 	p.specs.add(name, p.readable(before), p.readable(after))
 	p.show(serviceKind, name, withEnvByName(p.readable(before)), withEnvByName(p.readable(after)))
 }

@@ -22,8 +22,10 @@ import (
 
 // datum is a secret or a config that the stack owns. A config's JSON fits a secret's structs.
 type datum struct {
-	kind    kind
-	key     string
+	kind kind
+	key  string
+	// name is the one in the files. That of a later version differs.
+	name    string
 	wanted  swarm.SecretSpec
 	current *swarm.Secret
 }
@@ -69,12 +71,16 @@ func (p *planner) definitions(of kind) map[string]types.FileObjectConfig {
 	return definitions
 }
 
-func (p *planner) define(of kind, key string, definition types.FileObjectConfig) {
+// rename sets the name by which services refer to a secret or config, and returns its definition.
+func (p *planner) rename(of kind, key, name string) types.FileObjectConfig {
+	definition := p.definitions(of)[key]
+	definition.Name = name
 	if of == secretKind {
 		p.project.Secrets[key] = types.SecretConfig(definition)
 	} else {
 		p.project.Configs[key] = types.ConfigObjConfig(definition)
 	}
+	return definition
 }
 
 // readData returns the objects that the stack owns, and notes the ids of the external ones too.
@@ -85,26 +91,30 @@ func (p *planner) readData(ctx context.Context, of kind) (data []datum, err erro
 	for _, key := range keys {
 		names = append(names, cmp.Or(definitions[key].Name, p.namespace.Scope(key)))
 	}
-	existing, err := p.listData(ctx, of, names...)
+	var stems []string
+	for _, name := range names {
+		stems = append(stems, stem(name))
+	}
+	existing, err := p.listData(ctx, of, stems...)
 	if err != nil {
 		return nil, err
 	}
 	for i, key := range keys {
 		definition, current := definitions[key], existing[strings.ToLower(names[i])]
 		if current != nil { // A service's reference must spell the name as Swarm has it.
-			definition.Name = current.Spec.Name
-			p.define(of, key, definition)
+			definition = p.rename(of, key, current.Spec.Name)
 			p.ids[of][definition.Name] = current.ID
 		}
 		if definition.External.External {
 			continue
 		}
-		twin := slices.IndexFunc(data, func(d datum) bool { return strings.EqualFold(d.wanted.Name, names[i]) })
-		if twin >= 0 && names[slices.Index(keys, data[twin].key)] != names[i] {
+		twin := slices.IndexFunc(data, func(d datum) bool { return strings.EqualFold(d.name, names[i]) })
+		if twin >= 0 && data[twin].name != names[i] {
 			p.refuse(p.project.Errorf(of.section(), key, "", "Swarm ignores case in names, so %s is also the name of %s %s", names[i], of, data[twin].key))
 			p.ids[of][names[i]] = names[i]
 		}
 		if twin >= 0 {
+			p.rename(of, key, data[twin].wanted.Name)
 			continue
 		}
 		wanted, err := p.convertDatum(of, key, definition)
@@ -116,7 +126,15 @@ func (p *planner) readData(ctx context.Context, of kind) (data []datum, err erro
 			p.ids[of][names[i]] = names[i] // Or its users would be refused as well.
 			continue
 		}
-		data = append(data, datum{kind: of, key: key, wanted: wanted, current: current})
+		d := datum{kind: of, key: key, name: names[i], wanted: wanted, current: current}
+		if p.Rotate {
+			d = p.rotated(d, existing, names)
+			p.rename(of, key, d.wanted.Name)
+		}
+		if d.current != nil {
+			p.ids[of][d.wanted.Name] = d.current.ID
+		}
+		data = append(data, d)
 	}
 	return data, nil
 }
@@ -161,9 +179,10 @@ func (p *planner) convertDatum(of kind, key string, definition types.FileObjectC
 	return spec, cmp.Or(swarmutil.CheckDataName(spec.Name), p.store(of).CheckVersion(spec))
 }
 
-func (p *planner) planExisting(d datum) {
+// compareDatum returns both sides of the diff, and the differences that Swarm cannot make in place.
+func (p *planner) compareDatum(d datum) (before, after map[string]any, fixed []string) {
 	current, store := d.current.Spec, p.store(d.kind)
-	before, after := store.Shown(current, "(hidden)"), store.Shown(d.wanted, "(hidden)")
+	before, after = store.Shown(current, "(hidden)"), store.Shown(d.wanted, "(hidden)")
 	differs := !swarmutil.HoldsData(current, d.wanted.Data)
 	if d.kind == secretKind {
 		_, known := current.Labels[swarmutil.HashLabel]
@@ -174,10 +193,16 @@ func (p *planner) planExisting(d datum) {
 			before["data"] = "(hidden, not compared yet)"
 		}
 	}
-	fixed := slices.DeleteFunc(diff.Keys(before, after), func(key string) bool { return key == "labels" || key == "data" })
+	fixed = slices.DeleteFunc(diff.Keys(before, after), func(key string) bool { return key == "labels" || key == "data" })
 	if differs {
 		fixed = append(fixed, "content")
 	}
+	return before, after, fixed
+}
+
+func (p *planner) planExisting(d datum) {
+	current, store := d.current.Spec, p.store(d.kind)
+	before, after, fixed := p.compareDatum(d)
 	if len(fixed) == 0 && maps.Equal(current.Labels, d.wanted.Labels) {
 		return
 	}
@@ -189,6 +214,10 @@ func (p *planner) planExisting(d datum) {
 	p.do(fmt.Sprintf("labelling %s %s", d.kind, current.Name), func(ctx context.Context) error {
 		// Swarm compares the data that comes with the labels, so a hash that it accepts is true.
 		err := store.Relabel(ctx, *d.current, d.wanted)
+		if dockerutil.IsImmutable(err) && p.Rotate {
+			refuted.Store(d.claim(), true)
+			return ansible.Stale(err)
+		}
 		if dockerutil.IsImmutable(err) {
 			return errors.Join(p.immutable(d, "content"), err)
 		}
@@ -197,7 +226,7 @@ func (p *planner) planExisting(d datum) {
 }
 
 func (p *planner) immutable(d datum, what string) error {
-	return p.project.Errorf(d.kind.section(), d.key, "", "Swarm cannot change the %s of %s %s; give it a new name, such as name: %[3]s_v2",
+	return p.project.Errorf(d.kind.section(), d.key, "", "Swarm cannot change the %s of %s %s; give it a new name, such as name: %[3]s_v2, or set rotate",
 		what, d.kind, d.wanted.Name)
 }
 

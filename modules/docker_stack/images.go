@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/docker/cli/cli/compose/convert"
 	"github.com/docker/docker/api/types/swarm"
@@ -15,26 +14,6 @@ import (
 )
 
 const parallelLookups = 8
-
-// auth returns a source of credentials that asks once for each registry, since a helper is a program to run.
-func (p *planner) auth() func(image string) (string, error) {
-	var mu sync.Mutex
-	known := map[string]string{}
-	return func(image string) (auth string, err error) {
-		if !p.WithRegistryAuth {
-			return "", nil
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		auth, found := known[swarmutil.Registry(image)]
-		if !found {
-			if auth, err = swarmutil.RegistryAuth(p.task, image, nil); err == nil {
-				known[swarmutil.Registry(image)] = auth
-			}
-		}
-		return auth, err
-	}
-}
 
 // pinImages settles each service's image as resolve_image says, with one lookup for each distinct image.
 func (p *planner) pinImages(ctx context.Context, changes []*swarmutil.Change) error {

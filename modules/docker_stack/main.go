@@ -32,13 +32,21 @@ type options struct {
 	EnvFiles []string `arg:"env_files"`
 	// Profiles whose services are deployed beside those that have none, or `*` for all. Omitted, those of `COMPOSE_PROFILES`.
 	Profiles []string `arg:"profiles"`
-	// Whether to remove the stack's services that the files do not have.
+	// Whether to remove the stack's services that the files do not have. With `rotate`, also the
+	// versions of secrets and configs that neither a service nor its previous spec uses.
 	Prune bool `arg:"prune" default:"false"`
+	// Whether a secret or config of the stack whose content has changed gets a new name, ending in `_v2`, `_v3`
+	// and so on. Its services restart once, and find it at the same path. Otherwise such a change fails the task.
+	Rotate bool `arg:"rotate" default:"false"`
+	// Whether a replicated service that exists keeps its number of replicas. The files' number then counts only for a new service.
+	KeepReplicas bool `arg:"keep_replicas" default:"false"`
 	// `false` is the same as `wait: true`.
 	Detach bool `arg:"detach" default:"true"`
 	// Whether to use the registry credentials in the Docker configuration, and
-	// hand them to the nodes with each service that is created or updated.
+	// hand them to the nodes with each service. Changed ones are a change that restarts no task.
 	WithRegistryAuth bool `arg:"with_registry_auth" default:"false"`
+	// Login for the images' registry, in place of the one in the Docker configuration. It needs no `with_registry_auth`, and is renewed in the same way.
+	RegistryAuth *login `arg:"registry_auth"`
 	// When to ask the registry for a tag's digest and pin the service to it; `always` when omitted,
 	// so that a moved tag is a change. With the others, a service keeps its image until the files name another.
 	ResolveImage string `arg:"resolve_image" choices:"always,changed,never"`

@@ -36,6 +36,9 @@ func (p *planner) planServices(ctx context.Context, current []swarm.Service) err
 		if i := slices.IndexFunc(surplus, func(s swarm.Service) bool { return strings.EqualFold(s.Spec.Name, wanted.Name) }); i >= 0 {
 			existing, surplus = new(surplus[i]), slices.Delete(surplus, i, i+1)
 		}
+		if p.KeepReplicas && existing != nil && swarmutil.Mode(wanted) == swarmutil.Replicated && existing.Spec.Mode.Replicated != nil {
+			wanted.Mode = existing.Spec.Mode
+		}
 		changes = append(changes, p.stack.Add(existing, wanted))
 		p.Refuse(changes[len(changes)-1].Check())
 	}
@@ -43,6 +46,9 @@ func (p *planner) planServices(ctx context.Context, current []swarm.Service) err
 		surplus = nil
 	}
 	if err := p.pinImages(ctx, changes); err != nil {
+		return err
+	}
+	if err := p.labelLogins(ctx, changes, current); err != nil {
 		return err
 	}
 	writes := slices.DeleteFunc(slices.Clone(changes), func(change *swarmutil.Change) bool { return change.Decide() == swarmutil.Keep })
@@ -62,7 +68,7 @@ func (p *planner) planServices(ctx context.Context, current []swarm.Service) err
 	p.Check(p.stack.CheckWayBack)
 	replacesSomething := len(current) > 0 && len(writes)+len(surplus) > 0
 	p.Follow(&p.Plan, p.task, p.stack.Target(replacesSomething), &p.result.Rollout)
-	return nil
+	return p.pruneVersions(ctx, writes, surplus)
 }
 
 // turn orders the writes so that a port is free before another service takes it.

@@ -51,6 +51,11 @@ options:
       - Paths on the target of files with more variables, in the format of Compose's C(.env). A later file overrides an earlier one, and the task's environment overrides them all.
     elements: str
     type: list
+  keep_replicas:
+    default: false
+    description:
+      - Whether a replicated service that exists keeps its number of replicas. The files' number then counts only for a new service.
+    type: bool
   name:
     description:
       - Name of the stack.
@@ -64,8 +69,27 @@ options:
   prune:
     default: false
     description:
-      - Whether to remove the stack's services that the files do not have.
+      - Whether to remove the stack's services that the files do not have. With C(rotate), also the versions of secrets and configs that neither a service nor its previous spec uses.
     type: bool
+  registry_auth:
+    description:
+      - Login for the images' registry, in place of the one in the Docker configuration. It needs no C(with_registry_auth), and is renewed in the same way.
+    suboptions:
+      password:
+        description:
+          - The user's password or access token.
+        required: true
+        type: str
+      registry:
+        description:
+          - Host of the registry that the login is for, such as C(ghcr.io) or C(docker.io). Needed if the stack's images come from several.
+        type: str
+      username:
+        description:
+          - User to log in as.
+        required: true
+        type: str
+    type: dict
   resolve_image:
     choices:
       - always
@@ -74,6 +98,11 @@ options:
     description:
       - When to ask the registry for a tag's digest and pin the service to it; C(always) when omitted, so that a moved tag is a change. With the others, a service keeps its image until the files name another.
     type: str
+  rotate:
+    default: false
+    description:
+      - Whether a secret or config of the stack whose content has changed gets a new name, ending in C(_v2), C(_v3) and so on. Its services restart once, and find it at the same path. Otherwise such a change fails the task.
+    type: bool
   state:
     choices:
       - present
@@ -89,7 +118,7 @@ options:
   with_registry_auth:
     default: false
     description:
-      - Whether to use the registry credentials in the Docker configuration, and hand them to the nodes with each service that is created or updated.
+      - Whether to use the registry credentials in the Docker configuration, and hand them to the nodes with each service. Changed ones are a change that restarts no task.
     type: bool
 short_description: Deploy a Docker stack from Compose files, or remove it
 """
@@ -214,8 +243,11 @@ def main() -> None:
             "env_files": {'elements': 'str', 'type': 'list'},
             "profiles": {'elements': 'str', 'type': 'list'},
             "prune": {'default': False, 'type': 'bool'},
+            "rotate": {'default': False, 'type': 'bool'},
+            "keep_replicas": {'default': False, 'type': 'bool'},
             "detach": {'default': True, 'type': 'bool'},
             "with_registry_auth": {'default': False, 'type': 'bool'},
+            "registry_auth": {'options': {'password': {'no_log': True, 'required': True, 'type': 'str'}, 'registry': {'type': 'str'}, 'username': {'required': True, 'type': 'str'}}, 'type': 'dict'},
             "resolve_image": {'choices': ['always', 'changed', 'never'], 'type': 'str'},
             "absent_retries": {'default': 0, 'type': 'int'},
             "absent_retries_interval": {'default': 1, 'type': 'int'},

@@ -12,6 +12,7 @@ files:
     secrets:
       token: {file: token.txt, name: "token-${step}"}
 args:
+  registry_auth: {username: me, password: "${canary}"}
   compose:
     - ${folder}/compose.yml
     - services:

@@ -30,6 +30,9 @@ readers:
 variants:
   prune: [false]
   wait: [true]
+  rotate: [true]
+  keep_replicas: [true]
+  registry_auth: [{username: me, password: $canary}]
   resolve_image: [always, changed, never]
   compose:
     - [{services: {web: {image: "127.0.0.1:5000/app:2", deploy: {replicas: 0}, ports: ["8080:80"]}}}]

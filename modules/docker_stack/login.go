@@ -1,0 +1,148 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/pbkdf2"
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/swarmutil"
+)
+
+// loginLabel holds "salt:hash" of a service's credentials, which Swarm never gives out.
+// It lives in people's swarms, so neither it nor the hash can change.
+const loginLabel = "longshore.login"
+
+// hashRounds makes guessing a password from the label slow.
+const hashRounds = 600_000
+
+type login struct {
+	swarmutil.Login
+	// Host of the registry that the login is for, such as `ghcr.io` or `docker.io`.
+	// Needed if the stack's images come from several.
+	Registry string `arg:"registry"`
+}
+
+// loginRegistry returns the one registry that may be shown registry_auth.
+func (p *planner) loginRegistry() (string, error) {
+	if p.RegistryAuth == nil {
+		return "", nil
+	}
+	var used []string
+	for _, service := range p.project.Services {
+		if registry := swarmutil.Registry(service.Image); registry != "" && !slices.Contains(used, registry) {
+			used = append(used, registry)
+		}
+	}
+	slices.Sort(used)
+	named := p.RegistryAuth.Registry
+	switch {
+	case named == "" && len(used) > 1:
+		return "", fmt.Errorf("the images come from %s; set registry_auth.registry to the one that the login is for", strings.Join(used, " and "))
+	case named == "":
+		return cmp.Or(used...), nil
+	case !slices.Contains(used, named):
+		p.task.Warn("registry_auth is not used: it is for %s, and the images come from %s", named, strings.Join(used, " and "))
+	}
+	return named, nil
+}
+
+// auth returns a source of credentials that asks once for each registry, since a helper is a program to run.
+func (p *planner) auth() func(image string) (string, error) {
+	loginRegistry, err := p.loginRegistry()
+	p.refuse(err)
+	var mu sync.Mutex
+	known := map[string]string{}
+	return func(image string) (auth string, err error) {
+		registry := swarmutil.Registry(image)
+		var given *swarmutil.Login
+		if p.RegistryAuth != nil && registry == loginRegistry {
+			given = &p.RegistryAuth.Login
+		}
+		if given == nil && !p.WithRegistryAuth {
+			return "", nil
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		auth, found := known[registry]
+		if !found {
+			if auth, err = swarmutil.RegistryAuth(p.task, image, given); err == nil {
+				known[registry] = auth
+			}
+		}
+		return auth, err
+	}
+}
+
+// labelLogins makes new credentials a difference in a service's own labels, which restarts no task.
+func (p *planner) labelLogins(ctx context.Context, changes []*swarmutil.Change, current []swarm.Service) error {
+	salt, labels := stackSalt(current), map[string]string{}
+	for _, change := range changes {
+		if change.Current != nil && change.Current.Spec.Labels[loginLabel] != "" { // A write without credentials keeps the old ones.
+			change.Wanted.Labels[loginLabel] = change.Current.Spec.Labels[loginLabel]
+		}
+		auth, err := p.stack.Auth(swarmutil.Image(change.Wanted))
+		if err != nil {
+			return err
+		}
+		if auth == "" {
+			continue
+		}
+		if labels[auth] == "" {
+			hash, err := pbkdf2.Key(sha256.New, auth, []byte(salt), hashRounds, 16)
+			if err != nil {
+				return err
+			}
+			labels[auth] = fmt.Sprintf("%s:%x", salt, hash)
+		}
+		if change.Wanted.Labels[loginLabel] == labels[auth] {
+			continue
+		}
+		wouldRerun, err := p.renewalWouldRerun(ctx, *change)
+		if err != nil {
+			return err
+		}
+		if !wouldRerun {
+			change.Wanted.Labels[loginLabel] = labels[auth]
+		}
+	}
+	return nil
+}
+
+// renewalWouldRerun reports whether a service is finished work that nothing else would write. It takes a copy, since a decision is final.
+func (p *planner) renewalWouldRerun(ctx context.Context, trial swarmutil.Change) (bool, error) {
+	if trial.Decide() != swarmutil.Keep {
+		return false, nil
+	}
+	return swarmutil.IsFinishedWork(ctx, p.engine, p.task, *trial.Current)
+}
+
+// stackSalt returns the salt that the services share, so that a run hashes each login once.
+func stackSalt(current []swarm.Service) string {
+	for _, service := range current {
+		if salt, _, found := strings.Cut(service.Spec.Labels[loginLabel], ":"); found {
+			return salt
+		}
+	}
+	return rand.Text()
+}
+
+// hideLogin returns a copy of spec that tells only whether its credentials are other than those of old.
+func hideLogin(spec, old *swarm.ServiceSpec) *swarm.ServiceSpec {
+	if spec == nil || spec.Labels[loginLabel] == "" {
+		return spec
+	}
+	shown := swarmutil.Clone(*spec)
+	shown.Labels[loginLabel] = "(hidden)"
+	if old != nil && old.Labels[loginLabel] != spec.Labels[loginLabel] {
+		shown.Labels[loginLabel] = "(hidden, new)"
+	}
+	return &shown
+}
