@@ -89,7 +89,8 @@ func (c Connection) Connect(ctx context.Context, task *ansible.Task) (*Session, 
 	}
 	task.Hide(opened.secrets...)
 	session := &Session{
-		Config: opened.Config, key: connectionKey(key), account: opened.account, actions: maps.Clone(opened.actions),
+		Transport: opened.Transport,
+		Config:    opened.Config, key: connectionKey(key), account: opened.account, actions: maps.Clone(opened.actions),
 		endpoint: c.EndpointURL, ignoreConfiguredEndpoints: settings.IgnoreConfiguredEndpoints,
 	}
 	if c.ListActions {
