@@ -50,7 +50,6 @@ services:
       - {type: tmpfs, target: /scratch, tmpfs: {size: 1048576}}
       - {type: volume, source: cache, target: /cache, volume: {nocopy: true}}
     secrets:
-      - token
       - {source: token, target: copy, uid: "11", mode: 0400}
     configs:
       - {source: site, target: /etc/site.conf}
