@@ -57,7 +57,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 
 	if !task.Given("image") {
 		if current == nil {
-			missing := fmt.Errorf("service %s does not exist, and a task without an image cannot create it", opts.Name)
+			missing := fmt.Errorf("service %s does not exist; only a task with an image creates one", opts.Name)
 			plan.Refuse(task.Unmet(missing))
 			plan.Do("updating service "+opts.Name, func(context.Context) error { return missing })
 			return plan, nil

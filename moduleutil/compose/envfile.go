@@ -21,14 +21,15 @@ var quotedValues = regexp.MustCompile(`(?s)` + strings.Join([]string{
 	`(unknown anchor) '.*'( referenced)`,
 	`(invalid map key): .*`,
 	"(cannot (?:decode|unmarshal) !!\\w+) `.*`",
+	`(unterminated quoted value|unexpected character) .*`,
 }, "|"))
 
 // withoutValues returns a message on one line, without the text that it quotes.
 func withoutValues(message string) string {
-	return strings.Join(strings.Fields(quotedValues.ReplaceAllString(message, "$1$2$3$4$5$6$7$8$9${10}")), " ")
+	return strings.Join(strings.Fields(quotedValues.ReplaceAllString(message, "$1$2$3$4$5$6$7$8$9${10}${11}")), " ")
 }
 
-// checkEnvFiles looks at every env_file before the loader does, which would read one of any size.
+// checkEnvFiles looks at every env_file before the loader does, which would read one of any size, and drops those at fault.
 func (p *Project) checkEnvFiles(config map[string]any) (faults []error) {
 	services := mapping(config["services"])
 	for _, name := range slices.Sorted(maps.Keys(services)) {
@@ -41,6 +42,7 @@ func (p *Project) checkEnvFiles(config map[string]any) (faults []error) {
 			text, err := ansible.ReadFile(p.resolve(path))
 			if err = cmp.Or(err, checkLineEnds(path, text)); err != nil {
 				faults = append(faults, fmt.Errorf("services.%s.env_file: %w", name, err))
+				delete(mapping(services[name]), "env_file")
 			}
 		}
 	}

@@ -72,3 +72,24 @@ func inFile(name string, faults []error) []error {
 	}
 	return named
 }
+
+// reworded is an error under another message.
+type reworded struct {
+	message string
+	cause   error
+}
+
+func (r reworded) Error() string { return r.message }
+func (r reworded) Unwrap() error { return r.cause }
+
+// withNamesForValues puts ${NAME} where a message quotes a variable's value, which may be a password.
+func (p *Project) withNamesForValues(err error) error {
+	const shortest = 4 // A shorter value would match the message's own words.
+	var pairs []string
+	for _, value := range slices.SortedFunc(maps.Keys(p.used), func(a, b string) int { return len(b) - len(a) }) {
+		if len(value) >= shortest {
+			pairs = append(pairs, value, "${"+p.used[value]+"}")
+		}
+	}
+	return reworded{strings.NewReplacer(pairs...).Replace(err.Error()), err}
+}

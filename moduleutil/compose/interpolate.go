@@ -73,7 +73,12 @@ func lookupIn(values map[string]string) func(string) (string, bool) {
 }
 
 // expand replaces the variables in a text, and warns of those that are not set.
-func (p *Project) expand(text string, lookup func(string) (string, bool)) (string, error) {
+func (p *Project) expand(text string, values func(string) (string, bool)) (string, error) {
+	lookup := func(name string) (string, bool) {
+		value, isSet := values(name)
+		p.used[value] = name
+		return value, isSet
+	}
 	if onlyInSpecification.MatchString(text) {
 		return specification.Substitute(text, lookup)
 	}

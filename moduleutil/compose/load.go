@@ -27,8 +27,10 @@ type Project struct {
 	// folder is where relative paths start.
 	folder    string
 	variables map[string]string
-	profiles  []string
-	contents  map[[2]string]string
+	// used are the values that the files have asked for, each with its variable's name.
+	used     map[string]string
+	profiles []string
+	contents map[[2]string]string
 }
 
 // Sources is all that a [Project] is made of.
@@ -50,7 +52,7 @@ func (s Sources) Load() (p *Project, err error) {
 	if len(s.Items) == 0 {
 		return nil, errors.New("compose parameter must be a list containing at least one element")
 	}
-	p = &Project{profiles: s.Profiles}
+	p = &Project{profiles: s.Profiles, used: map[string]string{}}
 	var faults []error
 	for i, item := range s.Items {
 		file, err := read(item, fmt.Sprintf("compose[%d]", i))
@@ -70,7 +72,7 @@ func (s Sources) Load() (p *Project, err error) {
 	}
 	logged := captureLog(func() { faults = p.load() })
 	if faults != nil {
-		return nil, errors.Join(faults...)
+		return nil, p.withNamesForValues(errors.Join(faults...))
 	}
 	slices.SortFunc(p.Services, func(a, b types.ServiceConfig) int { return strings.Compare(a.Name, b.Name) })
 	p.Warnings = append(slices.Compact(logged), p.Warnings...)
@@ -84,7 +86,7 @@ func (p *Project) Content(section, key string) (content []byte, found bool) {
 }
 
 func (p *Project) load() []error {
-	if len(p.files) == 1 && standsAlone(p.files[0].Config) {
+	if len(p.files) == 1 && p.files[0].standsAlone() {
 		return p.loadAlone(p.files[0])
 	}
 	var names []string
@@ -101,7 +103,9 @@ func (p *Project) load() []error {
 	}
 	var located []error
 	for _, file := range p.files {
-		located = append(located, p.loadAlone(file)...)
+		if !hasMergeTags(&file.document) {
+			located = append(located, p.loadAlone(file)...)
+		}
 	}
 	if located != nil {
 		return located
@@ -120,14 +124,16 @@ func (p *Project) loadAlone(file file) []error {
 // loadExpanded loads one file whose variables have been replaced.
 func (p *Project) loadExpanded(name string, config map[string]any) []error {
 	lowered := p.lower(config)
-	if faults := p.checkEnvFiles(config); faults != nil {
-		return inFile(name, slices.Concat(lowered.faults, faults))
-	}
+	unread := p.checkEnvFiles(config)
 	faults := narrow(nil, config, func(part any) (err error) {
 		p.Config, err = p.loadLowered(mapping(part))
 		return err
 	})
-	if faults = slices.Concat(lowered.faults, faults); len(faults) > 0 {
+	faults = slices.Concat(lowered.faults, faults)
+	if len(faults) > 0 && len(unread) > 0 { // No longer a mere missing file, which check mode lets pass.
+		unread = []error{errors.New(errors.Join(unread...).Error())}
+	}
+	if faults = slices.Concat(unread, faults); len(faults) > 0 {
 		return inFile(name, faults)
 	}
 	p.contents = lowered.contents

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/docker/go-units"
 )
 
 // unswarmly are the Specification's keys of a service that no stack can carry out.
@@ -20,6 +22,17 @@ var unswarmly = strings.Fields(`annotations attach blkio_config cgroup cpu_count
 var underDeploy = map[string][]string{
 	"cpus": {"resources", "limits", "cpus"}, "mem_limit": {"resources", "limits", "memory"}, "pids_limit": {"resources", "limits", "pids"},
 	"mem_reservation": {"resources", "reservations", "memory"}, "scale": {"replicas"},
+}
+
+var booleans = map[string]bool{"true": true, "yes": true, "y": true, "on": true, "false": false, "no": false, "n": false, "off": false}
+
+func isExtension(key string, _ any) bool { return strings.HasPrefix(key, "x-") }
+
+// sameAmount compares sizes, such as 1g and 1024M, and numbers.
+func sameAmount(a, b any) bool {
+	first, errA := units.RAMInBytes(fmt.Sprint(a))
+	second, errB := units.RAMInBytes(fmt.Sprint(b))
+	return fmt.Sprint(a) == fmt.Sprint(b) || errA == nil && errB == nil && first == second && first >= units.KiB
 }
 
 // lowering rewrites a file from the Compose Specification to the 3.x format, in place. It touches only
@@ -85,12 +98,15 @@ func (l *lowering) service(name string, service map[string]any) {
 		service["build"] = "."
 	}
 	if text, isText := service["init"].(string); isText {
-		if on, err := strconv.ParseBool(text); err == nil {
+		if on, known := booleans[strings.ToLower(text)]; known {
 			service["init"] = on
 		}
 	}
+	for _, part := range []string{"deploy", "healthcheck"} {
+		maps.DeleteFunc(mapping(service[part]), isExtension)
+	}
 	l.resources(name, service)
-	for _, values := range []any{service["environment"], service["labels"], mapping(service["deploy"])["labels"]} {
+	for _, values := range []any{service["environment"], service["labels"], service["sysctls"], mapping(service["deploy"])["labels"]} {
 		for key, value := range mapping(values) {
 			if on, isBool := value.(bool); isBool {
 				mapping(values)[key] = strconv.FormatBool(on)
@@ -132,12 +148,13 @@ func (l *lowering) resources(name string, service map[string]any) {
 				return
 			}
 		}
-		if other := parent[last]; other != nil && !strings.EqualFold(fmt.Sprint(other), fmt.Sprint(value)) {
+		if other := parent[last]; other != nil && !sameAmount(other, value) {
 			l.faults = append(l.faults, fmt.Errorf("services.%s: %s and %s differ; give only one", name, key, strings.Join(path, ".")))
 		}
 		parent[last] = value
 	}
 	for _, bounds := range mapping(mapping(service["deploy"])["resources"]) {
+		l.drop(mapping(bounds), "devices")
 		for _, key := range []string{"cpus", "memory"} {
 			switch number := mapping(bounds)[key].(type) {
 			case int, float64:
@@ -164,6 +181,11 @@ func (l *lowering) ports(ports []any) {
 }
 
 func (l *lowering) mount(volume map[string]any) {
+	if text, isText := mapping(volume["tmpfs"])["size"].(string); isText {
+		if size, err := units.RAMInBytes(text); err == nil {
+			mapping(volume["tmpfs"])["size"] = int(size)
+		}
+	}
 	bind := mapping(volume["bind"])
 	given := len(bind)
 	delete(bind, "create_host_path") // It comes with every short form, and Swarm creates no folder.
@@ -205,7 +227,7 @@ func (l *lowering) datum(section, key string, definition map[string]any) {
 		l.faults = append(l.faults, fmt.Errorf("%s.%s: give only one of file, content and environment", section, key))
 	}
 	maps.DeleteFunc(definition, func(key string, _ any) bool {
-		return key == "content" || key == "environment" || strings.HasPrefix(key, "x-")
+		return key == "content" || key == "environment" || isExtension(key, nil)
 	})
 	l.contents[[2]string{section, key}], definition["file"] = content, os.DevNull
 }

@@ -19,7 +19,8 @@ import (
 // file is an item of the compose option, parsed and as written.
 type file struct {
 	types.ConfigFile
-	text []byte
+	// document keeps the tags !reset and !override.
+	document yaml.Node
 }
 
 // read parses one item of the compose option. position names an item that is no path.
@@ -54,8 +55,8 @@ func read(item any, position string) (file file, err error) {
 	}
 	// Every file is read as the newest 3.x, which holds all the others. The Specification has no versions.
 	delete(file.Config, "version")
-	file.text = text
-	return file, nil
+	err = yaml.Unmarshal(text, &file.document)
+	return file, err
 }
 
 // checkOneDocument refuses what the loader would skip: with prune, the services in it would be removed.

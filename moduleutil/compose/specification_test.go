@@ -49,6 +49,21 @@ func TestTheSpecification(t *testing.T) {
 			b:    "services: {w: {tty: false, environment: {A: ''}, ports: ['2:2']}}",
 			want: "services: {w: {ports: ['1:1', '1:1/udp', '2:2'], secrets: [{source: s, target: a}, {source: s, target: b}], environment: {A: ''}}}",
 		},
+		"a second file changes no text": {
+			a:    "networks: {default: }\nservices:\n  w:\n    volumes: ['/tmp/:/t/']\n    user: >\n      a &&\n        b\n",
+			b:    "{}",
+			want: "services:\n  w:\n    volumes: ['/tmp/:/t/']\n    user: >\n      a &&\n        b\n",
+		},
+		"an override in another spelling": {
+			a:    "services: {w: {ports: ['80:80'], secrets: [k]}}",
+			b:    "services: {w: {ports: [{target: 80, published: 80, mode: host}], secrets: [{source: k, target: k, mode: 0400}]}}",
+			want: "services: {w: {ports: [{target: 80, published: 80, mode: host}], secrets: [{source: k, target: k, mode: 0400}]}}",
+		},
+		"reset in a lone file": {a: "services: {w: {user: !reset null, tty: true}}", want: "services: {w: {tty: true}}"},
+		"more spellings": {
+			a:    "services: {w: {init: yes, mem_limit: 1g, deploy: {x-a: 1, resources: {limits: {memory: 1024M}}}, volumes: [{type: tmpfs, target: /t, tmpfs: {size: 1k}}]}}",
+			want: "services: {w: {init: true, deploy: {resources: {limits: {memory: 1g}}}, volumes: [{type: tmpfs, target: /t, tmpfs: {size: 1024}}]}}",
+		},
 		"reset": {a: "services: {w: {ports: ['1:1'], user: me}}", b: "services: {w: {ports: !reset []}}", want: "services: {w: {user: me}}"},
 		"a merge keeps the spelling": {
 			a:    "services: {w: {volumes: ['./a:/a:ro', 'v:/v', /t], ports: ['8-9:80'], extra_hosts: {a: 1.1.1.1}, environment: {D: 2024-01-01, P: a$$b}}}",
@@ -110,9 +125,17 @@ func TestEnvFilesThatCannotBeRead(t *testing.T) {
 	}
 }
 
+func TestAnErrorNamesAVariableInPlaceOfItsValue(t *testing.T) {
+	t.Setenv("P", "plum-pie")
+	_, err := loadText(t, "services: {a: {read_only: $P}}", "")
+	if text := fmt.Sprint(err); strings.Contains(text, "plum") || !strings.Contains(text, "${P}") {
+		t.Error(text)
+	}
+}
+
 func TestAllFaultsAtOnce(t *testing.T) {
-	_, err := loadText(t, "services: {a: {imagee: x, hostname: [x]}, b: {cpus: 1, deploy: {resources: {limits: {cpus: '2'}}}}}", "")
-	for _, want := range []string{"services.a.imagee", "services.a.hostname", "cpus and deploy.resources.limits.cpus differ"} {
+	_, err := loadText(t, "services: {a: {imagee: x, env_file: no.env, hostname: [x]}, b: {cpus: 1, deploy: {resources: {limits: {cpus: '2'}}}}}", "")
+	for _, want := range []string{"services.a.env_file", "services.a.imagee", "services.a.hostname", "cpus and deploy.resources.limits.cpus differ"} {
 		if strings.Count(fmt.Sprint(err), want) != 1 {
 			t.Errorf("want %q once in %v", want, err)
 		}
