@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,7 +46,9 @@ func (o options) Rules() argspec.Rules {
 	return argspec.Rules{RequiredIf: []argspec.RequiredIf{{Option: "state", Value: "present", Needs: []string{"username", "password"}}}}
 }
 
-func (o options) Resource() string { return "credentials in " + o.ConfigPath }
+func (o options) Resource() string { return "credentials in " + filepath.Clean(o.ConfigPath) }
+
+func (o options) Part() string { return o.server() }
 
 // Place is the same for every engine, since they share the file.
 func (options) Place() string { return "this host" }

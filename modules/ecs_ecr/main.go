@@ -46,6 +46,8 @@ type options struct {
 
 func (o options) Resource() string { return "ECR repository " + o.Name }
 
+func (o options) Part() string { return o.RegistryID }
+
 func (options) Rules() argspec.Rules {
 	return argspec.Rules{MutuallyExclusive: [][]string{{"policy", "purge_policy"}, {"lifecycle_policy", "purge_lifecycle_policy"}}}
 }

@@ -43,6 +43,13 @@ func (o options) Resource() string {
 	return ecsutil.NameInCluster(o.ResourceType, o.Name, o.Cluster)
 }
 
+func (o options) Part() string {
+	if o.ResourceType == "task_definition" {
+		return awsutil.ShortName(o.Name) // Each revision has its own tags.
+	}
+	return ""
+}
+
 func (options) Rules() argspec.Rules {
 	return argspec.Rules{RequiredIf: []argspec.RequiredIf{
 		{Option: "state", Value: "present", Needs: []string{"tags"}},

@@ -75,7 +75,7 @@ func (m Module[O]) runFleet(ctx context.Context, spec *argspec.Spec, base *pyval
 	if err != nil {
 		return nil, err
 	}
-	results := make([]Payload, len(items))
+	results, guarded := make([]Payload, len(items)), make([]Payload, len(items))
 	var next atomic.Int64
 	var failed atomic.Bool
 	var workers sync.WaitGroup
@@ -86,8 +86,7 @@ func (m Module[O]) runFleet(ctx context.Context, spec *argspec.Spec, base *pyval
 				if i >= len(items) {
 					return
 				}
-				results[i] = m.perform(ctx, items[i].task, items[i].options)
-				delete(results[i], "invocation") // Nearly the same for all, and most of each.
+				results[i], guarded[i] = m.performItem(ctx, items[i])
 				items[i].task = nil
 				if results[i].Failed() {
 					failed.Store(true)
@@ -96,11 +95,28 @@ func (m Module[O]) runFleet(ctx context.Context, spec *argspec.Spec, base *pyval
 		})
 	}
 	workers.Wait()
+	if failed.Load() || int(next.Load()) < len(items) {
+		results = guarded
+	}
 	names := make([]string, len(items))
 	for i, item := range items {
 		names[i] = item.name
 	}
 	return gather(names, results, context.Cause(ctx)), nil
+}
+
+// performItem returns the item's result, and what of it a task that fails may show.
+func (m Module[O]) performItem(ctx context.Context, it item[O]) (result, guarded Payload) {
+	result, plan := m.perform(ctx, it.task, it.options)
+	delete(result, "invocation") // Nearly the same for all, and most of each.
+	if result.Failed() {
+		return result, result
+	}
+	guarded = it.task.besideAFailure(plan)
+	if news, found := result[predictionsKey]; found {
+		guarded[predictionsKey] = news
+	}
+	return result, guarded
 }
 
 // validateItems returns the items, or the faults of all of them.

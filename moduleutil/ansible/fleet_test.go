@@ -98,3 +98,19 @@ func TestASignalStartsNoFurtherItem(t *testing.T) {
 	moduletest.Document{T: t, JSON: payload.String()}.Want("[changed,failed,results.#.changed,msg]",
 		`[true, true, [true, false], "0 of 2 items failed, and 1 did not start (context canceled)"]`)
 }
+
+func TestAFailedTaskShowsOnlyWhatIsSafeOfItsOtherItems(t *testing.T) {
+	type result struct {
+		Name     string `json:"name" failure:"keep"`
+		Password string `json:"password"`
+	}
+	module := ansible.Module[member]{Name: "probe", Plan: func(ctx context.Context, _ *ansible.Task, opts member) (*ansible.Plan, error) {
+		return &ansible.Plan{Result: result{opts.Name, "plum-tree"}}, failB(ctx, opts)
+	}}
+	moduletest.Run(t, module, `{for_each: [{name: a}]}`).Want("results.0.password", "plum-tree")
+	failed := moduletest.Run(t, module, `{for_each: [{name: a}, {name: b}]}`)
+	failed.Want("results.0", "{name: a, changed: false}")
+	if strings.Contains(failed.JSON, "plum") {
+		t.Error(failed.JSON)
+	}
+}

@@ -64,6 +64,12 @@ func (m Module[O]) planInTurn(ctx context.Context, task *Task, options O) (plan 
 	lock := turnFor(cmp.Or(task.resource, m.Name))
 	held := task.checkMode || lock.try()
 	plan, err = m.plan(ctx, task, options)
+	release = lock.release
+	if err == nil && plan.Alone && task.commons != nil && !task.checkMode {
+		task.commons.alone.Lock()
+		release = func() { lock.release(); task.commons.alone.Unlock() }
+		plan, err = m.plan(ctx, task, options)
+	}
 	if err == nil && plan.Exclusive && !held {
 		lock.await(ctx)
 		plan, err = m.plan(ctx, task, options)
@@ -71,5 +77,5 @@ func (m Module[O]) planInTurn(ctx context.Context, task *Task, options O) (plan 
 	if err != nil || !plan.Exclusive {
 		lock.release()
 	}
-	return plan, lock.release, err
+	return plan, release, err
 }

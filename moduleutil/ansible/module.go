@@ -90,7 +90,7 @@ func (m Module[O]) Run(ctx context.Context, open func() (io.ReadCloser, error)) 
 		}
 		options, err := m.options(task, spec, args)
 		if err == nil {
-			payload = m.perform(ctx, task, options)
+			payload, _ = m.perform(ctx, task, options)
 		}
 		return err
 	})
@@ -114,13 +114,12 @@ func (m Module[O]) options(task *Task, spec *argspec.Spec, args *pyvalue.Dict) (
 	return options, err
 }
 
-func (m Module[O]) perform(ctx context.Context, task *Task, options O) Payload {
-	var plan *Plan
+func (m Module[O]) perform(ctx context.Context, task *Task, options O) (payload Payload, plan *Plan) {
 	err := protect(func() (err error) {
 		plan, err = m.converge(ctx, task, options)
 		return err
 	})
-	return task.finish(ctx, plan, err)
+	return task.finish(ctx, plan, err), plan
 }
 
 func (t *Task) finish(ctx context.Context, plan *Plan, err error) (payload Payload) {

@@ -68,6 +68,22 @@ func (t *Task) payload(plan *Plan, failure error) Payload {
 	return payload
 }
 
+// besideAFailure is the payload of an item that succeeded in a task that fails, which Ansible prints in full.
+func (t *Task) besideAFailure(plan *Plan) Payload {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	values, _ := diff.Plain(plan.Result).(map[string]any)
+	payload := map[string]any{}
+	maps.Copy(payload, safeInFailure(values, plan.Result))
+	maps.Copy(payload, t.notices(nil))
+	t.maskFailure(payload)
+	if shown := t.diff(plan, true); shown != nil {
+		payload["diff"] = shown
+	}
+	payload["changed"] = t.changed.Load()
+	return payload
+}
+
 // safeInFailure keeps the values whose fields have the tag failure:"keep". A map declares nothing, and stays.
 func safeInFailure(values map[string]any, result any) map[string]any {
 	declared := reflect.ValueOf(result)
@@ -116,7 +132,7 @@ func (t *Task) maskFailure(payload map[string]any) {
 		}
 		return leaf
 	})
-	if message := payload["msg"].(string); len(message) > longestMessage {
+	if message, _ := payload["msg"].(string); len(message) > longestMessage {
 		payload["msg"] = strings.ToValidUTF8(message[:longestMessage], "") + "..."
 	}
 }

@@ -27,6 +27,9 @@ type Plan struct {
 	// registering a revision. The runner then plans and applies under a lock on the
 	// resource (see [Targeted]), so that copies of the task on one machine do it once between them.
 	Exclusive bool
+	// Alone is for a plan that also writes to what other resources share, such as a service
+	// that uses two secrets. The items of a for_each make and apply such plans one at a time.
+	Alone bool
 
 	checks []func(context.Context) error
 	steps  []step

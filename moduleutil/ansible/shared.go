@@ -10,6 +10,8 @@ import (
 type commons struct {
 	values sync.Map
 	pacer  *wait.Pacer
+	// alone is held by the item whose plan is [Plan.Alone].
+	alone sync.Mutex
 }
 
 // Shared returns what build returns, and calls it once for all the items of a for_each

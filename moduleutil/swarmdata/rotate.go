@@ -36,7 +36,7 @@ func (p *planner) planReplace(ctx context.Context, old object, wanted swarm.Secr
 		return err
 	}
 	doing := fmt.Sprintf("replacing %s %s", p.Kind, p.Name)
-	p.plan.Exclusive = true
+	p.plan.Exclusive, p.plan.Alone = true, true
 	p.plan.Together(func() {
 		p.plan.Do(doing, func(ctx context.Context) error {
 			if err := p.store.CheckCreate(ctx, wanted); err != nil {
@@ -137,7 +137,7 @@ func (p *planner) planReturn() {
 	if len(p.standIns) == 0 {
 		return
 	}
-	p.plan.Exclusive = true // An interrupted run may still be moving services back.
+	p.plan.Exclusive, p.plan.Alone = true, true // An interrupted run may still be moving services back.
 	p.plan.Do(fmt.Sprintf("finishing the rotation of %s %s", p.Kind, p.Name), func(ctx context.Context) error {
 		if err := p.retire(ctx, p.standIns, p.target); err != nil {
 			return fmt.Errorf("%w; %s stays until the task is run again", err, p.standIns[0].Spec.Name)

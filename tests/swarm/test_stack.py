@@ -36,6 +36,12 @@ def everything(stack):
     return json.loads(re.sub("|".join(names), lambda match: names[match[0]], json.dumps(state)))
 
 
+def unordered(value):
+    if isinstance(value, dict):
+        return {key: part if key in ("Command", "Args", "Test") else unordered(part) for key, part in value.items()}
+    return sorted(map(unordered, value), key=json.dumps) if isinstance(value, list) else value
+
+
 @pytest.mark.parametrize("names", ["full", "full override", "external"])
 def test_takes_over_from_the_docker_program_and_makes_the_same(stack, names):
     files = [FILES / f"{name}.yml" for name in names.split()]
@@ -57,7 +63,8 @@ def test_takes_over_from_the_docker_program_and_makes_the_same(stack, names):
     stack.deploy(state="absent")
     assert [stack.objects(kind) for kind in ("services", "secrets", "configs", "networks")] == [[], [], [], []]
     stack.deploy(*files, wait=True, wait_timeout=60)
-    assert everything(stack) == theirs
+    order = unordered if "override" in names else dict  # Docker's merge sorts lists; the Specification's appends.
+    assert order(everything(stack)) == order(theirs)
     assert not stack.deploy(*files)["changed"]
 
 
