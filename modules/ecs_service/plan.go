@@ -147,7 +147,7 @@ func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 	}
 	wanted, err := p.wanted(ctx)
 	if p.TaskDefinition != "" {
-		p.checkDeployed(p.TaskDefinition, wanted.Docs("loadBalancers"))
+		p.checkDeployed(p.TaskDefinition, "", wanted.Docs("loadBalancers"))
 	}
 	if err != nil {
 		return err

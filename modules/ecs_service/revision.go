@@ -130,13 +130,13 @@ func (p *planner) pin(request awsutil.Doc) {
 }
 
 // checkDeployed has the plan check the revision that a write deploys, and the load balancers against it.
-func (p *planner) checkDeployed(reference string, balancers []awsutil.Doc) {
+func (p *planner) checkDeployed(reference, running string, balancers []awsutil.Doc) {
 	atHand := p.revisions[awsutil.ShortName(reference)].definition
 	if p.chosen != nil {
 		atHand = p.chosen.content
 	}
 	if atHand != nil || p.chosen != nil {
-		p.Refuse(checkBalancers(atHand, balancers))
+		p.Check(func(ctx context.Context) error { return p.newBalancerFaults(ctx, atHand, running, balancers) })
 		p.Check(p.verifyDefinition(reference, atHand))
 		return
 	}
@@ -145,8 +145,21 @@ func (p *planner) checkDeployed(reference string, balancers []awsutil.Doc) {
 		if err != nil {
 			return err
 		}
-		return errors.Join(checkBalancers(definition, balancers), p.verifyDefinition(reference, definition)(ctx))
+		return errors.Join(p.newBalancerFaults(ctx, definition, running, balancers), p.verifyDefinition(reference, definition)(ctx))
 	}))
+}
+
+// newBalancerFaults leaves to ECS what it has accepted for the revision that runs.
+func (p *planner) newBalancerFaults(ctx context.Context, definition awsutil.Doc, running string, balancers []awsutil.Doc) error {
+	fault := checkBalancers(definition, balancers)
+	if fault == nil || running == "" {
+		return fault
+	}
+	accepted, _, _ := p.ecs.FindTaskDefinition(ctx, running)
+	if before := checkBalancers(accepted, balancers); before != nil && before.Error() == fault.Error() {
+		return nil
+	}
+	return fault
 }
 
 func checkBalancers(definition awsutil.Doc, balancers []awsutil.Doc) error {

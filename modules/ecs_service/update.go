@@ -57,7 +57,7 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 	}
 	p.Refuse(p.checkUpdatable(current, change))
 	if change["taskDefinition"] != nil {
-		p.checkDeployed(p.TaskDefinition, awsutil.Doc(diff.Overlay(current, change)).Docs("loadBalancers"))
+		p.checkDeployed(p.TaskDefinition, current.String("taskDefinition"), awsutil.Doc(diff.Overlay(current, change)).Docs("loadBalancers"))
 	} else if p.chosen != nil {
 		p.Refuse(checkBalancers(p.chosen.content, change.Docs("loadBalancers")))
 	}

@@ -29,7 +29,7 @@ class BrokenRevision(BaseHTTPRequestHandler):
 
     def service(self):
         revision = self.server.deployed[-1]
-        healthy, long_ago = revision == "web:1", time.time() - 120
+        healthy, long_ago = revision == "web:1", self.server.long_ago
         deployment = {
             "id": f"ecs-svc/{len(self.server.deployed)}",
             "status": "PRIMARY",
@@ -65,7 +65,7 @@ class BrokenRevision(BaseHTTPRequestHandler):
 @pytest.mark.parametrize("cause", CAUSES)
 def test_cause_and_rollback(ansible, cause):
     with HTTPServer(("127.0.0.1", 0), BrokenRevision) as ecs:
-        ecs.deployed, ecs.stopped = ["web:1"], CAUSES[cause]
+        ecs.deployed, ecs.stopped, ecs.long_ago = ["web:1"], CAUSES[cause], time.time() - 120
         threading.Thread(target=ecs.serve_forever, daemon=True).start()
         connection = {"endpoint_url": f"http://127.0.0.1:{ecs.server_port}", "region": "us-east-1", "access_key": "a", "secret_key": "hush"}
         deploy = {"name": "web", "state": "present", "task_definition": "web:2", "on_failure": "rollback", "wait_timeout": 300}

@@ -156,6 +156,14 @@ def test_a_service_is_checked_against_its_definition(aws, run):
     assert "must name a revision" in refusal(aws, "ecs_service", name="web", rollback_from="web")
 
 
+def test_a_load_balancer_that_ecs_has_accepted_does_not_stop_a_release(aws, run):
+    run("ecs_taskdefinition", definition=FILE)
+    balancers = [{"targetGroupArn": "a", "containerName": "app", "containerPort": 81}]
+    aws.call("ecs", "CreateService", serviceName="web", taskDefinition="web:1", desiredCount=1, loadBalancers=balancers)
+    assert run("ecs_service", name="web", images={"app": "app:2"})["changed"]
+    assert running(aws) == "web:2"
+
+
 def test_a_service_says_what_it_leaves_undone(aws, run):
     release = {"name": "web", "must_exist": True, "images": {"app": "app:2"}}
     assert run("ecs_service", **release, _ansible_check_mode=True)["service"]["serviceArn"].endswith(":service/default/web")
