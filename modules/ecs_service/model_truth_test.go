@@ -124,6 +124,9 @@ func (r trial) checkRed() (outcome, fault string) {
 
 func (r trial) checkWayBack(timedOut bool) (outcome, fault string) {
 	e := r.ecs
+	if r.Change == "scale" && e.steadySince == 0 { // Scaling back can be over at once, which the model notes at its next tick.
+		e.pass(1)
+	}
 	// A rerun cannot see the count that an earlier run replaced, nor the members that it added.
 	hasWayBack := r.wasKnown && (r.wrote || r.Change != "scale")
 	switch {

@@ -82,7 +82,7 @@ func (g goal) isStale(o observation, e evidence) bool {
 		return false
 	}
 	// Our deployment has not reached the list yet, unless it has left it.
-	return !primary.CreatedAt.After(created) && (!o.seen && young || primary.UpdatedAt.Before(created))
+	return !primary.CreatedAt.After(created) && (!o.seen && young || !primary.UpdatedAt.After(created))
 }
 
 func hasArrived(service serviceState, ours deployment) bool {
@@ -155,7 +155,8 @@ func (g goal) isOnSchedule(o observation, e evidence) bool {
 		return false
 	}
 	isBaking := config.planned() > 0 && o.now.Sub(e.ours.CreatedAt) < config.planned()+slack
-	return atCount && (isBaking || len(config.LifecycleHooks) > 0) || o.now.Sub(o.advanced) < slack
+	isAlone := o.service.RunningCount == e.ours.RunningCount && len(e.failed)+e.ours.FailedTasks == 0 && o.now.Sub(e.ours.CreatedAt) < slack
+	return atCount && (isBaking || isAlone || len(config.LifecycleHooks) > 0) || o.now.Sub(o.advanced) < slack
 }
 
 func (g goal) progress(service serviceState, ours deployment) string {
