@@ -37,7 +37,7 @@ type options struct {
 
 type result struct {
 	// The tasks that Swarm remembers, by name and then newest first.
-	Results []row `json:"results"`
+	Results []row `json:"results" failure:"keep"`
 
 	stackutil.Output
 }

@@ -20,11 +20,11 @@ type Connection struct {
 // Output is a listing as the docker program would print it.
 type Output struct {
 	// Always 0.
-	RC int `json:"rc"`
+	RC int `json:"rc" failure:"keep"`
 	// The items of `results` as JSON, one a line.
-	Stdout string `json:"stdout"`
+	Stdout string `json:"stdout" failure:"keep"`
 	// Always empty.
-	Stderr string `json:"stderr"`
+	Stderr string `json:"stderr" failure:"keep"`
 }
 
 // Print returns the output that lists items.

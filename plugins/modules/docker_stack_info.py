@@ -36,7 +36,7 @@ EXAMPLES = r"""
 RETURN = r"""
 rc:
   description: Always 0.
-  returned: success
+  returned: success; a failure keeps it
   type: int
 results:
   contains:
@@ -54,11 +54,11 @@ results:
   type: list
 stderr:
   description: Always empty.
-  returned: success
+  returned: success; a failure keeps it
   type: str
 stdout:
   description: The items of C(results) as JSON, one a line.
-  returned: success
+  returned: success; a failure keeps it
   type: str
 """
 

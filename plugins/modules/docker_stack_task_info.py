@@ -42,7 +42,7 @@ EXAMPLES = r"""
 RETURN = r"""
 rc:
   description: Always 0.
-  returned: success
+  returned: success; a failure keeps it
   type: int
 results:
   contains:
@@ -80,15 +80,15 @@ results:
       type: str
   description: The tasks that Swarm remembers, by name and then newest first.
   elements: dict
-  returned: success
+  returned: success; a failure keeps it
   type: list
 stderr:
   description: Always empty.
-  returned: success
+  returned: success; a failure keeps it
   type: str
 stdout:
   description: The items of C(results) as JSON, one a line.
-  returned: success
+  returned: success; a failure keeps it
   type: str
 """
 

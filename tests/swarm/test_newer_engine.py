@@ -69,11 +69,11 @@ def test_services(kept):
     assert kept("docker_swarm_service", changes=False, **WEB) == []
     assert kept("docker_swarm_service", **WEB, env={"A": "1"}, api_version="1.44") == [everything]
     assert kept("docker_swarm_service", **WEB | {"mounts": [{"type": "tmpfs", "target": "/a"}, *WEB["mounts"]]}) == [everything]
-    assert kept("docker_swarm_service", **WEB | {"limits": None, "env": {"B": "1"}}) == [everything]
     assert kept("docker_secret", name="key", data="second") == [everything] * 3
     nowhere = {"mode": "global", "replicas": -1, "placement": {"constraints": ["node.labels.a == b"]}}
     assert kept("docker_swarm_service", **WEB | nowhere)[-1] == everything
     assert kept("docker_swarm_service", **WEB | nowhere | {"mounts": []}) == [[True, True, True, False]]
+    assert kept("docker_swarm_service", **WEB | nowhere | {"mounts": [], "limits": None, "env": {"B": "1"}}) == [[True, True, True, False]]
 
 
 def test_a_rollback_and_a_stack(kept):
