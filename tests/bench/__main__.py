@@ -50,7 +50,7 @@ class Bench:
         self.ansible.env |= self.aws.env | {"AWS_URL": url, "AWS_ENDPOINT_URL": url, "SSL_CERT_FILE": str(authorities)}
         # Go reads SSL_CERT_FILE as it does the host's own file, and botocore does not.
         self.ansible.env.pop("REQUESTS_CA_BUNDLE", None)
-        ORIGINALS_ENVIRONMENT["REQUESTS_CA_BUNDLE"] = str(authorities)
+        ORIGINALS_ENVIRONMENT["AWS_CA_BUNDLE"] = str(authorities)
         self.workloads = workloads.aws_workloads(self.aws)
 
     @cached_property
