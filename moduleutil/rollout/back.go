@@ -45,7 +45,7 @@ func (t Target) GoBack(ctx context.Context, task *ansible.Task) (State, error) {
 	if err != nil {
 		return Failed, err
 	}
-	back := Target{Name: t.Name + " (rolling back)", Poll: t.Poll, Stretches: t.Stretches, Observe: observe}
+	back := Target{Name: t.Name + " (rolling back)", Poll: t.Poll, Stretches: t.Stretches, Observe: observe, Finally: t.Finally}
 	report, err := back.Watch(ctx, task)
 	if report == nil {
 		return Failed, err

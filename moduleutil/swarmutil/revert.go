@@ -79,6 +79,7 @@ func (s *Stack) Undo(ctx context.Context, cause error) error {
 // revert undoes the writes, the last first. One that fails does not stop the others.
 func (s *Stack) revert(ctx context.Context) (func(context.Context) (rollout.Verdict, error), error) {
 	back := &Stack{Name: s.Name, Engine: s.Engine, Task: s.Task, Rollout: s.Rollout, Auth: s.Auth, lone: s.lone}
+	s.back = back
 	isBlamed := s.isRefused || s.lone || slices.ContainsFunc(s.changes, func(c *Change) bool {
 		return c.last.State != rollout.Completed && !c.troubledBefore
 	})

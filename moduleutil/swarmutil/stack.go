@@ -40,6 +40,8 @@ type Stack struct {
 	lone bool
 	// isNew marks a deploy that replaces nothing, and isRefused one that Swarm has refused halfway.
 	isNew, isRefused bool
+	// back holds the changes that undo these.
+	back *Stack
 	// left says what a rollback has not put back.
 	left []string
 }

@@ -157,13 +157,15 @@ func (c *Change) resume(ctx context.Context, service swarm.Service) error {
 
 // softened returns the spec to write. Swarm takes the end of one-shot work for a failed update, and
 // under failure_action rollback would run the earlier version again; so it is told to pause until the wait is over.
+// So is a way back, which Swarm would undo in favour of the version that failed.
 func (c *Change) softened() swarm.ServiceSpec {
 	rollsBack := updateConfig(c.Wanted).FailureAction == swarm.UpdateFailureActionRollback
-	if c.history == nil || !rollsBack || IsJob(c.Wanted) || statedKind(c.Wanted) == ignored || c.rollingBack {
+	if c.history == nil || !rollsBack || IsJob(c.Wanted) || statedKind(c.Wanted) == ignored {
 		return c.Wanted
 	}
 	_, previous := c.goal().versions(observation{service: *c.Current, runs: c.history.before}, runsTemplate(c.Wanted.TaskTemplate))
-	if c.isSoftened = len(previous) > 0 && mayFinish(c.Wanted, previous); !c.isSoftened {
+	c.isSoftened = c.rollingBack || len(previous) > 0 && mayFinish(c.Wanted, previous)
+	if !c.isSoftened {
 		return c.Wanted
 	}
 	spec := Clone(c.Wanted)
@@ -173,8 +175,12 @@ func (c *Change) softened() swarm.ServiceSpec {
 
 func (s *Stack) restoreFailureActions(ctx context.Context) error {
 	var failures []error
+	if s.back != nil {
+		failures = append(failures, s.back.restoreFailureActions(ctx))
+	}
 	for _, c := range s.changes {
 		if c.isSoftened {
+			c.isSoftened = false
 			isOurs := func(service swarm.Service) bool { return sameTask(service.Spec.TaskTemplate, c.Wanted.TaskTemplate) }
 			failures = append(failures, c.rewrite(ctx, isOurs, func(spec *swarm.ServiceSpec) { spec.UpdateConfig = c.Wanted.UpdateConfig }))
 		}

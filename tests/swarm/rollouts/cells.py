@@ -74,6 +74,8 @@ def special():
             yield Cell("one-shot", "none", module, previous="one-shot", order=order, action=action, replicas=3)
         yield Cell("one-shot", "on-failure", module, previous="one-shot", action="pause", replicas=3, interrupted=True)
         yield Cell("exit-1", "none", module, previous="one-shot", action="rollback")
+        for action in ACTIONS:
+            yield Cell("exit-1", module=module, previous="periodic", action=action)
         yield Cell("exit-1", module=module, previous="healthy", action="pause", replicas=3)
         yield Cell("flaky", module=module, max_attempts=5)
         yield Cell("exit-1", module=module, max_attempts=4)

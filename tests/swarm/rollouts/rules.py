@@ -32,7 +32,7 @@ def completed(runs, version):
 
 def green_work(cell, attempt, runs):
     done = completed(runs, "2")
-    late = [run for run in done if run.end > attempt.ended]
+    late = [run for run in done[: cell.wanted] if run.end > attempt.ended]
     looks_like_a_server = not cell.job and not cell.label and all(attempt.ended - run.start >= SHORTEST_PROOF for run in late)
     if len(done) < cell.wanted or (late and not looks_like_a_server):
         yield "false green: the work had not completed"
@@ -73,6 +73,10 @@ def green(cell, attempt, runs):
         yield "message: no warning of the neighbour"
 
 
+def was_dropped(attempt, where):
+    return "context canceled" in str(attempt.payload.get(where))
+
+
 def red(cell, attempt, runs):
     message, state = attempt.payload["msg"], attempt.payload.get("rollout", {}).get("state")
     if attempt.cut_short or cell.neighbour == "crashing":
@@ -83,8 +87,7 @@ def red(cell, attempt, runs):
         return
     failed = failures(cell, runs, attempt.ended)
     if cell.behaviour == "flaky" or cell.label == "ignore" or len(failed) <= cell.max_attempts:
-        dropped = "context canceled" in str(attempt.payload.get("rollout"))
-        yield DROPPED if dropped and ("Swarm" in message or cell.max_attempts) else "false red"
+        yield DROPPED if was_dropped(attempt, "rollout") and ("Swarm" in message or cell.max_attempts) else "false red"
         return
     if ("health" if cell.behaviour.startswith("sick-") else f"exit code {failed[-1].code}") not in message:
         yield "message: it does not name the cause"
@@ -93,12 +96,17 @@ def red(cell, attempt, runs):
     yield from way_back(cell, attempt, runs)
 
 
+def is_back(cell, attempt, runs):
+    if cell.previous == "periodic":
+        return attempt.action == cell.action and any(attempt.began < run.end < attempt.ended for run in completed(runs, "1"))
+    return [run.version for run in runs if run.alive(attempt.ended)] == ["1"] * cell.wanted
+
+
 def way_back(cell, attempt, runs):
-    due = cell.on_failure == "rollback" and cell.previous == "healthy"
+    due = cell.on_failure == "rollback" and cell.previous in ("healthy", "periodic")
     if due or "previous version is running" in attempt.payload["msg"]:
-        up = [run.version for run in runs if run.alive(attempt.ended)]
-        if attempt.version != "1" or up != ["1"] * cell.wanted:
-            yield "way back: the old version is not running"
+        if attempt.version != "1" or not is_back(cell, attempt, runs):
+            yield DROPPED if was_dropped(attempt, "msg") else "way back: the old version is not running"
     if cell.on_failure == "leave" and cell.action != "rollback" and attempt.version != "2":
         yield "way back: the service was not left"
 
@@ -107,7 +115,11 @@ def findings(cell, attempts, runs):
     """Every breach of the rules, and what is COUNTED_APART."""
     for attempt in attempts:
         yield from (red if attempt.payload.get("failed") else green)(cell, attempt, runs)
-    if cell.previous not in ("", "healthy") and sum(run.version == "1" for run in runs) > cell.wanted:
+    # A periodic service that goes back starts a run.
+    returns = sum(bool(attempt.payload.get("failed")) for attempt in attempts) if cell.previous == "periodic" else 0
+    if cell.previous not in ("", "healthy") and sum(run.version == "1" for run in runs) > cell.wanted * (1 + returns):
         yield "finished work: version 1 ran again"
-    if finishes(cell) and len(completed(runs, "2")) > cell.wanted:
+    # Under start-first Swarm can leave the old version's next run waiting, and starts the new one's early to be rid of it.
+    early = cell.behaviour == "periodic" and cell.order == "start-first"
+    if finishes(cell) and len(completed(runs, "2")) > cell.wanted * (1 + early):
         yield "finished work: version 2 ran again"

@@ -11,18 +11,20 @@ from .record import Run
 from .story import Attempt
 
 SEED = int(os.environ.get("SEED", "0"))
+PERIODIC_WAY_BACK = Cell("exit-1", previous="periodic", action="rollback")
 
 
 def check(chosen, bed):
     outcomes = runner.run(chosen, bed, 1, len(chosen))
     assert len(outcomes) == len(chosen)
-    assert not "\n".join(str(outcome) for outcome in outcomes if outcome.faults)
+    if faults := [str(outcome) for outcome in outcomes if outcome.faults]:
+        pytest.fail("\n".join(faults))
 
 
 def test_one_cell_of_each_behaviour():
     """Each is run once, where a second deploy of a crash loop would take a minute."""
     quick = [cell for cell in cells.crossed() if cell.interrupted or not cell.behaviour.startswith(("crash-", "sick-"))]
-    check(cells.one_of_each(quick, 1, SEED), runner.one_node)
+    check(cells.one_of_each(quick, 1, SEED) + [PERIODIC_WAY_BACK], runner.one_node)
 
 
 def test_containers_on_other_nodes():
@@ -55,6 +57,7 @@ RED = {"failed": True, "msg": "exit code 1"}
         (Cell("healthy"), RED, [Run("2", 6, 6)], "false red"),
         (Cell("sick-dirty"), RED, [Run("2", 6, end=8, ending="stopped")], "message: it does not name the cause"),
         (UPDATE, RED, [OLD, CRASH], "way back: the old version is not running"),
+        (PERIODIC_WAY_BACK, RED, [Run("1", -1, end=-1, ending="exit"), CRASH], "way back: the old version is not running"),
         (Cell("one-shot", "none"), {}, [Run("2", 1, end=2, ending="exit")] * 2, "finished work: version 2 ran again"),
     ],
 )
