@@ -20,8 +20,10 @@ type attempt struct {
 // attemptsOf returns a job's finished attempts, oldest first.
 func attemptsOf(job awsutil.Doc) []attempt {
 	var attempts []attempt
-	for _, record := range slices.Concat(job.Docs("attempts"), job.Docs("eksAttempts")) {
-		attempts = append(attempts, attempt{job, decidingContainer(record, record.Docs("taskProperties")), record.String("statusReason")})
+	records := slices.Concat(job.Docs("attempts"), job.Docs("eksAttempts"))
+	for i, record := range records {
+		succeeded := job.String("status") == "SUCCEEDED" && i == len(records)-1
+		attempts = append(attempts, attempt{job, decidingContainer(record, record.Docs("taskProperties"), succeeded), record.String("statusReason")})
 	}
 	return attempts
 }
@@ -31,17 +33,21 @@ func latestAttempt(job awsutil.Doc) attempt {
 	if attempts := attemptsOf(job); hasEnded(job) && len(attempts) > 0 {
 		return attempts[len(attempts)-1]
 	}
-	return attempt{job, decidingContainer(job, job.Docs("ecsProperties.taskProperties")), job.String("statusReason")}
+	return attempt{job, decidingContainer(job, job.Docs("ecsProperties.taskProperties"), job.String("status") == "SUCCEEDED"), job.String("statusReason")}
 }
 
 // decidingContainer prefers, among several, one that gives a reason, then one that exited badly.
-func decidingContainer(record awsutil.Doc, tasks []awsutil.Doc) awsutil.Doc {
+// In the attempt with which a job succeeded it is one that exited with 0: the others were sidecars.
+func decidingContainer(record awsutil.Doc, tasks []awsutil.Doc, succeeded bool) awsutil.Doc {
 	containers := record.Docs("containers")
 	for _, task := range tasks {
 		containers = slices.Concat(containers, task.Docs("containers"))
 	}
 	if len(containers) == 0 {
 		return record.Doc("container")
+	}
+	if succeeded {
+		return containers[max(0, slices.IndexFunc(containers, func(c awsutil.Doc) bool { return c["exitCode"] != nil && c.Int("exitCode") == 0 }))]
 	}
 	explained := slices.IndexFunc(containers, func(c awsutil.Doc) bool { return c.Int("exitCode") != 0 && c.String("reason") != "" })
 	if explained >= 0 {

@@ -45,3 +45,10 @@ func TestJudge(t *testing.T) {
 		}
 	}
 }
+
+func TestASidecarDoesNotSpeakForAJobThatSucceeded(t *testing.T) {
+	const job = `{status: SUCCEEDED, attempts: [{taskProperties: [{containers: [{name: proxy, exitCode: 143}, {name: app, exitCode: 0}]}]}]}`
+	if got := latestAttempt(diff.Overlay(awsutil.Doc{}, moduletest.Parse(t, job))).container; got["name"] != "app" {
+		t.Errorf("the exit code and the log are those of %v", got)
+	}
+}

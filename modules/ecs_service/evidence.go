@@ -31,6 +31,8 @@ type goal struct {
 	// oldCount is the count that the write replaced, if it changed it.
 	oldCount *int
 	started  time.Time
+	// born is when the service was created. A deleted one of the same name is older.
+	born time.Time
 }
 
 func (g goal) kind() kind {

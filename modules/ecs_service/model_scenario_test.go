@@ -134,6 +134,7 @@ func (s scenario) stage(t *testing.T, dice *rand.Rand) (*simECS, object) {
 		good.deregistered = s.Deregistered && s.Change != "scale"
 	}
 	e.lag, e.denied = oneOf(dice, 0, 0, 2, 8), s.Denied
+	e.lastTrouble, e.gaveUp = 0, 0 // Those were another version's.
 	s.runEarlier(t, e, task)
 	task["on_failure"] = s.OnFailure
 	if s.Timeout > 0 {

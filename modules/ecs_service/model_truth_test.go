@@ -90,10 +90,21 @@ func (r trial) check() (outcome, fault string) {
 		return "", "false green: the service has not converged"
 	case r.App.Does == crashesLater:
 		return "unknowable", ""
-	case e.now > max(e.steadySince, r.began, e.staleUntil)+onePoll:
+	case e.now > max(e.steadySince, r.began, e.staleUntil, e.outlivedAt())+onePoll:
 		return "", fmt.Sprintf("late green: %d seconds after convergence", e.now-max(e.steadySince, r.began))
 	}
 	return "green", ""
+}
+
+// outlivedAt is when the youngest task has lasted the 5 seconds that docs/safe-deploys.md asks for after a crash; 0 if none crashed.
+func (s *scheduler) outlivedAt() (then int) {
+	crashed := func(t *simTask) bool { return t.of == s.deployments[0] && t.stopCode == "EssentialContainerExited" }
+	if slices.ContainsFunc(slices.Concat(s.stopped, s.live), crashed) {
+		for _, t := range s.live {
+			then = max(then, t.started+5)
+		}
+	}
+	return then
 }
 
 func (r trial) checkRed() (outcome, fault string) {

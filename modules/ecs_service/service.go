@@ -13,6 +13,7 @@ import (
 // serviceState is what the judge reads of a service.
 type serviceState struct {
 	Status                                   string
+	CreatedAt                                time.Time
 	DesiredCount, RunningCount, PendingCount int
 	Deployments                              []deployment
 	TaskSets                                 []taskSet

@@ -75,7 +75,7 @@ func (g goal) isStale(o observation, e evidence) bool {
 	switch {
 	case o.service.Status != "ACTIVE":
 		// A deleted service is still described, so one that is missing is a read from before the create.
-		return young && (!o.seen || o.service.Status == "")
+		return young && (!o.seen || o.service.Status == "" || o.service.CreatedAt.Before(g.born))
 	case young && g.oldCount != nil && o.service.DesiredCount == *g.oldCount:
 		return true
 	case g.kind() == external || e.ours.Id != "":

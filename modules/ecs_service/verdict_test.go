@@ -44,6 +44,7 @@ func TestJudge(t *testing.T) {
 		"count moved back":     {service: done, oldCount: new(2), after: 3 * time.Minute, want: rollout.Completed},
 		"stale: still deleted": {service: `status: INACTIVE`, want: rollout.InProgress},
 		"deleted":              {service: `status: DRAINING`, seen: true, want: rollout.Failed, cause: "deleted"},
+		"stale: its namesake":  {service: `status: INACTIVE, createdAt: "2025-01-01T00:00:00Z"`, seen: true, want: rollout.InProgress},
 		"stale: missing again": {service: `status: ""`, seen: true, want: rollout.InProgress},
 		"failed and gone between two looks": {
 			service: `deployments: [{id: back, status: PRIMARY, rolloutState: COMPLETED, taskDefinition: "web:1", createdAt: "2026-01-01T12:00:09Z"}],
@@ -85,12 +86,11 @@ func TestJudge(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			noon := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
-			target := goal{deployment: deployment{Id: "new", RolloutState: "IN_PROGRESS", CreatedAt: noon}, oldCount: test.oldCount, started: noon}
+			target := goal{deployment: deployment{Id: "new", RolloutState: "IN_PROGRESS", CreatedAt: noon}, oldCount: test.oldCount, started: noon, born: noon}
 			if test.taskSets {
 				target.deployment = deployment{}
 			}
-			described := service(t, `{deployments: []}`, "{"+test.service+"}")
-			delete(described, "createdAt")
+			described := service(t, `{deployments: [], createdAt: "2026-01-01T12:00:00Z"}`, "{"+test.service+"}")
 			look := observation{now: noon.Add(test.after), seen: test.seen, ran: test.ran, upSince: noon, service: awsutil.Typed[serviceState](described)}
 			if test.stopped != "" {
 				look.stopped = awsutil.Typed[struct{ Tasks []ending.Task }](awsutil.Doc{"tasks": moduletest.Parse(t, test.stopped)}).Tasks

@@ -45,7 +45,8 @@ type watcher struct {
 
 // begin fixes the goal from the write's reply, which is the service in the result.
 func (w *watcher) begin(ctx context.Context) {
-	w.goal = &goal{deployment: awsutil.Typed[serviceState](w.result.Service).primary(), started: wait.Now(ctx)}
+	service := awsutil.Typed[serviceState](w.result.Service)
+	w.goal = &goal{deployment: service.primary(), started: wait.Now(ctx), born: service.CreatedAt}
 	w.goal.isOurs = w.goal.deployment.Id != primaryDeployment(w.previous).String("id")
 	w.stopped = map[string]ending.Task{}
 	if w.change["desiredCount"] != nil && w.previous.Int("desiredCount") != w.change.Int("desiredCount") {

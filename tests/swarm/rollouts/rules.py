@@ -104,9 +104,9 @@ def is_back(cell, attempt, runs):
 
 def way_back(cell, attempt, runs):
     due = cell.on_failure == "rollback" and cell.previous in ("healthy", "periodic")
-    if due or "previous version is running" in attempt.payload["msg"]:
-        if attempt.version != "1" or not is_back(cell, attempt, runs):
-            yield DROPPED if was_dropped(attempt, "msg") else "way back: the old version is not running"
+    claimed = "previous version is running" in attempt.payload["msg"]
+    if (due or claimed) and (attempt.version != "1" or not is_back(cell, attempt, runs)):
+        yield DROPPED if was_dropped(attempt, "msg") else "way back: the old version is not running"
     if cell.on_failure == "leave" and cell.action != "rollback" and attempt.version != "2":
         yield "way back: the service was not left"
 
