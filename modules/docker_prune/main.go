@@ -10,6 +10,8 @@
 package main
 
 import (
+	"fmt"
+
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/dockerutil"
 )
@@ -57,6 +59,9 @@ type options struct {
 }
 
 func (options) Resource() string { return "unused objects" }
+
+// Part lets the items of a for_each prune different things.
+func (o options) Part() string { return fmt.Sprint(o) }
 
 type result struct {
 	// Ids of the removed containers.

@@ -66,6 +66,12 @@ func (p *planner) plan(ctx context.Context) (err error) {
 	if strings.TrimSpace(p.Name) == "" {
 		return errors.New("name must not be empty")
 	}
+	if p.task.Vetting() && p.State == "present" {
+		if err = p.load(); errors.Is(err, fs.ErrNotExist) {
+			return p.task.Unmet(err)
+		}
+		return err
+	}
 	if p.engine, err = p.Connect(ctx, p.task); err != nil {
 		return err
 	}
@@ -86,7 +92,7 @@ func (p *planner) plan(ctx context.Context) (err error) {
 	return nil
 }
 
-func (p *planner) present(ctx context.Context) (err error) {
+func (p *planner) load() (err error) {
 	p.task.NoteVariables(map[string]any{"environment": p.Variables})
 	sources := compose.Sources{Items: p.Compose, Variables: p.Variables, EnvFiles: p.EnvFiles, Profiles: p.Profiles}
 	if p.project, err = sources.Load(); err != nil {
@@ -97,6 +103,13 @@ func (p *planner) present(ctx context.Context) (err error) {
 	}
 	for _, warning := range p.project.Warnings {
 		p.task.Warn("%s", warning)
+	}
+	return nil
+}
+
+func (p *planner) present(ctx context.Context) error {
+	if err := p.load(); err != nil {
+		return err
 	}
 	current, err := p.listServices(ctx, swarmutil.InStack(p.Name))
 	if err != nil {

@@ -22,12 +22,17 @@ const (
 	resetOnUpdate = "reset_on_update"
 )
 
+var errNoImage = errors.New("image must not be empty")
+
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	if err := opts.foldFlat(); err != nil {
 		return nil, err
 	}
 	if err := opts.checkAim(task); err != nil {
 		return nil, err
+	}
+	if task.Vetting() && opts.State == "present" && task.Given("image") {
+		return nil, opts.vet()
 	}
 	engine, err := opts.Connect(ctx, task)
 	if err != nil {
@@ -122,10 +127,24 @@ func (b *builder) wanted(change *swarmutil.Change) swarm.ServiceSpec {
 	return asked
 }
 
+// vet returns the faults of the options that show without the engine and the files.
+func (o options) vet() (err error) {
+	if strings.TrimSpace(o.Image) == "" {
+		return errNoImage
+	}
+	b := &builder{options: o}
+	b.env, err = parseEnv(o.Env, nil)
+	b.fail(err)
+	b.attachments, err = parseNetworks(b.Networks)
+	b.fail(err)
+	b.over(swarm.ServiceSpec{})
+	return errors.Join(b.faults...)
+}
+
 func newBuilder(ctx context.Context, change *swarmutil.Change, opts options) (b *builder, err error) {
 	task, engine := change.Task, change.Engine
 	if strings.TrimSpace(opts.Image) == "" {
-		return nil, errors.New("image must not be empty")
+		return nil, errNoImage
 	}
 	b = &builder{options: opts}
 	b.refuse(engine.Require("1.30", "resolve_image", opts.ResolveImage))

@@ -73,3 +73,12 @@ func TestAThrottledFleetSlowsDownAndDoesNotFail(t *testing.T) {
 	aws.On("DescribeServices", throttle)
 	moduletest.Run(t, module, manyServices(3)).WantFailure("3 of 3 items failed", "Rate exceeded")
 }
+
+func TestAMisspeltMemberOfOneItemRunsNone(t *testing.T) {
+	aws := awstest.Start(t)
+	moduletest.Run(t, module, `{state: present, for_each: [{name: a}, {name: b, load_balancers: [{containerPrt: 80}]}]}`).
+		WantFailure("no item was run: for_each[1]", "containerPrt")
+	if calls := aws.Calls("DescribeServices"); len(calls) > 0 {
+		t.Errorf("it called %v", calls)
+	}
+}

@@ -48,6 +48,10 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err := opts.checkNames(task); err != nil {
 		return &ansible.Plan{}, err
 	}
+	if task.Vetting() && opts.State == "present" {
+		_, err := opts.members(nil)
+		return nil, err
+	}
 	client, err := ecsutil.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err

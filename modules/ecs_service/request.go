@@ -12,38 +12,42 @@ import (
 	"longshore.containers/moduleutil/ecsutil"
 )
 
-// wanted maps the options that the task gives to CreateService's members.
-// UpdateService uses the same names.
 func (p *planner) wanted(ctx context.Context) (awsutil.Doc, error) {
 	network, err := p.ecs.NetworkConfiguration(ctx, p.task, p.Network)
 	if err != nil {
 		return nil, err
 	}
+	return p.members(network)
+}
+
+// members maps the options that the task gives to CreateService's members.
+// UpdateService uses the same names.
+func (o options) members(network awsutil.Doc) (awsutil.Doc, error) {
 	request := awsutil.NewRequest(schemas.CreateServiceRequest)
-	request.Set("taskDefinition", "task_definition", p.TaskDefinition)
-	request.Set("desiredCount", "desired_count", p.DesiredCount)
-	request.Set("launchType", "launch_type", p.LaunchType)
-	request.Set("capacityProviderStrategy", "capacity_provider_strategy", unlessEmpty(p.CapacityProviderStrategy, false))
-	request.Set("platformVersion", "platform_version", p.PlatformVersion)
-	request.Set("schedulingStrategy", "scheduling_strategy", p.SchedulingStrategy)
+	request.Set("taskDefinition", "task_definition", o.TaskDefinition)
+	request.Set("desiredCount", "desired_count", o.DesiredCount)
+	request.Set("launchType", "launch_type", o.LaunchType)
+	request.Set("capacityProviderStrategy", "capacity_provider_strategy", unlessEmpty(o.CapacityProviderStrategy, false))
+	request.Set("platformVersion", "platform_version", o.PlatformVersion)
+	request.Set("schedulingStrategy", "scheduling_strategy", o.SchedulingStrategy)
 	request.Set("networkConfiguration", "network_configuration", network)
-	request.Set("loadBalancers", "load_balancers", p.LoadBalancers)
-	request.Set("role", "role", p.Role)
-	request.Set("healthCheckGracePeriodSeconds", "health_check_grace_period_seconds", p.HealthCheckGracePeriod)
-	request.Set("serviceRegistries", "service_registries", p.ServiceRegistries)
-	request.Set("serviceConnectConfiguration", "service_connect_configuration", p.ServiceConnect)
-	request.Set("volumeConfigurations", "volume_configurations", p.VolumeConfigurations)
-	request.Set("vpcLatticeConfigurations", "vpc_lattice_configurations", p.VPCLatticeConfigurations)
-	request.Set("gatewayConnectors", "gateway_connectors", p.GatewayConnectors)
-	request.Set("monitoring", "monitoring", p.Monitoring)
-	request.Set("deploymentConfiguration", "deployment_configuration", p.DeploymentConfiguration)
-	request.Set("deploymentController", "deployment_controller", p.DeploymentController)
-	request.Set("availabilityZoneRebalancing", "availability_zone_rebalancing", p.ZoneRebalancing)
-	request.Set("placementConstraints", "placement_constraints", unlessEmpty(p.PlacementConstraints, p.PurgePlacementConstraints))
-	request.Set("placementStrategy", "placement_strategy", unlessEmpty(p.PlacementStrategy, p.PurgePlacementStrategy))
-	request.Set("enableExecuteCommand", "enable_execute_command", p.EnableExecuteCommand)
-	request.Set("enableECSManagedTags", "enable_ecs_managed_tags", p.EnableManagedTags)
-	request.Set("propagateTags", "propagate_tags", p.PropagateTags)
+	request.Set("loadBalancers", "load_balancers", o.LoadBalancers)
+	request.Set("role", "role", o.Role)
+	request.Set("healthCheckGracePeriodSeconds", "health_check_grace_period_seconds", o.HealthCheckGracePeriod)
+	request.Set("serviceRegistries", "service_registries", o.ServiceRegistries)
+	request.Set("serviceConnectConfiguration", "service_connect_configuration", o.ServiceConnect)
+	request.Set("volumeConfigurations", "volume_configurations", o.VolumeConfigurations)
+	request.Set("vpcLatticeConfigurations", "vpc_lattice_configurations", o.VPCLatticeConfigurations)
+	request.Set("gatewayConnectors", "gateway_connectors", o.GatewayConnectors)
+	request.Set("monitoring", "monitoring", o.Monitoring)
+	request.Set("deploymentConfiguration", "deployment_configuration", o.DeploymentConfiguration)
+	request.Set("deploymentController", "deployment_controller", o.DeploymentController)
+	request.Set("availabilityZoneRebalancing", "availability_zone_rebalancing", o.ZoneRebalancing)
+	request.Set("placementConstraints", "placement_constraints", unlessEmpty(o.PlacementConstraints, o.PurgePlacementConstraints))
+	request.Set("placementStrategy", "placement_strategy", unlessEmpty(o.PlacementStrategy, o.PurgePlacementStrategy))
+	request.Set("enableExecuteCommand", "enable_execute_command", o.EnableExecuteCommand)
+	request.Set("enableECSManagedTags", "enable_ecs_managed_tags", o.EnableManagedTags)
+	request.Set("propagateTags", "propagate_tags", o.PropagateTags)
 	wanted, err := request.Doc()
 	respellPlacement(wanted)
 	if connect := wanted.Doc("serviceConnectConfiguration"); connect != nil && connect["enabled"] == nil {

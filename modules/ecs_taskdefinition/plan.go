@@ -31,15 +31,17 @@ type described struct {
 	tags       map[string]string
 }
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	client, err := ecsutil.Connect(ctx, task, opts.Connection)
-	if err != nil {
-		return nil, err
-	}
-	p := &planner{options: opts, task: task, ecs: client, read: map[string]described{}}
+func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Plan, err error) {
+	p := &planner{options: opts, task: task, read: map[string]described{}}
 	p.Result = &p.result
 	awsutil.NoteSecrets(task, opts.Containers)
 	opts.Note(task)
+	if task.Vetting() && opts.State != "absent" {
+		return nil, p.vet(ctx)
+	}
+	if p.ecs, err = ecsutil.Connect(ctx, task, opts.Connection); err != nil {
+		return nil, err
+	}
 	awsutil.ForgetRevision(task, opts.Resource())
 	if opts.State == "absent" {
 		return &p.Plan, p.absent(ctx)

@@ -66,6 +66,19 @@ func (p *planner) request(start awsutil.Doc) (awsutil.Doc, error) {
 	return definition, append(faults, taskdef.Check(definition)...).Err()
 }
 
+// vet returns the faults of the options that show without a call.
+func (p *planner) vet(ctx context.Context) error {
+	if p.BasedOn != "" {
+		_, err := p.members(true)
+		return err
+	}
+	start, _, err := p.start(ctx)
+	if err == nil {
+		_, err = p.request(start)
+	}
+	return err
+}
+
 // members maps the options to the request's members. On top of a definition, an option's default does not count.
 func (p *planner) members(onTop bool) (awsutil.Doc, error) {
 	launchTypes := p.RequiresCompatibilities

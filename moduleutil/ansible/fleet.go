@@ -71,7 +71,7 @@ func fleetOptions(name string, spec *argspec.Spec, args *pyvalue.Dict) (rest *py
 }
 
 func (m Module[O]) runFleet(ctx context.Context, spec *argspec.Spec, base *pyvalue.Dict, fleet FleetOptions, given any) (Payload, error) {
-	items, err := m.validateItems(spec, base, given)
+	items, err := m.validateItems(ctx, spec, base, given)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +120,7 @@ func (m Module[O]) performItem(ctx context.Context, it item[O]) (result, guarded
 }
 
 // validateItems returns the items, or the faults of all of them.
-func (m Module[O]) validateItems(spec *argspec.Spec, base *pyvalue.Dict, given any) ([]item[O], error) {
+func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *pyvalue.Dict, given any) ([]item[O], error) {
 	list, isList := given.([]any)
 	if !isList {
 		return nil, fmt.Errorf("for_each must be a list of dicts, not %s", pyvalue.TypeName(given))
@@ -135,6 +135,9 @@ func (m Module[O]) validateItems(spec *argspec.Spec, base *pyvalue.Dict, given a
 		var options O
 		if err == nil {
 			options, err = m.options(task, spec, args)
+		}
+		if err == nil {
+			err = m.vet(ctx, task, options)
 		}
 		items[i] = item[O]{task, options, fmt.Sprintf("for_each[%d]", i)}
 		if err != nil {

@@ -24,6 +24,12 @@ func (m member) Resource() string { return "thing " + m.Name }
 // fleet changes a thing whose size is not 1. Its step is write.
 func fleet(write func(context.Context, member) error) ansible.Module[member] {
 	return ansible.Module[member]{Name: "probe", Plan: func(_ context.Context, task *ansible.Task, opts member) (*ansible.Plan, error) {
+		if opts.Size < 0 {
+			return nil, errors.New("size must not be negative, " + opts.Token)
+		}
+		if _, err := ansible.Shared(task, "connection", func() (any, error) { return "open", nil }); err != nil {
+			return nil, err
+		}
 		task.Warn("the same for all")
 		plan := &ansible.Plan{Before: map[string]any{"size": 1}, After: map[string]any{"size": opts.Size}, Result: map[string]any{"name": opts.Name}}
 		if opts.Size != 1 {
@@ -61,10 +67,11 @@ func TestNoItemRunsUnlessAllAreValid(t *testing.T) {
 		`{size: 2, for_each: [{name: a}, {size: 2}, {name: c, size: plum-tree, token: plum-tree}, x]}`: {
 			"for_each[1]: missing required arguments: name", "for_each[2]: argument 'size'", "for_each[3]: an item must be a dict",
 		},
-		`{size: 2, for_each: [{name: a}, {name: b}, {service: a}]}`: {"for_each[0] and for_each[2] would both write thing a"},
-		`{size: 2, for_each: [{name: a, for_each: []}]}`:            {"belongs to the task"},
-		`{size: 2, name: a, for_each: {name: a}}`:                   {"must be a list of dicts"},
-		`{size: 2, for_each: [{name: a}], concurrency: 0}`:          {"concurrency must be from 1 to 256"},
+		`{size: 2, for_each: [{name: a}, {name: b, size: -1, token: plum-tree}]}`: {"for_each[1]: size must not be negative"},
+		`{size: 2, for_each: [{name: a}, {name: b}, {service: a}]}`:               {"for_each[0] and for_each[2] would both write thing a"},
+		`{size: 2, for_each: [{name: a, for_each: []}]}`:                          {"belongs to the task"},
+		`{size: 2, name: a, for_each: {name: a}}`:                                 {"must be a list of dicts"},
+		`{size: 2, for_each: [{name: a}], concurrency: 0}`:                        {"concurrency must be from 1 to 256"},
 	} {
 		if result := moduletest.Run(t, module, args).WantFailure(causes...); strings.Contains(result.JSON, "plum") {
 			t.Errorf("%s leaked: %s", args, result.JSON)
@@ -104,8 +111,10 @@ func TestAFailedTaskShowsOnlyWhatIsSafeOfItsOtherItems(t *testing.T) {
 		Name     string `json:"name" failure:"keep"`
 		Password string `json:"password"`
 	}
-	module := ansible.Module[member]{Name: "probe", Plan: func(ctx context.Context, _ *ansible.Task, opts member) (*ansible.Plan, error) {
-		return &ansible.Plan{Result: result{opts.Name, "plum-tree"}}, failB(ctx, opts)
+	module := ansible.Module[member]{Name: "probe", Plan: func(_ context.Context, _ *ansible.Task, opts member) (*ansible.Plan, error) {
+		plan := &ansible.Plan{Result: result{opts.Name, "plum-tree"}}
+		plan.Await("waiting", func(ctx context.Context) error { return failB(ctx, opts) })
+		return plan, nil
 	}}
 	moduletest.Run(t, module, `{for_each: [{name: a}]}`).Want("results.0.password", "plum-tree")
 	failed := moduletest.Run(t, module, `{for_each: [{name: a}, {name: b}]}`)

@@ -21,6 +21,7 @@ type Task struct {
 	given        *pyvalue.Dict
 	// commons is nil unless the task is an item of a for_each.
 	commons *commons
+	vetting bool
 	// place and resource come from [Placed] and [Targeted].
 	place, resource string
 	validated       argspec.Result

@@ -133,6 +133,8 @@ class LoneEngine(Swarm):
 
 
 def only_item(payload):
+    if "results" not in payload and payload["msg"].startswith("no item was run"):
+        return payload
     (item,) = payload["results"]
     assert (payload["changed"], payload.get("failed")) == (item["changed"], item.get("failed")), payload
     return item

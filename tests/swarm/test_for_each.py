@@ -1,6 +1,8 @@
-"""Items of for_each that write to the same thing."""
+"""Items of for_each that bear on each other."""
 
 import json
+
+import pytest
 
 from ..bed.docker import PASSWORD, PRIVATE_REGISTRY, REGISTRY, USERNAME
 
@@ -26,3 +28,43 @@ def test_two_logins_go_into_one_file(run, tmp_path):
     items = [{"registry": registry} for registry in registries]
     assert run("docker_login", username=USERNAME, password=PASSWORD, config_path=str(path), for_each=items)["changed"]
     assert sorted(json.loads(path.read_text())["auths"]) == registries
+
+
+IDLE = {"image": f"{REGISTRY}/app:1", "replicas": 0}
+COMPOSE = {"services": {"app": {"image": f"{REGISTRY}/app:1"}}}
+
+
+@pytest.mark.parametrize(
+    ("module", "good", "bad", "cause"),
+    [
+        ("docker_swarm_service", IDLE, {}, "missing: image"),
+        ("docker_swarm_service", IDLE, IDLE | {"stop_grace_period": "soon"}, "soon"),
+        ("docker_stack", {"compose": [COMPOSE]}, {"compose": [{"services": {"app": {"imag": "app"}}}]}, "imag"),
+        ("docker_network", {}, {"ipam_config": [{"subnet": "10.0.0.0/99"}]}, "10.0.0.0/99"),
+    ],
+)
+def test_one_invalid_item_runs_none(swarm, run, module, good, bad, cause):
+    writes = swarm.writes()
+    message = run(module, for_each=[good | {"name": "good"}, bad | {"name": "bad"}])["msg"]
+    assert message.startswith("no item was run: for_each[1]")
+    assert cause in message
+    assert swarm.writes() == writes
+
+
+def test_items_prune_different_things(swarm, run):
+    for name in "abc":
+        swarm.call("POST", "/configs/create", {"Name": name, "Data": "eA==", "Labels": {name: ""}})
+    assert run("docker_prune", configs=True, for_each=[{"configs_filters": {"label": name}} for name in "ab"])["changed"]
+    assert [config["Spec"]["Name"] for config in swarm.call("GET", "/configs")] == ["c"]
+
+
+def test_a_rollback_undoes_only_its_item(swarm, run):
+    def deploy(**commands):
+        items = [{"name": name, "command": command} for name, command in commands.items()]
+        return run("docker_swarm_service", image=f"{REGISTRY}/app:1", stop_grace_period="1s", on_failure="rollback", for_each=items)
+
+    assert not deploy(good="sleep 600", bad="sleep 600").get("failed")
+    good, bad = deploy(good="sleep 601", bad="false")["results"]
+    assert (good.get("failed"), bad["rollout"]["rollback"]) == (None, "completed")
+    commands = {item["Spec"]["Name"]: item["Spec"]["TaskTemplate"]["ContainerSpec"]["Command"] for item in swarm.call("GET", "/services")}
+    assert commands == {"good": ["sleep", "601"], "bad": ["sleep", "600"]}
