@@ -25,15 +25,35 @@ func (p *Project) Errorf(section, name, key, format string, args ...any) error {
 	return fmt.Errorf("%s: %s: %w", where, strings.TrimSuffix(section+"."+name+"."+key, "."), fmt.Errorf(format, args...))
 }
 
-// narrow finds the keys at fault, by loading ever smaller parts alone. It descends to
-// an entry of a section or, since a service needs none of its keys, to one of those.
+// comesApart reports whether what is at a path can be loaded entry by entry: a file, a
+// section or, since it needs none of its keys, a service.
+func comesApart(path []string) bool {
+	depths := map[string]int{"services": 3, "networks": 2, "volumes": 2, "secrets": 2, "configs": 2}
+	return len(path) == 0 || len(path) < depths[path[0]]
+}
+
+// withoutFaulty returns a copy of a file that lacks the smallest parts which are faulty.
+func withoutFaulty(path []string, entries map[string]any, isFaulty func(any) bool) map[string]any {
+	kept := map[string]any{}
+	for key, part := range entries {
+		within := append(slices.Clone(path), key)
+		switch {
+		case comesApart(within) && mapping(part) != nil:
+			kept[key] = withoutFaulty(within, mapping(part), isFaulty)
+		case !isFaulty(part):
+			kept[key] = part
+		}
+	}
+	return kept
+}
+
+// narrow finds the keys at fault, by loading ever smaller parts alone.
 func narrow(path []string, value any, try func(any) error) (faults []error) {
 	cause := try(value)
 	if cause == nil {
 		return nil
 	}
-	depths := map[string]int{"services": 3, "networks": 2, "volumes": 2, "secrets": 2, "configs": 2}
-	if entries := mapping(value); len(path) == 0 || len(path) < depths[path[0]] {
+	if entries := mapping(value); comesApart(path) {
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
 			tryEntry := func(part any) error { return try(map[string]any{key: part}) }
 			faults = append(faults, narrow(append(slices.Clone(path), key), entries[key], tryEntry)...)

@@ -114,11 +114,15 @@ func (p *Project) load() []error {
 }
 
 func (p *Project) loadAlone(file file) []error {
-	expanded, faults := withTexts(file.Config, "", func(text string) (string, error) { return p.expand(text, lookupIn(p.variables)) })
-	if faults != nil {
-		return inFile(file.Filename, faults)
+	expand := func(text string) (string, error) { return p.expand(text, lookupIn(p.variables)) }
+	expanded, faults := withTexts(file.Config, "", expand)
+	if faults != nil { // The rest of the file may have faults of its own.
+		expanded, _ = withTexts(withoutFaulty(nil, file.Config, func(part any) bool {
+			_, faults := withTexts(part, "", expand)
+			return faults != nil
+		}), "", expand)
 	}
-	return p.loadExpanded(file.Filename, mapping(expanded))
+	return slices.Concat(inFile(file.Filename, faults), p.loadExpanded(file.Filename, mapping(expanded)))
 }
 
 // loadExpanded loads one file whose variables have been replaced.

@@ -117,6 +117,7 @@ func (l *lowering) service(name string, service map[string]any) {
 		l.drop(mapping(network), "gw_priority", "interface_name", "link_local_ips", "mac_address", "priority")
 	}
 	l.ports(sequence(service["ports"]))
+	listHosts(service)
 	for _, volume := range sequence(service["volumes"]) {
 		l.mount(mapping(volume))
 	}
@@ -129,6 +130,25 @@ func (l *lowering) service(name string, service map[string]any) {
 	}
 	if files := sequence(service["env_file"]); files != nil {
 		service["env_file"] = l.envFiles(files)
+	}
+}
+
+// listHosts respells extra_hosts that give one name several addresses, which 3.x can only as a list.
+func listHosts(service map[string]any) {
+	hosts, several := mapping(service["extra_hosts"]), false
+	var lines []any
+	for _, name := range slices.Sorted(maps.Keys(hosts)) {
+		addresses, isList := hosts[name].([]any)
+		if !isList {
+			addresses = []any{hosts[name]}
+		}
+		for _, address := range addresses {
+			lines = append(lines, fmt.Sprint(name, ":", address))
+		}
+		several = several || isList
+	}
+	if several {
+		service["extra_hosts"] = lines
 	}
 }
 

@@ -37,6 +37,7 @@ func TestTheSpecification(t *testing.T) {
 			want: "services: {w: {tty: true, init: true, environment: {A: 'true'}, ports: [{target: 80, published: 8080}]}}",
 		},
 		"octal mode":      {a: "services: {w: {secrets: [{source: s, mode: '0440'}]}}", want: "services: {w: {secrets: [{source: s, mode: 288}]}}"},
+		"two addresses":   {a: "services: {w: {extra_hosts: {a: [1.1.1.1, '::1'], b: 2.2.2.2}}}", want: "services: {w: {extra_hosts: ['a:1.1.1.1', 'a:::1', 'b:2.2.2.2']}}"},
 		"nested defaults": {a: "services: {w: {image: 'a:${NO:-${NOR:-z}}${TAG:+-x}'}}", want: "services: {w: {image: 'a:z-x'}}"},
 		"profiles":        {a: "services: {w: {profiles: [live]}, debug: {profiles: [debug]}}", want: "services: {w: {}}"},
 		"optional env_file": {
@@ -134,8 +135,8 @@ func TestAnErrorNamesAVariableInPlaceOfItsValue(t *testing.T) {
 }
 
 func TestAllFaultsAtOnce(t *testing.T) {
-	_, err := loadText(t, "services: {a: {imagee: x, env_file: no.env, hostname: [x]}, b: {cpus: 1, deploy: {resources: {limits: {cpus: '2'}}}}}", "")
-	for _, want := range []string{"services.a.env_file", "services.a.imagee", "services.a.hostname", "cpus and deploy.resources.limits.cpus differ"} {
+	_, err := loadText(t, "services: {a: {imagee: x, env_file: no.env, hostname: [x], ports: ['${NO_PORT:?}:80']}, b: {cpus: 1, deploy: {resources: {limits: {cpus: '2'}}}}}", "")
+	for _, want := range []string{"services.a.env_file", "services.a.imagee", "services.a.hostname", "services.a.ports", "cpus and deploy.resources.limits.cpus differ"} {
 		if strings.Count(fmt.Sprint(err), want) != 1 {
 			t.Errorf("want %q once in %v", want, err)
 		}
