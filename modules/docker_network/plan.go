@@ -208,13 +208,24 @@ func (p *planner) planMembers(connected, wanted []*member, pools *network.IPAM) 
 	for _, container := range fixedFirst(wanted) {
 		if !slices.Contains(connected, container) {
 			p.predict(connectedOne, container.name())
+			p.showConnected(container, true)
 			p.Do("connecting container "+container.name()+" to network "+p.Name, func(ctx context.Context) error { return p.connect(ctx, container, pools) })
 		}
 	}
 	for _, container := range connected {
 		if !slices.Contains(wanted, container) {
 			p.predict(disconnectedOne, container.name())
+			p.showConnected(container, false)
 			p.Do("disconnecting container "+container.name()+" from network "+p.Name, func(ctx context.Context) error { return p.disconnect(ctx, container) })
+		}
+	}
+}
+
+// showConnected adds a container to the diff under the original's key.
+func (p *planner) showConnected(container *member, isConnected bool) {
+	for side, value := range map[string]bool{"before": !isConnected, "after": isConnected} {
+		if fields, shown := p.DiffKeys[side].(map[string]any); shown {
+			fields["connected."+container.name()] = value
 		}
 	}
 }

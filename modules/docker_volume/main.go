@@ -26,7 +26,7 @@ type options struct {
 	// Labels that the volume must have. Others are tolerated.
 	Labels map[string]any `arg:"labels"`
 	// When to remove an existing volume, with its data, and create it anew. If the volume
-	// differs from the task, `never` warns when it is spelt out, and fails when it is only the default.
+	// differs from the task, `never` leaves it and warns.
 	Recreate string `arg:"recreate" choices:"always,never,options-changed" default:"never"`
 
 	dockerutil.Connection

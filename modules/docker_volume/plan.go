@@ -86,12 +86,8 @@ func (p *planner) present() error {
 	case p.Recreate == "always", p.Recreate == "options-changed" && len(differences) > 0:
 		p.planRecreate(request)
 	case len(differences) > 0:
-		fault := fmt.Errorf("volume %s differs in %s, which Docker cannot change; recreate: options-changed replaces it and loses its data",
+		p.task.Warn("volume %s differs in %s, which Docker cannot change; recreate: options-changed replaces it and loses its data",
 			p.Name, strings.Join(differences, ", "))
-		if !p.task.Given("recreate") {
-			return fmt.Errorf("%w, and recreate: never leaves it as it is", fault)
-		}
-		p.task.Warn("%v", fault)
 		return nil
 	}
 	p.Before, p.After = before, after

@@ -42,7 +42,9 @@
       vars:
         step_args: {name: net, connected: [second]}
         step_changes: true
-        step_then: "{{ members == ['second'] and step.actions == ['Connected container second', 'Disconnected container first'] }}"
+        step_then: >-
+          {{ members == ['second'] and step.actions == ['Connected container second', 'Disconnected container first']
+             and step.diff.before['connected.first'] and step.diff.after['connected.second'] }}
 
     - name: An id names the same container
       ansible.builtin.import_tasks: ../../bed/step.yml
