@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/docker/docker/api/types/registry"
 	"github.com/docker/docker/api/types/swarm"
@@ -166,19 +167,14 @@ func (c *Change) catchUp(ctx context.Context) bool {
 	return true
 }
 
-// rewrite updates the service as it is now with edit, if it applies.
-func (c *Change) rewrite(ctx context.Context, applies func(swarm.Service) bool, edit func(*swarm.ServiceSpec)) error {
-	return ansible.Afresh(ctx, func(ctx context.Context) (err error) {
-		again := &Change{Engine: c.Engine, Task: c.Task, ID: c.ID}
-		again.Current, err = FindService(ctx, c.Engine, c.ID, &again.Stored)
-		if again.Current == nil || !applies(*again.Current) {
-			return err
-		}
-		spec := Clone(again.Current.Spec)
-		edit(&spec)
-		return again.update(ctx, spec)
-	})
+// reread returns a change of the service as it is now, with no Current if it is gone.
+func (c *Change) reread(ctx context.Context) (again *Change, err error) {
+	again = &Change{Engine: c.Engine, Task: c.Task, ID: c.ID}
+	again.Current, err = FindService(ctx, c.Engine, c.ID, &again.Stored)
+	return again, err
 }
+
+type portsKey struct{}
 
 // post sends a spec, with the credentials for its image.
 func (c *Change) post(ctx context.Context, path string, query url.Values, spec swarm.ServiceSpec) (id string, err error) {
@@ -191,6 +187,11 @@ func (c *Change) post(ctx context.Context, path string, query url.Values, spec s
 		if auth != "" {
 			header.Set(registry.AuthHeader, auth)
 		}
+	}
+	if len(orZero(spec.EndpointSpec).Ports) > 0 { // Swarm grants a port twice to writes that come together.
+		claims, _ := ansible.Shared(c.Task, portsKey{}, func() (*sync.Mutex, error) { return new(sync.Mutex), nil })
+		claims.Lock()
+		defer claims.Unlock()
 	}
 	var reply swarm.ServiceCreateResponse
 	err = c.Engine.PostSpec(ctx, path, query, header, spec, c.Stored, &reply)

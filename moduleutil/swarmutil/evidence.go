@@ -78,27 +78,41 @@ func gather(g goal, seen observation) evidence {
 	e.wanted = wantedCount(seen.service.Spec, occupied)
 	e.abandoned = min(e.abandoned, e.wanted-len(e.running)-e.completed-len(e.starting))
 	e.proof = timeToOutlive(e.failed, seen.now)
-	if mayFinish(g.spec, previous) { // If it is work that ends, it has to be seen ending.
-		e.proof = max(e.proof, timeToOutlive(slices.DeleteFunc(previous, func(r run) bool { return !r.endedWell("") }), time.Time{}))
+	done, _ := divide(previous, func(r run) bool { return r.endedWell("") })
+	if len(done) > 0 && mayFinish(g.spec, previous) { // It is most likely work that ends too, and has to be seen ending.
+		e.proof = max(e.proof, longestWork, timeToOutlive(done, time.Time{}))
 	}
 	return e
 }
 
 // versions returns the tasks of the goal, and those of the version that it replaced.
+// One that replaced a server and did not stay up is passed over: the service is still that server.
 func (g goal) versions(seen observation, isOwn func(run) bool) (own, previous []run) {
-	var isPrevious func(run) bool
-	for _, r := range slices.Concat(seen.runs, seen.replaced) {
-		switch {
-		case isOwn(r) && r.ServiceID == seen.service.ID:
-			own = append(own, r)
-		case isPrevious == nil:
-			isPrevious = runsTemplate(r.Spec)
-			fallthrough
-		case isPrevious(r):
-			previous = append(previous, r)
-		}
+	own, others := divide(slices.Concat(seen.runs, seen.replaced), func(r run) bool { return isOwn(r) && r.ServiceID == seen.service.ID })
+	previous, others = newestVersion(others)
+	older, _ := newestVersion(others)
+	if wasStillRunning(older) && slices.ContainsFunc(older, run.wasSurelyStarted) && !wasStillRunning(previous) {
+		return own, older
 	}
 	return own, previous
+}
+
+func newestVersion(runs []run) (newest, others []run) {
+	if len(runs) == 0 {
+		return nil, nil
+	}
+	return divide(runs, runsTemplate(runs[0].Spec))
+}
+
+func divide(runs []run, test func(run) bool) (passing, others []run) {
+	for _, r := range runs {
+		if test(r) {
+			passing = append(passing, r)
+		} else {
+			others = append(others, r)
+		}
+	}
+	return passing, others
 }
 
 func (e *evidence) count(g goal, seen observation, r run, isOwn bool) {

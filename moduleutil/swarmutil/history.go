@@ -12,6 +12,7 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/rollout"
 )
 
 const (
@@ -105,7 +106,7 @@ func (h *history) inspect(ctx context.Context, task swarm.Task) (found *inspecti
 // confirm asks the engine about the youngest tasks: Swarm lists a container as running for a moment after it has exited.
 func (h *history) confirm(ctx context.Context, running []run, proof time.Duration) bool {
 	now := h.engine.Now(ctx)
-	young := slices.DeleteFunc(slices.Clone(running), func(r run) bool { return now.Sub(r.up) > proof+patience })
+	young := slices.DeleteFunc(slices.Clone(running), func(r run) bool { return now.Sub(r.up) > proof+rollout.LongestProof })
 	return !slices.ContainsFunc(young[:min(len(young), maxConfirmed)], func(r run) bool {
 		found := h.inspect(ctx, r.Task)
 		if found == nil {

@@ -18,8 +18,19 @@ const oldTrouble rollout.NoWayBack = "the trouble was there before this task, in
 
 func (c *Change) past() past { return past{*c.Current, c.history.before, c.history.began} }
 
-func (c *Change) isAdopted() bool {
-	return c.Decide() == Keep && c.past().withHindsight(c.history.runs).hasOpenRollout()
+// isAdopted reports whether an earlier run's update of a service, or its adding the service to the stack, is under way or has failed.
+func (s *Stack) isAdopted(c *Change) bool {
+	if c.Decide() != Keep {
+		return false
+	}
+	before := c.past().withHindsight(c.history.runs)
+	wasAdded := slices.ContainsFunc(s.changes, func(other *Change) bool { return other.Current != nil && before.wasAddedBeside(*other.Current) })
+	return before.hasOpenRollout() || wasAdded && !before.worked(c.Current.Spec)
+}
+
+// wentTogether reports whether one earlier deploy wrote two services.
+func wentTogether(a, b *Change) bool {
+	return updatedTogether(*a.Current, *b.Current) || a.past().wasAddedBeside(*b.Current) || b.past().wasAddedBeside(*a.Current)
 }
 
 // wayBack returns the version that undoes the change, or for an unchanged service the update before it.
@@ -121,7 +132,7 @@ func (s *Stack) revert(ctx context.Context) (func(context.Context) (rollout.Verd
 
 // toUndo returns the earlier run's updates that this one has adopted and, if it is to blame, its own writes.
 func (s *Stack) toUndo(isBlamed bool) (changes []*Change) {
-	adopted := slices.DeleteFunc(slices.Clone(s.changes), func(c *Change) bool { return !c.isAdopted() })
+	adopted := slices.DeleteFunc(slices.Clone(s.changes), func(c *Change) bool { return !s.isAdopted(c) })
 	if isBlamed && s.lone && s.changes[0].action != Keep {
 		return s.changes
 	}
@@ -130,7 +141,7 @@ func (s *Stack) toUndo(isBlamed bool) (changes []*Change) {
 		slices.Reverse(changes)
 	}
 	for _, c := range s.changes {
-		isSibling := func(open *Change) bool { return open == c || updatedTogether(*c.Current, *open.Current) }
+		isSibling := func(open *Change) bool { return open == c || wentTogether(c, open) }
 		if c.action == Keep && slices.ContainsFunc(adopted, isSibling) {
 			changes = append(changes, c)
 		}
@@ -139,14 +150,15 @@ func (s *Stack) toUndo(isBlamed bool) (changes []*Change) {
 }
 
 func (s *Stack) undo(ctx context.Context, c *Change, back *Stack) error {
+	isAdded := c.action == Create || c.action == Keep && c.Current.PreviousSpec == nil
 	switch {
 	case c.action == Create && (s.lone || s.isNew):
 		return rollout.NothingReplaced
-	case c.action == Create && c.isStopped:
+	case isAdded && c.isStopped:
 		return nil
-	case c.action == Create && (c.last.kind == oneShot || IsJob(c.Wanted)): // Removed, it would run again with the next deploy.
+	case isAdded && (c.last.kind == oneShot || IsJob(c.Wanted)): // Removed, it would run again with the next deploy.
 		return rollout.NoWayBack("its work is not to be done twice")
-	case c.action == Create:
+	case isAdded:
 		return back.Remove(ctx, swarm.Service{ID: c.ID, Spec: c.Wanted})
 	}
 	spec, err := c.wayBack()

@@ -69,6 +69,12 @@ func (r run) exited() bool {
 	return slices.Contains([]swarm.TaskState{swarm.TaskStateComplete, swarm.TaskStateFailed, swarm.TaskStateRejected}, r.Status.State)
 }
 
+// wasSurelyStarted tells a task that Swarm stopped from a restart that was still waiting for its delay to pass.
+func (r run) wasSurelyStarted() bool {
+	restart := restartPolicy(swarm.ServiceSpec{TaskTemplate: r.Spec})
+	return restart.Condition == swarm.RestartPolicyConditionNone || r.Status.Timestamp.Sub(r.CreatedAt) > *restart.Delay+time.Second
+}
+
 // wasCancelled reports whether the engine dropped the task, which says nothing about its version.
 func (r run) wasCancelled() bool { return dockerutil.MeansCancelled(r.Status.Err) }
 

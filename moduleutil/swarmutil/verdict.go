@@ -17,6 +17,8 @@ const (
 	settle = 600 * time.Millisecond
 	// patience is how long a task may find no node: other tasks may be about to make room.
 	patience = 10 * time.Second
+	// longestWork is how long the successor of work that ended must run to be taken for a server.
+	longestWork = 30 * time.Second
 )
 
 // A judgement is a verdict on one service, with the evidence for it.
@@ -109,9 +111,18 @@ func (e evidence) isProven(g goal, seen observation) bool {
 	if e.kind.finishes() {
 		return !isBusy(seen.service) || updateConfig(seen.service.Spec).FailureAction != swarm.UpdateFailureActionRollback
 	}
-	return !isBusy(seen.service) && !slices.ContainsFunc(e.running, func(r run) bool {
-		return seen.now.Sub(r.up) < max(settle, e.proof, g.monitor(r, seen.service))
-	})
+	proof := max(settle, e.proof)
+	switch updateState(seen.service) {
+	case swarm.UpdateStateUpdating:
+		return false
+	case swarm.UpdateStateRollbackStarted: // Swarm never ends the rollback of a global service that had no task to replace.
+		proof = max(proof, g.rollbackConfig().Monitor+g.rollbackConfig().Delay+patience)
+	}
+	return !slices.ContainsFunc(e.running, func(r run) bool { return seen.now.Sub(r.up) < max(proof, g.monitor(r, seen.service)) })
+}
+
+func (g goal) rollbackConfig() *swarm.UpdateConfig {
+	return updateConfig(swarm.ServiceSpec{UpdateConfig: g.spec.RollbackConfig})
 }
 
 // monitor returns for how long the user wants a task watched that a deploy started. In an update, Swarm sees to that.
@@ -190,7 +201,7 @@ func (e evidence) allowedFailures(g goal, seen observation) int {
 func (g goal) planned(replicas int) time.Duration {
 	config := updateConfig(g.spec)
 	if g.rollingBack {
-		config = updateConfig(swarm.ServiceSpec{UpdateConfig: g.spec.RollbackConfig})
+		config = g.rollbackConfig()
 	}
 	batches := 1
 	if config.Parallelism > 0 && g.action != Create {

@@ -2,12 +2,12 @@ package swarmutil
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
 	"github.com/docker/docker/api/types/swarm"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/rollout"
 	"longshore.containers/moduleutil/wait"
 )
@@ -152,38 +152,11 @@ func (c *Change) resume(ctx context.Context, service swarm.Service) error {
 	if c.last.State != rollout.InProgress || !c.last.needsResuming(c.goal(), service) {
 		return nil
 	}
-	return c.rewrite(ctx, isPaused, func(*swarm.ServiceSpec) {})
-}
-
-// softened returns the spec to write. Swarm takes the end of one-shot work for a failed update, and
-// under failure_action rollback would run the earlier version again; so it is told to pause until the wait is over.
-// So is a way back, which Swarm would undo in favour of the version that failed.
-func (c *Change) softened() swarm.ServiceSpec {
-	rollsBack := updateConfig(c.Wanted).FailureAction == swarm.UpdateFailureActionRollback
-	if c.history == nil || !rollsBack || IsJob(c.Wanted) || statedKind(c.Wanted) == ignored {
-		return c.Wanted
-	}
-	_, previous := c.goal().versions(observation{service: *c.Current, runs: c.history.before}, runsTemplate(c.Wanted.TaskTemplate))
-	c.isSoftened = c.rollingBack || len(previous) > 0 && mayFinish(c.Wanted, previous)
-	if !c.isSoftened {
-		return c.Wanted
-	}
-	spec := Clone(c.Wanted)
-	spec.UpdateConfig.FailureAction = swarm.UpdateFailureActionPause
-	return spec
-}
-
-func (s *Stack) restoreFailureActions(ctx context.Context) error {
-	var failures []error
-	if s.back != nil {
-		failures = append(failures, s.back.restoreFailureActions(ctx))
-	}
-	for _, c := range s.changes {
-		if c.isSoftened {
-			c.isSoftened = false
-			isOurs := func(service swarm.Service) bool { return sameTask(service.Spec.TaskTemplate, c.Wanted.TaskTemplate) }
-			failures = append(failures, c.rewrite(ctx, isOurs, func(spec *swarm.ServiceSpec) { spec.UpdateConfig = c.Wanted.UpdateConfig }))
+	return ansible.Afresh(ctx, func(ctx context.Context) error {
+		again, err := c.reread(ctx)
+		if again.Current == nil || !isPaused(*again.Current) {
+			return err
 		}
-	}
-	return errors.Join(failures...)
+		return again.update(ctx, again.Current.Spec)
+	})
 }

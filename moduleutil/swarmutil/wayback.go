@@ -13,6 +13,8 @@ const (
 	finishedWork rollout.NoWayBack = "that would run finished work again"
 	// oneDeploy is how far apart the updates of one deploy of a stack begin, at most.
 	oneDeploy = 3 * time.Second
+	// onTrial is for how long a later run may take back a service that a deploy added.
+	onTrial = 10 * time.Minute
 )
 
 // past is a service and its tasks, newest first, as they were when the task began.
@@ -62,7 +64,9 @@ func (p past) worked(spec swarm.ServiceSpec) bool {
 		case r.exited():
 			return didItsWork(r) || r.container != nil && !r.wasUnhealthy() && r.lifetime() > rollout.LongestProof
 		}
-		return r.Status.State == swarm.TaskStateShutdown && len(failed) == 0 && r.Status.ContainerStatus != nil
+		// The service's own spec has stopped a task only if its placement no longer fits it.
+		wasEvicted := sameTask(spec.TaskTemplate, p.service.Spec.TaskTemplate) && !sameTask(r.Spec, spec.TaskTemplate)
+		return r.Status.State == swarm.TaskStateShutdown && len(failed) == 0 && r.Status.ContainerStatus != nil && !wasEvicted
 	})
 }
 
@@ -76,7 +80,8 @@ func (p past) isFinishedWork(spec swarm.ServiceSpec) bool {
 	if IsJob(spec) || statedKind(spec) == oneShot || len(runs) == 0 && len(p.runs) > 0 {
 		return true
 	}
-	return !slices.ContainsFunc(runs, run.isRunning) && slices.ContainsFunc(runs, func(r run) bool { return r.endedWell("") })
+	hasEndedWell := !slices.ContainsFunc(runs, run.isRunning) && slices.ContainsFunc(runs, func(r run) bool { return r.endedWell("") })
+	return hasEndedWell && mayFinish(spec, p.replacedBy(spec))
 }
 
 // lastThatWorked returns the version to go back to from one that this task writes.
@@ -102,12 +107,19 @@ func (p past) lastThatWorked() (swarm.ServiceSpec, error) {
 // hasOpenRollout reports whether an earlier run's update is still under way, or has failed.
 func (p past) hasOpenRollout() bool {
 	spec, previous := p.service.Spec, p.service.PreviousSpec
-	if previous == nil || isRolledBack(p.service) || sameTask(spec.TaskTemplate, previous.TaskTemplate) && samePorts(spec, *previous) {
+	if previous == nil || isRolledBack(p.service) {
 		return false
+	}
+	if sameTask(spec.TaskTemplate, previous.TaskTemplate) && samePorts(spec, *previous) {
+		return wantedCount(spec, 0) > wantedCount(*previous, 0) && slices.ContainsFunc(p.runs, p.awaitsANodeSinceTheWrite)
 	}
 	replaced := p.runsOf(*previous)
 	isLive := func(r run) bool { return !hasEnded(r.Task) }
 	return isBusy(p.service) || slices.ContainsFunc(replaced, isLive) || !p.worked(spec) && (isPaused(p.service) || len(replaced) > 0)
+}
+
+func (p past) awaitsANodeSinceTheWrite(r run) bool {
+	return r.Status.State == swarm.TaskStatePending && r.CreatedAt.Sub(p.service.UpdatedAt).Abs() < patience
 }
 
 // beforeOpenRollout returns the version to go back to from an earlier run's update.
@@ -132,4 +144,14 @@ func updatedTogether(a, b swarm.Service) bool {
 		return false
 	}
 	return first.StartedAt.Sub(*second.StartedAt).Abs() <= oneDeploy
+}
+
+// wasAddedBeside reports whether the recent deploy that updated another service created this one, which it does just after its updates.
+func (p past) wasAddedBeside(other swarm.Service) bool {
+	if p.service.PreviousSpec != nil || isRolledBack(other) || updateState(other) == "" || other.UpdateStatus.StartedAt == nil {
+		return false
+	}
+	created := p.service.CreatedAt
+	after := created.Sub(*other.UpdateStatus.StartedAt)
+	return p.now.Sub(created) < onTrial && created.Sub(other.CreatedAt) > oneDeploy && after > -time.Second && after <= oneDeploy
 }

@@ -84,6 +84,8 @@ def special():
         yield Cell("crash-3", module=module, monitor=6)
         yield Cell("crash-8", module=module, previous="healthy", action="pause", monitor=12)
         yield Cell("long-one-shot", "none", module, label="one-shot")
+        yield Cell("long-one-shot", "none", module, previous="one-shot", action="rollback")
+        yield Cell("exit-1", module=module, previous="periodic", action="rollback", on_failure="leave")
         yield Cell("exit-0", "none", module, label="long-running")
         yield Cell("exit-0", "none", module, previous="healthy", action="pause", label="one-shot")
         yield Cell("exit-1", module=module, label="ignore")

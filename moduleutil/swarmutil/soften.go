@@ -1,0 +1,68 @@
+package swarmutil
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/rollout"
+)
+
+// softened returns the spec to write. Swarm takes the end of one-shot work for a failed update, and
+// under failure_action rollback would run the earlier version again; so it is told to pause until the wait is over.
+// So is a way back, which Swarm would undo in favour of the version that failed.
+func (c *Change) softened() swarm.ServiceSpec {
+	rollsBack := updateConfig(c.Wanted).FailureAction == swarm.UpdateFailureActionRollback
+	if c.history == nil || !rollsBack || IsJob(c.Wanted) || statedKind(c.Wanted) == ignored {
+		return c.Wanted
+	}
+	_, previous := c.goal().versions(observation{service: *c.Current, runs: c.history.before}, runsTemplate(c.Wanted.TaskTemplate))
+	c.isSoftened = c.rollingBack || len(previous) > 0 && mayFinish(c.Wanted, previous)
+	if !c.isSoftened {
+		return c.Wanted
+	}
+	spec := Clone(c.Wanted)
+	spec.UpdateConfig.FailureAction = swarm.UpdateFailureActionPause
+	return spec
+}
+
+func (s *Stack) restoreFailureActions(ctx context.Context) error {
+	var failures []error
+	if s.back != nil {
+		failures = append(failures, s.back.restoreFailureActions(ctx))
+	}
+	for _, c := range s.changes {
+		if c.isSoftened {
+			c.isSoftened = false
+			failures = append(failures, ansible.Afresh(ctx, func(ctx context.Context) error { return s.restoreFailureAction(ctx, c) }))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (s *Stack) restoreFailureAction(ctx context.Context, c *Change) error {
+	again, err := c.reread(ctx)
+	if again.Current == nil || !sameTask(again.Current.Spec.TaskTemplate, c.Wanted.TaskTemplate) {
+		return err
+	}
+	if !c.isOwedARollback(again.Current.PreviousSpec) {
+		spec := Clone(again.Current.Spec)
+		spec.UpdateConfig = c.Wanted.UpdateConfig
+		return again.update(ctx, spec)
+	}
+	if err = again.update(ctx, *again.Current.PreviousSpec, "previous"); err == nil {
+		s.left = append(s.left, fmt.Sprintf("Swarm is rolling service %s back, as its failure_action asks", c.Wanted.Name))
+	}
+	return err
+}
+
+// isOwedARollback reports whether periodic work has really failed, which Swarm would have undone had it not been told to pause.
+func (c *Change) isOwedARollback(previous *swarm.ServiceSpec) bool {
+	if c.rollingBack || c.Rollout.OnFailure != "leave" || previous == nil || sameTask(previous.TaskTemplate, c.Wanted.TaskTemplate) {
+		return false
+	}
+	return c.last.State == rollout.Failed && len(c.last.failed) > 0 && kindIfItEnds(*previous) == periodic
+}
