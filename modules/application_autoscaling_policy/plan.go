@@ -49,9 +49,11 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	p.Failed = func(error) { p.Result = nil } // It may be only a prediction.
 	if opts.State == "absent" {
 		p.Together(func() { err = p.remove(ctx) })
-		return &p.Plan, err
+	} else {
+		err = p.ensure(ctx)
 	}
-	return &p.Plan, p.ensure(ctx)
+	p.Alone = p.Changes() // A resource's policies share its target.
+	return &p.Plan, err
 }
 
 // findPolicy returns the task's policy, or nil, and whether the target has others.

@@ -39,11 +39,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err := batchutil.CheckName("job_definition_name", opts.Name); err != nil {
 		return nil, err
 	}
-	client, err := batchutil.Connect(ctx, task, opts.Connection)
-	if err != nil {
-		return nil, err
-	}
-	p := &planner{options: opts, task: task, batch: client, result: result{Action: "none"}}
+	p := &planner{options: opts, task: task, result: result{Action: "none"}}
 	p.Result = &p.result
 	p.Failed = func(error) {
 		if !p.acted {
@@ -51,6 +47,13 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		}
 	}
 	awsutil.NoteSecrets(task, opts.Secrets, opts.RepositoryCredentials, awsutil.Doc{"logConfiguration": opts.LogConfiguration})
+	if task.Vetting() && opts.State == "present" {
+		_, err = p.request(task, document)
+		return nil, err
+	}
+	if p.batch, err = batchutil.Connect(ctx, task, opts.Connection); err != nil {
+		return nil, err
+	}
 	awsutil.ForgetRevision(task, opts.Resource())
 	if opts.State == "absent" {
 		return &p.Plan, p.absent(ctx)

@@ -31,8 +31,8 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err := opts.checkAim(task); err != nil {
 		return nil, err
 	}
-	if task.Vetting() && opts.State == "present" && task.Given("image") {
-		return nil, opts.vet()
+	if task.Vetting() && opts.State == "present" {
+		return nil, opts.vet(task)
 	}
 	engine, err := opts.Connect(ctx, task)
 	if err != nil {
@@ -128,8 +128,8 @@ func (b *builder) wanted(change *swarmutil.Change) swarm.ServiceSpec {
 }
 
 // vet returns the faults of the options that show without the engine and the files.
-func (o options) vet() (err error) {
-	if strings.TrimSpace(o.Image) == "" {
+func (o options) vet(task *ansible.Task) (err error) {
+	if task.Given("image") && strings.TrimSpace(o.Image) == "" {
 		return errNoImage
 	}
 	b := &builder{options: o}

@@ -84,7 +84,7 @@ func (p *planner) planPolicy(ctx context.Context, kind policyKind) (err error) {
 		wanted = nil
 	} else if kind.given != nil {
 		if wanted, err = parsePolicy(*kind.given); err != nil {
-			p.Refuse(fmt.Errorf("Could not parse %s: %w", kind.option, err))
+			p.Refuse(checkPolicy(kind.option, kind.given))
 			return nil
 		}
 	}
@@ -110,4 +110,14 @@ func (p *planner) planPolicy(ctx context.Context, kind policyKind) (err error) {
 func (p *planner) isPropagating(err error) bool {
 	return p.result.Created && awsutil.Is(err, "RepositoryNotFoundException") ||
 		awsutil.Is(err, "InvalidParameterException", "Invalid repository policy provided")
+}
+
+func checkPolicy(option string, given *string) error {
+	if given == nil {
+		return nil
+	}
+	if _, err := parsePolicy(*given); err != nil {
+		return fmt.Errorf("Could not parse %s: %w", option, err)
+	}
+	return nil
 }

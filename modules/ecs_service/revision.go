@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/awsutil"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/ecsutil"
@@ -116,10 +119,40 @@ func (p *planner) reuseOrRegister(ctx context.Context, content awsutil.Doc, base
 	p.Refuse(taskdef.CheckNew(content)...)
 	ecsutil.PredictContainers(p.task, content)
 	isSame := func(revision awsutil.Doc) bool { return taskdef.Same(revision, content) }
-	p.ecs.Registration(content, base.tags, last, isSame).Plan(p.task, &p.Plan, p.TaskDefinition, "Failed to register task", func(registered awsutil.Doc) {
+	p.onceForAllItems(p.ecs.Registration(content, base.tags, last, isSame)).Plan(p.task, &p.Plan, p.TaskDefinition, "Failed to register task", func(registered awsutil.Doc) {
 		p.chosen.registered = registered.String("taskDefinitionArn")
 	})
 	return nil
+}
+
+type familyKey struct {
+	session any
+	family  string
+}
+
+// madeRevisions are those that the items of a for_each have registered in one family.
+type madeRevisions struct {
+	sync.Mutex
+	all []awsutil.Doc
+}
+
+// onceForAllItems has services that share a family, and want the same content, share one new revision.
+func (p *planner) onceForAllItems(r awsutil.Registration) awsutil.Registration {
+	made, _ := ansible.Shared(p.task, familyKey{p.ecs.Session.Key(), r.What}, func() (*madeRevisions, error) { return &madeRevisions{}, nil })
+	send := r.Send
+	r.Send = func(ctx context.Context, find func(context.Context) (awsutil.Doc, error)) (awsutil.Doc, error) {
+		made.Lock()
+		defer made.Unlock()
+		if i := slices.IndexFunc(made.all, r.Same); i >= 0 {
+			return made.all[i], nil
+		}
+		registered, err := send(ctx, find)
+		if err == nil {
+			made.all = append(made.all, registered)
+		}
+		return registered, err
+	}
+	return r
 }
 
 // pin puts into a request the ARN that the new revision really got.

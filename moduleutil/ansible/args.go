@@ -82,11 +82,10 @@ func parseArgs(text string) (*pyvalue.Dict, error) {
 // validate takes Ansible's own keys out of args and checks the rest against spec.
 func (t *Task) validate(spec *argspec.Spec, args *pyvalue.Dict) (err error) {
 	var caller argspec.Caller
-	var noLog bool
 	switches := map[string]*bool{
 		"_ansible_check_mode":          &t.checkMode,
 		"_ansible_diff":                &t.showDiff,
-		"_ansible_no_log":              &noLog,
+		"_ansible_no_log":              &t.noLog,
 		"_ansible_ignore_unknown_opts": &caller.IgnoreUnknown,
 	}
 	options := &pyvalue.Dict{}
@@ -113,7 +112,7 @@ func (t *Task) validate(spec *argspec.Spec, args *pyvalue.Dict) (err error) {
 	}
 	caller.Module, t.given, t.spec = t.name, options, spec
 	t.validated, err = spec.Validate(options, caller)
-	if err == nil && !noLog {
+	if err == nil && !t.noLog {
 		t.warnOfUnmaskedPasswords(spec)
 	}
 	return err

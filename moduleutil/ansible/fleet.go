@@ -39,7 +39,8 @@ type item[O any] struct {
 	task    *Task
 	options O
 	// name says which item it is, in messages and diffs.
-	name string
+	name  string
+	noLog bool
 }
 
 // fleetOptions takes the runner's options out of args. ForEach stays nil: the items keep the form in which they came.
@@ -101,6 +102,9 @@ func (m Module[O]) runFleet(ctx context.Context, spec *argspec.Spec, base *pyval
 	names := make([]string, len(items))
 	for i, item := range items {
 		names[i] = item.name
+		if item.noLog && results[i] != nil { // Ansible hides an entry of results only if that says so itself.
+			results[i]["_ansible_no_log"] = true
+		}
 	}
 	return gather(names, results, context.Cause(ctx)), nil
 }
@@ -121,13 +125,19 @@ func (m Module[O]) performItem(ctx context.Context, it item[O]) (result, guarded
 
 // validateItems returns the items, or the faults of all of them.
 func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *pyvalue.Dict, given any) ([]item[O], error) {
+	if text, isText := given.(string); isText && strings.HasPrefix(text, "[") { // As `ansible -a` gives it.
+		var err error
+		if given, err = pyvalue.ParseJSON(text); err != nil {
+			return nil, fmt.Errorf("reading for_each as JSON: %w", err)
+		}
+	}
 	list, isList := given.([]any)
 	if !isList {
 		return nil, fmt.Errorf("for_each must be a list of dicts, not %s", pyvalue.TypeName(given))
 	}
 	shared := &commons{pacer: wait.NewPacer()}
 	items, writers := make([]item[O], len(list)), map[[3]string]int{}
-	var faults []string
+	var faults refusals
 	for i, entry := range list {
 		task := m.newTask()
 		task.commons = shared
@@ -139,9 +149,9 @@ func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *
 		if err == nil {
 			err = m.vet(ctx, task, options)
 		}
-		items[i] = item[O]{task, options, fmt.Sprintf("for_each[%d]", i)}
+		items[i] = item[O]{task, options, fmt.Sprintf("for_each[%d]", i), task.noLog}
 		if err != nil {
-			faults = append(faults, items[i].name+": "+task.payload(nil, err)["msg"].(string))
+			faults.add(task.payload(nil, err)["msg"].(string), items[i].name)
 			continue
 		}
 		if task.resource == "" {
@@ -151,12 +161,12 @@ func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *
 		items[i].name += " (" + resource + ")"
 		target := [3]string{task.place, task.resource, partOf(options)}
 		if first, taken := writers[target]; taken {
-			faults = append(faults, fmt.Sprintf("for_each[%d] and for_each[%d] would both write %s", first, i, resource))
+			faults.add(fmt.Sprintf("for_each[%d] and for_each[%d] would both write %s", first, i, resource))
 		}
 		writers[target] = i
 	}
 	if faults != nil {
-		return nil, errors.New("no item was run: " + listSome(faults))
+		return nil, errors.New("no item was run: " + faults.String())
 	}
 	return items, nil
 }

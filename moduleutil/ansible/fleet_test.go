@@ -55,6 +55,7 @@ func TestItems(t *testing.T) {
 		{`{` + three + `, concurrency: "1", stop_on_failure: true}`, "[results.#.changed,results.2.skipped]", `[[true, false, false], true]`},
 		{`{` + three + `, _ansible_check_mode: true, _ansible_diff: true}`, "[failed,diff.1]",
 			`[{before: {size: 1}, after: {size: 2}, before_header: "for_each[1] (thing b)", after_header: "for_each[1] (thing b)"}]`},
+		{`{for_each: '[{"name": "a"}]'}`, "results.#.name", `[a]`},
 		{`{name: a, concurrency: 4}`, "[name,results]", `[a]`},
 	} {
 		t.Run(test.args, func(t *testing.T) { moduletest.Run(t, fleet(failB), test.args).Want(test.path, test.want) })
@@ -69,6 +70,7 @@ func TestNoItemRunsUnlessAllAreValid(t *testing.T) {
 		},
 		`{size: 2, for_each: [{name: a}, {name: b, size: -1, token: plum-tree}]}`: {"for_each[1]: size must not be negative"},
 		`{size: 2, for_each: [{name: a}, {name: b}, {service: a}]}`:               {"for_each[0] and for_each[2] would both write thing a"},
+		`{size: big, for_each: [{name: a}, {name: b}, {name: c}]}`:                {"for_each[0], for_each[1], for_each[2]: argument 'size'"},
 		`{size: 2, for_each: [{name: a, for_each: []}]}`:                          {"belongs to the task"},
 		`{size: 2, name: a, for_each: {name: a}}`:                                 {"must be a list of dicts"},
 		`{size: 2, for_each: [{name: a}], concurrency: 0}`:                        {"concurrency must be from 1 to 256"},

@@ -80,10 +80,34 @@ func summary(total, skipped int, names, failures []string, interruption error) s
 	return message
 }
 
-func listSome(faults []string) string {
-	text := strings.Join(faults[:min(len(faults), maxListed)], "; ")
-	if more := len(faults) - maxListed; more > 0 {
-		text += fmt.Sprintf("; and %d more", more)
+// refusals are the faults of a for_each's items. One that many share, as a fault of the task's own options is, is told once.
+type refusals []refusal
+
+type refusal struct {
+	fault string
+	items []string
+}
+
+func (r *refusals) add(fault string, items ...string) {
+	if i := slices.IndexFunc(*r, func(known refusal) bool { return known.fault == fault }); i >= 0 {
+		(*r)[i].items = append((*r)[i].items, items...)
+		return
+	}
+	*r = append(*r, refusal{fault, items})
+}
+
+func (r refusals) String() string {
+	var parts []string
+	for _, each := range r {
+		parts = append(parts, strings.TrimPrefix(listSome(each.items, ", ")+": "+each.fault, ": "))
+	}
+	return listSome(parts, "; ")
+}
+
+func listSome(parts []string, separator string) string {
+	text := strings.Join(parts[:min(len(parts), maxListed)], separator)
+	if more := len(parts) - maxListed; more > 0 {
+		text += fmt.Sprintf("%sand %d more", separator, more)
 	}
 	return text
 }

@@ -16,6 +16,7 @@ type Task struct {
 	name         string
 	checkMode    bool
 	showDiff     bool
+	noLog        bool
 	progressPath string
 	spec         *argspec.Spec
 	given        *pyvalue.Dict

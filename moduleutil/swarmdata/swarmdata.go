@@ -102,6 +102,10 @@ type planner struct {
 // Plan plans the request. result is the module's result.
 func (r Request) Plan(ctx context.Context, task *ansible.Task, result any) (_ *ansible.Plan, err error) {
 	p := &planner{Request: r, plan: &ansible.Plan{Result: result}, task: task}
+	if task.Vetting() && r.State == "present" && r.DataSrc == nil {
+		_, err = p.content()
+		return nil, err
+	}
 	if p.engine, err = r.Connect(ctx, task); err != nil {
 		return nil, err
 	}

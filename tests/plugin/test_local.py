@@ -101,11 +101,33 @@ def test_for_each(ansible, aws):
     ).check()
     made, refused, predicted, registered = run.results
     assert [item["cluster"]["clusterArn"].split(":")[3] for item in made["results"]] == ["us-east-1", "eu-west-1"]
-    assert "for_each[0]: an item must be a dict" in refused["msg"]
+    assert "for_each[0], for_each[1]: an item must be a dict" in refused["msg"]
     assert [item["changed"] for item in predicted["results"]] == [False, True, True]
     assert registered["msg"] == ["a", "b"]
     shown = ansible.playbook("play.yml", "--diff", "--check").stdout
     assert "+++ after: for_each[1] (ECS cluster c)" in shown
+
+
+def test_no_log_hides_the_results_of_for_each(ansible, aws):
+    (ansible.folder / "play.yml").write_text(
+        """
+        - hosts: localhost
+          gather_facts: false
+          tasks:
+            - longshore.containers.ecs_cluster: {state: present, for_each: [{name: plum-a}]}
+              no_log: true
+              register: made
+            - longshore.containers.ecs_service_info: {for_each: [{cluster: plum-a}, {cluster: plum-b}]}
+              no_log: true
+              ignore_errors: true
+              register: listed
+            - assert: {that: [made.results.0.cluster.clusterName | length == 6, listed.results.1.failed]}
+        """
+    )
+    shown = ansible.playbook("play.yml", "-v", "--diff").check().stdout
+    assert "censored" in shown
+    assert "arn:aws" not in shown
+    assert shown.count("ClusterNotFoundException") <= 1  # From 2.19, Ansible prints any failure's message in spite of no_log.
 
 
 def test_module_defaults(ansible, aws):

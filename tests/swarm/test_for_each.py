@@ -39,6 +39,8 @@ COMPOSE = {"services": {"app": {"image": f"{REGISTRY}/app:1"}}}
     [
         ("docker_swarm_service", IDLE, {}, "missing: image"),
         ("docker_swarm_service", IDLE, IDLE | {"stop_grace_period": "soon"}, "soon"),
+        ("docker_swarm_service", IDLE, {"omitted_options": "keep", "limits": {"memory": "lots"}}, "lots"),
+        ("docker_secret", {"data": "a"}, {"data": "!!!", "data_is_b64": True}, "Base64"),
         ("docker_stack", {"compose": [COMPOSE]}, {"compose": [{"services": {"app": {"imag": "app"}}}]}, "imag"),
         ("docker_network", {}, {"ipam_config": [{"subnet": "10.0.0.0/99"}]}, "10.0.0.0/99"),
     ],
@@ -56,6 +58,13 @@ def test_items_prune_different_things(swarm, run):
         swarm.call("POST", "/configs/create", {"Name": name, "Data": "eA==", "Labels": {name: ""}})
     assert run("docker_prune", configs=True, for_each=[{"configs_filters": {"label": name}} for name in "ab"])["changed"]
     assert [config["Spec"]["Name"] for config in swarm.call("GET", "/configs")] == ["c"]
+
+
+def test_only_one_item_gets_a_port(swarm, run):
+    port = [{"target_port": 80, "published_port": 8081}]
+    results = run("docker_swarm_service", publish=port, for_each=[IDLE | {"name": f"web{n}"} for n in range(16)])["results"]
+    assert sum("already in use" in item.get("msg", "") for item in results) == 15
+    assert len(swarm.call("GET", "/services")) == 1
 
 
 def test_a_rollback_undoes_only_its_item(swarm, run):
