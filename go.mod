@@ -123,3 +123,6 @@ require (
 
 // Keeps 4 MB that never run out of docker_stack; see moduleutil/noswarmkit/api.
 replace github.com/moby/swarmkit/v2 => ./moduleutil/noswarmkit
+
+// Halves the start-up of docker_stack and of the bundled Docker program; see moduleutil/nojsonschema.
+replace github.com/santhosh-tekuri/jsonschema/v6 => ./moduleutil/nojsonschema

@@ -23,7 +23,7 @@
 //   - swarmdata: secrets and configs
 //   - nodeutil: nodes and the quorum
 //   - compose, stackutil: Compose files, and what the stack modules share
-//   - noswarmkit: a Go module that stands in for SwarmKit, so that docker/cli compiles
+//   - noswarmkit, nojsonschema: Go modules that stand in for libraries which docker/cli and compose-go import and never run for us
 //
 // The kernel imports only the kernel. A family imports the kernel and itself, never the other
 // family or its SDK. A module belongs to the family whose Connection its options embed.

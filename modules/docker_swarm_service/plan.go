@@ -83,8 +83,12 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		plan.Failed = nil // The prediction has come true.
 		return nil
 	})
-	plan.After = settings(change.Wanted)
-	if current != nil {
+	switch action {
+	case swarmutil.Keep:
+		plan.After = plan.Before
+	case swarmutil.Create:
+		plan.After = settings(change.Wanted)
+	default:
 		plan.Before, plan.After = sides(current.Spec, change.Wanted)
 	}
 	outcome.describe(action, plan)

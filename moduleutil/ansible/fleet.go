@@ -116,7 +116,7 @@ func (m Module[O]) performItem(ctx context.Context, it item[O]) (result, guarded
 	if result.Failed() {
 		return result, result
 	}
-	guarded = it.task.besideAFailure(plan)
+	guarded = it.task.besideAFailure(plan, result)
 	if news, found := result[predictionsKey]; found {
 		guarded[predictionsKey] = news
 	}

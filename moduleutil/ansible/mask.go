@@ -32,6 +32,8 @@ type masker struct {
 	// replacer is built on first use: most tasks have no text that needs it.
 	replacer func() *strings.Replacer
 	urls     bool
+	// variables are all that it was made from, secret or not.
+	variables []variable
 }
 
 // exactMasker hides what Ansible's Python modules do: the secrets' own text, as it is or quoted.

@@ -69,19 +69,32 @@ func (t *Task) payload(plan *Plan, failure error) Payload {
 }
 
 // besideAFailure is the payload of an item that succeeded in a task that fails, which Ansible prints in full.
-func (t *Task) besideAFailure(plan *Plan) Payload {
+func (t *Task) besideAFailure(plan *Plan, success Payload) Payload {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	values, _ := diff.Plain(plan.Result).(map[string]any)
-	payload := map[string]any{}
-	maps.Copy(payload, safeInFailure(values, plan.Result))
-	maps.Copy(payload, t.notices(nil))
-	t.maskFailure(payload)
+	payload := t.notices(nil)
+	if plan.Result != nil {
+		kept, _ := diff.Plain(safeInFailure(success, plan.Result)).(map[string]any)
+		maps.Copy(payload, kept)
+	}
+	if hasContent(payload) { // Finding what to mask takes longer than the rest of an unchanged item.
+		t.maskFailure(payload)
+	}
 	if shown := t.diff(plan, true); shown != nil {
 		payload["diff"] = shown
 	}
 	payload["changed"] = t.changed.Load()
 	return payload
+}
+
+// hasContent reports whether a value holds anything but flags and nulls.
+func hasContent(value any) (found bool) {
+	rewriteLeaves("", value, func(_ string, leaf any) any {
+		_, isFlag := leaf.(bool)
+		found = found || leaf != nil && !isFlag
+		return leaf
+	})
+	return found
 }
 
 // safeInFailure keeps the values whose fields have the tag failure:"keep". A map declares nothing, and stays.
@@ -125,7 +138,7 @@ func (t *Task) shownArgs(failed bool) any {
 func (t *Task) maskFailure(payload map[string]any) {
 	withoutVariables(payload)
 	t.masked(payload)
-	quoted := echoes(t.variables())
+	quoted := echoes(t.masker().variables)
 	rewriteLeaves("", payload, func(place string, leaf any) any {
 		if text, isText := leaf.(string); isText && !strings.HasSuffix(place, "/logs") {
 			return quoted.Replace(text)

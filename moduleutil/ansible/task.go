@@ -111,10 +111,12 @@ func (t *Task) variables() []variable {
 func (t *Task) masker() *masker {
 	if t.mask == nil {
 		var secret []string
-		for _, v := range t.variables() {
+		variables := t.variables()
+		for _, v := range variables {
 			secret = append(secret, v.secrets()...)
 		}
 		t.mask = new(thoroughMasker(slices.Concat(t.validated.Secrets, t.hidden), secret))
+		t.mask.variables = variables
 	}
 	return t.mask
 }

@@ -11,6 +11,7 @@ package swarmutil
 import (
 	"cmp"
 	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -205,16 +206,24 @@ func sortSet[T any](items []T) {
 }
 
 // Normalize returns the canonical spec under the API's keys, for a diff.
-func Normalize(spec swarm.ServiceSpec) map[string]any {
-	normal := diff.Rules{}.Normalize(Canonical(spec))
-	if isGlobal(spec) { // The mode's object is empty.
-		normal["Mode"] = Mode(spec)
+func Normalize(spec swarm.ServiceSpec) map[string]any { return normalized(Canonical(spec)) }
+
+func normalized(canonical swarm.ServiceSpec) map[string]any {
+	normal := diff.Rules{}.Normalize(canonical)
+	if isGlobal(canonical) { // The mode's object is empty.
+		normal["Mode"] = Mode(canonical)
 	}
 	return normal
 }
 
 // Same reports whether two specs mean the same. Networks must be given by id.
-func Same(a, b swarm.ServiceSpec) bool { return diff.Equal(Normalize(a), Normalize(b)) }
+func Same(a, b swarm.ServiceSpec) bool {
+	if reflect.DeepEqual(a, b) { // The cheap tests first: this is most of the time of a task with nothing to change.
+		return true
+	}
+	a, b = Canonical(a), Canonical(b)
+	return reflect.DeepEqual(a, b) || reflect.DeepEqual(normalized(a), normalized(b))
+}
 
 func sameTask(a, b swarm.TaskSpec) bool {
 	return Same(swarm.ServiceSpec{TaskTemplate: a}, swarm.ServiceSpec{TaskTemplate: b})

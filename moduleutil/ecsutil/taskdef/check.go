@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"longshore.containers/moduleutil/awsutil"
 )
@@ -60,12 +61,12 @@ func checkContainer(container awsutil.Doc, awsvpc bool) (faults awsutil.Faults) 
 	return faults
 }
 
-var familyName = regexp.MustCompile(`^[\w-]{1,255}$`)
+var familyName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]{1,255}$`) })
 
 // CheckNew adds to [Check] what is only for a revision that is yet to be registered: one that exists is its own proof.
 func CheckNew(definition awsutil.Doc) (faults awsutil.Faults) {
 	family := definition.String("family")
-	faults.If(!familyName.MatchString(family), "family must be up to 255 letters, digits, hyphens and underscores, not %q", family)
+	faults.If(!familyName().MatchString(family), "family must be up to 255 letters, digits, hyphens and underscores, not %q", family)
 	seen := map[string]bool{}
 	for _, container := range definition.Docs("containerDefinitions") {
 		faults.If(seen[container.String("name")], "two containers are named %s", container.String("name"))
