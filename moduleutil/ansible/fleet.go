@@ -72,7 +72,7 @@ func fleetOptions(name string, spec *argspec.Spec, args *pyvalue.Dict) (rest *py
 }
 
 func (m Module[O]) runFleet(ctx context.Context, spec *argspec.Spec, base *pyvalue.Dict, fleet FleetOptions, given any) (Payload, error) {
-	items, err := m.validateItems(ctx, spec, base, given)
+	items, err := m.validateItems(ctx, spec, base, given, fleet.Concurrency)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func (m Module[O]) performItem(ctx context.Context, it item[O]) (result, guarded
 }
 
 // validateItems returns the items, or the faults of all of them.
-func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *pyvalue.Dict, given any) ([]item[O], error) {
+func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *pyvalue.Dict, given any, concurrency int) ([]item[O], error) {
 	if text, isText := given.(string); isText && strings.HasPrefix(text, "[") { // As `ansible -a` gives it.
 		var err error
 		if given, err = pyvalue.ParseJSON(text); err != nil {
@@ -135,7 +135,7 @@ func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *
 	if !isList {
 		return nil, fmt.Errorf("for_each must be a list of dicts, not %s", pyvalue.TypeName(given))
 	}
-	shared := &commons{pacer: wait.NewPacer()}
+	shared := &commons{pacer: wait.NewPacer(), width: min(concurrency, len(list))}
 	items, writers := make([]item[O], len(list)), map[[3]string]int{}
 	var faults refusals
 	for i, entry := range list {

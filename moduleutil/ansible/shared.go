@@ -10,6 +10,7 @@ import (
 type commons struct {
 	values sync.Map
 	pacer  *wait.Pacer
+	width  int
 	// alone is held by the item whose plan is [Plan.Alone].
 	alone sync.Mutex
 }
@@ -34,4 +35,12 @@ func (t *Task) Pacer() *wait.Pacer {
 		return nil
 	}
 	return t.commons.pacer
+}
+
+// Abreast returns how many items run at a time. For a task of its own it is 1.
+func (t *Task) Abreast() int {
+	if t.commons == nil {
+		return 1
+	}
+	return t.commons.width
 }

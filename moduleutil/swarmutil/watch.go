@@ -36,8 +36,10 @@ func (s *Stack) Target(replacesSomething bool) rollout.Target {
 	if s.lone {
 		name = "service " + s.Name
 	}
+	looks := poll(s.Rollout) // Many watchers at that pace would slow the manager that they wait for.
+	looks.MaxPause = min(max(looks.MaxPause, time.Duration(s.Task.Abreast())*25*time.Millisecond), 500*time.Millisecond)
 	return rollout.Target{
-		Name: name, Poll: poll(s.Rollout), Stretches: s.Rollout.WaitTimeout == nil,
+		Name: name, Poll: looks, Stretches: s.Rollout.WaitTimeout == nil,
 		Observe: s.observe, Logs: s.logs, Revert: s.revert, Finally: s.restoreFailureActions, Remarks: s.remarks,
 	}
 }

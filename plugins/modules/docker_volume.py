@@ -41,7 +41,7 @@ options:
       - options-changed
     default: never
     description:
-      - When to remove an existing volume, with its data, and create it anew. If the volume differs from the task, C(never) warns when it is spelt out, and fails when it is only the default.
+      - When to remove an existing volume, with its data, and create it anew. If the volume differs from the task, C(never) leaves it and warns.
     type: str
   state:
     choices:

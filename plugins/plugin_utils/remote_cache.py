@@ -76,13 +76,13 @@ def _run(shell: Shell, known: dict[str, _Binary], args: bytes, only_check: bool 
         for platform, binary in known.items()
     )
     trusted = "false" if only_check else '[ -f "$c/${f##*/}" ] && ! [ "$f" -nt "$c/${f##*/}" ]'
-    sound = f'{{ {trusted} || {{ whole "$f" "${{f##*-}}" && stamp "$f"; }}; }}'
+    sound = f'{{ {trusted} || {{ [ $(wc -c <"$f") -eq "$n" ] && whole "$f" "${{f##*-}}" && stamp "$f"; }}; }}'
     run = ":" if only_check else f'{shell.environment} "$f"'
     # A miss still drains its input, or a large one would break the sender's pipe.
     return shell.feed(
         lambda source: (
             f'{_PRELUDE}p=$(uname -sm); case "$p" in {cases}*) f= n=;; esac; '
-            f'if ! {{ ours && [ -f "$f" ] && [ $(wc -c <"$f") -eq "$n" ] && {sound}; }}; '
+            f'if ! {{ ours && [ -f "$f" ] && {sound}; }}; '
             f'then cat {source} >/dev/null; echo; echo "{_MISS}$p"; '
             f'elif [ -x "$f" ]; then {run} {source}; '
             f"else cat {source} >/dev/null; echo; echo {_UNUSABLE}; fi"
