@@ -83,8 +83,8 @@ func (p *planner) planPolicy(ctx context.Context, kind policyKind) (err error) {
 	if kind.purge {
 		wanted = nil
 	} else if kind.given != nil {
-		if wanted, err = parsePolicy(*kind.given); err != nil {
-			p.Refuse(checkPolicy(kind.option, kind.given))
+		if wanted, err = parseOption(kind.option, *kind.given); err != nil {
+			p.Refuse(err)
 			return nil
 		}
 	}
@@ -112,12 +112,17 @@ func (p *planner) isPropagating(err error) bool {
 		awsutil.Is(err, "InvalidParameterException", "Invalid repository policy provided")
 }
 
-func checkPolicy(option string, given *string) error {
-	if given == nil {
-		return nil
+func parseOption(option, text string) (awsutil.Doc, error) {
+	policy, err := parsePolicy(text)
+	if err != nil {
+		return nil, fmt.Errorf("Could not parse %s: %w", option, err)
 	}
-	if _, err := parsePolicy(*given); err != nil {
-		return fmt.Errorf("Could not parse %s: %w", option, err)
+	return policy, nil
+}
+
+func checkPolicy(option string, given *string) (err error) {
+	if given != nil {
+		_, err = parseOption(option, *given)
 	}
-	return nil
+	return err
 }

@@ -19,8 +19,8 @@ func (m Module[O]) vet(ctx context.Context, task *Task, options O) error {
 		_, err := m.plan(ctx, task, options)
 		return err
 	})
-	if ctx.Err() != nil { // The plan may still be running, and no item will start.
-		return nil
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // The plan may still be running, and no item will start.
 	}
 	task.vetting = false
 	if errors.Is(err, errVetted) {
