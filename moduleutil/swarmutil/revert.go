@@ -210,7 +210,7 @@ func (s *Stack) restore(ctx context.Context, gone *Change) error {
 func (c *Change) retriesForever() bool {
 	restart := restartPolicy(c.Wanted)
 	isFailing := len(c.last.failed) > 0 && c.last.State != rollout.Completed && c.last.State != rollout.RolledBack
-	isWork := IsJob(c.Wanted) || statedKind(c.Wanted) == oneShot || c.action == Update && c.past().isFinishedWork(c.Current.Spec)
+	isWork := IsJob(c.Wanted) || statedKind(c.Wanted) == oneShot || c.action == Update && c.past().isWork()
 	return isWork && isFailing && !c.isStopped && restart.Condition != swarm.RestartPolicyConditionNone && *restart.MaxAttempts == 0
 }
 

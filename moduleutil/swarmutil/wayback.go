@@ -80,8 +80,13 @@ func (p past) isFinishedWork(spec swarm.ServiceSpec) bool {
 	if IsJob(spec) || statedKind(spec) == oneShot || len(runs) == 0 && len(p.runs) > 0 {
 		return true
 	}
-	hasEndedWell := !slices.ContainsFunc(runs, run.isRunning) && slices.ContainsFunc(runs, func(r run) bool { return r.endedWell("") })
-	return hasEndedWell && mayFinish(spec, p.replacedBy(spec))
+	return !slices.ContainsFunc(runs, run.isRunning) && slices.ContainsFunc(runs, func(r run) bool { return r.endedWell("") })
+}
+
+// isWork reports whether the service is finished work, and no server whose last release exited with 0.
+func (p past) isWork() bool {
+	spec := p.service.Spec
+	return p.isFinishedWork(spec) && (len(p.runsOf(spec)) == 0 || mayFinish(spec, p.replacedBy(spec)))
 }
 
 // lastThatWorked returns the version to go back to from one that this task writes.
@@ -93,7 +98,7 @@ func (p past) lastThatWorked() (swarm.ServiceSpec, error) {
 	if updateState(p.service) == swarm.UpdateStateUpdating { // The current one is still on trial.
 		slices.Reverse(versions)
 	}
-	if p.isFinishedWork(p.service.Spec) {
+	if p.isWork() {
 		return swarm.ServiceSpec{}, finishedWork
 	}
 	for _, spec := range versions {
