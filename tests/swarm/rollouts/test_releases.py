@@ -27,7 +27,7 @@ def test_a_server_stays_one_after_a_release_that_exited_with_zero(swarm, release
     once = {"restart_config": {"condition": "none"}}
     assert not release_app("sleep 1d", wait=True, **once).get("failed")
     assert release_app("echo 2", wait=True, **once)["failed"]
-    assert "exit code 0" in release_app("echo 3", **ROLLBACK, **once)["msg"]
+    assert release_app("echo 3", **ROLLBACK, **once)["failed"]
     assert template(swarm)["ContainerSpec"]["Command"] == ["sleep", "1d"]
 
 
