@@ -62,8 +62,10 @@ func judge(g goal, seen observation) judgement {
 func (e evidence) decide(g goal, seen observation) (state rollout.State, consequence string) {
 	actual := seen.service.Spec
 	superseded := !sameTask(actual.TaskTemplate, g.spec.TaskTemplate) || !samePorts(actual, g.spec)
+	// Swarm can call an update complete as it rolls it back. Only its own rollback leaves no previous spec.
+	isUndone := superseded && seen.service.PreviousSpec == nil && updateState(seen.service) != ""
 	switch {
-	case isRolledBack(seen.service) && (superseded || g.action != Keep && !g.rollingBack):
+	case isUndone, isRolledBack(seen.service) && (superseded || g.action != Keep && !g.rollingBack):
 		return rollout.RolledBack, "Swarm rolled the update back"
 	case superseded:
 		return rollout.Failed, "someone else changed the service"
