@@ -39,7 +39,7 @@ func (p *Project) checkEnvFiles(config map[string]any) (faults []error) {
 			if path == "" { // The loader says what is wrong, if anything is.
 				continue
 			}
-			text, err := ansible.ReadFile(p.resolve(path))
+			text, err := ansible.ReadFile(resolve(p.folder, path))
 			if err = cmp.Or(err, checkLineEnds(path, text)); err != nil {
 				faults = append(faults, fmt.Errorf("services.%s.env_file: %w", name, err))
 				delete(mapping(services[name]), "env_file")

@@ -70,6 +70,9 @@ func (s Sources) Load() (p *Project, err error) {
 	if p.profiles == nil {
 		p.profiles = strings.Split(strings.ReplaceAll(p.variables["COMPOSE_PROFILES"], " ", ""), ",")
 	}
+	if faults = p.checkReferenced(); faults != nil {
+		return nil, p.withNamesForValues(errors.Join(faults...))
+	}
 	logged := captureLog(func() { faults = p.load() })
 	if faults != nil {
 		return nil, p.withNamesForValues(errors.Join(faults...))
@@ -169,11 +172,11 @@ func baseFolder(first any) (string, error) {
 	return os.TempDir(), nil
 }
 
-func (p *Project) resolve(path string) string {
+func resolve(folder, path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(p.folder, path)
+	return filepath.Join(folder, path)
 }
 
 func mapping(value any) map[string]any {

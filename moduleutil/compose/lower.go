@@ -226,7 +226,7 @@ func (l *lowering) envFiles(files []any) []any {
 			paths = append(paths, file)
 			continue
 		}
-		_, err := os.Stat(l.resolve(path))
+		_, err := os.Stat(resolve(l.folder, path))
 		if fmt.Sprint(mapping(file)["required"]) != "false" || !errors.Is(err, fs.ErrNotExist) {
 			paths = append(paths, path)
 		}
