@@ -255,6 +255,32 @@ func TestARollbackIsResumedUnlessItFailedItself(t *testing.T) {
 	}
 }
 
+func TestARollbackIsResumedWhenANodeKeepsTwoTasks(t *testing.T) {
+	const up = "1 new running running"
+	for name, c := range map[string]struct {
+		tasks []string
+		tweak tweak
+		want  bool
+	}{
+		"two tasks":       {[]string{up, up}, steady(patience), true},
+		"only just":       {[]string{up, up}, steady(time.Second), false},
+		"one task":        {[]string{up}, steady(patience), false},
+		"one is stopping": {[]string{"1 new running shutdown", up}, steady(patience), false},
+		"already written": {[]string{up, up}, func(g *goal, o *observation) { steady(patience)(g, o); update("updating")(g, o) }, false},
+	} {
+		g := goal{spec: swarm.ServiceSpec{TaskTemplate: template("new"), Mode: swarm.ServiceMode{Global: &swarm.GlobalService{}}}, rollingBack: true}
+		seen := observation{
+			service: swarm.Service{Spec: g.spec, Meta: swarm.Meta{Version: swarm.Version{Index: 7}}}, runs: runsOf(c.tasks...), now: now,
+			nodes: map[string]swarm.Node{"n1": {Spec: swarm.NodeSpec{Availability: "active"}, Status: swarm.NodeStatus{State: "ready"}}},
+		}
+		update("rollback_started")(&g, &seen)
+		c.tweak(&g, &seen)
+		if got := judge(g, seen).isStalled; got != c.want {
+			t.Errorf("%s: it is resumed: %t, want %t", name, got, c.want)
+		}
+	}
+}
+
 func TestDescribe(t *testing.T) {
 	exited := func(code int) *swarm.ContainerStatus { return &swarm.ContainerStatus{ContainerID: "c", ExitCode: code} }
 	for _, c := range []struct {

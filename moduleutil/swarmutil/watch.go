@@ -149,14 +149,14 @@ func (c *Change) isStarting() bool {
 	return c.last.State == rollout.InProgress && c.last.Cause == "" && !c.excused
 }
 
-// resume takes an update on to the other replicas, after Swarm has paused it for no failure of its own. Any write does that.
+// resume takes a stalled rollout further. Any write does that.
 func (c *Change) resume(ctx context.Context, service swarm.Service) error {
-	if c.last.State != rollout.InProgress || !c.last.needsResuming(c.goal(), service) {
+	if !c.last.isStalled {
 		return nil
 	}
 	return ansible.Afresh(ctx, func(ctx context.Context) error {
 		again, err := c.reread(ctx)
-		if again.Current == nil || !isPaused(*again.Current) {
+		if again.Current == nil || updateState(*again.Current) != updateState(service) {
 			return err
 		}
 		return again.update(ctx, again.Current.Spec)
