@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import signal
 import socket
 import struct
@@ -9,12 +10,26 @@ import threading
 import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
 
 FAULTS = ("throttle", "500", "reset", "lost reply", "hang", "truncated", "kill")
 SIGNALS = ("interrupt", "kill")
 # An outage refuses every later call too, so an undo fails as well.
 REFUSALS = ("refusal", "echo", "echoing outage")
 HOP_HEADERS = {"connection", "content-length", "transfer-encoding"}
+DOCKER_ID = re.compile(r"\b([0-9a-f]{64}|[0-9a-z]{25})\b")
+
+
+class Call(NamedTuple):
+    """Names a call across runs, which its position would not: polls and retries come and go."""
+
+    name: str
+    repeats: int  # How many calls of that name came before it.
+
+
+def sure(calls):
+    """The calls that the next run makes too, where a repeat may be a retry."""
+    return [call for call in calls if not call.repeats]
 
 
 class Proxy(ThreadingHTTPServer):
@@ -27,16 +42,17 @@ class Proxy(ThreadingHTTPServer):
         self.arm()
 
     def arm(self, at=None, fault=None):
-        """Start counting afresh, and spoil call number `at`."""
+        """Start counting afresh, and spoil the Call `at`."""
         self.calls, self.writes, self.at, self.fault, self.injected = [], [], at, fault, False
         self.victim = None
 
-    def next_fault(self, call, writes):
+    def next_fault(self, name, writes):
         with self.lock:
+            call = Call(name, sum(earlier.name == name for earlier in self.calls))
             self.calls.append(call)
             self.writes += [call] * writes
             lasts = self.injected and self.fault == "echoing outage"
-            if len(self.calls) - 1 != self.at and not lasts:
+            if call != self.at and not lasts:
                 return None
             self.injected = True
             return self.fault
@@ -78,7 +94,7 @@ class Handler(BaseHTTPRequestHandler):
     def identify(self, body):
         """Return the call's name, and whether it writes."""
         if "AWS4" not in self.headers.get("Authorization", ""):
-            return f"{self.command} {self.path.partition('?')[0]}", self.command not in ("GET", "HEAD")
+            return f"{self.command} {DOCKER_ID.sub('ID', self.path.partition('?')[0])}", self.command not in ("GET", "HEAD")
         action = body.decode().partition("&")[0].removeprefix("Action=") if body.startswith(b"Action=") else None
         call = self.headers.get("X-Amz-Target", "").rpartition(".")[2] or action or self.path.split("/")[2]
         return call, self.command != "GET" and not call.lower().startswith(("describe", "list", "get", "batchget"))

@@ -14,7 +14,7 @@ import re
 
 import pytest
 
-from .proxy import REFUSALS
+from .proxy import REFUSALS, sure
 from .scenario import SCENARIOS, read_folder
 
 MARK = "tw33t-tw33t"
@@ -64,10 +64,10 @@ def test_no_failure_holds_a_canary(stage, dice, tmp_path):
     stage.prepare(0)
     for step in range(len(stage.scenario.steps)):
         stage.succeed(plant(stage, step, tmp_path))
-        for at, call in enumerate(stage.proxy.calls):
+        for at in stage.proxy.calls:
             here = list(itertools.product([step], [at], REFUSALS, [False, True]))
             cases += here
-            on_writes += here if call in stage.proxy.writes else []
+            on_writes += here if at in sure(stage.proxy.writes) else []
     if os.environ.get("FAULTS") != "all":
         cases = dice.sample(on_writes, SAMPLE if stage.scenario.name in CANARIES else 1)
     failures, leaks = 0, []
@@ -76,6 +76,6 @@ def test_no_failure_holds_a_canary(stage, dice, tmp_path):
         if payload.get("failed"):
             failures += 1
             found = re.findall(rf".{{0,80}}(?:{'|'.join(map(re.escape, FORMS))})", json.dumps(payload))
-            leaks += [f"step {step}, {fault} at call {at}, diff={diff}: {text}" for text in found]
+            leaks += [f"step {step}, {fault} at {at}, diff={diff}: {text}" for text in found]
     assert not leaks, "\n".join(leaks)
     assert failures > len(cases) / 2

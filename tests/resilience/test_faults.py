@@ -8,7 +8,7 @@ import time
 import pytest
 
 from ..bed import binaries
-from .proxy import FAULTS
+from .proxy import FAULTS, sure
 from .scenario import SCENARIOS
 
 SAMPLE = 4
@@ -36,15 +36,15 @@ def converge(stage, args, payload):
 @pytest.mark.usefixtures("either_form")
 def test_one_spoilt_call(stage, dice, record_property):
     outcomes = rehearse(stage)
-    cases = [(step, at, fault) for step, (calls, _, _) in enumerate(outcomes) for at in range(len(calls)) for fault in FAULTS]
+    cases = [(step, at, fault) for step, (calls, _, _) in enumerate(outcomes) for at in calls for fault in FAULTS]
     if os.environ.get("FAULTS") != "all":  # Writes are where things get lost or doubled, so they get most of the sample.
-        on_writes = [(step, at, fault) for step, at, fault in cases if outcomes[step][0][at] in outcomes[step][1]]
+        on_writes = [(step, at, fault) for step, at, fault in cases if at in sure(outcomes[step][1])]
         cases = [*dice.sample(on_writes, SAMPLE - 1), dice.choice(cases)]
     injected = 0
     for step, at, fault in cases:
-        calls, _, wanted = outcomes[step]
+        _, _, wanted = outcomes[step]
         args = stage.scenario.steps[step]
-        print(f"step {step}: {fault} at call {at}, {calls[at]}")
+        print(f"step {step}: {fault} at {at}")
         stage.prepare(step)
         before = stage.state()
         payload = stage.run(args, at=at, fault=fault)
@@ -107,11 +107,13 @@ def test_a_spoilt_read_is_never_taken_for_an_answer(stage, dice):
         assert not stage.succeed(args, module)["changed"]
         assert stage.proxy.writes == []
         assert ageless(stage.succeed(args | {"_ansible_check_mode": True}, module)) == answer
-        cases = [(at, fault) for at in range(len(stage.proxy.calls)) for fault in FAULTS if fault != "kill"]
-        for at, fault in cases if os.environ.get("FAULTS") == "all" else dice.sample(cases, 2):
+        cases = [(at, fault) for at in stage.proxy.calls for fault in FAULTS if fault != "kill"]
+        if os.environ.get("FAULTS") != "all":
+            cases = dice.sample([(at, fault) for at, fault in cases if at in sure(stage.proxy.calls)], 2)
+        for at, fault in cases:
             spoilt = ageless(stage.run(args, module, at, fault))
             assert stage.proxy.injected
-            assert spoilt in (answer, ageless(stage.succeed(args, module))), f"{module}: {fault} at call {at}"
+            assert spoilt in (answer, ageless(stage.succeed(args, module))), f"{module}: {fault} at {at}"
 
 
 def test_every_module_is_in_a_scenario():

@@ -23,9 +23,8 @@ def settled(stage, *acceptable, seconds=30):
 def moments(proxy, dice, signals):
     """Each call of the run just made, with each signal. The sample takes writes, where things get lost."""
     if os.environ.get("FAULTS") == "all":
-        return [(at, call, signal) for at, call in enumerate(proxy.calls) for signal in SIGNALS]
-    writes = [(at, call) for at, call in enumerate(proxy.calls) if call in proxy.writes]
-    return [(*dice.choice(writes), signal) for signal in signals]
+        return [(at, signal) for at in proxy.calls for signal in SIGNALS]
+    return [(dice.choice(proxy.writes), signal) for signal in signals]
 
 
 def check_report(stage, payload, before, wanted):
@@ -44,8 +43,8 @@ def signal_good_step(stage, step, dice, signals):
     stage.prepare(step)
     assert stage.succeed(args)["changed"]
     wanted = stage.state()
-    for at, call, signal in moments(stage.proxy, dice, signals):
-        print(f"step {step}: {signal} at call {at}, {call}")
+    for at, signal in moments(stage.proxy, dice, signals):
+        print(f"step {step}: {signal} at {at}")
         stage.prepare(step)
         before = stage.state()
         payload = stage.run(args, at=at, fault=signal)
@@ -82,8 +81,8 @@ def test_bad_content_costs_nothing(stage, dice):
     assert stage.proxy.writes, "the bad content is refused before any write, so it tests no undo"
     assert settled(stage, before) == before
     known_losses = []
-    for at, call, signal in moments(stage.proxy, dice, SIGNALS):
-        print(f"{signal} at call {at}, {call}")
+    for at, signal in moments(stage.proxy, dice, SIGNALS):
+        print(f"{signal} at {at}")
         stage.prepare(1)
         payload = stage.run(args, at=at, fault=signal)
         if signal == "interrupt":
@@ -96,13 +95,13 @@ def test_bad_content_costs_nothing(stage, dice):
             continue
         assert settled(stage, before) == before, rerun["msg"]
     if known_losses:
-        pytest.xfail(f"a signal at calls {known_losses} loses {stage.scenario.loses}")
+        pytest.xfail(f"a signal at {known_losses} loses {stage.scenario.loses}")
 
 
 @pytest.mark.parametrize("stage", [each for each in SCENARIOS if each.module in ("docker_config", "ecs_cluster")], indirect=True)
 def test_a_write_whose_reply_is_lost_during_a_signal_counts(stage):
     stage.prepare(1)
-    at = stage.proxy.calls.index(stage.proxy.writes[0])
+    at = stage.proxy.writes[0]
     stage.prepare(0)
     payload = stage.run(stage.scenario.create, at=at, fault="interrupt and lost reply")
     assert payload["changed"], payload.get("msg")

@@ -31,7 +31,7 @@ def test_the_rerun_connects_the_containers_again(run, swarm, ansible, again):
     swarm.call("POST", "/networks/lan/connect", {"Container": "box", "EndpointConfig": endpoint})
     with proxy(connect) as between:
         assert recreate(None)["changed"]
-        for at in [at for at, call in enumerate(between.calls) if not call.startswith("GET")]:
+        for at in between.writes:
             run("docker_network", **OLD, force=True)
             assert recreate(at) is None
             rerun = run("docker_network", **again)
