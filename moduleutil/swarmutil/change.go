@@ -70,6 +70,8 @@ type watched struct {
 	excused, troubledBefore bool
 	// isSoftened: see [Change.softened]. isStopped: see [Stack.stopIfEndless].
 	isSoftened, isStopped bool
+	// isTakenOver marks an update that needed no write before the wait.
+	isTakenOver bool
 }
 
 // Decide settles Wanted and returns what has to be done.
@@ -140,7 +142,12 @@ func (c *Change) Apply(ctx context.Context) error {
 	case c.toPrevious:
 		return c.update(ctx, c.Wanted, "previous")
 	}
-	return c.update(ctx, c.softened())
+	spec := c.softened()
+	// An interrupted run has written this. Swarm would forget the update's state and the previous spec.
+	if c.isTakenOver = c.isSoftened && Same(spec, c.Current.Spec); c.isTakenOver {
+		return nil
+	}
+	return c.update(ctx, spec)
 }
 
 // noteWhatIs reads, just before the write, what the write and the wait need of the old service.

@@ -47,6 +47,8 @@ type evidence struct {
 	running, starting []run
 	// old counts the tasks that have yet to go, and stopping those of them that have been told to.
 	old, stopping int
+	// outdated counts the replicas that the update has yet to reach, with those whose work has ended.
+	outdated int
 	// finished are the tasks that did their work, and failed those that did not, newest first.
 	finished, failed []run
 	// streak is the most failures that one replica has had since the task began; failing have had any.
@@ -71,6 +73,9 @@ func gather(g goal, seen observation) evidence {
 	occupied := 0
 	for _, runs := range replicas {
 		e.countFailures(runs)
+		if g.isOutdated(runs, seen.nodes, isOwn) {
+			e.outdated++
+		}
 		if e.countReplica(g, seen, runs, isOwn) {
 			occupied++
 		}
@@ -169,7 +174,8 @@ func (e *evidence) countReplica(g goal, seen observation, runs []run, isOwn func
 	last := runs[i]
 	switch {
 	case !isOwn(last): // Work that has ended waits for its turn in the update.
-		return occupied || last.exited() && (isBusy(seen.service) || isPaused(seen.service))
+		mayBegin := updateState(seen.service) == "" && seen.now.Sub(seen.service.UpdatedAt) < patience && !IsJob(g.spec)
+		return occupied || last.exited() && (isBusy(seen.service) || isPaused(seen.service) || mayBegin)
 	case e.didItsWork(g, last):
 		e.completed++
 	case !sameTask(last.Spec, g.spec.TaskTemplate): // It failed under another placement.
@@ -182,6 +188,11 @@ func (e *evidence) countReplica(g goal, seen observation, runs []run, isOwn func
 		return occupied
 	}
 	return true
+}
+
+func (g goal) isOutdated(replica []run, nodes map[string]swarm.Node, isOwn func(run) bool) bool {
+	isLeft := func(r run) bool { return !isOwn(r) && !hasEnded(r.Task) && !isStopping(r.Task) }
+	return isWanted(replica[0].Task, g.spec, nodes) && (!isOwn(replica[0]) || slices.ContainsFunc(replica, isLeft))
 }
 
 // isWanted reports whether the replica of a task has not been scaled away, nor its node gone.

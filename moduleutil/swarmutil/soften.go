@@ -36,7 +36,6 @@ func (s *Stack) restoreFailureActions(ctx context.Context) error {
 	}
 	for _, c := range s.changes {
 		if c.isSoftened {
-			c.isSoftened = false
 			failures = append(failures, ansible.Afresh(ctx, func(ctx context.Context) error { return s.restoreFailureAction(ctx, c) }))
 		}
 	}
@@ -44,11 +43,15 @@ func (s *Stack) restoreFailureActions(ctx context.Context) error {
 }
 
 func (s *Stack) restoreFailureAction(ctx context.Context, c *Change) error {
+	c.isSoftened = false
 	again, err := c.reread(ctx)
 	if again.Current == nil || !sameTask(again.Current.Spec.TaskTemplate, c.Wanted.TaskTemplate) {
 		return err
 	}
 	if !c.isOwedARollback(again.Current.PreviousSpec) {
+		if c.isSoftened = c.isHalfway(); c.isSoftened {
+			return nil
+		}
 		spec := Clone(again.Current.Spec)
 		spec.UpdateConfig = c.Wanted.UpdateConfig
 		return again.update(ctx, spec)
@@ -65,4 +68,10 @@ func (c *Change) isOwedARollback(previous *swarm.ServiceSpec) bool {
 		return false
 	}
 	return c.last.State == rollout.Failed && len(c.last.failed) > 0 && kindIfItEnds(*previous) == periodic
+}
+
+// isHalfway reports whether a write would have Swarm go on to further replicas, whose end it would answer by running them all again.
+func (c *Change) isHalfway() bool {
+	isUnseen := c.last.kind == ""
+	return kindIfItEnds(c.Wanted).finishes() && c.last.State != rollout.Completed && (isUnseen || c.last.outdated > 0)
 }

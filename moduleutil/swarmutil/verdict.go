@@ -25,8 +25,8 @@ const (
 type judgement struct {
 	rollout.Verdict
 	evidence
-	// isStalled marks a rollout that only another write takes further.
-	isStalled bool
+	// needsResuming: see [evidence.isStalled].
+	needsResuming bool
 }
 
 // judge says how a rollout stands: it finds the kind of workload, gathers the evidence, and decides.
@@ -57,7 +57,7 @@ func judge(g goal, seen observation) judgement {
 	if len(e.finished) > 0 {
 		verdict.Finished = new(e.finished[0].describe())
 	}
-	return judgement{verdict, e, verdict.State == rollout.InProgress && (e.needsResuming(g, seen.service) || e.hasSurplus(g, seen))}
+	return judgement{verdict, e, verdict.State == rollout.InProgress && e.isStalled(g, seen)}
 }
 
 // decide is the last step of a verdict.
@@ -162,21 +162,6 @@ func (e evidence) isBlamelessReturn(g goal) bool {
 
 func (e evidence) isIdle() bool {
 	return len(e.running) == 0 && !slices.ContainsFunc(e.starting, func(r run) bool { return e.kind != periodic || r.DesiredState != swarm.TaskStateReady })
-}
-
-// hasSurplus reports whether a rollback has left a node two tasks of a global service, one from Swarm's updater
-// and one as a restart. Swarm then does nothing more until the service is written.
-func (e evidence) hasSurplus(g goal, seen observation) bool {
-	isStill := e.old == 0 && len(e.starting) == 0 && seen.steady >= patience
-	return g.rollingBack && isGlobal(g.spec) && isRolledBack(seen.service) && isStill && len(e.running) > e.wanted
-}
-
-// needsResuming reports whether Swarm has paused an update only because work ended or another version failed, with replicas yet to run.
-func (e evidence) needsResuming(g goal, service swarm.Service) bool {
-	if !isPaused(service) || e.hasArrived(g) {
-		return false
-	}
-	return e.isBlamelessReturn(g) || e.kind.finishes() && len(e.failed) == 0 && e.isIdle()
 }
 
 func (e evidence) whyPaused(service swarm.Service) string {

@@ -95,16 +95,37 @@ func existed(_ *goal, o *observation) {
 
 func unchanged(g *goal, o *observation) { existed(g, o); g.action = Keep }
 
+func justWritten(_ *goal, o *observation) { o.service.UpdatedAt = now }
+
+func rollingBack(g *goal, _ *observation) { g.rollingBack = true }
+
+var (
+	global        = mode(swarm.ServiceMode{Global: &swarm.GlobalService{}})
+	once, nightly = restart("on-failure", time.Second, 0), restart("any", 24*time.Hour, 0)
+)
+
+// judged judges an update of two replicas to the image "new".
+func judged(tasks []string, tweaks []tweak) judgement {
+	wanted := swarm.ServiceSpec{TaskTemplate: template("new"), Mode: swarm.ServiceMode{Replicated: &swarm.ReplicatedService{Replicas: new(uint64(2))}}}
+	ready := swarm.Node{Spec: swarm.NodeSpec{Availability: "active"}, Status: swarm.NodeStatus{State: "ready"}}
+	g := goal{spec: wanted, action: Update}
+	seen := observation{
+		service: swarm.Service{Spec: wanted, Meta: swarm.Meta{Version: swarm.Version{Index: 7}}},
+		runs:    runsOf(tasks...), nodes: map[string]swarm.Node{"n1": ready, "n2": ready}, now: now, steady: time.Second,
+	}
+	for _, tweak := range tweaks {
+		tweak(&g, &seen)
+	}
+	return judge(g, seen)
+}
+
 func TestJudge(t *testing.T) {
 	const up1, up2, crash1 = "1 new running running", "2 new running running", "1 new failed shutdown"
-	global := mode(swarm.ServiceMode{Global: &swarm.GlobalService{}})
 	job := mode(swarm.ServiceMode{ReplicatedJob: &swarm.ReplicatedJob{TotalCompletions: new(uint64(2))}})
 	reverted := func(_ *goal, o *observation) { o.service.Spec.TaskTemplate = template("old") }
 	secondDown := func(_ *goal, o *observation) { delete(o.nodes, "n2") }
-	rollingBack := func(g *goal, _ *observation) { g.rollingBack = true }
 	const done1, done2 = "1 new complete shutdown", "2 new complete shutdown"
 	const dropped1 = "1 new rejected shutdown"
-	once, nightly := restart("on-failure", time.Second, 0), restart("any", 24*time.Hour, 0)
 	for name, c := range map[string]struct {
 		tasks  []string
 		tweaks []tweak
@@ -177,12 +198,14 @@ func TestJudge(t *testing.T) {
 		"no room":            {[]string{up1, "2 new pending running"}, []tweak{steady(patience)}, rollout.Failed, "no node fits: insufficient resources on 2 nodes"},
 		"room is being made": {[]string{"2 old running shutdown", up1, "2 new pending running"}, []tweak{steady(patience)}, rollout.InProgress, ""},
 
-		"global":              {[]string{up1}, []tweak{global}, rollout.Completed, "1/1"},
-		"global, not begun":   {nil, []tweak{global}, rollout.InProgress, ""},
-		"global, no node":     {nil, []tweak{global, steady(patience)}, rollout.Failed, "no node fits"},
-		"global, one old":     {[]string{up1, "2 old running running"}, []tweak{global}, rollout.InProgress, "1/2"},
-		"global, one dead":    {[]string{crash1, up2}, []tweak{global}, rollout.Failed, "does not restart"},
-		"global, a node left": {[]string{"2 new failed shutdown", up1}, []tweak{global, secondDown, steady(patience)}, rollout.Completed, "1/1"},
+		"global":                             {[]string{up1}, []tweak{global}, rollout.Completed, "1/1"},
+		"global, not begun":                  {nil, []tweak{global}, rollout.InProgress, ""},
+		"global, no node":                    {nil, []tweak{global, steady(patience)}, rollout.Failed, "no node fits"},
+		"global, one old":                    {[]string{up1, "2 old running running"}, []tweak{global}, rollout.InProgress, "1/2"},
+		"global, one dead":                   {[]string{crash1, up2}, []tweak{global}, rollout.Failed, "does not restart"},
+		"global work, resumed":               {[]string{"2 old complete shutdown", done1}, []tweak{global, once, justWritten}, rollout.InProgress, "1/2 completed"},
+		"global work, a node no longer fits": {[]string{"2 old complete shutdown", done1}, []tweak{global, once}, rollout.Completed, "1/1 completed"},
+		"global, a node left":                {[]string{"2 new failed shutdown", up1}, []tweak{global, secondDown, steady(patience)}, rollout.Completed, "1/1"},
 
 		"job running":   {[]string{"0 new complete complete", "1 new running complete"}, []tweak{job}, rollout.InProgress, "1/2 completed, 1 running"},
 		"job completed": {[]string{"0 new complete complete", crash1, "1 new complete complete"}, []tweak{job, steady(0)}, rollout.Completed, "2/2 completed"},
@@ -192,17 +215,7 @@ func TestJudge(t *testing.T) {
 		}}, rollout.InProgress, "0/2 completed"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			wanted := swarm.ServiceSpec{TaskTemplate: template("new"), Mode: swarm.ServiceMode{Replicated: &swarm.ReplicatedService{Replicas: new(uint64(2))}}}
-			ready := swarm.Node{Spec: swarm.NodeSpec{Availability: "active"}, Status: swarm.NodeStatus{State: "ready"}}
-			g := goal{spec: wanted, action: Update}
-			seen := observation{
-				service: swarm.Service{Spec: wanted, Meta: swarm.Meta{Version: swarm.Version{Index: 7}}},
-				runs:    runsOf(c.tasks...), nodes: map[string]swarm.Node{"n1": ready, "n2": ready}, now: now, steady: time.Second,
-			}
-			for _, tweak := range c.tweaks {
-				tweak(&g, &seen)
-			}
-			got := judge(g, seen)
+			got := judged(c.tasks, c.tweaks)
 			if got.State != c.want || !strings.Contains(got.Progress+" | "+got.Cause, c.says) {
 				t.Errorf("got %s (%s | %s), want %s with %q", got.State, got.Progress, got.Cause, c.want, c.says)
 			}
@@ -241,43 +254,6 @@ func TestARunningTaskThatSwarmHasJustTouchedHasWorked(t *testing.T) {
 	runs[0].up = now.Add(time.Second) // The engine tells its time in whole seconds.
 	if !(past{runs: runs, now: now}).worked(swarm.ServiceSpec{TaskTemplate: template("old")}) {
 		t.Error("it is not known to have worked")
-	}
-}
-
-func TestARollbackIsResumedUnlessItFailedItself(t *testing.T) {
-	for failed, want := range map[string]bool{"1 undone failed shutdown": true, "1 new failed shutdown": false} {
-		g := goal{spec: swarm.ServiceSpec{TaskTemplate: template("new")}, rollingBack: true}
-		seen := observation{service: swarm.Service{Spec: g.spec}, runs: runsOf(failed, "1 undone ready ready"), now: now}
-		update("rollback_paused")(&g, &seen)
-		if got := gather(g, seen).needsResuming(g, seen.service); got != want {
-			t.Errorf("after %q it is resumed: %t, want %t", failed, got, want)
-		}
-	}
-}
-
-func TestARollbackIsResumedWhenANodeKeepsTwoTasks(t *testing.T) {
-	const up = "1 new running running"
-	for name, c := range map[string]struct {
-		tasks []string
-		tweak tweak
-		want  bool
-	}{
-		"two tasks":       {[]string{up, up}, steady(patience), true},
-		"only just":       {[]string{up, up}, steady(time.Second), false},
-		"one task":        {[]string{up}, steady(patience), false},
-		"one is stopping": {[]string{"1 new running shutdown", up}, steady(patience), false},
-		"already written": {[]string{up, up}, func(g *goal, o *observation) { steady(patience)(g, o); update("updating")(g, o) }, false},
-	} {
-		g := goal{spec: swarm.ServiceSpec{TaskTemplate: template("new"), Mode: swarm.ServiceMode{Global: &swarm.GlobalService{}}}, rollingBack: true}
-		seen := observation{
-			service: swarm.Service{Spec: g.spec, Meta: swarm.Meta{Version: swarm.Version{Index: 7}}}, runs: runsOf(c.tasks...), now: now,
-			nodes: map[string]swarm.Node{"n1": {Spec: swarm.NodeSpec{Availability: "active"}, Status: swarm.NodeStatus{State: "ready"}}},
-		}
-		update("rollback_started")(&g, &seen)
-		c.tweak(&g, &seen)
-		if got := judge(g, seen).isStalled; got != c.want {
-			t.Errorf("%s: it is resumed: %t, want %t", name, got, c.want)
-		}
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
-	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/rollout"
 	"longshore.containers/moduleutil/wait"
 )
@@ -90,7 +89,7 @@ func (s *Stack) judgeAll(ctx context.Context) (view, error) {
 
 func (c *Change) goal() goal {
 	g := goal{spec: c.Wanted, action: c.Decide(), rollingBack: c.rollingBack}
-	if g.action == Update {
+	if g.action == Update && !c.isTakenOver {
 		g.after = c.Current.Version.Index
 		g.replacesAll = !c.rollingBack && !samePorts(c.Wanted, c.Current.Spec)
 	}
@@ -147,18 +146,4 @@ func tasksOf(runs []run) (tasks []swarm.Task) {
 // One that was excused is not, or two that keep exiting would excuse each other.
 func (c *Change) isStarting() bool {
 	return c.last.State == rollout.InProgress && c.last.Cause == "" && !c.excused
-}
-
-// resume takes a stalled rollout further. Any write does that.
-func (c *Change) resume(ctx context.Context, service swarm.Service) error {
-	if !c.last.isStalled {
-		return nil
-	}
-	return ansible.Afresh(ctx, func(ctx context.Context) error {
-		again, err := c.reread(ctx)
-		if again.Current == nil || updateState(*again.Current) != updateState(service) {
-			return err
-		}
-		return again.update(ctx, again.Current.Spec)
-	})
 }

@@ -12,6 +12,7 @@ CONDITIONS |= dict.fromkeys(("one-shot", "job-passes", "job-fails"), ("on-failur
 MODULES = ("service", "stack")
 ORDERS = ("stop-first", "start-first")
 ACTIONS = ("pause", "continue", "rollback")
+BOTH = (False, True)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -53,6 +54,10 @@ class Cell:
         return zlib.crc32(str(self).encode())
 
 
+def with_on_failure(cell):
+    return dataclasses.replace(cell, on_failure=random.Random(cell.seed).choice(("rollback", "leave")))
+
+
 def crossed():
     """Every combination, but for on_failure, which is drawn for each."""
     for behaviour, conditions in CONDITIONS.items():
@@ -61,17 +66,14 @@ def crossed():
         updates = [("", "")] if job else itertools.product(ORDERS, ACTIONS)
         changes = [("", "", ""), *((previous, *update) for update in updates)]
         for condition, module, mode, interrupted, (before, order, action) in itertools.product(
-            conditions, MODULES, ("replicated", "global"), (False, True), changes
+            conditions, MODULES, ("replicated", "global"), BOTH, changes
         ):
-            cell = Cell(behaviour, condition, module, mode, before, interrupted, order, action)
-            yield dataclasses.replace(cell, on_failure=random.Random(cell.seed).choice(("rollback", "leave")))
+            yield with_on_failure(Cell(behaviour, condition, module, mode, before, interrupted, order, action))
 
 
 def special():
     """The user's own limits and labels, several replicas, and neighbours."""
     for module in MODULES:
-        for order, action in itertools.product(ORDERS, ACTIONS):
-            yield Cell("one-shot", "none", module, previous="one-shot", order=order, action=action, replicas=3)
         yield Cell("one-shot", "on-failure", module, previous="one-shot", action="pause", replicas=3, interrupted=True)
         yield Cell("exit-1", "none", module, previous="one-shot", action="rollback")
         for action in ACTIONS:
@@ -90,8 +92,20 @@ def special():
         yield Cell("exit-0", "none", module, previous="healthy", action="pause", label="one-shot")
         yield Cell("exit-1", module=module, label="ignore")
         yield Cell("slow", module=module, previous="healthy", action="pause", replicas=2, delay=30, wait_timeout=25)
+    yield from in_turns()
     for neighbour in ("crashing", "unplaced"):
         yield Cell("healthy", module="stack", previous="healthy", action="pause", neighbour=neighbour)
+
+
+def in_turns():
+    """Updates of several replicas, one at a time. Swarm pauses one of work that ends after each."""
+    kinds = {"healthy": "any", "one-shot": "none", "periodic": "any"}.items()
+    for (previous, condition), fails, module, order, action, delay in itertools.product(kinds, BOTH, MODULES, ORDERS, ACTIONS, (0, 3)):
+        cell = Cell(
+            "exit-1" if fails else previous, condition, module, previous=previous, order=order, action=action, replicas=3, delay=delay
+        )
+        for interrupted in BOTH:
+            yield with_on_failure(dataclasses.replace(cell, interrupted=interrupted))
 
 
 def one_of_each(cells, count, seed):
@@ -101,4 +115,5 @@ def one_of_each(cells, count, seed):
 
 
 def remote(count, seed):
-    return [dataclasses.replace(cell, remote=True) for cell in one_of_each(list(crossed()), count, seed)]
+    in_turn = [dataclasses.replace(cell, mode="global", replicas=1) for cell in random.Random(seed).sample(list(in_turns()), 3 * count)]
+    return [dataclasses.replace(cell, remote=True) for cell in [*one_of_each(list(crossed()), count, seed), *in_turn]]

@@ -55,6 +55,22 @@ def test_periodic_work_that_fails_gets_its_failure_action(swarm, release_app):
     assert template(swarm)["ContainerSpec"]["Command"] == ["true"]
 
 
+def test_work_that_is_cut_short_halfway_runs_once_on_each_replica(swarm, release_app):
+    def work(command, delay, **args):
+        in_turns = {"failure_action": "rollback", "parallelism": 1, "delay": delay}
+        return release_app(command, replicas=2, restart_config={"condition": "none"}, update_config=in_turns, wait=True, **args)
+
+    def runs():
+        tasks = swarm.call("GET", "/tasks")
+        return sorted(task["Slot"] for task in tasks if task["Spec"]["ContainerSpec"]["Command"] == ["echo", "2"])
+
+    assert not work("echo 1", "0s").get("failed")
+    assert "has failure_action pause until" in work("echo 2", "1h", wait_timeout=5)["msg"]
+    assert not work("echo 2", "0s", wait_timeout=120).get("failed")
+    assert runs() == [1, 2]
+    assert swarm.call("GET", "/services/app")["Spec"]["UpdateConfig"]["FailureAction"] == "rollback"
+
+
 def test_a_later_task_removes_the_service_that_a_failed_release_added(swarm, ansible):
     stack = Stack("awaited", swarm, ansible.env)
     first = {"web": service(networks=["host"]), "db": service(networks=["host"])}

@@ -12,6 +12,7 @@ from .story import Attempt
 
 SEED = int(os.environ.get("SEED", "0"))
 PERIODIC_WAY_BACK = Cell("exit-1", previous="periodic", action="rollback")
+IN_TURNS = Cell("one-shot", "none", previous="one-shot", interrupted=True, action="rollback", replicas=3, delay=3)
 
 
 def check(chosen, bed):
@@ -24,7 +25,7 @@ def check(chosen, bed):
 def test_one_cell_of_each_behaviour():
     """Each is run once, where a second deploy of a crash loop would take a minute."""
     quick = [cell for cell in cells.crossed() if cell.interrupted or not cell.behaviour.startswith(("crash-", "sick-"))]
-    check([*cells.one_of_each(quick, 1, SEED), PERIODIC_WAY_BACK], runner.one_node)
+    check([*cells.one_of_each(quick, 1, SEED), PERIODIC_WAY_BACK, IN_TURNS], runner.one_node)
 
 
 def test_containers_on_other_nodes():
