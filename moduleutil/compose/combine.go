@@ -47,23 +47,16 @@ func pinScalars(node *yaml.Node) {
 }
 
 // combine makes one file of several by the Specification's rules, with what they include and extend, and its variables replaced.
-func (p *Project) combine() (config map[string]any, err error) {
+func (p *Project) combine(files []types.ConfigFile, copies loader.ResourceLoader) (config map[string]any, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = fmt.Errorf("the files cannot be combined: %v", value)
 		}
 	}()
-	details := types.ConfigDetails{WorkingDir: p.folder, Environment: p.variables}
-	for _, file := range p.files {
-		pinScalars(&file.document)
-		text, err := yaml.Marshal(&file.document)
-		if err != nil {
-			return nil, err
-		}
-		details.ConfigFiles = append(details.ConfigFiles, types.ConfigFile{Filename: file.Filename, Content: text})
-	}
+	details := types.ConfigDetails{WorkingDir: p.folder, Environment: p.variables, ConfigFiles: files}
 	model, err := loader.LoadModelWithContext(context.Background(), details, func(options *loader.Options) {
 		options.SetProjectName("stack", true)
+		options.ResourceLoaders = []loader.ResourceLoader{copies}
 		// What a stack may hold, and its defaults, are for Docker's loader to say.
 		options.SkipValidation, options.SkipNormalization, options.SkipDefaultValues = true, true, true
 		options.Interpolate.TypeCastMapping = nil

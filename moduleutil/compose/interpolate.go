@@ -33,11 +33,20 @@ func (s Sources) variables() (map[string]string, error) {
 		given[name] = value
 	}
 	maps.Copy(given, s.Variables)
+	values, err := withEnvFiles(given, s.EnvFiles)
+	if err != nil {
+		return nil, fmt.Errorf("env_files: %w", err)
+	}
+	return values, nil
+}
+
+// withEnvFiles adds the variables of some files to those given, which win.
+func withEnvFiles(given map[string]string, paths []string) (map[string]string, error) {
 	values := maps.Clone(given)
-	for _, path := range s.EnvFiles {
+	for _, path := range paths {
 		read, err := readVariables(path, values)
 		if err != nil {
-			return nil, fmt.Errorf("env_files: %w", err)
+			return nil, err
 		}
 		maps.Copy(values, read)
 		maps.Copy(values, given)
@@ -56,9 +65,7 @@ func readVariables(path string, known map[string]string) (read map[string]string
 	if err := checkLineEnds(path, text); err != nil {
 		return nil, err
 	}
-	captureLog(func() {
-		read, err = dotenv.ParseWithLookup(bytes.NewReader(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))), lookupIn(known))
-	})
+	read, err = dotenv.ParseWithLookup(bytes.NewReader(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))), lookupIn(known))
 	if err != nil { // The parser's message quotes the file.
 		return nil, errors.New(strings.TrimSuffix(path+" is not a list of NAME=value: "+lineNumber.FindString(err.Error()), ": "))
 	}

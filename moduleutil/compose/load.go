@@ -27,6 +27,8 @@ type Project struct {
 	// folder is where relative paths start.
 	folder    string
 	variables map[string]string
+	// includedWith are the variables of what included files define, by section and key.
+	includedWith map[[2]string]map[string]string
 	// used are the values that the files have asked for, each with its variable's name.
 	used     map[string]string
 	profiles []string
@@ -52,7 +54,7 @@ func (s Sources) Load() (p *Project, err error) {
 	if len(s.Items) == 0 {
 		return nil, errors.New("compose parameter must be a list containing at least one element")
 	}
-	p = &Project{profiles: s.Profiles, used: map[string]string{}}
+	p = &Project{profiles: s.Profiles, used: map[string]string{}, includedWith: map[[2]string]map[string]string{}}
 	var faults []error
 	for i, item := range s.Items {
 		file, err := read(item, fmt.Sprintf("compose[%d]", i))
@@ -62,16 +64,13 @@ func (s Sources) Load() (p *Project, err error) {
 		p.files = append(p.files, file)
 	}
 	if p.folder, err = baseFolder(s.Items[0]); err == nil {
-		p.variables, err = s.variables()
+		captureLog(func() { p.variables, err = s.variables() })
 	}
 	if err := errors.Join(append(faults, err)...); err != nil {
 		return nil, err
 	}
 	if p.profiles == nil {
 		p.profiles = strings.Split(strings.ReplaceAll(p.variables["COMPOSE_PROFILES"], " ", ""), ",")
-	}
-	if faults = p.checkReferenced(); faults != nil {
-		return nil, p.withNamesForValues(errors.Join(faults...))
 	}
 	logged := captureLog(func() { faults = p.load() })
 	if faults != nil {
@@ -97,10 +96,16 @@ func (p *Project) load() []error {
 		names = append(names, file.Filename)
 	}
 	all := strings.Join(names, ", ")
-	combined, err := p.combine()
+	copies := &copies{Project: p, originals: map[string]string{}}
+	defer copies.remove()
+	texts, err := copies.ofTheFiles()
+	if err != nil {
+		return []error{err}
+	}
+	combined, err := p.combine(texts, copies)
 	var faults []error
 	if err != nil {
-		faults = []error{fmt.Errorf("%s: %s", all, withoutValues(err.Error()))}
+		faults = []error{fmt.Errorf("%s: %s", all, withoutValues(copies.withOriginalNames(err.Error())))}
 	} else if faults = p.loadExpanded(all, combined); faults == nil {
 		return nil
 	}

@@ -106,6 +106,7 @@ func (l *lowering) service(name string, service map[string]any) {
 		maps.DeleteFunc(mapping(service[part]), isExtension)
 	}
 	l.resources(name, service)
+	passOn(service["environment"], l.includedWith[[2]string{"services", name}])
 	for _, values := range []any{service["environment"], service["labels"], service["sysctls"], mapping(service["deploy"])["labels"]} {
 		for key, value := range mapping(values) {
 			if on, isBool := value.(bool); isBool {
@@ -130,6 +131,20 @@ func (l *lowering) service(name string, service map[string]any) {
 	}
 	if files := sequence(service["env_file"]); files != nil {
 		service["env_file"] = l.envFiles(files)
+	}
+}
+
+// passOn gives a variable with no value that of the env file beside an included file, which Docker's loader does not know.
+func passOn(environment any, variables map[string]string) {
+	for name, value := range mapping(environment) {
+		if known, isSet := variables[name]; isSet && value == nil {
+			mapping(environment)[name] = known
+		}
+	}
+	for i, name := range sequence(environment) {
+		if known, isSet := variables[fmt.Sprint(name)]; isSet {
+			sequence(environment)[i] = fmt.Sprint(name, "=", known)
+		}
 	}
 }
 
@@ -237,7 +252,11 @@ func (l *lowering) envFiles(files []any) []any {
 func (l *lowering) datum(section, key string, definition map[string]any) {
 	content, hasContent := definition["content"].(string)
 	if variable, named := definition["environment"].(string); named {
-		if content, hasContent = l.variables[variable]; !hasContent {
+		variables, isIncluded := l.includedWith[[2]string{section, key}]
+		if !isIncluded {
+			variables = l.variables
+		}
+		if content, hasContent = variables[variable]; !hasContent {
 			l.faults = append(l.faults, fmt.Errorf("%s.%s.environment: the variable %s is not set", section, key, variable))
 		}
 	} else if !hasContent {

@@ -2,6 +2,7 @@ package compose
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -57,6 +58,19 @@ func read(item any, position string) (file file, err error) {
 	delete(file.Config, "version")
 	err = yaml.Unmarshal(text, &file.document)
 	return file, err
+}
+
+// readNamed parses a file that another includes or extends, which may be empty.
+func readNamed(path string) (file file, err error) {
+	file.Filename = path
+	text, err := ansible.ReadFile(path)
+	if err != nil {
+		return file, err
+	}
+	if err = cmp.Or(yaml.Unmarshal(text, &file.document), checkOneDocument(text), yaml.Unmarshal(text, &file.Config)); err != nil {
+		return file, fmt.Errorf("%s: %s", path, withoutValues(err.Error()))
+	}
+	return file, nil
 }
 
 // checkOneDocument refuses what the loader would skip: with prune, the services in it would be removed.

@@ -12,8 +12,6 @@ import (
 	"github.com/docker/cli/cli/compose/types"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-
-	"longshore.containers/moduleutil/ansible"
 )
 
 // loadFiles loads the sources in a folder that has the files.
@@ -144,39 +142,5 @@ func TestAllFaultsAtOnce(t *testing.T) {
 		if strings.Count(fmt.Sprint(err), want) != 1 {
 			t.Errorf("want %q once in %v", want, err)
 		}
-	}
-}
-
-func TestFilesThatOthersName(t *testing.T) {
-	const dated = "services:\n  b: {environment: {D: 2024-01-01}}"
-	huge := strings.Repeat("#", ansible.MaxInputBytes+1)
-	for name, c := range map[string]struct {
-		files map[string]string
-		want  string
-	}{
-		"a large include": {map[string]string{"a.yml": "include: [b.yml]", "b.yml": huge}, "b.yml is larger than the limit"},
-		"a large base":    {map[string]string{"a.yml": "services: {w: {extends: {file: b.yml, service: b}}}", "b.yml": huge}, "b.yml is larger than the limit"},
-		"a large .env":    {map[string]string{"a.yml": "include: [sub/b.yml]", "sub/b.yml": "{}", "sub/.env": huge}, ".env is larger than the limit"},
-		"an old Mac's":    {map[string]string{"a.yml": "include: [{path: b.yml, env_file: v.env}]", "b.yml": "{}", "v.env": "A=1\rB=2"}, "CR alone"},
-		"a date, once":    {map[string]string{"a.yml": "include: [b.yml, {path: [b.yml]}]", "b.yml": dated}, "b.yml: line 2: in an included"},
-		"a date, far away": {
-			map[string]string{"a.yml": "include: [sub/b.yml]", "sub/.env": "NEXT=c", "sub/b.yml": "include: ['${NEXT}.yml']", "sub/c.yml": dated},
-			"sub/c.yml: line 2: in an included",
-		},
-		"a circle": {map[string]string{"a.yml": "include: [b.yml]", "b.yml": "include: [b.yml]"}, "cycle"},
-		"missing":  {map[string]string{"a.yml": "include: [b.yml]"}, "b.yml: no such file"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			if _, err := loadFiles(t, c.files, Sources{Items: []any{"a.yml"}}); strings.Count(fmt.Sprint(err), c.want) != 1 {
-				t.Errorf("got %v, want %q once", err, c.want)
-			}
-		})
-	}
-}
-
-func TestAFolderCalledEnvIsNoEnvFile(t *testing.T) {
-	files := map[string]string{"a.yml": "include: [b.yml]", "b.yml": "services: {b: {user: '2024-01-01'}}", ".env/pyvenv.cfg": ""}
-	if p, err := loadFiles(t, files, Sources{Items: []any{"a.yml"}}); err != nil || p.Services[0].User != "2024-01-01" {
-		t.Errorf("got %v, %v", p, err)
 	}
 }

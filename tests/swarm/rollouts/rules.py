@@ -1,5 +1,7 @@
 """The rules of docs/safe-deploys.md, applied to the containers' record and not to Swarm's."""
 
+import dataclasses
+
 AFTER_THE_PROOF = "after the proof"
 DROPPED = "the engine dropped a start, and Swarm gave up"
 COUNTED_APART = (AFTER_THE_PROOF, DROPPED)
@@ -115,6 +117,8 @@ def findings(cell, attempts, runs):
     """Every breach of the rules, and what is COUNTED_APART."""
     for attempt in attempts:
         yield from (red if attempt.payload.get("failed") else green)(cell, attempt, runs)
+        if "rolling back failed" in attempt.payload.get("msg", "") and was_dropped(attempt, "msg"):
+            cell = dataclasses.replace(cell, on_failure="either")  # The next task may find no version that is known to have worked.
     # A periodic service that goes back starts a run.
     returns = sum(bool(attempt.payload.get("failed")) for attempt in attempts) if cell.previous == "periodic" else 0
     if cell.previous not in ("", "healthy") and sum(run.version == "1" for run in runs) > cell.wanted * (1 + returns):
