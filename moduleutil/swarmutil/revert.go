@@ -228,11 +228,8 @@ func (s *Stack) stopIfEndless(ctx context.Context, c *Change) error {
 }
 
 func (s *Stack) remarks() []string {
-	remarks := slices.Clone(s.left)
+	remarks := slices.Concat(s.left, s.leftOnPause())
 	for _, c := range s.changes {
-		if c.isSoftened {
-			remarks = append(remarks, fmt.Sprintf("service %s has failure_action pause until a task completes its update, or Swarm would run finished work again", c.Wanted.Name))
-		}
 		if c.retriesForever() {
 			remarks = append(remarks, fmt.Sprintf("Swarm keeps retrying %s until it succeeds or is removed", c.Wanted.Name))
 		}

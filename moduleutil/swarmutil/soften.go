@@ -75,3 +75,17 @@ func (c *Change) isHalfway() bool {
 	isUnseen := c.last.kind == ""
 	return kindIfItEnds(c.Wanted).finishes() && c.last.State != rollout.Completed && (isUnseen || c.last.outdated > 0)
 }
+
+// leftOnPause names the services whose failure_action has not been restored.
+func (s *Stack) leftOnPause() (remarks []string) {
+	if s.back != nil {
+		remarks = s.back.leftOnPause()
+	}
+	for _, c := range s.changes {
+		if c.isSoftened {
+			remarks = append(remarks, fmt.Sprintf(
+				"service %s has failure_action pause until a task completes its update, or Swarm would run finished work again", c.Wanted.Name))
+		}
+	}
+	return remarks
+}
