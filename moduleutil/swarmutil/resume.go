@@ -10,6 +10,7 @@ import (
 
 // isStalled reports whether a rollout that has no failure of its own goes no further until the service is written.
 // Swarm ignores a write of the same spec, and only forgets the update's state, until its updater has sat out the delay.
+// It can also miss an update of a global service that comes during a rollback.
 func (e evidence) isStalled(g goal, seen observation) bool {
 	still := min(seen.steady, seen.now.Sub(seen.service.UpdatedAt))
 	isBetweenRuns := e.kind.finishes() && len(e.failed) == 0 && e.isIdle()
@@ -23,8 +24,9 @@ func (e evidence) isStalled(g goal, seen observation) bool {
 	case isRolledBack(seen.service): // A node has two tasks, one from the updater and one as a restart.
 		return g.rollingBack && isGlobal(g.spec) && e.old+len(e.starting) == 0 && len(e.running) > e.wanted
 	}
-	wasIgnored := updateState(seen.service) == "" && e.outdated > 0
-	return wasIgnored && (e.isBlamelessReturn(g) || isBetweenRuns)
+	isUnbegun := updateState(seen.service) == "" && e.outdated > 0
+	isOldStillUp := e.old > e.stopping && e.streak == 0 && len(e.starting) == 0
+	return isUnbegun && (e.isBlamelessReturn(g) || isBetweenRuns || isOldStillUp)
 }
 
 // resume takes a stalled rollout further. Any write does that.

@@ -11,6 +11,9 @@ func TestWhatIsResumed(t *testing.T) {
 	const up, done = "1 new running running", "1 new complete shutdown"
 	halfway, leftWaiting := []string{"2 old complete shutdown", done}, []string{"1 old complete shutdown", "1 old ready ready", done, "1 new ready ready"}
 	delayed := spec(func(s *swarm.ServiceSpec) { s.UpdateConfig = &swarm.UpdateConfig{Delay: time.Minute} })
+	secondPaused := func(_ *goal, o *observation) {
+		o.nodes["n2"] = swarm.Node{Spec: swarm.NodeSpec{Availability: "pause"}, Status: o.nodes["n2"].Status}
+	}
 	for name, c := range map[string]struct {
 		tasks  []string
 		tweaks []tweak
@@ -25,7 +28,9 @@ func TestWhatIsResumed(t *testing.T) {
 		"an old run is left":        {leftWaiting, []tweak{nightly, global, steady(patience)}, true},
 		"and Swarm is at work":      {leftWaiting, []tweak{nightly, global, steady(patience), update("updating")}, false},
 		"and we have just written":  {leftWaiting, []tweak{nightly, global, steady(patience), justWritten}, false},
-		"a server on a paused node": {[]string{up, "2 old running running"}, []tweak{global, steady(patience)}, false},
+		"a server on a paused node": {[]string{up, "2 old running running"}, []tweak{global, steady(patience), secondPaused}, false},
+		"Swarm missed the update":   {[]string{"1 new failed shutdown", "1 old running running"}, []tweak{global, existed, steady(patience)}, true},
+		"a failure stops it":        {[]string{"1 new failed shutdown", "1 old running running"}, []tweak{global, steady(patience)}, false},
 		"two tasks on a node":       {[]string{up, up}, []tweak{global, rollingBack, update("rollback_started"), steady(patience)}, true},
 		"two tasks, only just":      {[]string{up, up}, []tweak{global, rollingBack, update("rollback_started")}, false},
 		"two tasks, one stopping":   {[]string{"1 new running shutdown", up}, []tweak{global, rollingBack, update("rollback_started"), steady(patience)}, false},
