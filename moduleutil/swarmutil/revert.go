@@ -189,12 +189,22 @@ func (s *Stack) goBack(ctx context.Context, c *Change, spec swarm.ServiceSpec) e
 		}
 	default:
 		undo.action, undo.Auth = max(c.action, Update), c.Auth
+		if isTakenForDone(spec, service.Spec) {
+			undo.Wanted.TaskTemplate.ForceUpdate = max(spec.TaskTemplate.ForceUpdate, service.Spec.TaskTemplate.ForceUpdate) + 1
+		}
 		err = undo.Apply(ctx)
 	}
 	if err == nil {
 		s.changes = append(s.changes, undo)
 	}
 	return err
+}
+
+// isTakenForDone reports whether Swarm may start nothing for a version that is written again.
+// Under start-first its stopped task can be a replica's last to end, and then counts as one that is not to be restarted.
+func isTakenForDone(earlier, current swarm.ServiceSpec) bool {
+	isStartedOnce := restartPolicy(earlier).Condition == swarm.RestartPolicyConditionNone
+	return isStartedOnce && updateConfig(current).Order == swarm.UpdateOrderStartFirst && !sameTask(earlier.TaskTemplate, current.TaskTemplate)
 }
 
 func (s *Stack) restore(ctx context.Context, gone *Change) error {

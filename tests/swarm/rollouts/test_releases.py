@@ -31,6 +31,19 @@ def test_a_server_stays_one_after_a_release_that_exited_with_zero(swarm, release
     assert template(swarm)["ContainerSpec"]["Command"] == ["sleep", "1d"]
 
 
+def test_a_server_that_stopped_after_its_successor_comes_back(swarm, release_app):
+    once = {"restart_config": {"condition": "none"}, "update_config": {"order": "start-first"}, "stop_grace_period": "4s"}
+
+    def states():
+        return sorted(task["Status"]["State"] for task in swarm.call("GET", "/tasks"))
+
+    assert not release_app("sleep 1d", wait=True, **once).get("failed")
+    release_app(["sh", "-c", "sleep 2; exit 1"], **once)
+    until(lambda: "running" not in states() and "failed" in states(), "both versions' ends")
+    assert release_app("false", **ROLLBACK, **once)["rollout"]["rollback"] == "completed"
+    assert (template(swarm)["ContainerSpec"]["Command"], "running" in states()) == (["sleep", "1d"], True)
+
+
 def test_a_later_task_takes_back_a_placement_that_fits_no_node(swarm, release_app):
     assert not release_app("sleep 1d", mode="global", wait=True).get("failed")
     release_app("sleep 1d", mode="global", **NOWHERE)
