@@ -31,7 +31,7 @@ def test_a_server_stays_one_after_a_release_that_exited_with_zero(swarm, release
     assert template(swarm)["ContainerSpec"]["Command"] == ["sleep", "1d"]
 
 
-def test_a_server_that_stopped_after_its_successor_comes_back(swarm, release_app):
+def test_a_way_back_that_swarm_could_take_for_done_is_forced(swarm, release_app):
     once = {"restart_config": {"condition": "none"}, "update_config": {"order": "start-first"}, "stop_grace_period": "4s"}
 
     def states():
@@ -41,7 +41,8 @@ def test_a_server_that_stopped_after_its_successor_comes_back(swarm, release_app
     release_app(["sh", "-c", "sleep 2; exit 1"], **once)
     until(lambda: "running" not in states() and "failed" in states(), "both versions' ends")
     assert release_app("false", **ROLLBACK, **once)["rollout"]["rollback"] == "completed"
-    assert (template(swarm)["ContainerSpec"]["Command"], "running" in states()) == (["sleep", "1d"], True)
+    assert (template(swarm)["ForceUpdate"], "running" in states()) == (1, True)
+    assert not release_app("sleep 1d", **once)["changed"]
 
 
 def test_a_later_task_takes_back_a_placement_that_fits_no_node(swarm, release_app):
