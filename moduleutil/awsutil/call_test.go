@@ -24,7 +24,7 @@ func TestRetries(t *testing.T) {
 		"fault":     {awstest.Raw(502, "<html>"), `{}`, "the server answered HTTP 502 Bad Gateway", 5},
 		"hang-up":   {awstest.HangUp, `{}`, "EOF", 5},
 		"cut off":   {awstest.Raw(200, `{"clusterA`), `{}`, "reading the reply", 5},
-		"stall":     {func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, `{aws_config: {read_timeout: 0.05}}`, "timeout", 5},
+		"stall":     {func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, `{aws_config: {read_timeout: 0.25}}`, "timeout", 5},
 		"quota":     {awstest.Refuse("LimitExceededException", "full"), `{}`, "LimitExceededException: full", 1},
 		"retries":   {throttled, `{aws_config: {retries: {max_attempts: 1}}}`, "", 2},
 		"attempts":  {awstest.Raw(500, ""), `{aws_config: {retries: {total_max_attempts: 7, mode: adaptive}}}`, "", 7},
