@@ -5,7 +5,6 @@ DIST      ?= dist
 BUNDLED   ?= linux_amd64 linux_arm64
 FUZZTIME  ?= 3s
 WORKERS   ?= 4
-RELEASE   ?= b6d1621
 # The packages that start goroutines or share state between them.
 RACE      ?= $(addprefix ./moduleutil/,ansible awsutil dockerutil rollout swarmutil wait)
 TOOLS     := $(CURDIR)/.tools/env/bin
@@ -18,7 +17,7 @@ export GOFLAGS     += -trimpath
 # Cached findings hold absolute paths: shared with another checkout, they lose their nolint comments.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build tools demo test test-go test-playbooks test-aws race apidiff faults rollouts fuzz vuln lint docs dist dist-source dist-galaxy bench clean
+.PHONY: build tools demo test test-go test-playbooks test-aws race faults rollouts fuzz vuln lint docs dist dist-source dist-galaxy bench clean
 
 build:
 	@for platform in $(subst /,_,$(PLATFORMS)); do \
@@ -47,9 +46,6 @@ test-aws: tools build
 
 race:
 	CGO_ENABLED=1 go test -race $(RACE)
-
-apidiff:
-	@tools/apidiff $(RELEASE)
 
 faults: tools build
 	$(RUN) FAULTS=all TASKS=60 pytest -n $(WORKERS) tests/resilience $(PYTEST)

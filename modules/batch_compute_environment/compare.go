@@ -40,6 +40,8 @@ func upperCaseChoices(environment awsutil.Doc) {
 	}
 }
 
+var namesOrARNs = awsutil.NamePaths{"serviceRole", "computeResources.instanceRole", "computeResources.spotIamFleetRole"}
+
 func sameness(environment awsutil.Doc) diff.Rules {
 	rules := diff.Rules{
 		Defaults: defaults,
@@ -48,7 +50,6 @@ func sameness(environment awsutil.Doc) diff.Rules {
 			"computeResources.launchTemplate.overrides", "computeResources.launchTemplate.overrides.targetInstanceTypes",
 			managedTemplate + ".networkConfiguration.subnets", managedTemplate + ".networkConfiguration.securityGroups",
 		},
-		Names: []string{"serviceRole", "computeResources.instanceRole", "computeResources.spotIamFleetRole"},
 	}
 	ranking := []string{"BEST_FIT_PROGRESSIVE_ORDERED", "SPOT_CAPACITY_OPTIMIZED_PRIORITIZED"}
 	if !slices.Contains(ranking, environment.String("computeResources.allocationStrategy")) {
@@ -66,7 +67,7 @@ func settings(environment awsutil.Doc) awsutil.Doc {
 
 // apply returns current as it would be with the wanted settings. What means the same keeps Batch's spelling.
 func apply(current, wanted awsutil.Doc) awsutil.Doc {
-	next := awsutil.Doc(sameness(current).Respell(diff.Overlay(current, wanted), current))
+	next := awsutil.Doc(namesOrARNs.Respell(diff.Overlay(current, wanted), current))
 	had, given, resources := current.Doc("computeResources"), wanted.Doc("computeResources"), next.Doc("computeResources")
 	if resources == nil {
 		return next

@@ -9,5 +9,5 @@ import (
 )
 
 func TestRulesFitTheSchema(t *testing.T) {
-	awstest.CheckRules(t, sameness(nil), schemas.ComputeEnvironmentDetail)
+	awstest.CheckRules(t, sameness(nil), schemas.ComputeEnvironmentDetail, namesOrARNs...)
 }

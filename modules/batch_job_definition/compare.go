@@ -15,8 +15,13 @@ import (
 
 const (
 	inContainer = "containerProperties."
+	inNode      = "nodeProperties.nodeRangeProperties."
+	inTask      = "ecsProperties.taskProperties."
+	inPod       = "eksProperties.podProperties."
 	inEFS       = inContainer + "volumes.efsVolumeConfiguration."
 )
+
+var namesOrARNs = awsutil.NamePaths(inEveryKind(inContainer+"jobRoleArn", inContainer+"executionRoleArn"))
 
 var sameness = forEveryKind(diff.Rules{
 	Defaults: map[string]any{
@@ -43,36 +48,39 @@ var sameness = forEveryKind(diff.Rules{
 		inContainer + "volumes", inContainer + "mountPoints", inContainer + "ulimits", inContainer + "logConfiguration.secretOptions",
 		inContainer + "linuxParameters.devices", inContainer + "linuxParameters.devices.permissions", inContainer + "linuxParameters.tmpfs",
 	},
-	Names: []string{inContainer + "jobRoleArn", inContainer + "executionRoleArn"},
 })
+
+// elsewhere returns where multi-node and multi-container jobs have a member of a single container.
+func elsewhere(path string) []string {
+	rest, found := strings.CutPrefix(path, inContainer)
+	if !found {
+		return nil
+	}
+	// A task has some of a single container's members, and its containers have the others.
+	member, _, _ := strings.Cut(rest, ".")
+	inECS := inTask + strings.Replace(rest, "jobRoleArn", "taskRoleArn", 1)
+	if schemas.TaskContainerProperties.Member(member) != nil {
+		inECS = inTask + "containers." + rest
+	}
+	inECS = strings.Replace(inECS, "fargatePlatformConfiguration.", "", 1)
+	return []string{inNode + "container." + rest, inECS, inNode + inECS}
+}
+
+func inEveryKind(paths ...string) []string {
+	for _, path := range slices.Clone(paths) {
+		paths = append(paths, elsewhere(path)...)
+	}
+	return paths
+}
 
 // forEveryKind repeats the rules on a single container for those of multi-node and multi-container jobs, and adds those of pods.
 func forEveryKind(rules diff.Rules) diff.Rules {
-	const inNode, inTask, inPod = "nodeProperties.nodeRangeProperties.", "ecsProperties.taskProperties.", "eksProperties.podProperties."
-	elsewhere := func(path string) (paths []string) {
-		rest, found := strings.CutPrefix(path, inContainer)
-		if !found {
-			return nil
-		}
-		// A task has some of a single container's members, and its containers have the others.
-		member, _, _ := strings.Cut(rest, ".")
-		inECS := inTask + strings.Replace(rest, "jobRoleArn", "taskRoleArn", 1)
-		if schemas.TaskContainerProperties.Member(member) != nil {
-			inECS = inTask + "containers." + rest
-		}
-		inECS = strings.Replace(inECS, "fargatePlatformConfiguration.", "", 1)
-		return []string{inNode + "container." + rest, inECS, inNode + inECS}
-	}
 	for path, value := range maps.Clone(rules.Defaults) {
 		for _, other := range elsewhere(path) {
 			rules.Defaults[other] = value
 		}
 	}
-	for _, paths := range []*[]string{&rules.Sets, &rules.Names} {
-		for _, path := range slices.Clone(*paths) {
-			*paths = append(*paths, elsewhere(path)...)
-		}
-	}
+	rules.Sets = inEveryKind(rules.Sets...)
 	for _, holder := range []string{"", inNode} {
 		rules.Defaults[holder+inTask+"containers.essential"] = true
 		rules.Defaults[holder+inPod+"hostNetwork"] = true

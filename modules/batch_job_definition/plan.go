@@ -86,7 +86,7 @@ func (p *planner) present(ctx context.Context, document awsutil.Doc) error {
 		latest = revisions[0]
 	}
 	awsutil.NoteSecrets(p.task, latest)
-	request = sameness.Respell(request, latest)
+	request = namesOrARNs.Respell(request, latest)
 	before, after := settings(latest), settings(request)
 	same, tags := diff.Equal(before, after), p.Change(batchutil.Tags(latest))
 	if p.Tags != nil {

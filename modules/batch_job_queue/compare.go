@@ -5,10 +5,11 @@ import (
 	"longshore.containers/moduleutil/diff"
 )
 
+var namesOrARNs = awsutil.NamePaths{"computeEnvironmentOrder.computeEnvironment"}
+
 var sameness = diff.Rules{
 	Defaults: map[string]any{"schedulingPolicyArn": ""},
 	Sets:     []string{"computeEnvironmentOrder", "jobStateTimeLimitActions"},
-	Names:    []string{"computeEnvironmentOrder.computeEnvironment"},
 }
 
 func settings(queue awsutil.Doc) awsutil.Doc {
@@ -17,7 +18,7 @@ func settings(queue awsutil.Doc) awsutil.Doc {
 
 // apply returns current as it would be with the wanted settings. Its environments keep Batch's spelling.
 func apply(current, wanted awsutil.Doc) awsutil.Doc {
-	return sameness.Respell(diff.Overlay(current, wanted), current)
+	return namesOrARNs.Respell(diff.Overlay(current, wanted), current)
 }
 
 // changes returns the request that gives current the wanted settings. It is empty if current has them.

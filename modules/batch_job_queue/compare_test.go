@@ -9,5 +9,5 @@ import (
 )
 
 func TestRulesFitTheSchema(t *testing.T) {
-	awstest.CheckRules(t, sameness, schemas.JobQueueDetail)
+	awstest.CheckRules(t, sameness, schemas.JobQueueDetail, namesOrARNs...)
 }

@@ -25,7 +25,7 @@ type lookup struct {
 	missing []error
 }
 
-func (l *lookup) ClientVersion() string { return l.planner.engine.ClientVersion() }
+func (l *lookup) ClientVersion() string { return l.planner.engine.Version() }
 
 func (l *lookup) id(of kind, name string) string {
 	id := l.planner.ids[of][name]

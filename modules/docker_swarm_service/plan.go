@@ -70,7 +70,8 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		opts.Image = opts.keptImage(current.Spec)
 	}
 
-	change := &swarmutil.Change{Engine: engine, Task: task, Current: current, Stored: stored, Force: opts.ForceUpdate, Rollout: opts.Options, Auth: opts.auth(task)}
+	writer := swarmutil.Writer{Engine: engine, Task: task, Current: current, Stored: stored, Auth: opts.auth(task)}
+	change := &swarmutil.Change{Writer: writer, Force: opts.ForceUpdate, Rollout: opts.Options}
 	if faults := opts.aim(ctx, change); len(faults) > 0 {
 		refused := &ansible.Plan{}
 		refused.Refuse(faults...)

@@ -18,6 +18,8 @@ import (
 	"longshore.containers/moduleutil/ecsutil"
 )
 
+var namesOrARNs = awsutil.NamePaths{"taskDefinition", "role"}
+
 var sameness = diff.Rules{
 	Defaults: map[string]any{
 		"capacityProviderStrategy.base":                             0,
@@ -53,7 +55,6 @@ var sameness = diff.Rules{
 		"serviceConnectConfiguration.logConfiguration.secretOptions", "volumeConfigurations.managedEBSVolume.tagSpecifications.tags",
 		"monitoring.metricConfigurations", "monitoring.metricConfigurations.metricNames",
 	},
-	Names: []string{"taskDefinition", "role"},
 }
 
 // unsaid is what ECS means when it leaves a setting out of its description.
@@ -119,7 +120,7 @@ func (p *planner) align(ctx context.Context, current, wanted awsutil.Doc) error 
 	if err := p.pinTaskDefinition(ctx, wanted); err != nil {
 		return err
 	}
-	maps.Copy(wanted, sameness.Respell(wanted.Pick(sameness.Names...), current))
+	maps.Copy(wanted, namesOrARNs.Respell(wanted.Pick(namesOrARNs...), current))
 	if wanted["networkConfiguration"] != nil {
 		wanted["networkConfiguration"] = diff.Overlay(current["networkConfiguration"], wanted["networkConfiguration"])
 	}

@@ -9,5 +9,5 @@ import (
 )
 
 func TestRulesFitTheSchema(t *testing.T) {
-	awstest.CheckRules(t, sameness, schemas.CreateServiceRequest)
+	awstest.CheckRules(t, sameness, schemas.CreateServiceRequest, namesOrARNs...)
 }

@@ -29,11 +29,6 @@ func Unbroken(ctx context.Context) (context.Context, context.CancelFunc) {
 	}
 }
 
-// Cleanup returns a context for undoing a failed step. It outlives a signal, for a bounded time.
-//
-// Deprecated: undo in [Plan.Rescue], whose context does so already, or use [Unbroken].
-func Cleanup(ctx context.Context) (context.Context, context.CancelFunc) { return Unbroken(ctx) }
-
 // abandonable runs work that does not write, and gives up on it soon after ctx ends.
 // A read from a pipe, or a program that waits for a passphrase, cannot be cancelled.
 func abandonable[T any](ctx context.Context, work func() (T, error)) (T, error) {

@@ -189,3 +189,11 @@ func conformScalar(kind smithy.ShapeType, value any) (any, error) {
 		return nil, errors.New("a string")
 	}
 }
+
+// Settable returns a copy of those members of a record that a request of the given schema takes, apart from the tags.
+// Whatever the service adds to its records, now or later, is thereby neither compared nor sent back.
+func Settable(request *smithy.Schema, record Doc) Doc {
+	settable := record.Pick(memberNames(request)...)
+	delete(settable, "tags")
+	return diff.Overlay(settable, nil)
+}

@@ -1,6 +1,7 @@
 package awsutil
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -87,4 +88,20 @@ func listOf[Item any](value any) []Item {
 		}
 	}
 	return items
+}
+
+// KeepLastOfEachName takes out of the list under key the entries whose name comes again later.
+// AWS keeps one variable of a name and does not say which, so the choice is made before it is sent.
+func (d Doc) KeepLastOfEachName(key string) {
+	entries := d.Docs(key)
+	var kept []Doc
+	for i, entry := range entries {
+		hasSameName := func(other Doc) bool { return other["name"] == entry["name"] }
+		if !slices.ContainsFunc(entries[i+1:], hasSameName) {
+			kept = append(kept, entry)
+		}
+	}
+	if len(kept) < len(entries) {
+		d[key] = kept
+	}
 }

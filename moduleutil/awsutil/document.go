@@ -128,12 +128,12 @@ func withoutNulls(value any) any {
 	return value
 }
 
-// Under returns the tag options with a definition's own tags beneath the task's. Those alone remove nothing.
-func (t Tagging) Under(own map[string]string) Tagging {
-	if len(own) == 0 {
-		return t
-	}
-	merged := maps.Clone(own)
-	maps.Copy(merged, t.Tags)
-	return Tagging{Tags: merged, PurgeTags: t.PurgeTags && t.Tags != nil}
+// OwnTags returns a copy of tags without AWS's own, which a new resource cannot be given.
+func OwnTags(tags map[string]string) map[string]string {
+	own := maps.Clone(tags)
+	maps.DeleteFunc(own, func(key, _ string) bool { return IsReservedTag(key) })
+	return own
 }
+
+// IsReservedTag reports whether a key is AWS's own, which nobody else can set or remove.
+func IsReservedTag(key string) bool { return strings.HasPrefix(strings.ToLower(key), "aws:") }

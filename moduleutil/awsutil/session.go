@@ -5,15 +5,12 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
-
-	"longshore.containers/moduleutil/diff"
 )
 
 // Session is a region and credentials, from which a module makes its clients.
@@ -88,21 +85,4 @@ func (s *Session) usedActions() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return append([]string{}, slices.Sorted(maps.Keys(s.actions))...)
-}
-
-// ShortName returns what follows the last slash of an ARN, or a name as it is.
-func ShortName(nameOrARN string) string {
-	return diff.ShortName(nameOrARN)
-}
-
-// SameResource reports whether two names or ARNs mean one resource. Two ARNs must match in full.
-func SameResource(a, b string) bool {
-	return diff.SameName(a, b)
-}
-
-// SplitRevision takes apart the name or ARN of a task definition or job definition. A bare family has revision 0.
-func SplitRevision(nameOrARN string) (family string, revision int) {
-	family, number, _ := strings.Cut(ShortName(nameOrARN), ":")
-	revision, _ = strconv.Atoi(number)
-	return family, revision
 }

@@ -3,7 +3,6 @@ package awsutil
 import (
 	"maps"
 	"slices"
-	"strings"
 )
 
 // Tagging holds the tag options of a resource.
@@ -46,5 +45,12 @@ func (t Tagging) Change(current map[string]string) TagChange {
 	return change
 }
 
-// IsReservedTag reports whether a key is AWS's own, which nobody else can set or remove.
-func IsReservedTag(key string) bool { return strings.HasPrefix(strings.ToLower(key), "aws:") }
+// Under returns the tag options with a definition's own tags beneath the task's. Those alone remove nothing.
+func (t Tagging) Under(own map[string]string) Tagging {
+	if len(own) == 0 {
+		return t
+	}
+	merged := maps.Clone(own)
+	maps.Copy(merged, t.Tags)
+	return Tagging{Tags: merged, PurgeTags: t.PurgeTags && t.Tags != nil}
+}

@@ -2,12 +2,10 @@ package batchutil
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 
 	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/diff"
 )
 
 // Response returns a record as modules report it: in snake_case, apart from the user's own keys.
@@ -22,13 +20,6 @@ func Tags(record awsutil.Doc) map[string]string {
 		tags[key], _ = value.(string)
 	}
 	return tags
-}
-
-// Respell gives the name or ARN under key the spelling that it has in known, if both mean one resource.
-//
-// Deprecated: use [diff.Rules.Respell].
-func Respell(doc, known awsutil.Doc, key string) {
-	maps.Copy(doc, diff.Rules{Names: []string{key}}.Respell(doc.Pick(key), known))
 }
 
 // MoveSizes turns a container's deprecated vcpus and memory into the

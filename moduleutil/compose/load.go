@@ -46,9 +46,6 @@ type Sources struct {
 	Profiles []string
 }
 
-// Load reads and merges the items of the compose option, with the variables of the process's environment.
-func Load(items []any) (*Project, error) { return Sources{Items: items}.Load() }
-
 // Load reads and merges the files. Its error joins all their faults.
 func (s Sources) Load() (p *Project, err error) {
 	if len(s.Items) == 0 {

@@ -20,7 +20,7 @@ func loadText(t *testing.T, text, env string, more ...any) (*Project, error) {
 			t.Fatal(err)
 		}
 	}
-	return Load(append([]any{"compose.yml"}, more...))
+	return Sources{Items: append([]any{"compose.yml"}, more...)}.Load()
 }
 
 func inUTF16(text string) string {

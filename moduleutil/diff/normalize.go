@@ -15,8 +15,6 @@ type Rules struct {
 	Defaults map[string]any
 	// Sets are the paths of lists whose order means nothing.
 	Sets []string
-	// Names are the paths of values that may be a name or an ARN. See [Rules.Respell].
-	Names []string
 }
 
 // Normalize returns a copy of object without defaults, nulls, empty lists and

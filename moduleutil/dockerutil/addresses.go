@@ -13,33 +13,6 @@ import (
 // strictAPI is the API version of Docker 25, the first engine to insist on how a pool is written.
 const strictAPI = "1.44"
 
-// Address gives an address its one spelling, without the prefix length that older engines allow a gateway.
-// Other text stays as it is.
-func Address(text string) string {
-	address, err := parseAddress(text)
-	if err != nil {
-		return text
-	}
-	return address.String()
-}
-
-// Subnet gives a range in CIDR notation its one spelling, without host bits. Other text stays as it is.
-func Subnet(text string) string {
-	prefix, err := netip.ParsePrefix(text)
-	if err != nil {
-		return text
-	}
-	return prefix.Masked().String()
-}
-
-func parseAddress(text string) (netip.Addr, error) {
-	prefix, err := netip.ParsePrefix(text)
-	if err != nil {
-		return netip.ParseAddr(text)
-	}
-	return prefix.Addr(), nil
-}
-
 // CheckPool refuses a pool that no engine takes.
 func CheckPool(pool network.IPAMConfig) error {
 	subnet, err := netip.ParsePrefix(pool.Subnet)

@@ -17,7 +17,6 @@ import (
 
 	"github.com/docker/cli/cli/connhelper"
 	"github.com/docker/docker/api/types/versions"
-	"github.com/docker/docker/client"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/wait"
@@ -27,12 +26,10 @@ const oldestAPI = "1.25"
 
 // Client is a guarded connection to an engine, with the API version settled.
 type Client struct {
-	// Client is Docker's own, on the same connection. Modules use [Client.Get], [Client.Post] and [Client.Delete] instead.
-	*client.Client
 	transport *transport
 	base      url.URL
-	// newest is the latest API version that the engine speaks.
-	newest string
+	// version is the API version agreed on, and newest the latest that the engine speaks.
+	version, newest string
 	// skew is how far the engine's clock is ahead of ours.
 	skew time.Duration
 }
@@ -64,14 +61,7 @@ func (c Connection) Connect(ctx context.Context, task *ansible.Task) (*Client, e
 	if first != engine {
 		engine.transport.next, engine.base, engine.newest, engine.skew = first.transport.next, first.base, first.newest, first.skew
 	}
-	version, err := agree(pinned, engine.newest)
-	if err != nil {
-		return nil, err
-	}
-	engine.Client, err = client.NewClientWithOpts(
-		client.WithHost("tcp://"+engine.base.Host+engine.base.Path), client.WithScheme(engine.base.Scheme), client.WithVersion(version),
-		client.WithHTTPClient(&http.Client{Transport: engine.transport, CheckRedirect: client.CheckRedirect}),
-	)
+	engine.version, err = agree(pinned, engine.newest)
 	return engine, err
 }
 
@@ -176,9 +166,12 @@ func advice(err error) string {
 	return ""
 }
 
+// Version returns the agreed API version.
+func (c *Client) Version() string { return c.version }
+
 // Speaks reports whether the agreed API version is at least version.
 func (c *Client) Speaks(version string) bool {
-	return versions.GreaterThanOrEqualTo(c.ClientVersion(), version)
+	return versions.GreaterThanOrEqualTo(c.version, version)
 }
 
 // Require fails, naming both versions, if an option is used and the API is too old for it.
@@ -186,6 +179,6 @@ func (c *Client) Require(version, option string, used bool) error {
 	if !used || c.Speaks(version) {
 		return nil
 	}
-	err := fmt.Errorf("Docker API version is %s. Minimum version required is %s to set %s.", c.ClientVersion(), version, option)
+	err := fmt.Errorf("Docker API version is %s. Minimum version required is %s to set %s.", c.version, version, option)
 	return Known(err, "Minimum version required is %s to set %s option.", version, option)
 }

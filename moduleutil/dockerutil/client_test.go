@@ -55,7 +55,7 @@ func TestSilentEngine(t *testing.T) {
 
 func TestNoWriteWhilePlanning(t *testing.T) {
 	module := planning(func(ctx context.Context, engine *Client, _ *ansible.Plan) error {
-		return engine.ServiceRemove(ctx, "web")
+		return engine.Delete(ctx, "/services/web")
 	})
 	moduletest.Run(t, module, dockertest.New(t, "1.41").Args).WantFailure("refusing to call DELETE")
 }
@@ -64,7 +64,7 @@ func TestDeleteWithLostReply(t *testing.T) {
 	server := dockertest.New(t, "1.41")
 	server.On("DELETE /services/web", dockertest.Drop, "404 not found")
 	moduletest.Run(t, planning(func(_ context.Context, engine *Client, plan *ansible.Plan) error {
-		plan.Do("removing", func(ctx context.Context) error { return engine.ServiceRemove(ctx, "web") })
+		plan.Do("removing", func(ctx context.Context) error { return engine.Delete(ctx, "/services/web") })
 		return nil
 	}), server.Args).WantChanged()
 }

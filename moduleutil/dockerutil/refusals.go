@@ -104,18 +104,3 @@ func IsServiceNotFound(err error, id string) bool {
 
 // IsPortInUseBy reports whether a service was refused because the one with this id publishes one of its ports.
 func IsPortInUseBy(err error, serviceID string) bool { return says(err, "("+serviceID+") as ") }
-
-// MeansNoSuchImage reports whether a task's error says that its node could not get the image.
-// From Engine 29.6 it is the pull's own error.
-func MeansNoSuchImage(taskError string) bool {
-	return holds(taskError, "No such image", "failed to resolve reference", "pull access denied", "manifest unknown")
-}
-
-// MeansExit reports whether a task's error is only its container's exit code.
-func MeansExit(taskError string) bool { return holds(taskError, "non-zero exit") }
-
-// MeansCancelled reports whether a task's error is the engine's own: a busy one can cut a start short and reject the task.
-func MeansCancelled(taskError string) bool { return holds(taskError, "context canceled") }
-
-// MeansUnhealthy reports whether a task's error says that its health check failed.
-func MeansUnhealthy(taskError string) bool { return holds(taskError, "unhealthy container") }

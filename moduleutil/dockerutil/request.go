@@ -28,7 +28,7 @@ func (c *Client) Get(ctx context.Context, path string, query url.Values, targets
 
 // GetRaw is [Client.Get] for a request that needs a header, or a reply that is not JSON, such as a log.
 func (c *Client) GetRaw(ctx context.Context, path string, query url.Values, header http.Header) ([]byte, error) {
-	reply, _, err := c.do(ctx, http.MethodGet, "/v"+c.ClientVersion()+path, query, header, nil)
+	reply, _, err := c.do(ctx, http.MethodGet, "/v"+c.version+path, query, header, nil)
 	return reply, err
 }
 
@@ -38,9 +38,9 @@ func (c *Client) Find(ctx context.Context, path string, targets ...any) (found b
 	return err == nil, IgnoreNotFound(err)
 }
 
-// Post sends body as it is, where Docker's client would rewrite it, and decodes the reply into each target.
+// Post sends body as JSON, and decodes the reply into each target.
 func (c *Client) Post(ctx context.Context, path string, query url.Values, header http.Header, body any, targets ...any) error {
-	return c.post(ctx, "/v"+c.ClientVersion()+path, query, header, body, targets)
+	return c.post(ctx, "/v"+c.version+path, query, header, body, targets)
 }
 
 func (c *Client) post(ctx context.Context, path string, query url.Values, header http.Header, body any, targets []any) error {
@@ -62,7 +62,7 @@ func (c *Client) Delete(ctx context.Context, path string) error {
 
 // DeleteWith is [Client.Delete] with a query.
 func (c *Client) DeleteWith(ctx context.Context, path string, query url.Values) error {
-	_, _, err := c.do(ctx, http.MethodDelete, "/v"+c.ClientVersion()+path, query, nil, nil)
+	_, _, err := c.do(ctx, http.MethodDelete, "/v"+c.version+path, query, nil, nil)
 	return IgnoreNotFound(err)
 }
 
@@ -116,7 +116,7 @@ func decode(reply []byte, targets []any) error {
 	return nil
 }
 
-// refusal is an error reply, which errdefs can classify as it does those of Docker's client.
+// refusal is an error reply, which errdefs can classify by its status.
 type refusal struct {
 	message string
 	kind    error

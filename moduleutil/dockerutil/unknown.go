@@ -29,7 +29,7 @@ func (s *StoredSpec) UnmarshalJSON(object []byte) error {
 // ReadSpec reads the spec of the object at an API path, such as /services/ID, unless
 // stored has it already from the engine's newest API. An object that is gone has an empty one.
 func (c *Client) ReadSpec(ctx context.Context, path string, stored *StoredSpec) (err error) {
-	if stored.object == nil || c.ClientVersion() != c.newest {
+	if stored.object == nil || c.version != c.newest {
 		stored.object, _, err = c.do(ctx, http.MethodGet, "/v"+c.newest+path, nil, nil, nil)
 	}
 	return IgnoreNotFound(err)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil/ending"
 	"longshore.containers/moduleutil/logsutil"
 	"longshore.containers/moduleutil/rollout"
 )
@@ -23,14 +22,6 @@ func containerDefinition(definition awsutil.Doc, name string) awsutil.Doc {
 		}
 	}
 	return nil
-}
-
-// ExplainTask says why a task stopped. Without its definition, every container counts as essential.
-//
-// Deprecated: use [ending.Read].
-func ExplainTask(task, definition awsutil.Doc) (failure rollout.FailedTask, cause string) {
-	end := ending.Read(awsutil.Typed[ending.Task](task), awsutil.Typed[ending.Definition](definition), nil)
-	return end.Decider, end.Cause
 }
 
 // TaskLog returns the last lines that a task's container sent to CloudWatch Logs.

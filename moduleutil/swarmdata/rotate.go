@@ -175,7 +175,7 @@ func (p *planner) move(ctx context.Context, user swarm.Service, from []object, t
 	var change *swarmutil.Change
 	err := p.withService(ctx, user.ID, func(ctx context.Context, service *swarm.Service) error {
 		p.task.NoteVariables(service.Spec)
-		change = &swarmutil.Change{Engine: p.engine, Task: p.task, Current: service, Wanted: repointed(service.Spec, from, to), Rollout: p.rolloutOptions()}
+		change = &swarmutil.Change{Writer: swarmutil.Writer{Engine: p.engine, Task: p.task, Current: service, Wanted: repointed(service.Spec, from, to)}, Rollout: p.rolloutOptions()}
 		return change.Apply(ctx)
 	})
 	if err == nil && change != nil {

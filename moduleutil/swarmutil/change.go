@@ -2,14 +2,7 @@ package swarmutil
 
 import (
 	"context"
-	"fmt"
-	"net/http"
-	"net/url"
-	"slices"
-	"strings"
-	"sync"
 
-	"github.com/docker/docker/api/types/registry"
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
@@ -17,39 +10,13 @@ import (
 	"longshore.containers/moduleutil/rollout"
 )
 
-// Action is what it takes to get from one spec to another.
-type Action int
-
-// The actions.
-const (
-	Keep Action = iota
-	Create
-	Update
-	// Rebuild removes and creates, for what Swarm cannot change in place.
-	Rebuild
-)
-
 // Change takes one service from what it is to what is wanted.
 type Change struct {
-	Engine *dockerutil.Client
-	Task   *ansible.Task
-	// Current is nil if the service does not exist.
-	Current *swarm.Service
-	// Stored is Current as the engine sent it. Left empty, it is read before the write.
-	Stored dockerutil.StoredSpec
-	// Wanted is the whole spec, with networks, secrets and configs given by id.
-	// [Change.Decide] respells it with [Align]. Steps read it when they run, so
-	// an earlier step may fill in ids.
-	Wanted swarm.ServiceSpec
+	// Writer holds both sides. [Change.Decide] respells Wanted as the current spec is spelt.
+	Writer
 	// Force replaces the tasks even if nothing differs.
-	Force bool
-	// Auth returns the credentials that the nodes pull an image with; see
-	// [RegistryAuth]. If it is nil, a service keeps those that it has.
-	Auth    func(image string) (string, error)
+	Force   bool
 	Rollout rollout.Options
-
-	// ID is the service's id, once it exists.
-	ID string
 
 	action  Action
 	decided bool
@@ -162,124 +129,6 @@ func (c *Change) noteWhatIs(ctx context.Context) error {
 		return nil
 	}
 	return c.alone().survey(ctx)
-}
-
-// catchUp reads the service again, and reports whether only Swarm has written to it since.
-func (c *Change) catchUp(ctx context.Context) bool {
-	fresh, _ := FindService(ctx, c.Engine, c.ID)
-	if fresh == nil || !Same(fresh.Spec, c.Current.Spec) {
-		return false
-	}
-	c.Current = fresh
-	return true
-}
-
-// reread returns a change of the service as it is now, with no Current if it is gone.
-func (c *Change) reread(ctx context.Context) (again *Change, err error) {
-	again = &Change{Engine: c.Engine, Task: c.Task, ID: c.ID}
-	again.Current, err = FindService(ctx, c.Engine, c.ID, &again.Stored)
-	return again, err
-}
-
-type portsKey struct{}
-
-// post sends a spec, with the credentials for its image.
-func (c *Change) post(ctx context.Context, path string, query url.Values, spec swarm.ServiceSpec) (id string, err error) {
-	header := http.Header{}
-	if c.Auth != nil {
-		auth, err := c.Auth(Image(spec))
-		if err != nil {
-			return "", err
-		}
-		if auth != "" {
-			header.Set(registry.AuthHeader, auth)
-		}
-	}
-	if len(orZero(spec.EndpointSpec).Ports) > 0 { // Swarm grants a port twice to writes that come together.
-		claims, _ := ansible.Shared(c.Task, portsKey{}, func() (*sync.Mutex, error) { return new(sync.Mutex), nil })
-		claims.Lock()
-		defer claims.Unlock()
-	}
-	var reply swarm.ServiceCreateResponse
-	err = c.Engine.PostSpec(ctx, path, query, header, spec, c.Stored, &reply)
-	for _, warning := range reply.Warnings {
-		c.Task.Warn("%s", strings.Join(strings.Fields(warning), " "))
-	}
-	return reply.ID, err
-}
-
-// holds reports whether the service now has spec, which tells that a write with no reply went through.
-func (c *Change) holds(ctx context.Context, spec swarm.ServiceSpec) (bool, error) {
-	service, err := FindService(ctx, c.Engine, spec.Name)
-	if service == nil || !Same(Align(spec, service.Spec), service.Spec) || spec.TaskTemplate.ForceUpdate != service.Spec.TaskTemplate.ForceUpdate {
-		return false, err
-	}
-	c.ID = service.ID
-	return c.Current == nil || service.Version != c.Current.Version, nil
-}
-
-func (c *Change) create(ctx context.Context, spec swarm.ServiceSpec) error {
-	return dockerutil.Write(ctx, func(ctx context.Context) (err error) {
-		c.ID, err = c.post(ctx, "/services/create", nil, spec)
-		return err
-	}, func(ctx context.Context) (bool, error) { return c.holds(ctx, spec) })
-}
-
-func (c *Change) update(ctx context.Context, spec swarm.ServiceSpec, rollback ...string) error {
-	query := url.Values{"version": {c.Current.Version.String()}, "rollback": rollback}
-	err := dockerutil.Write(ctx, func(ctx context.Context) error {
-		_, err := c.post(ctx, "/services/"+c.ID+"/update", query, spec)
-		return err
-	}, func(ctx context.Context) (bool, error) { return c.holds(ctx, spec) })
-	if dockerutil.IsServiceNotFound(err, c.ID) {
-		return ansible.Stale(err)
-	}
-	return err
-}
-
-func (c *Change) rebuild(ctx context.Context) error {
-	if err := c.checkWanted(ctx); err != nil {
-		return fmt.Errorf("%w; the service was left as it is", err)
-	}
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	ctx, cancel := ansible.Unbroken(ctx) // A signal must not leave the name without a service.
-	defer cancel()
-	err := c.Engine.Delete(ctx, "/services/"+c.Current.ID)
-	if err == nil {
-		err = c.create(ctx, c.Wanted)
-	}
-	if err == nil {
-		return nil
-	}
-	switch restoring := c.create(ctx, c.Current.Spec); {
-	case dockerutil.IsNameTaken(restoring):
-		return fmt.Errorf("%w; a service of that name still exists", err)
-	case restoring != nil:
-		return fmt.Errorf("%w; the old service is gone, and putting it back failed too: %w", err, restoring)
-	}
-	return fmt.Errorf("%w; the old service was put back", err)
-}
-
-// checkWanted has Swarm validate the new spec while the old service runs.
-func (c *Change) checkWanted(ctx context.Context) error {
-	try := func(spec swarm.ServiceSpec) error {
-		return dockerutil.CheckCreate(ctx, func(ctx context.Context) error {
-			_, err := c.post(ctx, "/services/create", nil, spec)
-			return err
-		})
-	}
-	err := try(c.Wanted)
-	if c.Wanted.EndpointSpec != nil && dockerutil.IsPortInUseBy(err, c.Current.ID) {
-		spec := Clone(c.Wanted)
-		spec.EndpointSpec.Ports = slices.DeleteFunc(spec.EndpointSpec.Ports, func(port swarm.PortConfig) bool {
-			return slices.ContainsFunc(slices.Concat(c.Current.Endpoint.Ports, Canonical(c.Current.Spec).EndpointSpec.Ports),
-				func(held swarm.PortConfig) bool { return held.PublishedPort == port.PublishedPort })
-		})
-		err = try(spec)
-	}
-	return err
 }
 
 // Remove adds the steps that remove a service and, if the options say so, wait until its tasks have stopped.

@@ -174,7 +174,7 @@ func (e *evidence) countReplica(g goal, seen observation, runs []run, isOwn func
 	last := runs[i]
 	switch {
 	case !isOwn(last): // Work that has ended waits for its turn in the update.
-		mayBegin := updateState(seen.service) == "" && seen.now.Sub(seen.service.UpdatedAt) < patience && !IsJob(g.spec)
+		mayBegin := updateState(seen.service) == "" && seen.now.Sub(seen.service.UpdatedAt) < swarmReactionTime && !IsJob(g.spec)
 		return occupied || last.exited() && (isBusy(seen.service) || isPaused(seen.service) || mayBegin)
 	case e.didItsWork(g, last):
 		e.completed++
@@ -182,7 +182,7 @@ func (e *evidence) countReplica(g goal, seen observation, runs []run, isOwn func
 		return occupied
 	case i == 0 && last.DesiredState == swarm.TaskStateShutdown: // A restart would have come in the same transaction.
 		e.abandoned++
-	case runs[0].DesiredState == swarm.TaskStateReady && runs[0].CreatedAt.Add(*restartPolicy(g.spec).Delay).Sub(seen.now) > longDelay-patience:
+	case runs[0].DesiredState == swarm.TaskStateReady && runs[0].CreatedAt.Add(*restartPolicy(g.spec).Delay).Sub(seen.now) > longDelay-swarmReactionTime:
 		e.postponed++
 	case i > 0:
 		return occupied

@@ -85,3 +85,6 @@ func listTasksAs[T any](ctx context.Context, engine *dockerutil.Client, serviceI
 	}
 	return tasks, nil
 }
+
+// InStack returns the query that narrows a list to the objects of one stack.
+func InStack(name string) url.Values { return dockerutil.Filter("label", StackLabel+"="+name) }

@@ -31,3 +31,6 @@ func References(spec swarm.ServiceSpec) (found []Reference) {
 	}
 	return found
 }
+
+// StackLabel holds the name of the stack that an object belongs to.
+const StackLabel = "com.docker.stack.namespace"

@@ -47,7 +47,7 @@ func IsFinishedWork(ctx context.Context, engine *dockerutil.Client, task *ansibl
 		return IsJob(service.Spec), nil
 	}
 	tasks, err := listTasks(ctx, engine, service.ID)
-	change := &Change{Current: &service, watched: watched{history: newHistory(ctx, engine, task, tasks)}}
+	change := &Change{Writer: Writer{Current: &service}, watched: watched{history: newHistory(ctx, engine, task, tasks)}}
 	return change.past().isFinishedWork(service.Spec), err
 }
 
@@ -170,7 +170,7 @@ func (s *Stack) undo(ctx context.Context, c *Change, back *Stack) error {
 
 // goBack adds to the stack the change that takes a service from c to spec, and makes it.
 func (s *Stack) goBack(ctx context.Context, c *Change, spec swarm.ServiceSpec) error {
-	undo := &Change{Engine: c.Engine, Task: c.Task, Wanted: spec, Rollout: c.Rollout, ID: c.ID, decided: true, rollingBack: true}
+	undo := &Change{Writer: Writer{Engine: c.Engine, Task: c.Task, Wanted: spec, ID: c.ID}, Rollout: c.Rollout, decided: true, rollingBack: true}
 	service, err := FindService(ctx, c.Engine, c.ID, &undo.Stored)
 	undo.Current = service
 	switch {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
+	"time"
 
 	"github.com/docker/docker/api/types/swarm"
 
@@ -16,11 +16,8 @@ import (
 	"longshore.containers/moduleutil/wait"
 )
 
-// StackLabel holds the name of the stack that an object belongs to.
-const StackLabel = "com.docker.stack.namespace"
-
-// InStack returns the query that narrows a list to the objects of one stack.
-func InStack(name string) url.Values { return dockerutil.Filter("label", StackLabel+"="+name) }
+// portReleaseTimeout is how long Swarm may hold a port after the update that gives it up.
+const portReleaseTimeout = 10 * time.Second
 
 // Stack changes the services of a stack, watches them as one, and can undo what it did.
 type Stack struct {
@@ -48,7 +45,7 @@ type Stack struct {
 
 // Add makes a service part of the stack. current is nil if it does not exist.
 func (s *Stack) Add(current *swarm.Service, wanted swarm.ServiceSpec) *Change {
-	change := &Change{Engine: s.Engine, Task: s.Task, Current: current, Wanted: wanted, Auth: s.Auth, Rollout: s.Rollout}
+	change := &Change{Writer: Writer{Engine: s.Engine, Task: s.Task, Current: current, Wanted: wanted, Auth: s.Auth}, Rollout: s.Rollout}
 	s.changes = append(s.changes, change)
 	return change
 }
@@ -81,7 +78,7 @@ func (s *Stack) Apply(ctx context.Context, change *Change) error {
 	}
 	var refusal error
 	err := ansible.Afresh(ctx, func(ctx context.Context) error {
-		err := wait.Poll{Timeout: patience}.Retry(ctx, isBeingFreed, change.Apply)
+		err := wait.Poll{Timeout: portReleaseTimeout}.Retry(ctx, isBeingFreed, change.Apply)
 		if dockerutil.IsOutOfSequence(err) && change.catchUp(ctx) {
 			return err
 		}
@@ -99,7 +96,7 @@ func (s *Stack) Remove(ctx context.Context, service swarm.Service) error {
 	if err := s.survey(ctx); err != nil {
 		return err
 	}
-	gone := &Change{ID: service.ID, Current: &service, Wanted: service.Spec}
+	gone := &Change{Writer: Writer{ID: service.ID, Current: &service, Wanted: service.Spec}}
 	if s.Rollout.OnFailure == "rollback" {
 		gone.history = newHistory(ctx, s.Engine, s.Task, s.earlier[service.ID])
 		if err := s.Engine.ReadSpec(ctx, "/services/"+service.ID, &gone.Stored); err != nil {

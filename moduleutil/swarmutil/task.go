@@ -10,7 +10,6 @@ import (
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/swarm"
 
-	"longshore.containers/moduleutil/dockerutil"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -76,7 +75,7 @@ func (r run) wasSurelyStarted() bool {
 }
 
 // wasCancelled reports whether the engine dropped the task, which says nothing about its version.
-func (r run) wasCancelled() bool { return dockerutil.MeansCancelled(r.Status.Err) }
+func (r run) wasCancelled() bool { return meansCancelled(r.Status.Err) }
 
 // endedWell reports whether the container ended by itself with 0. Swarm also says complete
 // of one that it stopped for ill health, if that exits 0 on SIGTERM as most servers do.
@@ -92,7 +91,7 @@ func (r run) endedWell(stated kind) bool {
 
 // wasUnhealthy goes by the failed probes: Docker calls every stopped container unhealthy.
 func (r run) wasUnhealthy() bool {
-	if dockerutil.MeansUnhealthy(r.Status.Err) {
+	if meansUnhealthy(r.Status.Err) {
 		return true
 	}
 	if r.container == nil || r.container.State.Health == nil || r.container.Config.Healthcheck == nil {
@@ -142,7 +141,7 @@ func (r run) describe() rollout.FailedTask {
 		ended.Container, ended.ExitCode = status.ContainerID, &status.ExitCode
 	}
 	switch said := r.Status.Err; {
-	case dockerutil.MeansNoSuchImage(said):
+	case meansNoSuchImage(said):
 		image, _, _ := strings.Cut(Image(swarm.ServiceSpec{TaskTemplate: r.Spec}), "@")
 		ended.Reason = "the image " + image + " cannot be pulled: it does not exist, or the node may not read it"
 	case r.wasUnhealthy():
@@ -152,7 +151,7 @@ func (r run) describe() rollout.FailedTask {
 			"(if it is meant to end, give the service the label " + kindLabel + "=" + string(oneShot) + ")"
 	case r.container != nil && r.container.State.OOMKilled:
 		ended.Reason = fmt.Sprintf("the container ran out of memory (exit code %d)", r.container.State.ExitCode)
-	case ended.ExitCode == nil || said != "" && !dockerutil.MeansExit(said):
+	case ended.ExitCode == nil || said != "" && !meansExit(said):
 		ended.Reason, ended.ExitCode = "the container cannot start: "+cmp.Or(said, r.Status.Message), nil
 	case *ended.ExitCode == killed:
 		ended.Reason = "the container was killed (exit code 137), most likely for running out of memory"

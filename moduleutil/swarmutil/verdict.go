@@ -15,8 +15,12 @@ import (
 const (
 	// settle is how long new tasks must stay up: one that exits at once is "running" for a moment.
 	settle = 600 * time.Millisecond
-	// patience is how long a task may find no node: other tasks may be about to make room.
-	patience = 10 * time.Second
+	// placementTimeout is how long a task may find no node: other tasks may be about to make room.
+	placementTimeout = 10 * time.Second
+	// swarmReactionTime is how long Swarm may take to act on a write or on the end of a task.
+	swarmReactionTime = 10 * time.Second
+	// slowStartMargin is how much longer than twice the usual time a task may take to start and still be on schedule.
+	slowStartMargin = 10 * time.Second
 	// longestWork is how long the successor of work that ended must run to be taken for a server.
 	longestWork = 30 * time.Second
 )
@@ -84,7 +88,7 @@ func (e evidence) decide(g goal, seen observation) (state rollout.State, consequ
 		return rollout.Failed, fmt.Sprintf("Swarm tries again only after %s", *restartPolicy(g.spec).Delay)
 	}
 	switch {
-	case seen.steady < patience:
+	case seen.steady < placementTimeout:
 	case e.hasNowhereToRun(g):
 		return rollout.Failed, "no node fits: none is active and meets the constraints"
 	case e.unplaced != "" && e.stopping == 0:
@@ -120,7 +124,7 @@ func (e evidence) isProven(g goal, seen observation) bool {
 	case swarm.UpdateStateUpdating:
 		return false
 	case swarm.UpdateStateRollbackStarted: // Swarm never ends the rollback of a global service that had no task to replace.
-		proof = max(proof, g.rollbackConfig().Monitor+g.rollbackConfig().Delay+patience)
+		proof = max(proof, g.rollbackConfig().Monitor+g.rollbackConfig().Delay+swarmReactionTime)
 	}
 	return !slices.ContainsFunc(e.running, func(r run) bool { return seen.now.Sub(r.up) < max(proof, g.monitor(r, seen.service)) })
 }
@@ -216,7 +220,7 @@ func (e evidence) isOnSchedule(seen observation) bool {
 		usual = max(usual, r.up.Sub(r.CreatedAt))
 	}
 	return !slices.ContainsFunc(e.starting, func(r run) bool {
-		return r.DesiredState != swarm.TaskStateReady && seen.now.Sub(r.CreatedAt) > 2*usual+patience
+		return r.DesiredState != swarm.TaskStateReady && seen.now.Sub(r.CreatedAt) > 2*usual+slowStartMargin
 	})
 }
 
@@ -256,4 +260,25 @@ func events(seen observation) []string {
 	}
 	slices.Sort(lines)
 	return lines
+}
+
+// isStalled reports whether a rollout that has no failure of its own goes no further until the service is written.
+// Swarm ignores a write of the same spec, and only forgets the update's state, until its updater has sat out the delay.
+// It can also miss an update of a global service that comes during a rollback.
+func (e evidence) isStalled(g goal, seen observation) bool {
+	still := min(seen.steady, seen.now.Sub(seen.service.UpdatedAt))
+	isBetweenRuns := e.kind.finishes() && len(e.failed) == 0 && e.isIdle()
+	switch {
+	case e.hasArrived(g):
+		return false
+	case isPaused(seen.service): // Work has ended, or another version has failed.
+		return e.isBlamelessReturn(g) || isBetweenRuns && still > updateConfig(g.spec).Delay+settle
+	case still < swarmReactionTime || IsJob(g.spec):
+		return false
+	case isRolledBack(seen.service): // A node has two tasks, one from the updater and one as a restart.
+		return g.rollingBack && isGlobal(g.spec) && e.old+len(e.starting) == 0 && len(e.running) > e.wanted
+	}
+	isUnbegun := updateState(seen.service) == "" && e.outdated > 0
+	isOldStillUp := e.old > e.stopping && e.streak == 0 && len(e.starting) == 0
+	return isUnbegun && (e.isBlamelessReturn(g) || isBetweenRuns || isOldStillUp)
 }

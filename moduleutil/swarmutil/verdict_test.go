@@ -195,17 +195,17 @@ func TestJudge(t *testing.T) {
 		"periodic fails":                         {[]string{crash1, "1 new ready ready"}, []tweak{nightly}, rollout.Failed, "again only after 24h"},
 
 		"no room yet":        {[]string{up1, "2 new pending running"}, nil, rollout.InProgress, "no node fits"},
-		"no room":            {[]string{up1, "2 new pending running"}, []tweak{steady(patience)}, rollout.Failed, "no node fits: insufficient resources on 2 nodes"},
-		"room is being made": {[]string{"2 old running shutdown", up1, "2 new pending running"}, []tweak{steady(patience)}, rollout.InProgress, ""},
+		"no room":            {[]string{up1, "2 new pending running"}, []tweak{steady(placementTimeout)}, rollout.Failed, "no node fits: insufficient resources on 2 nodes"},
+		"room is being made": {[]string{"2 old running shutdown", up1, "2 new pending running"}, []tweak{steady(placementTimeout)}, rollout.InProgress, ""},
 
 		"global":                             {[]string{up1}, []tweak{global}, rollout.Completed, "1/1"},
 		"global, not begun":                  {nil, []tweak{global}, rollout.InProgress, ""},
-		"global, no node":                    {nil, []tweak{global, steady(patience)}, rollout.Failed, "no node fits"},
+		"global, no node":                    {nil, []tweak{global, steady(placementTimeout)}, rollout.Failed, "no node fits"},
 		"global, one old":                    {[]string{up1, "2 old running running"}, []tweak{global}, rollout.InProgress, "1/2"},
 		"global, one dead":                   {[]string{crash1, up2}, []tweak{global}, rollout.Failed, "does not restart"},
 		"global work, resumed":               {[]string{"2 old complete shutdown", done1}, []tweak{global, once, justWritten}, rollout.InProgress, "1/2 completed"},
 		"global work, a node no longer fits": {[]string{"2 old complete shutdown", done1}, []tweak{global, once}, rollout.Completed, "1/1 completed"},
-		"global, a node left":                {[]string{"2 new failed shutdown", up1}, []tweak{global, secondDown, steady(patience)}, rollout.Completed, "1/1"},
+		"global, a node left":                {[]string{"2 new failed shutdown", up1}, []tweak{global, secondDown, steady(placementTimeout)}, rollout.Completed, "1/1"},
 
 		"job running":   {[]string{"0 new complete complete", "1 new running complete"}, []tweak{job}, rollout.InProgress, "1/2 completed, 1 running"},
 		"job completed": {[]string{"0 new complete complete", crash1, "1 new complete complete"}, []tweak{job, steady(0)}, rollout.Completed, "2/2 completed"},

@@ -5,13 +5,17 @@ import (
 
 	"github.com/docker/docker/api/types/mount"
 	"github.com/docker/docker/api/types/swarm"
-
-	"longshore.containers/moduleutil/dockerutil"
 )
+
+// API is an engine, as far as its version goes.
+type API interface {
+	// Require fails if an option is used and the API is too old for it.
+	Require(version, option string, used bool) error
+}
 
 // CheckVersions returns a fault for each setting that the engine's API would silently drop.
 // The spec must hold only what was asked for, without the defaults that Swarm fills in.
-func CheckVersions(engine *dockerutil.Client, spec swarm.ServiceSpec, dialect Dialect) (faults []Fault) {
+func CheckVersions(engine API, spec swarm.ServiceSpec, dialect Dialect) (faults []Fault) {
 	for _, need := range needs(spec) {
 		name, key := need.name[dialect], ""
 		if dialect == ComposeKeys { // Its messages start with the key.

@@ -124,7 +124,7 @@ func (p past) hasOpenRollout() bool {
 }
 
 func (p past) awaitsANodeSinceTheWrite(r run) bool {
-	return r.Status.State == swarm.TaskStatePending && r.CreatedAt.Sub(p.service.UpdatedAt).Abs() < patience
+	return r.Status.State == swarm.TaskStatePending && r.CreatedAt.Sub(p.service.UpdatedAt).Abs() < swarmReactionTime
 }
 
 // beforeOpenRollout returns the version to go back to from an earlier run's update.

@@ -12,14 +12,14 @@ import (
 
 // CheckRules fails the test on each path of the rules that the schema lacks, or has with another type.
 // Such a rule would do nothing, in silence.
-func CheckRules(t testing.TB, rules diff.Rules, schema *smithy.Schema) {
+func CheckRules(t testing.TB, rules diff.Rules, schema *smithy.Schema, namesOrARNs ...string) {
 	t.Helper()
 	for _, path := range rules.Sets {
 		if member := memberAt(schema, path); member == nil || member.Type() != smithy.ShapeTypeList {
 			t.Errorf("Sets: %s is no list in %s", path, schema.ID().Name)
 		}
 	}
-	for _, path := range rules.Names {
+	for _, path := range namesOrARNs {
 		if member := memberAt(schema, path); member == nil || member.Type() != smithy.ShapeTypeString {
 			t.Errorf("Names: %s is no string in %s", path, schema.ID().Name)
 		}

@@ -13,6 +13,8 @@ import (
 
 const inContainer = "containerDefinitions."
 
+var namesOrARNs = awsutil.NamePaths{"taskRoleArn", "executionRoleArn"}
+
 var sameness = diff.Rules{
 	Defaults: map[string]any{
 		"networkMode":                           "bridge",
@@ -62,7 +64,6 @@ var sameness = diff.Rules{
 		inContainer + "resourceRequirements", inContainer + "logConfiguration.secretOptions",
 		inContainer + "linuxParameters.capabilities.add", inContainer + "linuxParameters.capabilities.drop",
 	},
-	Names: []string{"taskRoleArn", "executionRoleArn"},
 }
 
 // Normalize returns what matters of a request or of a registered revision.
@@ -109,7 +110,7 @@ func inSmallUnits(size, largeUnit string) string {
 
 // Compare returns both sides in the form in which equal means the same definition.
 func Compare(current, wanted awsutil.Doc) (before, after awsutil.Doc) {
-	wanted = sameness.Respell(wanted, current)
+	wanted = namesOrARNs.Respell(wanted, current)
 	overlookEmptyVariables(current, wanted)
 	return Normalize(current), Normalize(wanted)
 }

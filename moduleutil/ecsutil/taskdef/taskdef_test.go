@@ -10,7 +10,7 @@ import (
 )
 
 func TestRulesFitTheSchema(t *testing.T) {
-	awstest.CheckRules(t, sameness, schemas.RegisterTaskDefinitionRequest)
+	awstest.CheckRules(t, sameness, schemas.RegisterTaskDefinitionRequest, namesOrARNs...)
 }
 
 func TestParseImage(t *testing.T) {

@@ -1,0 +1,153 @@
+package swarmutil
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/docker/docker/api/types/registry"
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/dockerutil"
+)
+
+// Writer creates, updates or rebuilds one service. Each write happens once, even if a reply is lost.
+type Writer struct {
+	Engine *dockerutil.Client
+	Task   *ansible.Task
+	// Current is nil if the service does not exist.
+	Current *swarm.Service
+	// Stored is Current as the engine sent it. Left empty, it is read before the write.
+	Stored dockerutil.StoredSpec
+	// Wanted is the whole spec, with networks, secrets and configs given by id.
+	// Steps read it when they run, so an earlier step may fill in ids.
+	Wanted swarm.ServiceSpec
+	// Auth returns the credentials that the nodes pull an image with.
+	// If it is nil, a service keeps those that it has.
+	Auth func(image string) (string, error)
+	// ID is the service's id, once it exists.
+	ID string
+}
+
+// catchUp reads the service again, and reports whether only Swarm has written to it since.
+func (w *Writer) catchUp(ctx context.Context) bool {
+	fresh, _ := FindService(ctx, w.Engine, w.ID)
+	if fresh == nil || !Same(fresh.Spec, w.Current.Spec) {
+		return false
+	}
+	w.Current = fresh
+	return true
+}
+
+// reread returns a writer of the service as it is now, with no Current if it is gone.
+func (w *Writer) reread(ctx context.Context) (again *Writer, err error) {
+	again = &Writer{Engine: w.Engine, Task: w.Task, ID: w.ID}
+	again.Current, err = FindService(ctx, w.Engine, w.ID, &again.Stored)
+	return again, err
+}
+
+type portsKey struct{}
+
+// post sends a spec, with the credentials for its image.
+func (w *Writer) post(ctx context.Context, path string, query url.Values, spec swarm.ServiceSpec) (id string, err error) {
+	header := http.Header{}
+	if w.Auth != nil {
+		auth, err := w.Auth(Image(spec))
+		if err != nil {
+			return "", err
+		}
+		if auth != "" {
+			header.Set(registry.AuthHeader, auth)
+		}
+	}
+	if len(orZero(spec.EndpointSpec).Ports) > 0 { // Swarm grants a port twice to writes that come together.
+		claims, _ := ansible.Shared(w.Task, portsKey{}, func() (*sync.Mutex, error) { return new(sync.Mutex), nil })
+		claims.Lock()
+		defer claims.Unlock()
+	}
+	var reply swarm.ServiceCreateResponse
+	err = w.Engine.PostSpec(ctx, path, query, header, spec, w.Stored, &reply)
+	for _, warning := range reply.Warnings {
+		w.Task.Warn("%s", strings.Join(strings.Fields(warning), " "))
+	}
+	return reply.ID, err
+}
+
+// holds reports whether the service now has spec, which tells that a write with no reply went through.
+func (w *Writer) holds(ctx context.Context, spec swarm.ServiceSpec) (bool, error) {
+	service, err := FindService(ctx, w.Engine, spec.Name)
+	if service == nil || !Same(Align(spec, service.Spec), service.Spec) || spec.TaskTemplate.ForceUpdate != service.Spec.TaskTemplate.ForceUpdate {
+		return false, err
+	}
+	w.ID = service.ID
+	return w.Current == nil || service.Version != w.Current.Version, nil
+}
+
+func (w *Writer) create(ctx context.Context, spec swarm.ServiceSpec) error {
+	return dockerutil.Write(ctx, func(ctx context.Context) (err error) {
+		w.ID, err = w.post(ctx, "/services/create", nil, spec)
+		return err
+	}, func(ctx context.Context) (bool, error) { return w.holds(ctx, spec) })
+}
+
+func (w *Writer) update(ctx context.Context, spec swarm.ServiceSpec, rollback ...string) error {
+	query := url.Values{"version": {w.Current.Version.String()}, "rollback": rollback}
+	err := dockerutil.Write(ctx, func(ctx context.Context) error {
+		_, err := w.post(ctx, "/services/"+w.ID+"/update", query, spec)
+		return err
+	}, func(ctx context.Context) (bool, error) { return w.holds(ctx, spec) })
+	if dockerutil.IsServiceNotFound(err, w.ID) {
+		return ansible.Stale(err)
+	}
+	return err
+}
+
+func (w *Writer) rebuild(ctx context.Context) error {
+	if err := w.checkWanted(ctx); err != nil {
+		return fmt.Errorf("%w; the service was left as it is", err)
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	ctx, cancel := ansible.Unbroken(ctx) // A signal must not leave the name without a service.
+	defer cancel()
+	err := w.Engine.Delete(ctx, "/services/"+w.Current.ID)
+	if err == nil {
+		err = w.create(ctx, w.Wanted)
+	}
+	if err == nil {
+		return nil
+	}
+	switch restoring := w.create(ctx, w.Current.Spec); {
+	case dockerutil.IsNameTaken(restoring):
+		return fmt.Errorf("%w; a service of that name still exists", err)
+	case restoring != nil:
+		return fmt.Errorf("%w; the old service is gone, and putting it back failed too: %w", err, restoring)
+	}
+	return fmt.Errorf("%w; the old service was put back", err)
+}
+
+// checkWanted has Swarm validate the new spec while the old service runs.
+func (w *Writer) checkWanted(ctx context.Context) error {
+	try := func(spec swarm.ServiceSpec) error {
+		return dockerutil.CheckCreate(ctx, func(ctx context.Context) error {
+			_, err := w.post(ctx, "/services/create", nil, spec)
+			return err
+		})
+	}
+	err := try(w.Wanted)
+	if w.Wanted.EndpointSpec != nil && dockerutil.IsPortInUseBy(err, w.Current.ID) {
+		spec := Clone(w.Wanted)
+		spec.EndpointSpec.Ports = slices.DeleteFunc(spec.EndpointSpec.Ports, func(port swarm.PortConfig) bool {
+			return slices.ContainsFunc(slices.Concat(w.Current.Endpoint.Ports, Canonical(w.Current.Spec).EndpointSpec.Ports),
+				func(held swarm.PortConfig) bool { return held.PublishedPort == port.PublishedPort })
+		})
+		err = try(spec)
+	}
+	return err
+}
