@@ -1,52 +1,53 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, depguard, errorlint, gocognit, intrange, misspell, nilerr, nolintlint, revive, unconvert, usestdlibvars]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, gocognit, importas, intrange, misspell, nilerr, nolintlint, revive, unconvert, usestdlibvars]
   settings:
     depguard: # The import rule of moduleutil/doc.go.
       rules:
         kernel:
           list-mode: lax
-          files: ["**/moduleutil/{ansible,argspec,diff,moduletest,pyvalue,rollout,wait}/**"]
-          allow:
-            - longshore.containers/moduleutil/ansible
-            - longshore.containers/moduleutil/argspec
-            - longshore.containers/moduleutil/diff
-            - longshore.containers/moduleutil/moduletest
-            - longshore.containers/moduleutil/pyvalue
-            - longshore.containers/moduleutil/rollout
-            - longshore.containers/moduleutil/wait
+          files: ["**/moduleutil/{ansible,diff,rollout,wait}/**"]
           deny:
-            - {pkg: longshore.containers/moduleutil/, desc: the kernel knows no family}
+            - {pkg: longshore.containers/moduleutil/aws, desc: the kernel knows no family}
+            - {pkg: longshore.containers/moduleutil/docker, desc: the kernel knows no family}
             - {pkg: github.com/aws/, desc: the kernel knows no family}
             - {pkg: github.com/docker/, desc: the kernel knows no family}
         aws:
           list-mode: lax
-          files: ["**/moduleutil/{awsutil,batchutil,ecsutil,logsutil}/**"]
+          files: ["**/moduleutil/aws/**"]
           deny:
-            - {pkg: longshore.containers/moduleutil/compose, desc: the other family}
-            - {pkg: longshore.containers/moduleutil/dockerutil, desc: the other family}
-            - {pkg: longshore.containers/moduleutil/nodeutil, desc: the other family}
-            - {pkg: longshore.containers/moduleutil/stackutil, desc: the other family}
-            - {pkg: longshore.containers/moduleutil/swarmdata, desc: the other family}
-            - {pkg: longshore.containers/moduleutil/swarmutil, desc: the other family}
+            - {pkg: longshore.containers/moduleutil/docker, desc: the other family}
             - {pkg: github.com/docker/, desc: the other family}
         docker:
           list-mode: lax
-          files: ["**/moduleutil/{compose,dockerutil,nodeutil,stackutil,swarmdata,swarmutil}/**"]
+          files: ["**/moduleutil/docker/**"]
           deny:
-            - {pkg: longshore.containers/moduleutil/awsutil, desc: the other family}
-            - {pkg: longshore.containers/moduleutil/batchutil, desc: the other family}
-            - {pkg: longshore.containers/moduleutil/ecsutil, desc: the other family}
-            - {pkg: longshore.containers/moduleutil/logsutil, desc: the other family}
+            - {pkg: longshore.containers/moduleutil/aws, desc: the other family}
             - {pkg: github.com/aws/, desc: the other family}
+        pure:
+          list-mode: lax
+          files: ["**/moduleutil/{ansible/mask,aws/document,docker/judge,docker/spec}/**"]
+          allow: [longshore.containers/moduleutil/docker/spec]
+          deny:
+            - {pkg: longshore.containers/moduleutil/docker, desc: a pure package may not import the client}
+            - {pkg: longshore.containers/moduleutil/aws$, desc: a pure package may not import the client}
+            - {pkg: net/http, desc: a pure package makes no call}
         test-helpers:
           list-mode: lax
-          files: ["!$test", "!**/{awstest,dockertest}/**"]
+          files: ["!$test", "!**/{awstest,dockertest,docgen}/**"]
           deny:
-            - {pkg: longshore.containers/moduleutil/moduletest, desc: only for tests}
-            - {pkg: longshore.containers/moduleutil/awsutil/awstest, desc: only for tests}
-            - {pkg: longshore.containers/moduleutil/dockerutil/dockertest, desc: only for tests}
+            - {pkg: longshore.containers/moduleutil/ansible/moduletest, desc: only for tests}
+            - {pkg: longshore.containers/moduleutil/ansible/docgen, desc: only for tests}
+            - {pkg: longshore.containers/moduleutil/aws/awstest, desc: only for tests}
+            - {pkg: longshore.containers/moduleutil/docker/dockertest, desc: only for tests}
+    importas: # Packages whose own name is that of a common variable, or of one of ours.
+      no-unaliased: true
+      alias:
+        - {pkg: "longshore.containers/moduleutil/docker/(spec|service|node|data)", alias: swarm$1}
+        - {pkg: github.com/aws/aws-sdk-go-v2/aws, alias: awssdk}
+        - {pkg: "github.com/aws/aws-sdk-go-v2/service/(ecs|batch)", alias: "${1}sdk"}
+        - {pkg: github.com/docker/docker/api/types/registry, alias: registrytypes}
     gocognit:
       min-complexity: 30
     staticcheck:

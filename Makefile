@@ -6,7 +6,7 @@ BUNDLED   ?= linux_amd64 linux_arm64
 FUZZTIME  ?= 3s
 WORKERS   ?= 4
 # The packages that start goroutines or share state between them.
-RACE      ?= $(addprefix ./moduleutil/,ansible awsutil dockerutil rollout swarmutil wait)
+RACE      ?= $(addprefix ./moduleutil/,ansible aws docker docker/data rollout wait)
 TOOLS     := $(CURDIR)/.tools/env/bin
 RUN       := PATH="$(TOOLS):$$PATH"
 

@@ -2,33 +2,41 @@
 //
 // The kernel knows neither AWS nor Docker:
 //
-//   - ansible: the module protocol, and the runner that applies a plan
-//   - argspec: options, declared once and validated as Ansible does
-//   - pyvalue: values as Python reads and prints them
+//   - ansible: the module protocol, the runner that applies a plan, and for_each
+//   - ansible/argspec, ansible/pyvalue: options and values as Ansible and Python read them
+//   - ansible/mask: hiding secrets; pure
+//   - ansible/moduletest, ansible/docgen: running a module in a test; generating its main, stubs and page
 //   - diff: what is, compared with what is wanted
-//   - wait: the poll loop
+//   - wait: the poll loop and the rate limit
 //   - rollout: waiting for a change, and why it failed
-//   - moduletest: running a module in a test, and generating its docs
 //
 // The AWS family:
 //
-//   - awsutil: the connection, calls and documents; awstest is its scripted server
-//   - ecsutil, batchutil: what the modules of each service share; ecsutil/verify looks for what a release refers to
-//   - logsutil: the end of a log in CloudWatch
+//   - aws: connecting and calling; aws/awstest is its scripted server
+//   - aws/document: requests and replies, checked against the SDK's schemas; pure
+//   - aws/resource: names and ARNs, tags and revisions
+//   - aws/ecs, aws/batch, aws/logs: what the modules of each service share
 //
 // The Docker family:
 //
-//   - dockerutil: the connection and calls; dockertest is its scripted engine
-//   - swarmutil: comparing, changing and watching services
-//   - swarmdata: secrets and configs
-//   - nodeutil: nodes and the quorum
-//   - compose, stackutil: Compose files, and what the stack modules share
+//   - docker: connecting and calling; docker/dockertest is its scripted engine
+//   - docker/registry: logins and digests
+//   - docker/spec: a service spec's canonical form, and its checks; pure
+//   - docker/service: reading and writing one service
+//   - docker/judge: how a rollout stands, from what was seen; pure
+//   - docker/release: applying changes to services, watching them and rolling back
+//   - docker/data: secrets and configs
+//   - docker/node: nodes, the quorum and draining
+//   - docker/compose: Compose files
 //   - noswarmkit, nojsonschema: Go modules that stand in for libraries which docker/cli and compose-go import and never run for us
 //
 // The kernel imports only the kernel. A family imports the kernel and itself, never the other
-// family or its SDK. A module belongs to the family whose Connection its options embed.
-// Only tests and their helpers import moduletest, awstest and dockertest.
-// The depguard rules in .golangci.yml enforce this.
+// family or its SDK. A pure package imports no client. Only tests and their helpers import
+// moduletest, docgen, awstest and dockertest. A module belongs to the family whose Connection its options embed.
 //
-// A new package nests under one of its family and is named for what it does, with no "util".
+// Our packages keep their names where an SDK's has the same: those are imported as awssdk, ecssdk and batchsdk.
+// The four named after common variables are imported as swarmspec, swarmservice, swarmnode and swarmdata.
+// The depguard and importas rules in .golangci.yml enforce all this.
+//
+// A new package nests under one of its family and is named for what it does.
 package moduleutil

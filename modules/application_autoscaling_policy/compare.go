@@ -1,7 +1,7 @@
 package main
 
 import (
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -23,6 +23,6 @@ func (o options) sameness() diff.Rules {
 }
 
 // settings returns what the task governs of a target and a policy, ready to compare.
-func (o options) settings(target, policy awsutil.Doc) map[string]any {
+func (o options) settings(target, policy document.Doc) map[string]any {
 	return o.sameness().Normalize(diff.Overlay(target.Pick("MinCapacity", "MaxCapacity"), policy.Pick("PolicyName", "PolicyType", steps, tracked)))
 }

@@ -17,7 +17,8 @@ import (
 	"fmt"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
 )
 
 var module = ansible.Module[options]{Name: "application_autoscaling_policy", OldNames: []string{"aws_application_scaling_policy"}, Plan: plan}
@@ -49,7 +50,7 @@ type options struct {
 	// Whether `minimum_tasks` and `maximum_tasks` also apply to a target that is already registered.
 	OverrideCapacity bool `arg:"override_task_capacity"`
 
-	awsutil.Connection
+	aws.Connection
 }
 
 func (o options) Resource() string {
@@ -94,11 +95,11 @@ type result struct {
 	// When the policy was created.
 	Created string `json:"creation_time" returned:"with state=present"`
 	// The `alarm_name` and `alarm_arn` of each CloudWatch alarm that triggers the policy.
-	Alarms []awsutil.Doc `json:"alarms" returned:"with state=present"`
+	Alarms []document.Doc `json:"alarms" returned:"with state=present"`
 	// The configuration, with its keys in snake_case.
-	Steps awsutil.Doc `json:"step_scaling_policy_configuration" returned:"for a StepScaling policy"`
+	Steps document.Doc `json:"step_scaling_policy_configuration" returned:"for a StepScaling policy"`
 	// The configuration, with its keys in snake_case.
-	Tracking awsutil.Doc `json:"target_tracking_scaling_policy_configuration" returned:"for a TargetTrackingScaling policy"`
+	Tracking document.Doc `json:"target_tracking_scaling_policy_configuration" returned:"for a TargetTrackingScaling policy"`
 	// All the other values once more, where community.aws puts them.
-	Response awsutil.Doc `json:"response" returned:"with state=present"`
+	Response document.Doc `json:"response" returned:"with state=present"`
 }

@@ -11,7 +11,8 @@ import (
 	scaling "github.com/aws/aws-sdk-go-v2/service/applicationautoscaling"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/wait"
 )
@@ -22,18 +23,18 @@ const notFound = "ObjectNotFoundException"
 var propagation = wait.Poll{Timeout: time.Minute}
 
 func isPassing(err error) bool {
-	return awsutil.Is(err, "ConcurrentUpdateException") || awsutil.Is(err, "FailedResourceAccessException") ||
-		awsutil.Is(err, "ValidationException", "ECS service doesn't exist", "Unable to assume IAM role")
+	return aws.Is(err, "ConcurrentUpdateException") || aws.Is(err, "FailedResourceAccessException") ||
+		aws.Is(err, "ValidationException", "ECS service doesn't exist", "Unable to assume IAM role")
 }
 
 type planner struct {
 	options
 	ansible.Plan
 	task           *ansible.Task
-	session        *awsutil.Session
+	session        *aws.Session
 	scaling        *scaling.Client
 	what           string
-	target, policy awsutil.Doc // As they are known or predicted to end up.
+	target, policy document.Doc // As they are known or predicted to end up.
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
@@ -52,17 +53,17 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	} else {
 		err = p.ensure(ctx)
 	}
-	p.Alone = p.Changes() // A resource's policies share its target.
+	p.Serial = p.Changes() // A resource's policies share its target.
 	return &p.Plan, err
 }
 
 // findPolicy returns the task's policy, or nil, and whether the target has others.
-func (p *planner) findPolicy(ctx context.Context) (policy awsutil.Doc, others bool, err error) {
-	policies, err := awsutil.List[awsutil.Doc](ctx, p.scaling.DescribeScalingPolicies, p.request(nil), "ScalingPolicies")
+func (p *planner) findPolicy(ctx context.Context) (policy document.Doc, others bool, err error) {
+	policies, err := aws.List[document.Doc](ctx, p.scaling.DescribeScalingPolicies, p.request(nil), "ScalingPolicies")
 	if err != nil {
 		return nil, false, fmt.Errorf("reading the scaling policies of %s: %w (Failed to describe scaling policies)", p.ResourceID, err)
 	}
-	if i := slices.IndexFunc(policies, func(policy awsutil.Doc) bool { return policy.String("PolicyName") == p.Name }); i >= 0 {
+	if i := slices.IndexFunc(policies, func(policy document.Doc) bool { return policy.String("PolicyName") == p.Name }); i >= 0 {
 		return policies[i], len(policies) > 1, nil
 	}
 	return nil, len(policies) > 0, nil
@@ -77,7 +78,7 @@ func (p *planner) ensure(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var policy awsutil.Doc
+	var policy document.Doc
 	if target != nil {
 		if policy, _, err = p.findPolicy(ctx); err != nil {
 			return err
@@ -111,8 +112,8 @@ func (p *planner) readBack(ctx context.Context, targetIsNew bool) error {
 }
 
 func (p *planner) report() {
-	response := awsutil.SnakeCase(diff.Overlay(p.target, p.policy))
-	p.Result = diff.Overlay(response, awsutil.Doc{"response": response})
+	response := document.SnakeCase(diff.Overlay(p.target, p.policy))
+	p.Result = diff.Overlay(response, document.Doc{"response": response})
 }
 
 func (p *planner) remove(ctx context.Context) error {
@@ -120,7 +121,7 @@ func (p *planner) remove(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var leftover awsutil.Doc
+	var leftover document.Doc
 	if !others {
 		if leftover, err = p.findLeftover(ctx); p.unlessDenied(err) != nil {
 			return err
@@ -128,14 +129,14 @@ func (p *planner) remove(ctx context.Context) error {
 	}
 	p.Before = p.settings(leftover, policy)
 	if policy != nil {
-		remove := awsutil.Step(p.scaling.DeleteScalingPolicy, p.request(awsutil.Doc{"PolicyName": p.Name}), notFound)
-		p.Do("deleting "+p.what, awsutil.Saying("Failed to delete scaling policy", func(ctx context.Context) error { return propagation.Retry(ctx, isPassing, remove) }))
+		remove := aws.Step(p.scaling.DeleteScalingPolicy, p.request(document.Doc{"PolicyName": p.Name}), notFound)
+		p.Do("deleting "+p.what, aws.WithPhrase("Failed to delete scaling policy", func(ctx context.Context) error { return propagation.Retry(ctx, isPassing, remove) }))
 	}
 	if leftover != nil {
 		p.Do("deregistering scalable target "+p.ResourceID, func(ctx context.Context) error {
 			switch err := p.deregister(ctx); {
 			case errors.Is(err, errInUse):
-				return ansible.Stale(err)
+				return ansible.Conflict(err)
 			case policy == nil: // This is the task's only change, so a denial must not pass for one.
 				return err
 			default:

@@ -6,7 +6,8 @@ import (
 	"maps"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -16,27 +17,27 @@ const (
 	customMetric = tracked + ".CustomizedMetricSpecification"
 )
 
-func (p *planner) planPolicy(current, wanted awsutil.Doc, targetIsNew bool) error {
+func (p *planner) planPolicy(current, wanted document.Doc, targetIsNew bool) error {
 	if wanted == nil && current.String("PolicyType") != p.Type {
-		err := fmt.Errorf("%s is required to make %s a %s policy", awsutil.SnakeKey(p.configurationKey()), p.what, p.Type)
+		err := fmt.Errorf("%s is required to make %s a %s policy", document.SnakeKey(p.configurationKey()), p.what, p.Type)
 		if err := p.task.Unmet(err); err != nil {
 			return err
 		}
-		wanted = p.request(awsutil.Doc{"PolicyName": p.Name, "PolicyType": p.Type})
+		wanted = p.request(document.Doc{"PolicyName": p.Name, "PolicyType": p.Type})
 	}
 	if wanted == nil || diff.Equal(p.settings(nil, current), p.settings(nil, wanted)) {
 		p.policy = current
 		return nil
 	}
 	resource := fmt.Sprintf("scalingPolicy:00000000-0000-0000-0000-000000000000:resource/%s/%s:policyName/%s", p.Namespace, p.ResourceID, p.Name)
-	p.policy = awsutil.Doc{"PolicyARN": p.session.PredictARN("autoscaling", resource), "Alarms": []any{}}
+	p.policy = document.Doc{"PolicyARN": p.session.PredictARN("autoscaling", resource), "Alarms": []any{}}
 	maps.Copy(p.policy, current.Pick("PolicyARN", "Alarms", "CreationTime"))
 	maps.Copy(p.policy, wanted)
 
-	willPass := func(err error) bool { return isPassing(err) || targetIsNew && awsutil.Is(err, notFound) }
-	p.Do("putting "+p.what, awsutil.Saying("Failed to create scaling policy", func(ctx context.Context) error {
+	willPass := func(err error) bool { return isPassing(err) || targetIsNew && aws.Is(err, notFound) }
+	p.Do("putting "+p.what, aws.WithPhrase("Failed to create scaling policy", func(ctx context.Context) error {
 		err := propagation.Retry(ctx, willPass, func(ctx context.Context) error {
-			reply, err := awsutil.Call(ctx, p.scaling.PutScalingPolicy, wanted)
+			reply, err := aws.Call(ctx, p.scaling.PutScalingPolicy, wanted)
 			maps.Copy(p.policy, reply)
 			return err
 		})
@@ -44,8 +45,8 @@ func (p *planner) planPolicy(current, wanted awsutil.Doc, targetIsNew bool) erro
 			p.report()
 			return nil
 		}
-		if !targetIsNew && awsutil.Is(err, notFound) { // Someone has deregistered the target since.
-			return ansible.Stale(err)
+		if !targetIsNew && aws.Is(err, notFound) { // Someone has deregistered the target since.
+			return ansible.Conflict(err)
 		}
 		return err
 	}))

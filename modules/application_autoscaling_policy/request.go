@@ -6,7 +6,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/applicationautoscaling/schemas"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -14,10 +14,10 @@ import (
 func (o options) configurationKey() string { return o.Type + "PolicyConfiguration" }
 
 // wantedPolicy returns the request that puts the policy, or nil if the task gives no configuration.
-func (p *planner) wantedPolicy() (awsutil.Doc, error) {
-	request := awsutil.NewRequest(schemas.PutScalingPolicyRequest)
-	request.Set(steps, awsutil.SnakeKey(steps), p.Steps)
-	request.Set(tracked, awsutil.SnakeKey(tracked), p.Tracking)
+func (p *planner) wantedPolicy() (document.Doc, error) {
+	request := document.NewRequest(schemas.PutScalingPolicyRequest)
+	request.Set(steps, document.SnakeKey(steps), p.Steps)
+	request.Set(tracked, document.SnakeKey(tracked), p.Tracking)
 	given, err := request.Doc()
 	if err != nil {
 		return nil, err
@@ -26,19 +26,19 @@ func (p *planner) wantedPolicy() (awsutil.Doc, error) {
 	key := p.configurationKey()
 	for other := range given {
 		if given[key] == nil {
-			return nil, fmt.Errorf("policy_type is %s, which takes %s and not %s", p.Type, awsutil.SnakeKey(key), awsutil.SnakeKey(other))
+			return nil, fmt.Errorf("policy_type is %s, which takes %s and not %s", p.Type, document.SnakeKey(key), document.SnakeKey(other))
 		}
 		if other != key {
-			p.task.Warn("%s is ignored because policy_type is %s", awsutil.SnakeKey(other), p.Type)
+			p.task.Warn("%s is ignored because policy_type is %s", document.SnakeKey(other), p.Type)
 		}
 	}
 	if given[key] == nil {
 		return nil, nil
 	}
-	return p.request(awsutil.Doc{"PolicyName": p.Name, "PolicyType": p.Type, key: given[key]}), nil
+	return p.request(document.Doc{"PolicyName": p.Name, "PolicyType": p.Type, key: given[key]}), nil
 }
 
 // request returns members together with those that name the scalable target.
-func (p *planner) request(members awsutil.Doc) awsutil.Doc {
-	return diff.Overlay(awsutil.Doc{"ServiceNamespace": p.Namespace, "ResourceId": p.ResourceID, "ScalableDimension": p.Dimension}, members)
+func (p *planner) request(members document.Doc) document.Doc {
+	return diff.Overlay(document.Doc{"ServiceNamespace": p.Namespace, "ResourceId": p.ResourceID, "ScalableDimension": p.Dimension}, members)
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"longshore.containers/moduleutil/awsutil/awstest"
-	"longshore.containers/moduleutil/moduletest"
-	"longshore.containers/moduleutil/pyvalue"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/ansible/pyvalue"
+	"longshore.containers/moduleutil/aws/awstest"
 )
 
 func TestASignalLeavesNoTargetWithoutItsPolicy(t *testing.T) {

@@ -6,7 +6,8 @@ import (
 	"fmt"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -17,7 +18,7 @@ var errInUse = errors.New("a policy uses it")
 
 // unlessDenied turns a denial into a warning, so that a role that may only manage policies still can.
 func (p *planner) unlessDenied(err error) error {
-	if awsutil.IsDenied(err) {
+	if aws.IsDenied(err) {
 		p.task.Warn("scalable target %s is left as it is: %v", p.ResourceID, err)
 		return nil
 	}
@@ -25,9 +26,9 @@ func (p *planner) unlessDenied(err error) error {
 }
 
 // findTarget returns the scalable target, or nil.
-func (p *planner) findTarget(ctx context.Context) (awsutil.Doc, error) {
-	request := awsutil.Doc{"ServiceNamespace": p.Namespace, "ResourceIds": []string{p.ResourceID}, "ScalableDimension": p.Dimension}
-	targets, err := awsutil.List[awsutil.Doc](ctx, p.scaling.DescribeScalableTargets, request, "ScalableTargets")
+func (p *planner) findTarget(ctx context.Context) (document.Doc, error) {
+	request := document.Doc{"ServiceNamespace": p.Namespace, "ResourceIds": []string{p.ResourceID}, "ScalableDimension": p.Dimension}
+	targets, err := aws.List[document.Doc](ctx, p.scaling.DescribeScalableTargets, request, "ScalableTargets")
 	if err != nil {
 		return nil, fmt.Errorf("reading scalable target %s: %w (Failed to describe scalable targets)", p.ResourceID, err)
 	}
@@ -37,8 +38,8 @@ func (p *planner) findTarget(ctx context.Context) (awsutil.Doc, error) {
 	return targets[0], nil
 }
 
-func (p *planner) planTarget(current awsutil.Doc) error {
-	request := p.request(awsutil.Doc{"MinCapacity": p.Minimum, "MaxCapacity": p.Maximum})
+func (p *planner) planTarget(current document.Doc) error {
+	request := p.request(document.Doc{"MinCapacity": p.Minimum, "MaxCapacity": p.Maximum})
 	p.target = diff.Overlay(current, request)
 	minimum, maximum := p.target.Int("MinCapacity"), p.target.Int("MaxCapacity")
 	switch {
@@ -53,25 +54,25 @@ func (p *planner) planTarget(current awsutil.Doc) error {
 	case minimum > maximum:
 		return fmt.Errorf("the minimum capacity of %s would be %d, above its maximum of %d", p.ResourceID, minimum, maximum)
 	default:
-		p.Do("registering scalable target "+p.ResourceID, awsutil.Saying("Failed to register scalable target", func(ctx context.Context) error {
+		p.Do("registering scalable target "+p.ResourceID, aws.WithPhrase("Failed to register scalable target", func(ctx context.Context) error {
 			return p.register(ctx, request, current == nil)
 		}))
 	}
 	return nil
 }
 
-func (p *planner) register(ctx context.Context, request awsutil.Doc, isNew bool) error {
-	send := func(request awsutil.Doc) error {
-		return propagation.Retry(ctx, isPassing, awsutil.Step(p.scaling.RegisterScalableTarget, request))
+func (p *planner) register(ctx context.Context, request document.Doc, isNew bool) error {
+	send := func(request document.Doc) error {
+		return propagation.Retry(ctx, isPassing, aws.Step(p.scaling.RegisterScalableTarget, request))
 	}
 	if !isNew {
 		return send(request)
 	}
-	marking := send(diff.Overlay(request, awsutil.Doc{"Tags": awsutil.Doc{markKey: markValue}}))
-	if awsutil.Is(marking, "ValidationException", "already exists") { // Only a new target takes tags.
-		return ansible.Stale(marking)
+	marking := send(diff.Overlay(request, document.Doc{"Tags": document.Doc{markKey: markValue}}))
+	if aws.Is(marking, "ValidationException", "already exists") { // Only a new target takes tags.
+		return ansible.Conflict(marking)
 	}
-	if !awsutil.IsDenied(marking) {
+	if !aws.IsDenied(marking) {
 		return marking
 	}
 	if err := send(request); err != nil {
@@ -82,19 +83,19 @@ func (p *planner) register(ctx context.Context, request awsutil.Doc, isNew bool)
 }
 
 // findLeftover returns the target if this module registered it and no scheduled action uses it.
-func (p *planner) findLeftover(ctx context.Context) (awsutil.Doc, error) {
+func (p *planner) findLeftover(ctx context.Context) (document.Doc, error) {
 	target, err := p.findTarget(ctx)
 	if target["ScalableTargetARN"] == nil {
 		return nil, err
 	}
-	reply, err := awsutil.Call(ctx, p.scaling.ListTagsForResource, awsutil.Doc{"ResourceARN": target["ScalableTargetARN"]})
-	if err != nil && !awsutil.Is(err, "ResourceNotFoundException") {
+	reply, err := aws.Call(ctx, p.scaling.ListTagsForResource, document.Doc{"ResourceARN": target["ScalableTargetARN"]})
+	if err != nil && !aws.Is(err, "ResourceNotFoundException") {
 		return nil, fmt.Errorf("reading the tags of scalable target %s: %w", p.ResourceID, err)
 	}
 	if reply.Doc("Tags")[markKey] != markValue {
 		return nil, nil
 	}
-	actions, err := awsutil.List[awsutil.Doc](ctx, p.scaling.DescribeScheduledActions, p.request(nil), "ScheduledActions")
+	actions, err := aws.List[document.Doc](ctx, p.scaling.DescribeScheduledActions, p.request(nil), "ScheduledActions")
 	if err != nil {
 		return nil, fmt.Errorf("reading the scheduled actions of %s: %w", p.ResourceID, err)
 	}
@@ -115,7 +116,7 @@ func (p *planner) deregister(ctx context.Context) error {
 	if others || own != nil && p.State == "present" {
 		return errInUse
 	}
-	return propagation.Retry(ctx, isPassing, awsutil.Step(p.scaling.DeregisterScalableTarget, p.request(nil), notFound))
+	return propagation.Retry(ctx, isPassing, aws.Step(p.scaling.DeregisterScalableTarget, p.request(nil), notFound))
 }
 
 // undoRegistration takes back a target that was registered for a policy that AWS then refused.

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -32,17 +33,17 @@ var defaults = map[string]any{
 }
 
 // upperCaseChoices undoes the spelling of whoever made the environment: Batch takes these in any case, and echoes it.
-func upperCaseChoices(environment awsutil.Doc) {
-	for _, part := range []awsutil.Doc{environment, environment.Doc("computeResources")} {
+func upperCaseChoices(environment document.Doc) {
+	for _, part := range []document.Doc{environment, environment.Doc("computeResources")} {
 		for key := range part.Pick("type", "state", "allocationStrategy") {
 			part[key] = strings.ToUpper(part.String(key))
 		}
 	}
 }
 
-var namesOrARNs = awsutil.NamePaths{"serviceRole", "computeResources.instanceRole", "computeResources.spotIamFleetRole"}
+var namesOrARNs = resource.NamePaths{"serviceRole", "computeResources.instanceRole", "computeResources.spotIamFleetRole"}
 
-func sameness(environment awsutil.Doc) diff.Rules {
+func sameness(environment document.Doc) diff.Rules {
 	rules := diff.Rules{
 		Defaults: defaults,
 		Sets: []string{
@@ -59,21 +60,21 @@ func sameness(environment awsutil.Doc) diff.Rules {
 }
 
 // settings returns what can be set of an environment, normalised.
-func settings(environment awsutil.Doc) awsutil.Doc {
+func settings(environment document.Doc) document.Doc {
 	environment = diff.Overlay(environment, nil)
 	upperCaseChoices(environment)
 	return sameness(environment).Normalize(environment.Pick("type", "state", "serviceRole", "unmanagedvCpus", "updatePolicy", "ecsSettings", "eksConfiguration", "computeResources", "tags"))
 }
 
 // apply returns current as it would be with the wanted settings. What means the same keeps Batch's spelling.
-func apply(current, wanted awsutil.Doc) awsutil.Doc {
-	next := awsutil.Doc(namesOrARNs.Respell(diff.Overlay(current, wanted), current))
+func apply(current, wanted document.Doc) document.Doc {
+	next := document.Doc(namesOrARNs.Respell(diff.Overlay(current, wanted), current))
 	had, given, resources := current.Doc("computeResources"), wanted.Doc("computeResources"), next.Doc("computeResources")
 	if resources == nil {
 		return next
 	}
 	// An update replaces these whole.
-	maps.Copy(resources, diff.Overlay(awsutil.Doc{}, given.Pick("tags", "capacityTags", "launchTemplate")))
+	maps.Copy(resources, diff.Overlay(document.Doc{}, given.Pick("tags", "capacityTags", "launchTemplate")))
 	// Batch's own scaling moves this one.
 	delete(resources, "desiredvCpus")
 	maps.Copy(resources, had.Pick("desiredvCpus"))
@@ -85,7 +86,7 @@ func apply(current, wanted awsutil.Doc) awsutil.Doc {
 }
 
 // completeTemplate adds what Batch reports beside the name or id of the same launch template.
-func completeTemplate(template, had awsutil.Doc) {
+func completeTemplate(template, had document.Doc) {
 	same := func(key string) bool { return template.String(key) != "" && template[key] == had[key] }
 	if same("launchTemplateId") || same("launchTemplateName") {
 		maps.Copy(template, diff.Overlay(had.Pick("launchTemplateId", "launchTemplateName", "userdataType"), template))
@@ -93,7 +94,7 @@ func completeTemplate(template, had awsutil.Doc) {
 }
 
 // completeImage adds what Batch fills into an entry of ec2Configuration by itself.
-func completeImage(image, had awsutil.Doc) {
+func completeImage(image, had document.Doc) {
 	for _, old := range had.Docs("ec2Configuration") {
 		if old["imageType"] != image["imageType"] {
 			continue
@@ -107,7 +108,7 @@ func completeImage(image, had awsutil.Doc) {
 }
 
 // changes returns the request that gives current the wanted settings. It is empty if current has them.
-func changes(current, wanted awsutil.Doc) awsutil.Doc {
+func changes(current, wanted document.Doc) document.Doc {
 	next := apply(current, wanted)
 	before, after := settings(current), settings(next)
 	request := next.Pick(diff.Keys(before, after)...)
@@ -118,13 +119,13 @@ func changes(current, wanted awsutil.Doc) awsutil.Doc {
 	return request
 }
 
-func hasLinkedRole(environment awsutil.Doc) bool {
+func hasLinkedRole(environment document.Doc) bool {
 	role := environment.String("serviceRole")
-	return role == "" || awsutil.ShortName(role) == "AWSServiceRoleForBatch"
+	return role == "" || resource.ShortName(role) == "AWSServiceRoleForBatch"
 }
 
 // replacing returns the changed members of computeResources that make Batch replace the instances.
-func replacing(current, request awsutil.Doc) []string {
+func replacing(current, request document.Doc) []string {
 	if !hasOwnInstances(current.Doc("computeResources")) {
 		return nil
 	}
@@ -134,7 +135,7 @@ func replacing(current, request awsutil.Doc) []string {
 }
 
 // obstacle says why Batch cannot replace the environment's instances, or returns "".
-func obstacle(current awsutil.Doc) string {
+func obstacle(current document.Doc) string {
 	switch {
 	case !hasLinkedRole(current):
 		return "its service_role is not the service-linked role"
@@ -145,7 +146,7 @@ func obstacle(current awsutil.Doc) string {
 }
 
 // checkInPlace fails, naming the options, if UpdateComputeEnvironment cannot carry out request.
-func checkInPlace(current, request awsutil.Doc) error {
+func checkInPlace(current, request document.Doc) error {
 	had, resources := current.Doc("computeResources"), request.Doc("computeResources")
 	switch members := replacing(current, request); {
 	case request["type"] != nil:

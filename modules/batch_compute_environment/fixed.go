@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -18,17 +18,17 @@ var fixed = []struct{ parent, key string }{
 	{managedTemplate, "fipsEnabled"},
 }
 
-func checkFixed(current, next awsutil.Doc) error {
+func checkFixed(current, next document.Doc) error {
 	before, after := settings(current), settings(next)
 	for _, field := range fixed {
 		if path := field.parent + "." + field.key; before.Get(path) != after.Get(path) {
-			return fmt.Errorf("%s cannot change", awsutil.SnakeKey(strings.TrimPrefix(path, "computeResources.")))
+			return fmt.Errorf("%s cannot change", document.SnakeKey(strings.TrimPrefix(path, "computeResources.")))
 		}
 	}
 	return nil
 }
 
-func withoutFixed(request awsutil.Doc) awsutil.Doc {
+func withoutFixed(request document.Doc) document.Doc {
 	request = diff.Overlay(request, nil)
 	for _, field := range fixed {
 		delete(request.Doc(field.parent), field.key)

@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
 )
 
 func TestEKS(t *testing.T) {

@@ -16,8 +16,9 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/batch"
+	"longshore.containers/moduleutil/aws/document"
 )
 
 var module = ansible.Module[options]{Name: "batch_compute_environment", OldNames: []string{"aws_batch_compute_environment"}, Plan: plan}
@@ -100,11 +101,11 @@ type options struct {
 	// All the tags of that capacity provider and its instances.
 	CapacityTags map[string]string `arg:"capacity_tags"`
 
-	batchutil.Waiting
-	awsutil.Connection
+	batch.Waiting
+	aws.Connection
 }
 
-func (o options) Resource() string { return batchutil.EnvironmentName(o.Name) }
+func (o options) Resource() string { return batch.EnvironmentName(o.Name) }
 
 type result struct {
 	// What was done: `none`, `added`, `updated` or `deleted`.
@@ -112,5 +113,5 @@ type result struct {
 	// The environment as last seen, in snake_case: `compute_environment_arn`, `compute_environment_name`,
 	// `type`, `state`, `status`, `status_reason`, `service_role`, `ecs_cluster_arn`,
 	// `compute_resources`, `tags` and more. Null if there was none.
-	Response awsutil.Doc `json:"response" failure:"keep"`
+	Response document.Doc `json:"response" failure:"keep"`
 }

@@ -9,16 +9,17 @@ import (
 	"strings"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/aws/batch"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
 )
 
 type planner struct {
 	options
-	*batchutil.Resource
+	*batch.Resource
 	task   *ansible.Task
-	batch  batchutil.Client
+	batch  batch.Client
 	result result
 }
 
@@ -29,7 +30,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return &ansible.Plan{}, err
 	}
 	p := &planner{options: opts, task: task, result: result{Action: "none"}}
-	if p.batch, err = batchutil.Connect(ctx, task, opts.Connection); err != nil {
+	if p.batch, err = batch.Connect(ctx, task, opts.Connection); err != nil {
 		return nil, err
 	}
 	if p.Resource, err = p.batch.Environments().Open(ctx, task, opts.Name, opts.Waiting, &p.result.Response); err != nil {
@@ -50,7 +51,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 }
 
 // fit checks wanted against the kind of environment, and takes out what Batch would refuse to see there.
-func (p *planner) fit(wanted, environment awsutil.Doc) error {
+func (p *planner) fit(wanted, environment document.Doc) error {
 	if err := checkApplicable(wanted, environment); err != nil {
 		return err
 	}
@@ -68,14 +69,14 @@ func (p *planner) fit(wanted, environment awsutil.Doc) error {
 	return nil
 }
 
-func (p *planner) create(wanted awsutil.Doc) error {
+func (p *planner) create(wanted document.Doc) error {
 	if err := p.fit(wanted, wanted); err != nil {
 		return err
 	}
 	if resources := wanted.Doc("computeResources"); resources != nil && hasOwnInstances(resources) && p.MinvCPUs == nil {
 		resources["minvCpus"] = 0
 	}
-	environment := awsutil.Doc(diff.Overlay(wanted, awsutil.Doc{"tags": p.ResourceTags}))
+	environment := document.Doc(diff.Overlay(wanted, document.Doc{"tags": p.ResourceTags}))
 	p.After, p.result.Action = settings(environment), "added"
 	p.Predict(environment)
 
@@ -99,17 +100,17 @@ func (p *planner) create(wanted awsutil.Doc) error {
 	return nil
 }
 
-func shows(wanted awsutil.Doc) func(awsutil.Doc) bool {
-	return func(environment awsutil.Doc) bool { return len(changes(environment, wanted)) == 0 }
+func shows(wanted document.Doc) func(document.Doc) bool {
+	return func(environment document.Doc) bool { return len(changes(environment, wanted)) == 0 }
 }
 
-func (p *planner) update(wanted awsutil.Doc) error {
+func (p *planner) update(wanted document.Doc) error {
 	if err := p.fit(wanted, diff.Overlay(p.Current, wanted)); err != nil {
 		return err
 	}
 	had := p.Current.Doc("computeResources")
 	// community.aws rewrote the keys, and in such an environment they can never be put right.
-	if obstacle(p.Current) != "" && differOnlyInKeyStyle(batchutil.Tags(had), p.InstanceTags) {
+	if obstacle(p.Current) != "" && differOnlyInKeyStyle(batch.Tags(had), p.InstanceTags) {
 		p.task.Warn("The instances of %s have their tags under camelCase keys, which cannot change because %s", p.What, obstacle(p.Current))
 		delete(wanted.Doc("computeResources"), "tags")
 	}
@@ -130,7 +131,7 @@ func (p *planner) update(wanted awsutil.Doc) error {
 	if len(request) > 0 {
 		p.Update(withoutFixed(request), shows(wanted))
 	}
-	tags := awsutil.Tagging{Tags: p.ResourceTags, PurgeTags: p.PurgeTags}.Change(batchutil.Tags(p.Current))
+	tags := resource.Tagging{Tags: p.ResourceTags, PurgeTags: p.PurgeTags}.Change(batch.Tags(p.Current))
 	p.Tag(tags)
 	next["tags"] = tags.Result
 	p.Before, p.After = settings(p.Current), settings(next)
@@ -161,8 +162,8 @@ func (p *planner) checkUnused(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("looking for job queues that use it: %w", err)
 	}
-	isThis := func(entry awsutil.Doc) bool {
-		return awsutil.SameResource(entry.String("computeEnvironment"), p.Current.String("computeEnvironmentArn"))
+	isThis := func(entry document.Doc) bool {
+		return resource.SameResource(entry.String("computeEnvironment"), p.Current.String("computeEnvironmentArn"))
 	}
 	var users []string
 	for _, queue := range queues {

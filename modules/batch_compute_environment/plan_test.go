@@ -4,10 +4,10 @@ import (
 	"net/http"
 	"testing"
 
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/awsutil/awstest"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/awstest"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/moduletest"
 )
 
 const (
@@ -33,8 +33,8 @@ const (
 )
 
 var (
-	none     = awstest.JSON(awsutil.Doc{"computeEnvironments": []any{}})
-	accepted = awstest.JSON(awsutil.Doc{})
+	none     = awstest.JSON(document.Doc{"computeEnvironments": []any{}})
+	accepted = awstest.JSON(document.Doc{})
 )
 
 // environment answers with the usual one, under layers.
@@ -43,7 +43,7 @@ func environment(t *testing.T, layers ...string) http.HandlerFunc {
 	for _, layer := range layers {
 		record = diff.Overlay(record, moduletest.Parse(t, layer))
 	}
-	return awstest.JSON(awsutil.Doc{"computeEnvironments": []any{record}})
+	return awstest.JSON(document.Doc{"computeEnvironments": []any{record}})
 }
 
 func start(t *testing.T, records ...http.HandlerFunc) *awstest.Server {

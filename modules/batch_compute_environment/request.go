@@ -10,19 +10,19 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/batch/schemas"
 
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/aws/batch"
+	"longshore.containers/moduleutil/aws/document"
 )
 
 // fargateFields are all the compute resources that Fargate has.
 var fargateFields = []string{"type", "maxvCpus", "subnets", "securityGroupIds"}
 
 // wanted returns the options that were given, in the form of Batch's record of an environment.
-func (o options) wanted() (awsutil.Doc, error) {
+func (o options) wanted() (document.Doc, error) {
 	if o.EC2Configuration != nil && len(o.EC2Configuration) == 0 {
 		return nil, errors.New("ec2_configuration must not be empty: to drop a custom image, give just an image_type")
 	}
-	request := awsutil.NewRequest(schemas.ComputeEnvironmentDetail)
+	request := document.NewRequest(schemas.ComputeEnvironmentDetail)
 	request.Set("type", "type", o.Type)
 	request.Set("state", "compute_environment_state", o.EnvironmentState)
 	request.Set("serviceRole", "service_role", o.ServiceRole)
@@ -38,8 +38,8 @@ func (o options) wanted() (awsutil.Doc, error) {
 	return environment, err
 }
 
-func (o options) resources() (awsutil.Doc, error) {
-	request := awsutil.NewRequest(schemas.ComputeResource)
+func (o options) resources() (document.Doc, error) {
+	request := document.NewRequest(schemas.ComputeResource)
 	for member, value := range map[string]any{
 		"type": o.ResourceType, "maxvCpus": o.MaxvCPUs, "subnets": o.Subnets, "securityGroupIds": o.SecurityGroupIDs,
 		"minvCpus": o.MinvCPUs, "desiredvCpus": o.DesiredvCPUs, "instanceTypes": o.InstanceTypes, "instanceRole": o.InstanceRole,
@@ -57,11 +57,11 @@ func (o options) resources() (awsutil.Doc, error) {
 	// An empty dict asks for a removal.
 	for member, tags := range map[string]map[string]string{"tags": o.InstanceTags, "capacityTags": o.CapacityTags} {
 		if tags != nil && len(tags) == 0 {
-			resources[member] = awsutil.Doc{}
+			resources[member] = document.Doc{}
 		}
 	}
 	if o.LaunchTemplate != nil && len(o.LaunchTemplate) == 0 {
-		resources["launchTemplate"] = awsutil.Doc{"launchTemplateId": ""}
+		resources["launchTemplate"] = document.Doc{"launchTemplateId": ""}
 	}
 	return resources, nil
 }
@@ -71,7 +71,7 @@ func optionOf(member string) string {
 	if member == "type" {
 		return "compute_resource_type"
 	}
-	return awsutil.SnakeKey(member)
+	return document.SnakeKey(member)
 }
 
 func optionsOf(members []string) string {
@@ -82,21 +82,21 @@ func optionsOf(members []string) string {
 	return strings.Join(names, ", ")
 }
 
-func isFargate(resources awsutil.Doc) bool {
+func isFargate(resources document.Doc) bool {
 	return strings.HasPrefix(resources.String("type"), "FARGATE")
 }
 
 // hasOwnInstances reports whether Batch itself launches the instances, rather than Fargate or ECS.
-func hasOwnInstances(resources awsutil.Doc) bool {
+func hasOwnInstances(resources document.Doc) bool {
 	return !isFargate(resources) && resources.String("type") != "ECS_MANAGED_INSTANCES"
 }
 
-func isBestFit(resources awsutil.Doc) bool {
+func isBestFit(resources document.Doc) bool {
 	return cmp.Or(resources.String("allocationStrategy"), "BEST_FIT") == "BEST_FIT"
 }
 
 // checkApplicable fails on options that mean nothing for the kind of environment.
-func checkApplicable(wanted, environment awsutil.Doc) error {
+func checkApplicable(wanted, environment document.Doc) error {
 	resources := wanted.Doc("computeResources")
 	given := slices.Sorted(maps.Keys(settings(wanted).Doc("computeResources")))
 	switch {
@@ -123,7 +123,7 @@ func checkApplicable(wanted, environment awsutil.Doc) error {
 }
 
 // missing returns the options without which Batch would not create the environment.
-func missing(wanted awsutil.Doc) []string {
+func missing(wanted document.Doc) []string {
 	resources := wanted.Doc("computeResources")
 	needed := []string{"type", "maxvCpus", "subnets"}
 	switch {
@@ -152,7 +152,7 @@ func missing(wanted awsutil.Doc) []string {
 }
 
 func (o options) checkName() error {
-	err := batchutil.CheckNameOrARN("compute_environment_name", o.Name)
+	err := batch.CheckNameOrARN("compute_environment_name", o.Name)
 	switch {
 	case err == nil:
 		return nil

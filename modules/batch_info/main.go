@@ -7,7 +7,8 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
 )
 
 var module = ansible.Module[options]{Name: "batch_info", Plan: plan}
@@ -27,14 +28,14 @@ type options struct {
 	// Kinds to return in full, unless their own option gives names.
 	Include []string `arg:"include" choices:"compute_environments,job_queues,job_definitions"`
 
-	awsutil.Connection
+	aws.Connection
 }
 
 type result struct {
 	// The environments in order of name, each like the `response` of `batch_compute_environment`.
-	Environments []awsutil.Doc `json:"compute_environments"`
+	Environments []document.Doc `json:"compute_environments"`
 	// The queues in order of name, each like the `response` of `batch_job_queue`.
-	Queues []awsutil.Doc `json:"job_queues"`
+	Queues []document.Doc `json:"job_queues"`
 	// The revisions in order of name and newest first, each like the `response` of `batch_job_definition`.
-	Definitions []awsutil.Doc `json:"job_definitions"`
+	Definitions []document.Doc `json:"job_definitions"`
 }

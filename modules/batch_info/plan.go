@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/aws/batch"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 // parallelReads keeps well within Batch's request rate.
@@ -18,22 +19,22 @@ const parallelReads = 3
 type query struct {
 	option  string
 	names   []string
-	find    func(context.Context, []string) ([]awsutil.Doc, error)
-	compare func(a, b awsutil.Doc) int
+	find    func(context.Context, []string) ([]document.Doc, error)
+	compare func(a, b document.Doc) int
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	client, err := batchutil.Connect(ctx, task, opts.Connection)
+	client, err := batch.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
 	}
-	findDefinitions := func(ctx context.Context, names []string) ([]awsutil.Doc, error) {
+	findDefinitions := func(ctx context.Context, names []string) ([]document.Doc, error) {
 		return opts.findDefinitions(ctx, client, names)
 	}
 	found, err := ansible.Map(ctx, []query{
 		{"compute_environments", opts.Environments, client.FindEnvironments, byKey("computeEnvironmentName")},
 		{"job_queues", opts.Queues, client.FindQueues, byKey("jobQueueName")},
-		{"job_definitions", opts.Definitions, findDefinitions, batchutil.CompareRevisions},
+		{"job_definitions", opts.Definitions, findDefinitions, batch.CompareRevisions},
 	}, parallelReads, opts.run)
 	if err != nil {
 		return nil, err
@@ -41,17 +42,17 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	return &ansible.Plan{Result: &result{found[0], found[1], found[2]}}, nil
 }
 
-func byKey(key string) func(a, b awsutil.Doc) int {
-	return func(a, b awsutil.Doc) int { return strings.Compare(a.String(key), b.String(key)) }
+func byKey(key string) func(a, b document.Doc) int {
+	return func(a, b document.Doc) int { return strings.Compare(a.String(key), b.String(key)) }
 }
 
-func (o options) run(ctx context.Context, q query) ([]awsutil.Doc, error) {
-	responses := []awsutil.Doc{}
+func (o options) run(ctx context.Context, q query) ([]document.Doc, error) {
+	responses := []document.Doc{}
 	everything := o.Environments == nil && o.Queues == nil && o.Definitions == nil && o.Include == nil
 	if q.names == nil && !everything && !slices.Contains(o.Include, q.option) {
 		return responses, nil
 	}
-	if slices.ContainsFunc(q.names, func(name string) bool { return awsutil.ShortName(name) == "" }) {
+	if slices.ContainsFunc(q.names, func(name string) bool { return resource.ShortName(name) == "" }) {
 		return nil, fmt.Errorf("%s must not hold an empty name", q.option)
 	}
 	records, err := q.find(ctx, q.names)
@@ -59,13 +60,13 @@ func (o options) run(ctx context.Context, q query) ([]awsutil.Doc, error) {
 		return nil, fmt.Errorf("reading Batch %s: %w", strings.ReplaceAll(q.option, "_", " "), err)
 	}
 	slices.SortFunc(records, q.compare)
-	for _, record := range slices.CompactFunc(records, func(a, b awsutil.Doc) bool { return q.compare(a, b) == 0 }) {
-		responses = append(responses, batchutil.Response(record))
+	for _, record := range slices.CompactFunc(records, func(a, b document.Doc) bool { return q.compare(a, b) == 0 }) {
+		responses = append(responses, batch.Response(record))
 	}
 	return responses, nil
 }
 
-func (o options) findDefinitions(ctx context.Context, client batchutil.Client, names []string) ([]awsutil.Doc, error) {
+func (o options) findDefinitions(ctx context.Context, client batch.Client, names []string) ([]document.Doc, error) {
 	status := o.DefinitionStatus
 	if status == "ALL" {
 		status = ""
@@ -75,13 +76,13 @@ func (o options) findDefinitions(ctx context.Context, client batchutil.Client, n
 	}
 	var whole, revisions []string
 	for _, name := range names {
-		if short := awsutil.ShortName(name); strings.Contains(short, ":") {
+		if short := resource.ShortName(name); strings.Contains(short, ":") {
 			revisions = append(revisions, name)
 		} else {
 			whole = append(whole, short)
 		}
 	}
-	lists, err := ansible.Map(ctx, whole, parallelReads, func(ctx context.Context, name string) ([]awsutil.Doc, error) {
+	lists, err := ansible.Map(ctx, whole, parallelReads, func(ctx context.Context, name string) ([]document.Doc, error) {
 		return client.FindDefinitions(ctx, name, status)
 	})
 	if err != nil {

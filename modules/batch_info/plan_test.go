@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"longshore.containers/moduleutil/awsutil/awstest"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/awstest"
 )
 
 func TestManyNamesAreSplitAndDeletedRecordsLeftOut(t *testing.T) {

@@ -4,12 +4,13 @@ import (
 	"context"
 	"fmt"
 
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/aws/batch"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 func (p *planner) lookAtQueue(ctx context.Context) (unmet, err error) {
-	what := batchutil.QueueName(p.Queue)
+	what := batch.QueueName(p.Queue)
 	if p.task.Predicted(what) != "" {
 		return nil, nil
 	}
@@ -24,20 +25,20 @@ func (p *planner) lookAtQueue(ctx context.Context) (unmet, err error) {
 }
 
 func (p *planner) lookAtDefinition(ctx context.Context) (unmet, err error) {
-	if awsutil.PredictedRevision(p.task, batchutil.DefinitionName(p.Definition), p.Definition) != "" {
+	if resource.PredictedRevision(p.task, batch.DefinitionName(p.Definition), p.Definition) != "" {
 		return nil, nil
 	}
-	var revisions []awsutil.Doc
-	name, number := awsutil.SplitRevision(p.Definition)
+	var revisions []document.Doc
+	name, number := resource.SplitRevision(p.Definition)
 	if number == 0 {
 		revisions, err = p.batch.FindDefinitions(ctx, name, "ACTIVE")
 	} else {
 		revisions, err = p.batch.FindRevisions(ctx, p.Definition)
 	}
-	var definition awsutil.Doc
+	var definition document.Doc
 	if len(revisions) > 0 {
 		definition = revisions[0]
 	}
-	awsutil.NoteSecrets(p.task, definition)
-	return awsutil.UnusableRevision("Batch job definition", p.Definition, definition), err
+	resource.NoteSecrets(p.task, definition)
+	return resource.UnusableRevision("Batch job definition", p.Definition, definition), err
 }

@@ -5,8 +5,9 @@ import (
 	"context"
 	"fmt"
 
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/logsutil"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/logs"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 const (
@@ -16,7 +17,7 @@ const (
 )
 
 // logConfiguration is on the job's container; the attempt's has only the stream.
-func (a attempt) logConfiguration() awsutil.Doc {
+func (a attempt) logConfiguration() document.Doc {
 	for _, task := range a.job.Docs("ecsProperties.taskProperties") {
 		for _, container := range task.Docs("containers") {
 			if container["name"] == a.container["name"] {
@@ -30,7 +31,7 @@ func (a attempt) logConfiguration() awsutil.Doc {
 // readLog puts the end of an attempt's log into the result. One that never ran has none.
 func (p *planner) readLog(ctx context.Context, from attempt) error {
 	configuration := from.logConfiguration()
-	stream := logsutil.Stream{
+	stream := logs.Stream{
 		Region: configuration.String("options.awslogs-region"),
 		Group:  cmp.Or(configuration.String("options.awslogs-group"), defaultLogGroup),
 		Name:   from.container.String("logStreamName"),
@@ -43,8 +44,8 @@ func (p *planner) readLog(ctx context.Context, from attempt) error {
 	case stream.Name == "":
 		return nil
 	}
-	lines, err := logsutil.Tail(ctx, p.batch.Session, stream, p.LogLines)
-	awsutil.NoteSecrets(p.task, p.job, from.job)
+	lines, err := logs.Tail(ctx, p.batch.Session, stream, p.LogLines)
+	resource.NoteSecrets(p.task, p.job, from.job)
 	p.result.Logs = []string{}
 	for _, line := range lines {
 		p.result.Logs = append(p.result.Logs, p.task.Mask(line))

@@ -10,8 +10,9 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -69,7 +70,7 @@ type options struct {
 	// Replaces the definition's `propagate_tags`.
 	PropagateTags *bool `arg:"propagate_tags"`
 
-	awsutil.Connection
+	aws.Connection
 }
 
 func (o options) Resource() string {
@@ -103,7 +104,7 @@ type result struct {
 	Logs []string `json:"logs" failure:"keep"`
 	// The job in snake_case: `job_id`, `job_arn`, `job_name`, and once it has been
 	// read `status`, `attempts`, `container`, `array_properties` and more.
-	Job awsutil.Doc `json:"job" failure:"keep"`
+	Job document.Doc `json:"job" failure:"keep"`
 	// How the wait ended. `failed_tasks` holds attempts, and `events` the statuses that were seen.
 	Rollout *rollout.Report `json:"rollout,omitempty" returned:"after a wait with state=present" failure:"keep"`
 }

@@ -7,8 +7,10 @@ import (
 	"fmt"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/batch"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -18,20 +20,20 @@ type planner struct {
 	options
 	ansible.Plan
 	task   *ansible.Task
-	batch  batchutil.Client
+	batch  batch.Client
 	what   string
 	result result
 
 	// job and failedChildren are as last seen.
-	job            awsutil.Doc
-	failedChildren []awsutil.Doc
+	job            document.Doc
+	failedChildren []document.Doc
 	events         []string
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	request, err := opts.request()
 	if err == nil {
-		err = cmp.Or(awsutil.RefuseEmpty(task, "job_id", opts.ID), opts.check(request))
+		err = cmp.Or(resource.RefuseEmpty(task, "job_id", opts.ID), opts.check(request))
 	}
 	if err != nil {
 		return &ansible.Plan{}, err
@@ -39,7 +41,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	p := &planner{options: opts, task: task, what: "Batch job " + cmp.Or(opts.ID, opts.Name), result: result{Logs: []string{}}}
 	p.Result = &p.result
 	p.Failed = p.failed
-	if p.batch, err = batchutil.Connect(ctx, task, opts.Connection); err != nil {
+	if p.batch, err = batch.Connect(ctx, task, opts.Connection); err != nil {
 		return nil, err
 	}
 	if opts.ID == "" {
@@ -58,16 +60,16 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 
 func (p *planner) failed(error) {
 	if p.ID == "" && p.result.ID == predictedID {
-		p.note(awsutil.Doc{})
+		p.note(document.Doc{})
 	}
-	awsutil.NoteSecrets(p.task, p.job)
+	resource.NoteSecrets(p.task, p.job)
 }
 
 // note takes a record of the job into the result.
-func (p *planner) note(job awsutil.Doc) {
+func (p *planner) note(job document.Doc) {
 	p.job = job
 	p.result.ID, p.result.Status, p.result.Reason = job.String("jobId"), job.String("status"), job.String("statusReason")
-	p.result.Job, p.result.ExitCode = batchutil.Response(job), latestAttempt(job).exitCode()
+	p.result.Job, p.result.ExitCode = batch.Response(job), latestAttempt(job).exitCode()
 }
 
 // refresh keeps the last record if Batch shows none, as it may just after a submission.
@@ -80,7 +82,7 @@ func (p *planner) refresh(ctx context.Context) (found bool, err error) {
 }
 
 func (p *planner) open(ctx context.Context) error {
-	p.note(awsutil.Doc{"jobId": p.ID})
+	p.note(document.Doc{"jobId": p.ID})
 	found, err := p.refresh(ctx)
 	switch {
 	case err != nil:
@@ -95,18 +97,18 @@ func (p *planner) stop() error {
 	cancels := p.State == "cancelled"
 	// Batch accepts the cancellation of a job that has started, and does nothing.
 	isTooLate := func() bool { return cancels && hasStarted(p.job) && !p.job.Bool("isTerminated") }
-	request := awsutil.Doc{"jobId": p.ID, "reason": p.Reason}
+	request := document.Doc{"jobId": p.ID, "reason": p.Reason}
 	switch {
 	case hasEnded(p.job), p.job.Bool("isTerminated"):
 	case isTooLate():
 		return fmt.Errorf("cancelling %s: %w", p.what, errStarted)
 	case !cancels:
-		p.Do("terminating "+p.what, awsutil.Step(p.batch.TerminateJob, request))
+		p.Do("terminating "+p.what, aws.Step(p.batch.TerminateJob, request))
 	case !p.job.Bool("isCancelled"):
-		p.Do("cancelling "+p.what, awsutil.Step(p.batch.CancelJob, request))
+		p.Do("cancelling "+p.what, aws.Step(p.batch.CancelJob, request))
 	}
 	if p.Changes() {
-		p.Before, p.After = p.job.Pick("status"), awsutil.Doc{"status": "FAILED"}
+		p.Before, p.After = p.job.Pick("status"), document.Doc{"status": "FAILED"}
 	}
 	if !p.Wait {
 		return nil

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"longshore.containers/moduleutil/awsutil/awstest"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/awstest"
 )
 
 const (

@@ -6,13 +6,13 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/batch/schemas"
 
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/aws/batch"
+	"longshore.containers/moduleutil/aws/document"
 )
 
 // request returns the options of a new job as SubmitJob takes them.
-func (o options) request() (awsutil.Doc, error) {
-	request := awsutil.NewRequest(schemas.SubmitJobRequest)
+func (o options) request() (document.Doc, error) {
+	request := document.NewRequest(schemas.SubmitJobRequest)
 	request.Set("jobName", "job_name", o.Name)
 	request.Set("jobQueue", "job_queue", o.Queue)
 	request.Set("jobDefinition", "job_definition", o.Definition)
@@ -28,12 +28,12 @@ func (o options) request() (awsutil.Doc, error) {
 	request.Set("tags", "tags", o.Tags)
 	request.Set("propagateTags", "propagate_tags", o.PropagateTags)
 	if o.ArraySize != nil {
-		request.Set("arrayProperties", "array_size", awsutil.Doc{"size": o.ArraySize})
+		request.Set("arrayProperties", "array_size", document.Doc{"size": o.ArraySize})
 	}
 	var dependencies []any
 	for _, dependency := range o.DependsOn {
 		if id, ok := dependency.(string); ok {
-			dependency = awsutil.Doc{"jobId": id}
+			dependency = document.Doc{"jobId": id}
 		}
 		dependencies = append(dependencies, dependency)
 	}
@@ -43,13 +43,13 @@ func (o options) request() (awsutil.Doc, error) {
 		return nil, err
 	}
 	// Batch silently ignores the old form when the definition has the new one.
-	if err := batchutil.MoveSizes(job.Doc("containerOverrides")); err != nil {
+	if err := batch.MoveSizes(job.Doc("containerOverrides")); err != nil {
 		return nil, fmt.Errorf("container_overrides: %w", err)
 	}
 	return job, nil
 }
 
-func (o options) check(request awsutil.Doc) error {
+func (o options) check(request document.Doc) error {
 	switch {
 	case o.LogLines < 0 || o.LogLines > maxLogLines:
 		return fmt.Errorf("log_lines must be from 0 to %d", maxLogLines)
@@ -62,5 +62,5 @@ func (o options) check(request awsutil.Doc) error {
 	case o.Queue == "" || o.Definition == "":
 		return errors.New("job_queue and job_definition must not be empty")
 	}
-	return batchutil.CheckName("job_name", o.Name)
+	return batch.CheckName("job_name", o.Name)
 }

@@ -8,8 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/batch"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/wait"
 )
@@ -20,33 +22,35 @@ const (
 	maxClockSkew = 5 * time.Minute
 )
 
-func (p *planner) submit(request awsutil.Doc) {
+func (p *planner) submit(request document.Doc) {
 	p.After = request
-	p.Check(awsutil.Need(p.task, batchutil.QueueName(p.Queue), p.lookAtQueue))
-	p.Check(awsutil.Need(p.task, batchutil.DefinitionName(p.Definition), p.lookAtDefinition))
-	p.note(awsutil.Doc{"jobId": predictedID, "jobArn": p.batch.Session.PredictARN("batch", "job/"+predictedID), "jobName": p.Name, "status": "SUBMITTED"})
+	p.Check(resource.Need(p.task, batch.QueueName(p.Queue), p.lookAtQueue))
+	p.Check(resource.Need(p.task, batch.DefinitionName(p.Definition), p.lookAtDefinition))
+	p.note(document.Doc{"jobId": predictedID, "jobArn": p.batch.Session.PredictARN("batch", "job/"+predictedID), "jobName": p.Name, "status": "SUBMITTED"})
 	p.Do(fmt.Sprintf("submitting Batch job %s to queue %s", p.Name, p.Queue), func(ctx context.Context) error {
 		sent := wait.Now(ctx)
-		reply, err := awsutil.CreateOnce(ctx, p.batch.SubmitJob, request, func(ctx context.Context) (awsutil.Doc, error) {
+		reply, err := aws.CreateOnce(ctx, p.batch.SubmitJob, request, func(ctx context.Context) (document.Doc, error) {
 			return p.findSubmitted(ctx, request, sent)
 		})
 		if err != nil {
 			return err
 		}
-		p.note(diff.Overlay(awsutil.Doc{"status": "SUBMITTED"}, reply))
+		p.note(diff.Overlay(document.Doc{"status": "SUBMITTED"}, reply))
 		return nil
 	})
 }
 
 // findSubmitted looks for the job of a request whose answer was lost. Names are
 // not unique, so it fails where a job may or may not be that one.
-func (p *planner) findSubmitted(ctx context.Context, request awsutil.Doc, sent time.Time) (awsutil.Doc, error) {
-	byName := awsutil.Doc{"jobQueue": p.Queue, "filters": []awsutil.Doc{{"name": "JOB_NAME", "values": []string{p.Name}}}}
-	summaries, err := awsutil.List[awsutil.Doc](ctx, p.batch.ListJobs, byName, "jobSummaryList")
+func (p *planner) findSubmitted(ctx context.Context, request document.Doc, sent time.Time) (document.Doc, error) {
+	byName := document.Doc{"jobQueue": p.Queue, "filters": []document.Doc{{"name": "JOB_NAME", "values": []string{p.Name}}}}
+	summaries, err := aws.List[document.Doc](ctx, p.batch.ListJobs, byName, "jobSummaryList")
 	if err != nil {
 		return nil, err
 	}
-	createdSince := func(job awsutil.Doc, moment time.Time) bool { return int64(job.Int("createdAt")) >= moment.UnixMilli() }
+	createdSince := func(job document.Doc, moment time.Time) bool {
+		return int64(job.Int("createdAt")) >= moment.UnixMilli()
+	}
 	var recent []string
 	for _, summary := range summaries {
 		if createdSince(summary, sent.Add(-maxClockSkew)) {
@@ -58,7 +62,7 @@ func (p *planner) findSubmitted(ctx context.Context, request awsutil.Doc, sent t
 		return nil, err
 	}
 	var alike []string
-	var since []awsutil.Doc
+	var since []document.Doc
 	for _, job := range jobs {
 		if !mayComeFrom(job, request) {
 			continue
@@ -78,23 +82,23 @@ func (p *planner) findSubmitted(ctx context.Context, request awsutil.Doc, sent t
 }
 
 // mayComeFrom reports whether nothing in a job contradicts the request.
-func mayComeFrom(job, request awsutil.Doc) bool {
+func mayComeFrom(job, request document.Doc) bool {
 	sameWord := func(asked, got string) bool { return asked == got || strings.Contains(asked, "Ref::") }
 	asked, got := request.Strings("containerOverrides.command"), job.Strings("container.command")
 	if len(asked) > 0 && len(got) > 0 && !slices.EqualFunc(asked, got, sameWord) {
 		return false
 	}
-	parameters := diff.Overlay(awsutil.Doc{}, job.Doc("parameters"))
+	parameters := diff.Overlay(document.Doc{}, job.Doc("parameters"))
 	maps.Copy(parameters, request.Doc("parameters"))
 	for _, override := range request.Docs("containerOverrides.environment") {
-		if slices.ContainsFunc(job.Docs("container.environment"), func(variable awsutil.Doc) bool {
+		if slices.ContainsFunc(job.Docs("container.environment"), func(variable document.Doc) bool {
 			return variable["name"] == override["name"] && variable["value"] != override["value"]
 		}) {
 			return false
 		}
 	}
-	family := func(doc awsutil.Doc) string {
-		name, _ := awsutil.SplitRevision(doc.String("jobDefinition"))
+	family := func(doc document.Doc) string {
+		name, _ := resource.SplitRevision(doc.String("jobDefinition"))
 		return name
 	}
 	return job["jobName"] == request["jobName"] && family(job) == family(request) &&

@@ -6,19 +6,19 @@ import (
 	"slices"
 	"strings"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/rollout"
 )
 
 // An attempt is one run of a job, as told by the container that decided it.
 type attempt struct {
-	job       awsutil.Doc
-	container awsutil.Doc
+	job       document.Doc
+	container document.Doc
 	reason    string
 }
 
 // attemptsOf returns a job's finished attempts, oldest first.
-func attemptsOf(job awsutil.Doc) []attempt {
+func attemptsOf(job document.Doc) []attempt {
 	var attempts []attempt
 	records := slices.Concat(job.Docs("attempts"), job.Docs("eksAttempts"))
 	for i, record := range records {
@@ -29,7 +29,7 @@ func attemptsOf(job awsutil.Doc) []attempt {
 }
 
 // latestAttempt returns the attempt that is under way, or else the last one.
-func latestAttempt(job awsutil.Doc) attempt {
+func latestAttempt(job document.Doc) attempt {
 	if attempts := attemptsOf(job); hasEnded(job) && len(attempts) > 0 {
 		return attempts[len(attempts)-1]
 	}
@@ -38,7 +38,7 @@ func latestAttempt(job awsutil.Doc) attempt {
 
 // decidingContainer prefers, among several, one that gives a reason, then one that exited badly.
 // In the attempt with which a job succeeded it is one that exited with 0: the others were sidecars.
-func decidingContainer(record awsutil.Doc, tasks []awsutil.Doc, succeeded bool) awsutil.Doc {
+func decidingContainer(record document.Doc, tasks []document.Doc, succeeded bool) document.Doc {
 	containers := record.Docs("containers")
 	for _, task := range tasks {
 		containers = slices.Concat(containers, task.Docs("containers"))
@@ -47,13 +47,13 @@ func decidingContainer(record awsutil.Doc, tasks []awsutil.Doc, succeeded bool) 
 		return record.Doc("container")
 	}
 	if succeeded {
-		return containers[max(0, slices.IndexFunc(containers, func(c awsutil.Doc) bool { return c["exitCode"] != nil && c.Int("exitCode") == 0 }))]
+		return containers[max(0, slices.IndexFunc(containers, func(c document.Doc) bool { return c["exitCode"] != nil && c.Int("exitCode") == 0 }))]
 	}
-	explained := slices.IndexFunc(containers, func(c awsutil.Doc) bool { return c.Int("exitCode") != 0 && c.String("reason") != "" })
+	explained := slices.IndexFunc(containers, func(c document.Doc) bool { return c.Int("exitCode") != 0 && c.String("reason") != "" })
 	if explained >= 0 {
 		return containers[explained]
 	}
-	return containers[max(0, slices.IndexFunc(containers, func(c awsutil.Doc) bool { return c.Int("exitCode") != 0 }))]
+	return containers[max(0, slices.IndexFunc(containers, func(c document.Doc) bool { return c.Int("exitCode") != 0 }))]
 }
 
 func (a attempt) exitCode() *int {
@@ -78,18 +78,18 @@ func (a attempt) cause() string {
 	return strings.Join(slices.Compact(slices.DeleteFunc(append(parts, a.reason, detail), func(part string) bool { return part == "" })), ": ")
 }
 
-func hasEnded(job awsutil.Doc) bool {
+func hasEnded(job document.Doc) bool {
 	return job.String("status") == "SUCCEEDED" || job.String("status") == "FAILED"
 }
 
-func hasStarted(job awsutil.Doc) bool {
+func hasStarted(job document.Doc) bool {
 	return job.String("status") == "STARTING" || job.String("status") == "RUNNING"
 }
 
 // failures returns the failed attempts of a job, or the last one of each failed child, newest first.
-func failures(job awsutil.Doc, failedChildren []awsutil.Doc) []attempt {
+func failures(job document.Doc, failedChildren []document.Doc) []attempt {
 	var failed []attempt
-	for _, child := range slices.SortedStableFunc(slices.Values(failedChildren), func(a, b awsutil.Doc) int {
+	for _, child := range slices.SortedStableFunc(slices.Values(failedChildren), func(a, b document.Doc) int {
 		return cmp.Compare(b.Int("stoppedAt"), a.Int("stoppedAt"))
 	}) {
 		failed = append(failed, latestAttempt(child))
@@ -109,7 +109,7 @@ func failures(job awsutil.Doc, failedChildren []awsutil.Doc) []attempt {
 }
 
 // judge decides how a job stands.
-func judge(job awsutil.Doc, failedChildren []awsutil.Doc) rollout.Verdict {
+func judge(job document.Doc, failedChildren []document.Doc) rollout.Verdict {
 	verdict := rollout.Verdict{State: rollout.InProgress, Progress: progress(job)}
 	for _, failed := range failures(job, failedChildren) {
 		verdict.FailedTasks = append(verdict.FailedTasks, rollout.FailedTask{
@@ -129,7 +129,7 @@ func judge(job awsutil.Doc, failedChildren []awsutil.Doc) rollout.Verdict {
 	return verdict
 }
 
-func failureCause(job awsutil.Doc, newest rollout.FailedTask) string {
+func failureCause(job document.Doc, newest rollout.FailedTask) string {
 	cause, reason := newest.Reason, job.String("statusReason")
 	switch size := job.Int("arrayProperties.size"); {
 	case newest.ID != job.String("jobId") && size > 0:
@@ -144,7 +144,7 @@ func failureCause(job awsutil.Doc, newest rollout.FailedTask) string {
 	return cause
 }
 
-func progress(job awsutil.Doc) string {
+func progress(job document.Doc) string {
 	line := "status " + job.String("status")
 	if size := job.Int("arrayProperties.size"); size > 0 {
 		counts := job.Doc("arrayProperties.statusSummary")

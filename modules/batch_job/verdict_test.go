@@ -3,9 +3,9 @@ package main
 import (
 	"testing"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/moduletest"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -39,7 +39,7 @@ func TestJudge(t *testing.T) {
 		"array": {`{status: PENDING, arrayProperties: {size: 9, statusSummary: {SUCCEEDED: 4, RUNNING: 2, FAILED: 1}}}`,
 			rollout.InProgress, "status PENDING, 4/9 succeeded, 2 running, 1 failed", "", 0},
 	} {
-		got := judge(diff.Overlay(awsutil.Doc{"jobId": "j"}, moduletest.Parse(t, test.job)), nil)
+		got := judge(diff.Overlay(document.Doc{"jobId": "j"}, moduletest.Parse(t, test.job)), nil)
 		if got.State != test.state || got.Progress != test.progress || got.Cause != test.cause || len(got.FailedTasks) != test.failedTasks {
 			t.Errorf("%s: got %+v", name, got)
 		}
@@ -48,7 +48,7 @@ func TestJudge(t *testing.T) {
 
 func TestASidecarDoesNotSpeakForAJobThatSucceeded(t *testing.T) {
 	const job = `{status: SUCCEEDED, attempts: [{taskProperties: [{containers: [{name: proxy, exitCode: 143}, {name: app, exitCode: 0}]}]}]}`
-	if got := latestAttempt(diff.Overlay(awsutil.Doc{}, moduletest.Parse(t, job))).container; got["name"] != "app" {
+	if got := latestAttempt(diff.Overlay(document.Doc{}, moduletest.Parse(t, job))).container; got["name"] != "app" {
 		t.Errorf("the exit code and the log are those of %v", got)
 	}
 }

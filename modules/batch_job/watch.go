@@ -4,7 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/rollout"
 	"longshore.containers/moduleutil/wait"
 )
@@ -56,8 +57,8 @@ func (p *planner) observe(ctx context.Context) (rollout.Verdict, error) {
 }
 
 // findFailedChildren returns a sample of the failed children of an array job, or nodes of a multi-node one.
-func (p *planner) findFailedChildren(ctx context.Context) ([]awsutil.Doc, error) {
-	request := awsutil.Doc{"jobStatus": "FAILED", "maxResults": childrenShown}
+func (p *planner) findFailedChildren(ctx context.Context) ([]document.Doc, error) {
+	request := document.Doc{"jobStatus": "FAILED", "maxResults": childrenShown}
 	switch {
 	case p.job.Int("arrayProperties.size") > 0:
 		request["arrayJobId"] = p.result.ID
@@ -66,7 +67,7 @@ func (p *planner) findFailedChildren(ctx context.Context) ([]awsutil.Doc, error)
 	default:
 		return nil, nil
 	}
-	reply, err := awsutil.Call(ctx, p.batch.ListJobs, request)
+	reply, err := aws.Call(ctx, p.batch.ListJobs, request)
 	if err != nil {
 		return nil, err
 	}

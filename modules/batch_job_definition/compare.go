@@ -8,8 +8,9 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/batch/schemas"
 
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/aws/batch"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -21,7 +22,7 @@ const (
 	inEFS       = inContainer + "volumes.efsVolumeConfiguration."
 )
 
-var namesOrARNs = awsutil.NamePaths(inEveryKind(inContainer+"jobRoleArn", inContainer+"executionRoleArn"))
+var namesOrARNs = resource.NamePaths(inEveryKind(inContainer+"jobRoleArn", inContainer+"executionRoleArn"))
 
 var sameness = forEveryKind(diff.Rules{
 	Defaults: map[string]any{
@@ -90,8 +91,8 @@ func forEveryKind(rules diff.Rules) diff.Rules {
 }
 
 // putAsStored leaves one variable of each name, and none with an empty value, which Batch drops.
-func putAsStored(container awsutil.Doc) {
-	isEmpty := func(variable awsutil.Doc) bool { return variable.String("value") == "" }
+func putAsStored(container document.Doc) {
+	isEmpty := func(variable document.Doc) bool { return variable.String("value") == "" }
 	if slices.ContainsFunc(container.Docs("environment"), isEmpty) {
 		container["environment"] = slices.DeleteFunc(container.Docs("environment"), isEmpty)
 	}
@@ -100,8 +101,8 @@ func putAsStored(container awsutil.Doc) {
 }
 
 // settings returns what a revision was registered with, in one spelling and without tags.
-func settings(revision awsutil.Doc) awsutil.Doc {
-	definition := awsutil.Settable(schemas.RegisterJobDefinitionRequest, revision)
+func settings(revision document.Doc) document.Doc {
+	definition := document.Settable(schemas.RegisterJobDefinitionRequest, revision)
 	if definition["type"] != nil {
 		definition["type"] = strings.ToLower(definition.String("type"))
 	}
@@ -110,7 +111,7 @@ func settings(revision awsutil.Doc) awsutil.Doc {
 	}
 	for _, container := range ecsContainers(definition) {
 		// A revision with one size in both forms stays so, and differs from any task.
-		_ = batchutil.MoveSizes(container)
+		_ = batch.MoveSizes(container)
 		for _, requirement := range container.Docs("resourceRequirements") {
 			if number, err := strconv.ParseFloat(requirement.String("value"), 64); err == nil {
 				requirement["value"] = strconv.FormatFloat(number, 'f', -1, 64)

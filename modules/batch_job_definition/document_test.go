@@ -3,8 +3,8 @@ package main
 import (
 	"testing"
 
-	"longshore.containers/moduleutil/awsutil/awstest"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/awstest"
 )
 
 // moto cannot store these kinds. What Batch adds to them follows what it is recorded to add to a single container.

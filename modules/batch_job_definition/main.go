@@ -9,8 +9,10 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/batch"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 var module = ansible.Module[options]{Name: "batch_job_definition", OldNames: []string{"aws_batch_job_definition"}, Plan: plan}
@@ -91,21 +93,21 @@ type options struct {
 	// On Fargate, the `cpu_architecture` and `operating_system_family`.
 	RuntimePlatform map[string]any `arg:"runtime_platform"`
 
-	awsutil.Tagging
-	awsutil.Connection
+	resource.Tagging
+	aws.Connection
 }
 
 func (o options) Resource() string {
 	if o.Name == "" {
 		_, _ = o.readDocument() // The plan reports its faults.
 	}
-	return batchutil.DefinitionName(o.Name)
+	return batch.DefinitionName(o.Name)
 }
 
 // Part lets the items of a for_each deregister several revisions of one definition.
 func (o options) Part() string {
 	if o.State == "absent" && o.ARN != nil {
-		return awsutil.ShortName(*o.ARN)
+		return resource.ShortName(*o.ARN)
 	}
 	return ""
 }
@@ -115,5 +117,5 @@ type result struct {
 	Action string `json:"batch_job_definition_action" failure:"keep"`
 	// The latest active revision in snake_case: `job_definition_arn`, `job_definition_name`, `revision`,
 	// `status`, `type`, `container_properties`, `parameters`, `tags` and more. Null with `state=absent`.
-	Response awsutil.Doc `json:"response"`
+	Response document.Doc `json:"response"`
 }

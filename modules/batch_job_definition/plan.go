@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/batch"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -19,24 +21,24 @@ type planner struct {
 	options
 	ansible.Plan
 	task   *ansible.Task
-	batch  batchutil.Client
+	batch  batch.Client
 	result result
 	// acted is whether a revision has been registered or deregistered.
 	acted bool
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	document, err := opts.readDocument()
-	awsutil.NoteSecrets(task, document)
+	base, err := opts.readDocument()
+	resource.NoteSecrets(task, base)
 	switch { // In Ansible's words, whose rules cannot say "unless definition".
 	case err != nil:
 		return &ansible.Plan{}, err
 	case opts.Name == "" && !task.Given("job_definition_name"):
 		return nil, errors.New("missing required arguments: job_definition_name")
-	case opts.State == "present" && document == nil && !task.Given("image"):
+	case opts.State == "present" && base == nil && !task.Given("image"):
 		return nil, errors.New("state is present but all of the following are missing: image")
 	}
-	if err := batchutil.CheckName("job_definition_name", opts.Name); err != nil {
+	if err := batch.CheckName("job_definition_name", opts.Name); err != nil {
 		return nil, err
 	}
 	p := &planner{options: opts, task: task, result: result{Action: "none"}}
@@ -46,23 +48,23 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 			p.result.Action = "none"
 		}
 	}
-	awsutil.NoteSecrets(task, opts.Secrets, opts.RepositoryCredentials, awsutil.Doc{"logConfiguration": opts.LogConfiguration})
+	resource.NoteSecrets(task, opts.Secrets, opts.RepositoryCredentials, document.Doc{"logConfiguration": opts.LogConfiguration})
 	if task.Vetting() && opts.State == "present" {
-		_, err = p.request(task, document)
+		_, err = p.request(task, base)
 		return nil, err
 	}
-	if p.batch, err = batchutil.Connect(ctx, task, opts.Connection); err != nil {
+	if p.batch, err = batch.Connect(ctx, task, opts.Connection); err != nil {
 		return nil, err
 	}
-	awsutil.ForgetRevision(task, opts.Resource())
+	resource.ForgetRevision(task, opts.Resource())
 	if opts.State == "absent" {
 		return &p.Plan, p.absent(ctx)
 	}
-	return &p.Plan, p.present(ctx, document)
+	return &p.Plan, p.present(ctx, base)
 }
 
 // active returns the active revisions, newest first.
-func (p *planner) active(ctx context.Context) ([]awsutil.Doc, error) {
+func (p *planner) active(ctx context.Context) ([]document.Doc, error) {
 	revisions, err := p.batch.FindDefinitions(ctx, p.Name, "ACTIVE")
 	if err != nil {
 		return nil, fmt.Errorf("reading Batch job definition %s: %w", p.Name, err)
@@ -72,8 +74,8 @@ func (p *planner) active(ctx context.Context) ([]awsutil.Doc, error) {
 
 func (p *planner) revisionName(revision int) string { return fmt.Sprintf("%s:%d", p.Name, revision) }
 
-func (p *planner) present(ctx context.Context, document awsutil.Doc) error {
-	request, err := p.request(p.task, document)
+func (p *planner) present(ctx context.Context, base document.Doc) error {
+	request, err := p.request(p.task, base)
 	if err != nil {
 		return err
 	}
@@ -81,16 +83,16 @@ func (p *planner) present(ctx context.Context, document awsutil.Doc) error {
 	if err != nil {
 		return err
 	}
-	var latest awsutil.Doc
+	var latest document.Doc
 	if len(revisions) > 0 {
 		latest = revisions[0]
 	}
-	awsutil.NoteSecrets(p.task, latest)
+	resource.NoteSecrets(p.task, latest)
 	request = namesOrARNs.Respell(request, latest)
 	before, after := settings(latest), settings(request)
-	same, tags := diff.Equal(before, after), p.Change(batchutil.Tags(latest))
+	same, tags := diff.Equal(before, after), p.Change(batch.Tags(latest))
 	if p.Tags != nil {
-		before["tags"], after["tags"] = batchutil.Tags(latest), tags.Result
+		before["tags"], after["tags"] = batch.Tags(latest), tags.Result
 	}
 	switch {
 	case latest == nil:
@@ -104,36 +106,36 @@ func (p *planner) present(ctx context.Context, document awsutil.Doc) error {
 		if p.Changes() {
 			p.Before, p.After, p.result.Action, latest["tags"] = before, after, "updated", tags.Result
 		}
-		p.result.Response = batchutil.Response(latest)
+		p.result.Response = batch.Response(latest)
 	}
 	return nil
 }
 
-func (p *planner) register(request awsutil.Doc, latest int, tags map[string]string) {
-	tags = awsutil.OwnTags(tags)
+func (p *planner) register(request document.Doc, latest int, tags map[string]string) {
+	tags = document.OwnTags(tags)
 	if len(tags) > 0 {
 		request["tags"] = tags
 	}
 	predicted := p.batch.Session.PredictARN("batch", "job-definition/"+p.revisionName(latest+1))
-	registered := awsutil.Doc(diff.Overlay(request, awsutil.Doc{"revision": latest + 1, "status": "ACTIVE", "jobDefinitionArn": predicted}))
-	p.result.Response = batchutil.Response(registered)
+	registered := document.Doc(diff.Overlay(request, document.Doc{"revision": latest + 1, "status": "ACTIVE", "jobDefinitionArn": predicted}))
+	p.result.Response = batch.Response(registered)
 
-	registration := awsutil.Registration{
+	registration := resource.Registration{
 		What: p.Resource(), Latest: latest, Recent: p.active,
-		Same: func(revision awsutil.Doc) bool { return diff.Equal(settings(revision), settings(request)) },
-		Send: func(ctx context.Context, find func(context.Context) (awsutil.Doc, error)) (awsutil.Doc, error) {
-			return awsutil.CreateOnce(ctx, p.batch.RegisterJobDefinition, request, find)
+		Same: func(revision document.Doc) bool { return diff.Equal(settings(revision), settings(request)) },
+		Send: func(ctx context.Context, find func(context.Context) (document.Doc, error)) (document.Doc, error) {
+			return aws.CreateOnce(ctx, p.batch.RegisterJobDefinition, request, find)
 		},
 	}
-	registration.Plan(p.task, &p.Plan, predicted, "Error registering job definition", func(reply awsutil.Doc) {
+	registration.Plan(p.task, &p.Plan, predicted, "Error registering job definition", func(reply document.Doc) {
 		p.acted = true
 		maps.Copy(registered, reply)
-		p.result.Response = batchutil.Response(registered)
+		p.result.Response = batch.Response(registered)
 	})
-	p.Await("reading the new revision of Batch job definition "+p.Name, awsutil.Saying("Unable to get job definition information after creating/updating", func(ctx context.Context) error {
+	p.Await("reading the new revision of Batch job definition "+p.Name, aws.WithPhrase("Unable to get job definition information after creating/updating", func(ctx context.Context) error {
 		found, err := p.batch.FindRevisions(ctx, registered.String("jobDefinitionArn"))
 		if len(found) > 0 { // If the read lags behind, the request and its reply say nearly as much.
-			p.result.Response = batchutil.Response(found[0])
+			p.result.Response = batch.Response(found[0])
 		}
 		return err
 	}))
@@ -141,12 +143,12 @@ func (p *planner) register(request awsutil.Doc, latest int, tags map[string]stri
 
 func (p *planner) absent(ctx context.Context) error {
 	if p.ARN != nil { // Anything vaguer than a revision must not come to mean all of them.
-		name, revision, _ := strings.Cut(awsutil.ShortName(*p.ARN), ":")
+		name, revision, _ := strings.Cut(resource.ShortName(*p.ARN), ":")
 		if _, err := strconv.Atoi(revision); err != nil || name != p.Name {
 			return fmt.Errorf("job_definition_arn %q is not a revision of %s", *p.ARN, p.Name)
 		}
 	}
-	if p.ARN == nil || awsutil.PredictedRevision(p.task, p.Resource(), *p.ARN) != "" {
+	if p.ARN == nil || resource.PredictedRevision(p.task, p.Resource(), *p.ARN) != "" {
 		p.task.Predict(p.Resource(), "")
 	}
 	revisions, err := p.active(ctx)
@@ -154,15 +156,15 @@ func (p *planner) absent(ctx context.Context) error {
 	// Oldest first, so that a failure halfway does not make an old revision the latest.
 	for _, revision := range slices.Backward(revisions) {
 		name, arn := p.revisionName(revision.Int("revision")), revision.String("jobDefinitionArn")
-		if p.ARN != nil && !awsutil.SameResource(*p.ARN, arn) {
+		if p.ARN != nil && !resource.SameResource(*p.ARN, arn) {
 			continue
 		}
 		names = append(names, name)
-		deregister := awsutil.Then(awsutil.Step(p.batch.DeregisterJobDefinition, awsutil.Doc{"jobDefinition": arn}), func() { p.acted = true })
-		p.Do("deregistering Batch job definition "+name, awsutil.Saying("Error removing job definition", deregister))
+		deregister := aws.Then(aws.Step(p.batch.DeregisterJobDefinition, document.Doc{"jobDefinition": arn}), func() { p.acted = true })
+		p.Do("deregistering Batch job definition "+name, aws.WithPhrase("Error removing job definition", deregister))
 	}
 	if p.Changes() {
-		p.Before, p.result.Action = awsutil.Doc{"revisions": names}, "deregistered"
+		p.Before, p.result.Action = document.Doc{"revisions": names}, "deregistered"
 	}
 	return err
 }

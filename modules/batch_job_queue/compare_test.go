@@ -5,7 +5,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/batch/schemas"
 
-	"longshore.containers/moduleutil/awsutil/awstest"
+	"longshore.containers/moduleutil/aws/awstest"
 )
 
 func TestRulesFitTheSchema(t *testing.T) {

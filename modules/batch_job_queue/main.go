@@ -8,8 +8,10 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/batch"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 var module = ansible.Module[options]{Name: "batch_job_queue", OldNames: []string{"aws_batch_job_queue"}, Plan: plan}
@@ -33,12 +35,12 @@ type options struct {
 	// What to do with a job that blocks the head of the queue. An empty list removes all actions.
 	TimeLimitActions []timeLimitAction `arg:"job_state_time_limit_actions"`
 
-	awsutil.Tagging
-	batchutil.Waiting
-	awsutil.Connection
+	resource.Tagging
+	batch.Waiting
+	aws.Connection
 }
 
-func (o options) Resource() string { return batchutil.QueueName(o.Name) }
+func (o options) Resource() string { return batch.QueueName(o.Name) }
 
 type timeLimitAction struct {
 	// Why the job is stuck, such as `MISCONFIGURATION:JOB_RESOURCE_REQUIREMENT`.
@@ -56,5 +58,5 @@ type result struct {
 	Action string `json:"batch_job_queue_action" failure:"keep"`
 	// The queue in snake_case: `job_queue_arn`, `job_queue_name`, `state`, `status`, `status_reason`,
 	// `priority`, `compute_environment_order`, `tags` and more. Null with `state=absent`.
-	Response awsutil.Doc `json:"response" failure:"keep"`
+	Response document.Doc `json:"response" failure:"keep"`
 }

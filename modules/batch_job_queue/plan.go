@@ -6,37 +6,38 @@ import (
 	"fmt"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/batchutil"
+	"longshore.containers/moduleutil/aws/batch"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 type planner struct {
 	options
-	*batchutil.Resource
+	*batch.Resource
 	result result
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	wanted, err := opts.wanted()
-	err = errors.Join(batchutil.CheckNameOrARN("job_queue_name", opts.Name), err)
+	err = errors.Join(batch.CheckNameOrARN("job_queue_name", opts.Name), err)
 	if err != nil {
 		return &ansible.Plan{}, err
 	}
-	client, err := batchutil.Connect(ctx, task, opts.Connection)
+	client, err := batch.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
 	}
 	p := &planner{options: opts, result: result{Action: "none"}}
 	response := &p.result.Response
 	if opts.State == "absent" {
-		response = new(awsutil.Doc) // The result stays null.
+		response = new(document.Doc) // The result stays null.
 	}
 	if p.Resource, err = client.Queues().Open(ctx, task, opts.Name, opts.Waiting, response); err != nil {
 		return nil, err
 	}
 	p.Result = &p.result
 	p.ReportAction(&p.result.Action)
-	awsutil.Foresee(task, opts.Resource(), opts.State == "present" && opts.QueueState == "ENABLED")
+	resource.PredictReady(task, opts.Resource(), opts.State == "present" && opts.QueueState == "ENABLED")
 	switch {
 	case opts.State == "absent":
 		p.remove()
@@ -48,7 +49,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	return &p.Plan, err
 }
 
-func (p *planner) create(wanted awsutil.Doc) error {
+func (p *planner) create(wanted document.Doc) error {
 	var missing []string
 	if p.Priority == nil {
 		missing = append(missing, "priority")
@@ -64,15 +65,15 @@ func (p *planner) create(wanted awsutil.Doc) error {
 	return err
 }
 
-func (p *planner) update(wanted awsutil.Doc) error {
+func (p *planner) update(wanted document.Doc) error {
 	request := changes(p.Current, wanted)
 	if request["schedulingPolicyArn"] == "" {
 		return fmt.Errorf("updating %s: scheduling_policy_arn can be replaced, but not removed", p.What)
 	}
 	if len(request) > 0 {
-		p.Update(request, func(queue awsutil.Doc) bool { return len(changes(queue, wanted)) == 0 })
+		p.Update(request, func(queue document.Doc) bool { return len(changes(queue, wanted)) == 0 })
 	}
-	next, tags := apply(p.Current, wanted), p.Change(batchutil.Tags(p.Current))
+	next, tags := apply(p.Current, wanted), p.Change(batch.Tags(p.Current))
 	p.Tag(tags)
 	next["tags"] = tags.Result
 	p.Before, p.After = settings(p.Current), settings(next)

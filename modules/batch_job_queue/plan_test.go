@@ -3,8 +3,8 @@ package main
 import (
 	"testing"
 
-	"longshore.containers/moduleutil/awsutil/awstest"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/awstest"
 )
 
 const nightly = `{job_queue_name: nightly, priority: 1, compute_environment_order: [{order: 1, compute_environment: render}]}`

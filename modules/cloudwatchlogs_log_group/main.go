@@ -5,8 +5,9 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 var module = ansible.Module[options]{Name: "cloudwatchlogs_log_group", Plan: plan}
@@ -27,8 +28,8 @@ type options struct {
 	// Whether to delete the group with all its logs and create it anew, on every run.
 	Overwrite bool `arg:"overwrite" default:"false"`
 
-	awsutil.Tagging
-	awsutil.Connection
+	resource.Tagging
+	aws.Connection
 }
 
 func (o options) Resource() string { return "log group " + o.Name }

@@ -11,7 +11,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -39,7 +41,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	awsutil.Foresee(task, opts.Resource(), opts.State == "present")
+	resource.PredictReady(task, opts.Resource(), opts.State == "present")
 	switch {
 	case opts.State == "absent" && current != nil:
 		p.Before = settings(current, nil)
@@ -54,7 +56,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 }
 
 func (o options) check() error {
-	var faults awsutil.Faults
+	var faults document.Faults
 	faults.If(!regexp.MustCompile(`^[\w./#-]+$`).MatchString(o.Name) || len(o.Name) > 512,
 		"log_group_name must be 1 to 512 letters, digits, _, -, /, . and #, not %q", o.Name)
 	if o.State == "present" {
@@ -72,13 +74,13 @@ func (o options) days() int {
 	return *o.Retention
 }
 
-func (p *planner) request(members awsutil.Doc) awsutil.Doc {
-	return diff.Overlay(awsutil.Doc{"logGroupName": p.Name}, members)
+func (p *planner) request(members document.Doc) document.Doc {
+	return diff.Overlay(document.Doc{"logGroupName": p.Name}, members)
 }
 
 // find needs one page: groups come in order of name, so an exact match is the first of its prefix.
-func (p *planner) find(ctx context.Context) (awsutil.Doc, error) {
-	reply, err := awsutil.Call(ctx, p.logs.DescribeLogGroups, awsutil.Doc{"logGroupNamePrefix": p.Name})
+func (p *planner) find(ctx context.Context) (document.Doc, error) {
+	reply, err := aws.Call(ctx, p.logs.DescribeLogGroups, document.Doc{"logGroupNamePrefix": p.Name})
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w (Unable to describe log group %s)", p.Resource(), err, p.Name)
 	}
@@ -90,14 +92,14 @@ func (p *planner) find(ctx context.Context) (awsutil.Doc, error) {
 	return nil, nil
 }
 
-func settings(group awsutil.Doc, tags map[string]string) map[string]any {
-	return diff.Rules{}.Normalize(awsutil.Doc{
+func settings(group document.Doc, tags map[string]string) map[string]any {
+	return diff.Rules{}.Normalize(document.Doc{
 		"log_group_name": group["logGroupName"], "retention": group["retentionInDays"], "kms_key_id": group["kmsKeyId"], "tags": tags,
 	})
 }
 
 // wanted returns a group with the task's settings.
-func (p *planner) wanted(group awsutil.Doc) awsutil.Doc {
+func (p *planner) wanted(group document.Doc) document.Doc {
 	group = maps.Clone(group)
 	if p.KMSKey != "" {
 		group["kmsKeyId"] = p.KMSKey
@@ -110,20 +112,20 @@ func (p *planner) wanted(group awsutil.Doc) awsutil.Doc {
 	return group
 }
 
-func (p *planner) report(group awsutil.Doc, tags map[string]string) {
-	fields := awsutil.SnakeCase(group)
+func (p *planner) report(group document.Doc, tags map[string]string) {
+	fields := document.SnakeCase(group)
 	fields["tags"] = tags
-	p.Result = diff.Overlay(fields, awsutil.Doc{"log_groups": []any{fields}})
+	p.Result = diff.Overlay(fields, document.Doc{"log_groups": []any{fields}})
 }
 
 func (p *planner) remove() {
-	remove := awsutil.Step(p.logs.DeleteLogGroup, p.request(nil), "ResourceNotFoundException")
-	p.Do("deleting "+p.Resource(), awsutil.Saying("Unable to delete log group "+p.Name, remove))
+	remove := aws.Step(p.logs.DeleteLogGroup, p.request(nil), "ResourceNotFoundException")
+	p.Do("deleting "+p.Resource(), aws.WithPhrase("Unable to delete log group "+p.Name, remove))
 }
 
-func (p *planner) create(old awsutil.Doc, arn string) {
+func (p *planner) create(old document.Doc, arn string) {
 	tags := p.Change(nil).Result
-	wanted := p.wanted(p.request(awsutil.Doc{"arn": arn, "metricFilterCount": 0, "storedBytes": 0}))
+	wanted := p.wanted(p.request(document.Doc{"arn": arn, "metricFilterCount": 0, "storedBytes": 0}))
 	p.After = settings(wanted, tags)
 	p.report(wanted, tags)
 	request := p.request(wanted.Pick("kmsKeyId"))
@@ -132,13 +134,13 @@ func (p *planner) create(old awsutil.Doc, arn string) {
 	}
 	p.Together(func() {
 		if old != nil {
-			p.Before = diff.Overlay(settings(old, nil), awsutil.Doc{"stored_bytes": old.Int("storedBytes")})
+			p.Before = diff.Overlay(settings(old, nil), document.Doc{"stored_bytes": old.Int("storedBytes")})
 			p.remove()
 		}
-		p.Do("creating "+p.Resource(), awsutil.Saying("Unable to create log group", func(ctx context.Context) error {
-			_, err := awsutil.CreateOnce(ctx, p.logs.CreateLogGroup, request, p.find)
-			if awsutil.Is(err, "ResourceAlreadyExistsException") || awsutil.Is(err, "OperationAbortedException") {
-				return ansible.Stale(err)
+		p.Do("creating "+p.Resource(), aws.WithPhrase("Unable to create log group", func(ctx context.Context) error {
+			_, err := aws.CreateOnce(ctx, p.logs.CreateLogGroup, request, p.find)
+			if aws.Is(err, "ResourceAlreadyExistsException") || aws.Is(err, "OperationAbortedException") {
+				return ansible.Conflict(err)
 			}
 			return err
 		}))
@@ -157,10 +159,10 @@ func (p *planner) create(old awsutil.Doc, arn string) {
 }
 
 // putBack gives containers somewhere to log again: without their group, tasks cannot start.
-func (p *planner) putBack(ctx context.Context, old awsutil.Doc, cause error) error {
-	err := awsutil.Step(p.logs.CreateLogGroup, p.request(old.Pick("kmsKeyId", "logGroupClass")), "ResourceAlreadyExistsException")(ctx)
+func (p *planner) putBack(ctx context.Context, old document.Doc, cause error) error {
+	err := aws.Step(p.logs.CreateLogGroup, p.request(old.Pick("kmsKeyId", "logGroupClass")), "ResourceAlreadyExistsException")(ctx)
 	if err == nil && old["retentionInDays"] != nil {
-		err = awsutil.Step(p.logs.PutRetentionPolicy, p.request(old.Pick("retentionInDays")))(ctx)
+		err = aws.Step(p.logs.PutRetentionPolicy, p.request(old.Pick("retentionInDays")))(ctx)
 	}
 	if err != nil {
 		return fmt.Errorf("%w; the old group is gone, and making an empty one failed too: %w", cause, err)
@@ -168,24 +170,24 @@ func (p *planner) putBack(ctx context.Context, old awsutil.Doc, cause error) err
 	return fmt.Errorf("%w; the old group is gone, and an empty one with its key and retention has taken its place", cause)
 }
 
-func (p *planner) planRetention(current, wanted awsutil.Doc) {
+func (p *planner) planRetention(current, wanted document.Doc) {
 	switch days := wanted.Int("retentionInDays"); days {
 	case current.Int("retentionInDays"):
 	case 0:
-		p.Do("removing the retention of "+p.Resource(), awsutil.Saying("Unable to delete retention policy for log group "+p.Name,
-			awsutil.Step(p.logs.DeleteRetentionPolicy, p.request(nil))))
+		p.Do("removing the retention of "+p.Resource(), aws.WithPhrase("Unable to delete retention policy for log group "+p.Name,
+			aws.Step(p.logs.DeleteRetentionPolicy, p.request(nil))))
 	default:
-		p.Do("setting the retention of "+p.Resource(), awsutil.Saying("Unable to put retention policy for log group "+p.Name,
-			awsutil.Step(p.logs.PutRetentionPolicy, p.request(awsutil.Doc{"retentionInDays": days}))))
+		p.Do("setting the retention of "+p.Resource(), aws.WithPhrase("Unable to put retention policy for log group "+p.Name,
+			aws.Step(p.logs.PutRetentionPolicy, p.request(document.Doc{"retentionInDays": days}))))
 	}
 }
 
 // update uses the older tag calls, because those are what a role made for amazon.aws allows.
 //
 //nolint:staticcheck // As above.
-func (p *planner) update(ctx context.Context, current awsutil.Doc) error {
-	reply, err := awsutil.Call(ctx, p.logs.ListTagsLogGroup, p.request(nil))
-	if awsutil.IsDenied(err) && p.Tags == nil {
+func (p *planner) update(ctx context.Context, current document.Doc) error {
+	reply, err := aws.Call(ctx, p.logs.ListTagsLogGroup, p.request(nil))
+	if aws.IsDenied(err) && p.Tags == nil {
 		p.task.Warn("Permission denied listing tags for log group %s (logs:ListTagsLogGroup), so none are returned", p.Name)
 	} else if err != nil {
 		return fmt.Errorf("reading the tags of %s: %w (Unable to describe tags for log group %s)", p.Resource(), err, p.Name)
@@ -198,11 +200,11 @@ func (p *planner) update(ctx context.Context, current awsutil.Doc) error {
 	p.Before, p.After = settings(current, had), settings(wanted, tags.Result)
 	p.report(wanted, tags.Result)
 	if wanted["kmsKeyId"] != current["kmsKeyId"] {
-		p.Do("changing the key of "+p.Resource(), awsutil.Step(p.logs.AssociateKmsKey, p.request(wanted.Pick("kmsKeyId"))))
+		p.Do("changing the key of "+p.Resource(), aws.Step(p.logs.AssociateKmsKey, p.request(wanted.Pick("kmsKeyId"))))
 	}
 	p.planRetention(current, wanted)
 	tags.Plan(&p.Plan, p.Resource(),
-		awsutil.Saying("Failed to update tags", awsutil.Step(p.logs.TagLogGroup, p.request(awsutil.Doc{"tags": tags.Set}))),
-		awsutil.Saying("Failed to update tags", awsutil.Step(p.logs.UntagLogGroup, p.request(awsutil.Doc{"tags": tags.Remove}))))
+		aws.WithPhrase("Failed to update tags", aws.Step(p.logs.TagLogGroup, p.request(document.Doc{"tags": tags.Set}))),
+		aws.WithPhrase("Failed to update tags", aws.Step(p.logs.UntagLogGroup, p.request(document.Doc{"tags": tags.Remove}))))
 	return nil
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/swarmdata"
+	"longshore.containers/moduleutil/ansible/argspec"
+	swarmdata "longshore.containers/moduleutil/docker/data"
 )
 
 var module = ansible.Module[options]{Name: "docker_config", Plan: plan}

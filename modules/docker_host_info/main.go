@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 var module = ansible.Module[options]{Name: "docker_host_info", Plan: plan}
@@ -41,24 +41,24 @@ type options struct {
 	// Whether the lists and `disk_usage` hold the API's whole objects in place of summaries.
 	Verbose bool `arg:"verbose_output" default:"false"`
 
-	dockerutil.Connection
+	docker.Connection
 }
 
 type result struct {
 	// Whether the engine answered.
 	CanTalk bool `json:"can_talk_to_docker" returned:"always" failure:"keep"`
 	// The engine under the API's keys, such as `ServerVersion`, `NCPU` and `Swarm`.
-	Info dockerutil.Doc `json:"host_info,omitzero"`
+	Info docker.Doc `json:"host_info,omitzero"`
 	// For each container `Id`, `Image`, `Command`, `Created`, `Status`, `Ports` and `Names`.
-	Containers []dockerutil.Doc `json:"containers,omitzero" returned:"when containers is true"`
+	Containers []docker.Doc `json:"containers,omitzero" returned:"when containers is true"`
 	// For each image `Id`, `RepoTags`, `Created` and `Size`.
-	Images []dockerutil.Doc `json:"images,omitzero" returned:"when images is true"`
+	Images []docker.Doc `json:"images,omitzero" returned:"when images is true"`
 	// For each network `Id`, `Driver`, `Name` and `Scope`.
-	Networks []dockerutil.Doc `json:"networks,omitzero" returned:"when networks is true"`
+	Networks []docker.Doc `json:"networks,omitzero" returned:"when networks is true"`
 	// For each volume `Driver` and `Name`.
-	Volumes []dockerutil.Doc `json:"volumes,omitzero" returned:"when volumes is true"`
+	Volumes []docker.Doc `json:"volumes,omitzero" returned:"when volumes is true"`
 	// `LayersSize`, the bytes that images take.
-	DiskUsage dockerutil.Doc `json:"disk_usage,omitzero" returned:"when disk_usage is true"`
+	DiskUsage docker.Doc `json:"disk_usage,omitzero" returned:"when disk_usage is true"`
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
@@ -73,13 +73,13 @@ func (r *result) read(ctx context.Context, task *ansible.Task, opts options) err
 	}
 	r.CanTalk = true
 	if err := engine.Get(ctx, "/info", nil, &r.Info); err != nil {
-		return dockerutil.Known(fmt.Errorf("describing the engine: %w", err), "Error inspecting docker host")
+		return docker.Known(fmt.Errorf("describing the engine: %w", err), "Error inspecting docker host")
 	}
 	for _, list := range []struct {
 		kind    string
 		wanted  bool
 		filters map[string]any
-		into    *[]dockerutil.Doc
+		into    *[]docker.Doc
 		summary []string
 	}{
 		{"containers", opts.Containers, opts.ContainersFilters, &r.Containers, []string{"Id", "Image", "Command", "Created", "Status", "Ports", "Names"}},
@@ -90,11 +90,11 @@ func (r *result) read(ctx context.Context, task *ansible.Task, opts options) err
 		if !list.wanted {
 			continue
 		}
-		items, err := opts.list(ctx, engine, list.kind, dockerutil.NewFilters(list.filters).Query())
+		items, err := opts.list(ctx, engine, list.kind, docker.NewFilters(list.filters).Query())
 		if err != nil {
-			return dockerutil.Known(fmt.Errorf("listing %s: %w", list.kind, err), "Error inspecting docker host for object '%s'", list.kind)
+			return docker.Known(fmt.Errorf("listing %s: %w", list.kind, err), "Error inspecting docker host for object '%s'", list.kind)
 		}
-		*list.into = []dockerutil.Doc{}
+		*list.into = []docker.Doc{}
 		for _, item := range items {
 			*list.into = append(*list.into, opts.summarize(item, list.summary...))
 		}
@@ -105,7 +105,7 @@ func (r *result) read(ctx context.Context, task *ansible.Task, opts options) err
 	return err
 }
 
-func (o options) list(ctx context.Context, engine *dockerutil.Client, kind string, query url.Values) (items []dockerutil.Doc, err error) {
+func (o options) list(ctx context.Context, engine *docker.Client, kind string, query url.Values) (items []docker.Doc, err error) {
 	switch kind {
 	case "containers":
 		query.Set("all", strconv.FormatBool(o.ContainersAll))
@@ -115,29 +115,29 @@ func (o options) list(ctx context.Context, engine *dockerutil.Client, kind strin
 	case "networks":
 		err = engine.Get(ctx, "/networks", query, &items)
 	case "volumes":
-		var reply struct{ Volumes []dockerutil.Doc }
+		var reply struct{ Volumes []docker.Doc }
 		err = engine.Get(ctx, "/volumes", query, &reply)
 		items = reply.Volumes
 	}
 	return items, err
 }
 
-func (o options) diskUsage(ctx context.Context, engine *dockerutil.Client) (usage dockerutil.Doc, err error) {
+func (o options) diskUsage(ctx context.Context, engine *docker.Client) (usage docker.Doc, err error) {
 	query := url.Values{}
 	if !o.Verbose {
 		query.Set("type", "image") // Measuring volumes and containers reads every file's size.
 	}
 	if err := engine.Get(ctx, "/system/df", query, &usage); err != nil {
-		return nil, dockerutil.Known(fmt.Errorf("reading the disk usage: %w", err), "Error inspecting docker host")
+		return nil, docker.Known(fmt.Errorf("reading the disk usage: %w", err), "Error inspecting docker host")
 	}
 	return o.summarize(usage, "LayersSize"), nil
 }
 
-func (o options) summarize(whole dockerutil.Doc, keys ...string) dockerutil.Doc {
+func (o options) summarize(whole docker.Doc, keys ...string) docker.Doc {
 	if o.Verbose {
 		return whole
 	}
-	summary := dockerutil.Doc{}
+	summary := docker.Doc{}
 	for _, key := range keys {
 		summary[key] = whole[key]
 	}

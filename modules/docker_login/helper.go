@@ -65,7 +65,7 @@ func (h helper) erase(ctx context.Context, server string) error {
 }
 
 func (h helper) write(ctx context.Context, call func(client.ProgramFunc) error) error {
-	ctx, cancel := ansible.Unbroken(ctx)
+	ctx, cancel := ansible.WithGracePeriod(ctx)
 	defer cancel()
 	err := h.run(ctx, call)
 	if err == nil {

@@ -14,11 +14,11 @@ import (
 	"strings"
 
 	"github.com/docker/cli/cli/config/credentials"
-	"github.com/docker/docker/api/types/registry"
+	registrytypes "github.com/docker/docker/api/types/registry"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/docker"
 )
 
 var module = ansible.Module[options]{Name: "docker_login", Plan: plan}
@@ -39,7 +39,7 @@ type options struct {
 	// Whether the credentials should be stored. `absent` needs no engine.
 	State string `arg:"state" choices:"present,absent" default:"present"`
 
-	dockerutil.Connection
+	docker.Connection
 }
 
 func (o options) Rules() argspec.Rules {
@@ -55,7 +55,7 @@ func (options) Place() string { return "this host" }
 
 type result struct {
 	// `serveraddress` and `username`, and the engine's `Status` and `IdentityToken` if it was asked. Empty for `absent`.
-	Login dockerutil.Doc `json:"login_result"`
+	Login docker.Doc `json:"login_result"`
 }
 
 // server returns the name to store the credentials under. Docker looks for those of its Hub under one name only.
@@ -97,7 +97,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if host := credentials.ConvertToHostname(server); host != server && file.has(host) {
 		task.Warn("%s also has credentials under %s, which Docker prefers; give that as registry_url", opts.ConfigPath, host)
 	}
-	found := &result{Login: dockerutil.Doc{}}
+	found := &result{Login: docker.Doc{}}
 	p := &ansible.Plan{Result: found}
 	if stored != nil {
 		task.Hide(stored.password, stored.encoded())
@@ -121,7 +121,7 @@ func (o options) planLogin(ctx context.Context, task *ansible.Task, p *ansible.P
 	if err != nil {
 		return err
 	}
-	found.Login = dockerutil.Doc{"serveraddress": server, "username": o.Username, "email": nil}
+	found.Login = docker.Doc{"serveraddress": server, "username": o.Username, "email": nil}
 	after := map[string]any{"username": o.Username, "password": "(hidden)"}
 	if stored != nil && stored.password != o.Password {
 		after["password"] = "(hidden, new)"
@@ -131,9 +131,9 @@ func (o options) planLogin(ctx context.Context, task *ansible.Task, p *ansible.P
 		return nil
 	}
 	p.Do(fmt.Sprintf("Logging into %s for user %s failed", o.Registry, o.Username), func(ctx context.Context) error {
-		request := registry.AuthConfig{Username: o.Username, Password: o.Password, ServerAddress: server}
-		var reply registry.AuthenticateOKBody
-		err := dockerutil.Write(ctx, func(ctx context.Context) error { return engine.Post(ctx, "/auth", nil, nil, request, &reply) }, nil)
+		request := registrytypes.AuthConfig{Username: o.Username, Password: o.Password, ServerAddress: server}
+		var reply registrytypes.AuthenticateOKBody
+		err := docker.Write(ctx, func(ctx context.Context) error { return engine.Post(ctx, "/auth", nil, nil, request, &reply) }, nil)
 		if err != nil {
 			return err
 		}

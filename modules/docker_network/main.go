@@ -10,7 +10,7 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 var module = ansible.Module[options]{Name: "docker_network", Plan: plan}
@@ -58,7 +58,7 @@ type options struct {
 	// Whether to create the network anew even if nothing differs.
 	Force bool `arg:"force" default:"false"`
 
-	dockerutil.Connection
+	docker.Connection
 }
 
 type pool struct {
@@ -76,7 +76,7 @@ func (o options) Resource() string { return "network " + o.Name }
 
 type result struct {
 	// The network under the API's keys. In check mode it is the network as it stands, or null.
-	Network dockerutil.Doc `json:"network" failure:"keep"`
+	Network docker.Doc `json:"network" failure:"keep"`
 	// What was done, one line for each step.
 	Actions []string `json:"actions" failure:"keep"`
 	// The options whose values the old network did not have.

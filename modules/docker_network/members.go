@@ -9,7 +9,7 @@ import (
 
 	"github.com/docker/docker/api/types/network"
 
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 // member is a container, as far as networks care.
@@ -78,7 +78,7 @@ func (p *planner) readMembers(ctx context.Context) (connected, wanted []*member,
 	}
 	for _, name := range p.Connected {
 		i := slices.IndexFunc(all, func(m *member) bool { return m.name() == strings.TrimPrefix(name, "/") })
-		if i < 0 && len(name) >= dockerutil.ShortID {
+		if i < 0 && len(name) >= docker.ShortID {
 			i = slices.IndexFunc(all, func(m *member) bool { return strings.HasPrefix(m.ID, name) })
 		}
 		if i < 0 {
@@ -153,7 +153,7 @@ func (p *planner) connect(ctx context.Context, container *member, pools *network
 		settings.IPAMConfig = fixed
 	}
 	err := p.changeMember(ctx, container, "connect", network.ConnectOptions{Container: container.ID, EndpointConfig: settings})
-	if err != nil && !dockerutil.IsAlreadyConnected(err) { // Someone else was quicker.
+	if err != nil && !docker.IsAlreadyConnected(err) { // Someone else was quicker.
 		return err
 	}
 	p.joined = append(p.joined, container)
@@ -170,7 +170,7 @@ func (p *planner) disconnect(ctx context.Context, container *member) error {
 }
 
 func (p *planner) changeMember(ctx context.Context, container *member, verb string, body any) error {
-	return dockerutil.Write(ctx, func(ctx context.Context) error {
+	return docker.Write(ctx, func(ctx context.Context) error {
 		return p.engine.Post(ctx, "/networks/"+p.id+"/"+verb, nil, nil, body)
 	}, func(ctx context.Context) (bool, error) {
 		endpoint, err := p.endpointOf(ctx, container)

@@ -9,14 +9,14 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 type planner struct {
 	options
 	ansible.Plan
 	task     *ansible.Task
-	engine   *dockerutil.Client
+	engine   *docker.Client
 	existing *network.Inspect
 	// networks are all that the engine has.
 	networks []network.Summary
@@ -31,7 +31,7 @@ type planner struct {
 	stranded []*member
 	// done and standing are the actions and the network of a failure's result.
 	done     []string
-	standing dockerutil.Doc
+	standing docker.Doc
 	// id is that of the network as it is at each step.
 	id string
 	// joined are the containers that this task has connected.

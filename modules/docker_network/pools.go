@@ -9,15 +9,15 @@ import (
 
 	"github.com/docker/docker/api/types/network"
 
-	"longshore.containers/moduleutil/dockerutil"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 // canonicalPool spells a pool's addresses in the one way that every engine takes.
 func canonicalPool(pool network.IPAMConfig) network.IPAMConfig {
-	spelt := network.IPAMConfig{Subnet: dockerutil.Subnet(pool.Subnet), IPRange: dockerutil.Subnet(pool.IPRange), Gateway: dockerutil.Address(pool.Gateway)}
+	spelt := network.IPAMConfig{Subnet: swarmspec.Subnet(pool.Subnet), IPRange: swarmspec.Subnet(pool.IPRange), Gateway: swarmspec.Address(pool.Gateway)}
 	spelt.AuxAddress = map[string]string{}
 	for name, address := range pool.AuxAddress {
-		spelt.AuxAddress[name] = dockerutil.Address(address)
+		spelt.AuxAddress[name] = swarmspec.Address(address)
 	}
 	return spelt
 }

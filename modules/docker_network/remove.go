@@ -11,7 +11,7 @@ import (
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/swarm"
 
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -143,7 +143,7 @@ func (p *planner) checkRemovable(ctx context.Context) error {
 }
 
 func (p *planner) remove(ctx context.Context) error {
-	err := draining.Retry(ctx, dockerutil.IsHeldByTask, func(ctx context.Context) error { return p.engine.Delete(ctx, "/networks/"+p.id) })
+	err := draining.Retry(ctx, docker.IsHeldByTask, func(ctx context.Context) error { return p.engine.Delete(ctx, "/networks/"+p.id) })
 	if err != nil {
 		return err
 	}

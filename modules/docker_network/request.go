@@ -10,14 +10,15 @@ import (
 	"github.com/docker/docker/api/types/network"
 
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 func isTrue(flag *bool) bool { return flag != nil && *flag }
 
 func isFalse(flag *bool) bool { return flag != nil && !*flag }
 
-func (o options) checkVersions(engine *dockerutil.Client) error {
+func (o options) checkVersions(engine *docker.Client) error {
 	return errors.Join(
 		engine.Require("1.26", "attachable", o.Attachable != nil),
 		engine.Require("1.29", "ingress", isTrue(o.Ingress)),
@@ -32,7 +33,7 @@ func (o options) checkVersions(engine *dockerutil.Client) error {
 // request is the one mapping from options to the API.
 func (o options) request() (request network.CreateOptions, err error) {
 	request = network.CreateOptions{
-		Driver: o.Driver, Scope: o.Scope, Options: dockerutil.Strings(o.DriverOptions), EnableIPv4: o.EnableIPv4, EnableIPv6: o.EnableIPv6,
+		Driver: o.Driver, Scope: o.Scope, Options: docker.Strings(o.DriverOptions), EnableIPv4: o.EnableIPv4, EnableIPv6: o.EnableIPv6,
 		Internal: isTrue(o.Internal), Attachable: isTrue(o.Attachable), Ingress: isTrue(o.Ingress), ConfigOnly: isTrue(o.ConfigOnly),
 	}
 	if request.ConfigOnly {
@@ -41,15 +42,15 @@ func (o options) request() (request network.CreateOptions, err error) {
 	if o.ConfigFrom != nil && *o.ConfigFrom != "" {
 		request.ConfigFrom = &network.ConfigReference{Network: *o.ConfigFrom}
 	}
-	request.Labels, err = dockerutil.Labels("labels", o.Labels)
+	request.Labels, err = docker.Labels("labels", o.Labels)
 	if o.IPAMDriver == "" && len(o.IPAMDriverOptions) == 0 && len(o.IPAMConfig) == 0 {
 		return request, err
 	}
-	faults := []error{err, dockerutil.CheckScalars("ipam_driver_options", o.IPAMDriverOptions)}
-	request.IPAM = &network.IPAM{Driver: o.IPAMDriver, Options: dockerutil.Strings(o.IPAMDriverOptions)}
+	faults := []error{err, docker.CheckScalars("ipam_driver_options", o.IPAMDriverOptions)}
+	request.IPAM = &network.IPAM{Driver: o.IPAMDriver, Options: docker.Strings(o.IPAMDriverOptions)}
 	for _, item := range o.IPAMConfig {
 		config := network.IPAMConfig{Subnet: item.Subnet, IPRange: item.IPRange, Gateway: item.Gateway, AuxAddress: item.AuxAddresses}
-		if err := dockerutil.CheckPool(config); err != nil {
+		if err := docker.CheckPool(config); err != nil {
 			faults = append(faults, fmt.Errorf("ipam_config: %w", err))
 		}
 		request.IPAM.Config = append(request.IPAM.Config, config)
@@ -58,7 +59,7 @@ func (o options) request() (request network.CreateOptions, err error) {
 }
 
 // requestFor returns the request that would make a network as it is.
-func requestFor(existing network.Inspect, engine *dockerutil.Client) network.CreateOptions {
+func requestFor(existing network.Inspect, engine *docker.Client) network.CreateOptions {
 	request := network.CreateOptions{
 		Driver: existing.Driver, Scope: existing.Scope, Options: existing.Options, Labels: existing.Labels, IPAM: &existing.IPAM,
 		Internal: existing.Internal, Attachable: existing.Attachable, Ingress: existing.Ingress, ConfigOnly: existing.ConfigOnly,
@@ -74,7 +75,7 @@ func requestFor(existing network.Inspect, engine *dockerutil.Client) network.Cre
 }
 
 // recipe is requestFor without what the engine reports but refuses to be given.
-func recipe(existing network.Inspect, engine *dockerutil.Client) network.CreateOptions {
+func recipe(existing network.Inspect, engine *docker.Client) network.CreateOptions {
 	request, pools := requestFor(existing, engine), existing.IPAM.Config
 	switch {
 	case request.ConfigFrom != nil:
@@ -130,7 +131,7 @@ func (o options) compare(wanted network.CreateOptions, existing *network.CreateO
 	for i, config := range cmp.Or(wanted.IPAM, &network.IPAM{}).Config {
 		// The pool with the same subnet, or else the one in the same place.
 		match := slices.IndexFunc(pools, func(old network.IPAMConfig) bool {
-			return dockerutil.Subnet(old.Subnet) == dockerutil.Subnet(config.Subnet)
+			return swarmspec.Subnet(old.Subnet) == swarmspec.Subnet(config.Subnet)
 		})
 		if match < 0 && i < len(pools) {
 			match = i

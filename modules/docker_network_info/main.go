@@ -7,7 +7,7 @@ import (
 	"context"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 var module = ansible.Module[options]{Name: "docker_network_info", Plan: plan}
@@ -18,14 +18,14 @@ type options struct {
 	// Name of the network, or at least 12 characters of its id.
 	Name string `arg:"name,required"`
 
-	dockerutil.Connection
+	docker.Connection
 }
 
 type result struct {
 	// Whether the network exists.
 	Exists bool `json:"exists"`
 	// The network under the API's keys, such as `Id`, `Driver`, `IPAM` and `Containers`; null if it does not exist.
-	Network dockerutil.Doc `json:"network"`
+	Network docker.Doc `json:"network"`
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {

@@ -6,7 +6,7 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 var module = ansible.Module[options]{Name: "docker_node", Plan: plan}
@@ -35,12 +35,12 @@ type options struct {
 	// Seconds to wait at most.
 	WaitTimeout int `arg:"wait_timeout" default:"600"`
 
-	dockerutil.Connection
+	docker.Connection
 }
 
 func (o options) Resource() string { return "node " + o.Hostname }
 
 type result struct {
 	// The node under the API's keys, such as `ID`, `Spec`, `Status` and `ManagerStatus`. In check mode its `Spec` is the predicted one.
-	Node dockerutil.Doc `json:"node" failure:"keep"`
+	Node docker.Doc `json:"node" failure:"keep"`
 }

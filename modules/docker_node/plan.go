@@ -11,21 +11,21 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/nodeutil"
+	"longshore.containers/moduleutil/docker"
+	swarmnode "longshore.containers/moduleutil/docker/node"
 )
 
 // change takes one node to the spec that the task asks for.
 type change struct {
 	options
 	task   *ansible.Task
-	engine *dockerutil.Client
-	node   nodeutil.Node
+	engine *docker.Client
+	node   swarmnode.Node
 	result result
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	labels, err := dockerutil.Labels("labels", opts.Labels)
+	labels, err := docker.Labels("labels", opts.Labels)
 	if err != nil {
 		return nil, err
 	}
@@ -33,14 +33,14 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if c.engine, err = opts.Connect(ctx, task); err != nil {
 		return nil, err
 	}
-	nodes, err := nodeutil.List(ctx, c.engine)
-	if err != nil && !errors.Is(err, nodeutil.ErrNotManager) {
+	nodes, err := swarmnode.List(ctx, c.engine)
+	if err != nil && !errors.Is(err, swarmnode.ErrNotManager) {
 		return nil, err
 	}
 	switch named := preferLive(nodes.Named(opts.Hostname)); len(named) {
 	case 0:
 		// In check mode an earlier task may have been about to start the swarm, or to join the node.
-		missing := dockerutil.Known(fmt.Errorf("node %s not found in the swarm", opts.Hostname), "Error while reading from Swarm manager")
+		missing := docker.Known(fmt.Errorf("node %s not found in the swarm", opts.Hostname), "Error while reading from Swarm manager")
 		if err := task.Unmet(cmp.Or(err, missing)); err != nil {
 			return nil, err
 		}
@@ -55,24 +55,24 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if c.node.Spec.Role == swarm.NodeRoleManager && wanted.Role == swarm.NodeRoleWorker && !opts.Force {
 		if err := nodes.CheckDemotion(c.node.ID); err != nil {
 			refusal := fmt.Errorf("refusing to demote node %s: %w; promote another node or bring a manager back first", c.node, err)
-			if err := task.Unmet(dockerutil.Known(refusal, "%s : %s", notUpdated, engineObjection(nodes))); err != nil {
+			if err := task.Unmet(docker.Known(refusal, "%s : %s", notUpdated, engineObjection(nodes))); err != nil {
 				return nil, err
 			}
 		}
 	}
 	c.result.Node = c.node.Doc
-	plan := &ansible.Plan{Before: nodeutil.Settings(c.node.Spec), After: nodeutil.Settings(wanted), Result: &c.result}
+	plan := &ansible.Plan{Before: swarmnode.Settings(c.node.Spec), After: swarmnode.Settings(wanted), Result: &c.result}
 	if !diff.Equal(plan.Before, plan.After) {
-		c.result.Node = dockerutil.Doc{}
+		c.result.Node = docker.Doc{}
 		maps.Copy(c.result.Node, c.node.Doc)
 		c.result.Node["Spec"] = wanted
 		plan.Failed = func(error) { c.result.Node = c.node.Doc }
 		plan.Do("updating node "+c.node.String(), func(ctx context.Context) error {
-			err := nodeutil.Update(ctx, c.engine, c.node, wanted)
+			err := swarmnode.Update(ctx, c.engine, c.node, wanted)
 			if err == nil {
 				plan.Failed = nil // The prediction has come true.
 			}
-			return dockerutil.Known(err, notUpdated)
+			return docker.Known(err, notUpdated)
 		})
 	}
 	switch {
@@ -87,16 +87,16 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 const notUpdated = "Failed to update node"
 
 // engineObjection is what the engine would have said to a demotion that loses the quorum.
-func engineObjection(nodes nodeutil.Nodes) string {
-	if len(nodes.Where(func(n nodeutil.Node) bool { return n.Spec.Role == swarm.NodeRoleManager })) == 1 {
+func engineObjection(nodes swarmnode.Nodes) string {
+	if len(nodes.Where(func(n swarmnode.Node) bool { return n.Spec.Role == swarm.NodeRoleManager })) == 1 {
 		return "attempting to demote the last manager of the swarm"
 	}
 	return "this would result in a loss of quorum"
 }
 
 // preferLive passes over the entries that a host leaves behind each time it leaves the swarm.
-func preferLive(named nodeutil.Nodes) nodeutil.Nodes {
-	if live := named.Where(func(n nodeutil.Node) bool { return !n.IsDown() }); len(live) > 0 {
+func preferLive(named swarmnode.Nodes) swarmnode.Nodes {
+	if live := named.Where(func(n swarmnode.Node) bool { return !n.IsDown() }); len(live) > 0 {
 		return live
 	}
 	return named
@@ -121,7 +121,7 @@ func (c *change) wanted(labels map[string]string) swarm.NodeSpec {
 }
 
 func (c *change) refresh(ctx context.Context) error {
-	node, err := nodeutil.Read(ctx, c.engine, c.node.ID)
+	node, err := swarmnode.Read(ctx, c.engine, c.node.ID)
 	if err == nil {
 		c.node, c.result.Node = node, node.Doc
 	}
@@ -130,7 +130,7 @@ func (c *change) refresh(ctx context.Context) error {
 
 // unlessSteppedDown forgives the silence of a manager that has just demoted itself.
 func (c *change) unlessSteppedDown(err error) error {
-	if c.Role == string(swarm.NodeRoleWorker) && errors.Is(err, nodeutil.ErrNotManager) {
+	if c.Role == string(swarm.NodeRoleWorker) && errors.Is(err, swarmnode.ErrNotManager) {
 		return nil
 	}
 	return err

@@ -3,8 +3,8 @@ package main
 import (
 	"testing"
 
-	"longshore.containers/moduleutil/dockerutil/dockertest"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/docker/dockertest"
 )
 
 const (

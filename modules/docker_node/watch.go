@@ -10,18 +10,17 @@ import (
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/nodeutil"
-	"longshore.containers/moduleutil/swarmutil"
+	swarmnode "longshore.containers/moduleutil/docker/node"
 	"longshore.containers/moduleutil/wait"
 )
 
 func (c *change) planWait(ctx context.Context, plan *ansible.Plan) (err error) {
-	var drain *swarmutil.Drain
+	var drain *swarmnode.Drain
 	if c.Availability == string(swarm.NodeAvailabilityDrain) {
 		if err := c.checkWatcherStays(ctx); err != nil {
 			return err
 		}
-		if drain, err = swarmutil.NewDrain(ctx, c.engine, c.node.ID); err != nil {
+		if drain, err = swarmnode.NewDrain(ctx, c.engine, c.node.ID); err != nil {
 			return err
 		}
 	}
@@ -45,7 +44,7 @@ func (c *change) checkWatcherStays(ctx context.Context) error {
 	if c.Role != string(swarm.NodeRoleWorker) || !c.node.Votes() {
 		return nil
 	}
-	local, err := nodeutil.Local(ctx, c.engine)
+	local, err := swarmnode.Local(ctx, c.engine)
 	if err == nil && local.NodeID == c.node.ID {
 		return fmt.Errorf("node %s cannot follow its own drain once it is demoted; run the task on another manager, or drain it first", c.node)
 	}
@@ -53,7 +52,7 @@ func (c *change) checkWatcherStays(ctx context.Context) error {
 }
 
 // outstanding returns what is not yet as the task asks. drain is nil if it asks for none.
-func (c *change) outstanding(ctx context.Context, drain *swarmutil.Drain) (waiting []string, err error) {
+func (c *change) outstanding(ctx context.Context, drain *swarmnode.Drain) (waiting []string, err error) {
 	if err := c.refresh(ctx); err != nil {
 		return nil, err
 	}

@@ -7,8 +7,8 @@ import (
 	"context"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/nodeutil"
+	"longshore.containers/moduleutil/docker"
+	swarmnode "longshore.containers/moduleutil/docker/node"
 )
 
 var module = ansible.Module[options]{Name: "docker_node_info", Plan: plan}
@@ -22,12 +22,12 @@ type options struct {
 	// Whether to describe just the node that answers, whatever `name` says.
 	Self bool `arg:"self" default:"false"`
 
-	dockerutil.Connection
+	docker.Connection
 }
 
 type result struct {
 	// The nodes under the API's keys, such as `ID`, `Description`, `Spec`, `Status` and `ManagerStatus`.
-	Nodes []dockerutil.Doc `json:"nodes"`
+	Nodes []docker.Doc `json:"nodes"`
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
@@ -35,12 +35,12 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	nodes, err := nodeutil.List(ctx, engine)
+	nodes, err := swarmnode.List(ctx, engine)
 	if err != nil {
 		return nil, err
 	}
 	if opts.Self {
-		local, err := nodeutil.Local(ctx, engine)
+		local, err := swarmnode.Local(ctx, engine)
 		if err != nil {
 			return nil, err
 		}
@@ -53,7 +53,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 			chosen = append(chosen, nodes.Named(name)...)
 		}
 	}
-	found := &result{Nodes: []dockerutil.Doc{}}
+	found := &result{Nodes: []docker.Doc{}}
 	for _, node := range chosen {
 		found.Nodes = append(found.Nodes, node.Doc)
 	}

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/pyvalue"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/ansible/pyvalue"
 )
 
 // cacheFields are the filters that look at one field of a record.

@@ -12,7 +12,7 @@ import (
 	"github.com/docker/docker/api/types/image"
 	"github.com/docker/docker/api/types/volume"
 
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 // anonymousAPI is the first API version in which a prune spares named volumes.
@@ -61,19 +61,19 @@ func (p *planner) planImages(ctx context.Context, s selector) error {
 		return err
 	}
 	var going []string
-	expected := []dockerutil.Doc{}
+	expected := []docker.Doc{}
 	for _, candidate := range selected {
 		if !slices.ContainsFunc(p.staying, func(c container.Summary) bool { return c.ImageID == candidate.ID }) {
 			going = append(going, candidate.ID)
-			expected = append(expected, dockerutil.Doc{"Deleted": candidate.ID})
+			expected = append(expected, docker.Doc{"Deleted": candidate.ID})
 			continue
 		}
 		for _, tag := range p.spareTags(candidate) {
 			going = append(going, tag)
-			expected = append(expected, dockerutil.Doc{"Untagged": tag})
+			expected = append(expected, docker.Doc{"Untagged": tag})
 		}
 	}
-	p.result.Images, p.result.ImagesSpace = []dockerutil.Doc{}, new(uint64)
+	p.result.Images, p.result.ImagesSpace = []docker.Doc{}, new(uint64)
 	if len(p.predict("images", going)) > 0 {
 		p.result.Images = expected
 	}
@@ -99,7 +99,7 @@ func (p *planner) selectImages(ctx context.Context, s selector) (images []image.
 	}
 	// The containerd store has rules of its own for ages and labels, which its list shares. The classic list lacks those filters.
 	listsAlike := slices.Contains(info.DriverStatus, [2]string{"driver-type", "io.containerd.snapshotter.v1"})
-	narrowed := dockerutil.Filters{}
+	narrowed := docker.Filters{}
 	if listsAlike {
 		maps.Copy(narrowed, s.given)
 	}

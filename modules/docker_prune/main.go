@@ -13,7 +13,7 @@ import (
 	"fmt"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 var module = ansible.Module[options]{Name: "docker_prune", Plan: plan}
@@ -55,7 +55,7 @@ type options struct {
 	// `label`, `label!` and `until`.
 	ConfigsFilters map[string]any `arg:"configs_filters"`
 
-	dockerutil.Connection
+	docker.Connection
 }
 
 func (options) Resource() string { return "unused objects" }
@@ -69,7 +69,7 @@ type result struct {
 	// Bytes that they took.
 	ContainersSpace *uint64 `json:"containers_space_reclaimed,omitzero" returned:"when containers is true" failure:"keep"`
 	// For each removed tag `Untagged`, and for each removed image or layer `Deleted`.
-	Images []dockerutil.Doc `json:"images,omitzero" returned:"when images is true" failure:"keep"`
+	Images []docker.Doc `json:"images,omitzero" returned:"when images is true" failure:"keep"`
 	// Bytes that they took.
 	ImagesSpace *uint64 `json:"images_space_reclaimed,omitzero" returned:"when images is true" failure:"keep"`
 	// Names of the removed networks.

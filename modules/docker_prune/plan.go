@@ -12,7 +12,7 @@ import (
 	"github.com/docker/docker/api/types/container"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -23,7 +23,7 @@ type planner struct {
 	options
 	ansible.Plan
 	task   *ansible.Task
-	engine *dockerutil.Client
+	engine *docker.Client
 	// staying are the containers that this task leaves, and so all that can hold an image or a volume.
 	staying []container.Summary
 	// before and after are the two sides of the diff.
@@ -103,14 +103,14 @@ func (p *planner) predict(kind string, going []string) []string {
 // report is the engine's answer to any prune.
 type report struct {
 	ContainersDeleted, NetworksDeleted, VolumesDeleted, CachesDeleted []string
-	ImagesDeleted                                                     []dockerutil.Doc
+	ImagesDeleted                                                     []docker.Doc
 	SpaceReclaimed                                                    uint64
 }
 
 // prune returns the engine's report, and whether an earlier try, whose report is lost, may have done part of the work.
 func (p *planner) prune(ctx context.Context, path string, query url.Values) (answer report, isPartial bool, err error) {
 	err = otherPrune.Retry(ctx, errdefs.IsConflict, func(ctx context.Context) error {
-		return dockerutil.Write(ctx, func(ctx context.Context) error {
+		return docker.Write(ctx, func(ctx context.Context) error {
 			return p.engine.Post(ctx, path+"/prune", query, nil, nil, &answer)
 		}, func(context.Context) (bool, error) {
 			isPartial = true

@@ -11,18 +11,18 @@ import (
 	"github.com/docker/docker/api/types/filters"
 	timetypes "github.com/docker/docker/api/types/time"
 
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 // selector reads the filters of a prune as the engine does.
 type selector struct {
-	given dockerutil.Filters
+	given docker.Filters
 	args  filters.Args
 	until time.Time
 }
 
 func newSelector(option map[string]any, now time.Time, accepted []string) (selector, error) {
-	s := selector{given: dockerutil.NewFilters(option), args: filters.NewArgs()}
+	s := selector{given: docker.NewFilters(option), args: filters.NewArgs()}
 	var faults []error
 	for _, key := range slices.Sorted(maps.Keys(option)) {
 		values := s.given[key]

@@ -8,8 +8,8 @@ import (
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/swarm"
 
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 var endStates = []swarm.TaskState{
@@ -38,7 +38,7 @@ func (p *planner) readUsage(ctx context.Context) (usage, error) {
 		}
 	}
 	var tasks []swarm.Task // An attachment is a plain container on a swarm's network.
-	if err := p.engine.Get(ctx, "/tasks", dockerutil.Filter("runtime", "", "container", "attachment"), &tasks); err != nil {
+	if err := p.engine.Get(ctx, "/tasks", docker.Filter("runtime", "", "container", "attachment"), &tasks); err != nil {
 		return used, err
 	}
 	for _, task := range tasks {
@@ -50,7 +50,7 @@ func (p *planner) readUsage(ctx context.Context) (usage, error) {
 }
 
 func note(ids map[string]bool, spec swarm.ServiceSpec) {
-	for _, reference := range swarmutil.References(spec) {
+	for _, reference := range swarmspec.References(spec) {
 		ids[*reference.ID] = true
 	}
 }
@@ -61,7 +61,7 @@ func (p *planner) planData(kind string, removed *[]string) func(context.Context,
 		*removed = []string{}
 		var objects []swarm.Secret
 		if err := p.engine.Get(ctx, "/"+kind+"s", nil, &objects); err != nil {
-			return dockerutil.UnlessNoSwarm(p.task, err)
+			return docker.UnlessNoSwarm(p.task, err)
 		}
 		used, err := p.readUsage(ctx)
 		if err != nil {
@@ -122,7 +122,7 @@ func (p *planner) withoutSwarmsOwn(ctx context.Context, networks []network.Summa
 		return networks, nil
 	}
 	used, err := p.readUsage(ctx)
-	if dockerutil.IsNotManager(err) {
+	if docker.IsNotManager(err) {
 		return slices.DeleteFunc(networks, isSwarms), nil
 	}
 	return slices.DeleteFunc(networks, func(n network.Summary) bool { return used.now[n.ID] }), err

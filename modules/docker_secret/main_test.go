@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/docgen"
 )
 
-func TestDocs(t *testing.T) { moduletest.CheckDocs[result](t, module) }
+func TestDocs(t *testing.T) { docgen.Check[result](t, module) }

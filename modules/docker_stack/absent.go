@@ -10,13 +10,14 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker"
+	swarmservice "longshore.containers/moduleutil/docker/service"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 	"longshore.containers/moduleutil/wait"
 )
 
-// release is how long Swarm may take to let go of a network once the tasks on it have stopped.
-var release = wait.Poll{Timeout: 5 * time.Second}
+// networkRelease is how long Swarm may take to let go of a network once the tasks on it have stopped.
+var networkRelease = wait.Poll{Timeout: 5 * time.Second}
 
 // object is a network, a secret or a config, as far as removing it goes.
 type object struct {
@@ -26,7 +27,7 @@ type object struct {
 }
 
 func (p *planner) absent(ctx context.Context) error {
-	services, err := p.listServices(ctx, swarmutil.InStack(p.Name))
+	services, err := p.listServices(ctx, swarmservice.InStack(p.Name))
 	if err != nil {
 		return err
 	}
@@ -70,7 +71,7 @@ func (p *planner) listObjects(ctx context.Context, kinds ...kind) (all []object,
 			continue
 		}
 		var objects []object
-		if err := dockerutil.UnlessNoSwarm(p.task, p.engine.Get(ctx, of.path(), swarmutil.InStack(p.Name), &objects)); err != nil {
+		if err := docker.UnlessNoSwarm(p.task, p.engine.Get(ctx, of.path(), swarmservice.InStack(p.Name), &objects)); err != nil {
 			return nil, fmt.Errorf("listing %s: %w", of.section(), err)
 		}
 		for i, o := range objects {
@@ -89,9 +90,9 @@ func (p *planner) checkUnused(ctx context.Context, objects []object) error {
 		return err
 	}
 	var uses []string
-	for _, service := range slices.DeleteFunc(services, func(s swarm.Service) bool { return s.Spec.Labels[swarmutil.StackLabel] == p.Name }) {
-		swarmutil.MoveNetworks(&service.Spec)
-		for _, used := range swarmutil.References(service.Spec) {
+	for _, service := range slices.DeleteFunc(services, func(s swarm.Service) bool { return s.Spec.Labels[swarmspec.StackLabel] == p.Name }) {
+		swarmspec.MoveNetworks(&service.Spec)
+		for _, used := range swarmspec.References(service.Spec) {
 			if i := slices.IndexFunc(objects, func(o object) bool { return o.ID == *used.ID }); i >= 0 {
 				uses = append(uses, fmt.Sprintf("%s %s is in use by service %s", objects[i].kind, objects[i].Name, service.Spec.Name))
 			}
@@ -105,10 +106,10 @@ func (p *planner) checkUnused(ctx context.Context, objects []object) error {
 
 func (p *planner) remove(ctx context.Context, o object) error {
 	isHeld := func(err error) bool {
-		return dockerutil.IsHeldByTask(err) || dockerutil.IsHeldByContainer(err)
+		return docker.IsHeldByTask(err) || docker.IsHeldByContainer(err)
 	}
 	for retries := p.AbsentRetries; ; retries-- {
-		err := release.Retry(ctx, isHeld, func(ctx context.Context) error { return p.engine.Delete(ctx, o.kind.path()+"/"+o.ID) })
+		err := networkRelease.Retry(ctx, isHeld, func(ctx context.Context) error { return p.engine.Delete(ctx, o.kind.path()+"/"+o.ID) })
 		if err == nil || retries <= 0 {
 			return err
 		}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
+	"longshore.containers/moduleutil/ansible/pyvalue"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/pyvalue"
-	"longshore.containers/moduleutil/swarmutil"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 // showService records a service's change for the diff and for stack_spec_diff. A nil spec does not exist.
@@ -24,9 +24,9 @@ func (p *planner) readable(spec *swarm.ServiceSpec) map[string]any {
 	if spec == nil {
 		return nil
 	}
-	named := swarmutil.Clone(*spec)
-	swarmutil.MoveNetworks(&named)
-	for _, used := range swarmutil.References(named) {
+	named := swarmspec.Clone(*spec)
+	swarmspec.MoveNetworks(&named)
+	for _, used := range swarmspec.References(named) {
 		for name, known := range p.ids[kind(used.Kind)] {
 			if known == *used.ID {
 				*used.ID = name
@@ -34,7 +34,7 @@ func (p *planner) readable(spec *swarm.ServiceSpec) map[string]any {
 			}
 		}
 	}
-	return swarmutil.Normalize(named)
+	return swarmspec.Normalize(named)
 }
 
 // withEnvByName makes a dict of the environment, so that the diff shows only the variables that change.

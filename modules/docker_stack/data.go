@@ -16,8 +16,8 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker"
+	swarmdata "longshore.containers/moduleutil/docker/data"
 )
 
 // datum is a secret or a config that the stack owns. A config's JSON fits a secret's structs.
@@ -143,7 +143,7 @@ func (p *planner) readData(ctx context.Context, of kind) (data []datum, err erro
 func (p *planner) listData(ctx context.Context, of kind, names ...string) (map[string]*swarm.Secret, error) {
 	byName := map[string]*swarm.Secret{}
 	objects, err := p.store(of).List(ctx, names...)
-	if err := dockerutil.UnlessNoSwarm(p.task, err); err != nil {
+	if err := docker.UnlessNoSwarm(p.task, err); err != nil {
 		return nil, fmt.Errorf("listing %s: %w", of.section(), err)
 	}
 	for _, object := range objects {
@@ -160,7 +160,7 @@ func (p *planner) convertDatum(of kind, key string, definition types.FileObjectC
 			source = definition.File
 			content, err = ansible.ReadFile(source) // The converter would read a file of any size.
 		}
-		if err := cmp.Or(err, swarmutil.CheckDataSize(string(of), source, content)); err != nil {
+		if err := cmp.Or(err, swarmdata.CheckSize(string(of), source, content)); err != nil {
 			return spec, err
 		}
 	}
@@ -174,18 +174,18 @@ func (p *planner) convertDatum(of kind, key string, definition types.FileObjectC
 	}
 	if of == secretKind && len(spec.Data) > 0 {
 		p.task.Hide(string(spec.Data))
-		spec.Labels[swarmutil.HashLabel] = swarmutil.Hash(spec.Data)
+		spec.Labels[swarmdata.HashLabel] = swarmdata.Hash(spec.Data)
 	}
-	return spec, cmp.Or(swarmutil.CheckDataName(spec.Name), p.store(of).CheckVersion(spec))
+	return spec, cmp.Or(swarmdata.CheckName(spec.Name), p.store(of).CheckVersion(spec))
 }
 
 // compareDatum returns both sides of the diff, and the differences that Swarm cannot make in place.
 func (p *planner) compareDatum(d datum) (before, after map[string]any, fixed []string) {
 	current, store := d.current.Spec, p.store(d.kind)
 	before, after = store.Shown(current, "(hidden)"), store.Shown(d.wanted, "(hidden)")
-	differs := !swarmutil.HoldsData(current, d.wanted.Data)
+	differs := !swarmdata.HoldsData(current, d.wanted.Data)
 	if d.kind == secretKind {
-		_, known := current.Labels[swarmutil.HashLabel]
+		_, known := current.Labels[swarmdata.HashLabel]
 		differs = differs && known
 		if differs {
 			after["data"] = "(hidden, new)"
@@ -214,11 +214,11 @@ func (p *planner) planExisting(d datum) {
 	p.do(fmt.Sprintf("labelling %s %s", d.kind, current.Name), func(ctx context.Context) error {
 		// Swarm compares the data that comes with the labels, so a hash that it accepts is true.
 		err := store.Relabel(ctx, *d.current, d.wanted)
-		if dockerutil.IsImmutable(err) && p.Rotate {
+		if docker.IsImmutable(err) && p.Rotate {
 			refuted.Store(d.claim(), true)
-			return ansible.Stale(err)
+			return ansible.Conflict(err)
 		}
-		if dockerutil.IsImmutable(err) {
+		if docker.IsImmutable(err) {
 			return errors.Join(p.immutable(d, "content"), err)
 		}
 		return err
@@ -230,6 +230,6 @@ func (p *planner) immutable(d datum, what string) error {
 		what, d.kind, d.wanted.Name)
 }
 
-func (p *planner) store(of kind) swarmutil.DataStore {
-	return swarmutil.DataStore{Engine: p.engine, Kind: string(of)}
+func (p *planner) store(of kind) swarmdata.Store {
+	return swarmdata.Store{Engine: p.engine, Kind: string(of)}
 }

@@ -10,31 +10,33 @@ import (
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker/registry"
+	"longshore.containers/moduleutil/docker/release"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 const parallelLookups = 8
 
 // pinImages settles each service's image as resolve_image says, with one lookup for each distinct image.
-func (p *planner) pinImages(ctx context.Context, changes []*swarmutil.Change) error {
+func (p *planner) pinImages(ctx context.Context, changes []*release.Change) error {
 	always := p.ResolveImage == "" || p.ResolveImage == "always"
-	users := map[string][]*swarmutil.Change{}
+	users := map[string][]*release.Change{}
 	for _, change := range changes {
-		image := swarmutil.Image(change.Wanted)
+		image := swarmspec.Image(change.Wanted)
 		if _, err := p.stack.Auth(image); err != nil {
 			return err
 		}
 		named := change.Current != nil && change.Current.Spec.Labels[convert.LabelImage] == change.Wanted.Labels[convert.LabelImage]
 		switch {
-		case named && (!always || strings.Contains(image, "@") && image == swarmutil.Image(change.Current.Spec)):
-			pin(change, swarmutil.Image(change.Current.Spec), platformsOf(change.Current.Spec))
+		case named && (!always || strings.Contains(image, "@") && image == swarmspec.Image(change.Current.Spec)):
+			pin(change, swarmspec.Image(change.Current.Spec), platformsOf(change.Current.Spec))
 		case p.ResolveImage != "never" && p.engine.Speaks("1.30"):
 			users[image] = append(users[image], change)
 		}
 	}
 	_, err := ansible.Map(ctx, slices.Sorted(maps.Keys(users)), parallelLookups, func(ctx context.Context, image string) (struct{}, error) {
 		auth, _ := p.stack.Auth(image)
-		pinned, platforms, err := swarmutil.ResolveImage(ctx, p.engine, image, auth)
+		pinned, platforms, err := registry.ResolveImage(ctx, p.engine, image, auth)
 		if err != nil { // As in Docker: the nodes may have the image, or a way to it.
 			p.task.Warn("%v; a service that is deployed without a digest may run different versions on different nodes", err)
 			return struct{}{}, ctx.Err()
@@ -47,7 +49,7 @@ func (p *planner) pinImages(ctx context.Context, changes []*swarmutil.Change) er
 	return err
 }
 
-func pin(change *swarmutil.Change, image string, platforms []swarm.Platform) {
+func pin(change *release.Change, image string, platforms []swarm.Platform) {
 	change.Wanted.TaskTemplate.ContainerSpec.Image, change.Wanted.TaskTemplate.Placement.Platforms = image, platforms
 }
 

@@ -13,7 +13,9 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker/registry"
+	"longshore.containers/moduleutil/docker/release"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 // loginLabel holds "salt:hash" of a service's credentials, which Swarm never gives out.
@@ -24,7 +26,7 @@ const loginLabel = "longshore.login"
 const hashRounds = 600_000
 
 type login struct {
-	swarmutil.Login
+	registry.Login
 	// Host of the registry that the login is for, such as `ghcr.io` or `docker.io`.
 	// Needed if the stack's images come from several.
 	Registry string `arg:"registry"`
@@ -37,8 +39,8 @@ func (p *planner) loginRegistry() (string, error) {
 	}
 	var used []string
 	for _, service := range p.project.Services {
-		if registry := swarmutil.Registry(service.Image); registry != "" && !slices.Contains(used, registry) {
-			used = append(used, registry)
+		if host := registry.Host(service.Image); host != "" && !slices.Contains(used, host) {
+			used = append(used, host)
 		}
 	}
 	slices.Sort(used)
@@ -61,9 +63,9 @@ func (p *planner) auth() func(image string) (string, error) {
 	var mu sync.Mutex
 	known := map[string]string{}
 	return func(image string) (auth string, err error) {
-		registry := swarmutil.Registry(image)
-		var given *swarmutil.Login
-		if p.RegistryAuth != nil && registry == loginRegistry {
+		host := registry.Host(image)
+		var given *registry.Login
+		if p.RegistryAuth != nil && host == loginRegistry {
 			given = &p.RegistryAuth.Login
 		}
 		if given == nil && !p.WithRegistryAuth {
@@ -71,10 +73,10 @@ func (p *planner) auth() func(image string) (string, error) {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		auth, found := known[registry]
+		auth, found := known[host]
 		if !found {
-			if auth, err = swarmutil.RegistryAuth(p.task, image, given); err == nil {
-				known[registry] = auth
+			if auth, err = registry.Auth(p.task, image, given); err == nil {
+				known[host] = auth
 			}
 		}
 		return auth, err
@@ -82,13 +84,13 @@ func (p *planner) auth() func(image string) (string, error) {
 }
 
 // labelLogins makes new credentials a difference in a service's own labels, which restarts no task.
-func (p *planner) labelLogins(ctx context.Context, changes []*swarmutil.Change, current []swarm.Service) error {
+func (p *planner) labelLogins(ctx context.Context, changes []*release.Change, current []swarm.Service) error {
 	salt, labels := stackSalt(current), map[string]string{}
 	for _, change := range changes {
 		if change.Current != nil && change.Current.Spec.Labels[loginLabel] != "" { // A write without credentials keeps the old ones.
 			change.Wanted.Labels[loginLabel] = change.Current.Spec.Labels[loginLabel]
 		}
-		auth, err := p.stack.Auth(swarmutil.Image(change.Wanted))
+		auth, err := p.stack.Auth(swarmspec.Image(change.Wanted))
 		if err != nil {
 			return err
 		}
@@ -117,11 +119,11 @@ func (p *planner) labelLogins(ctx context.Context, changes []*swarmutil.Change, 
 }
 
 // renewalWouldRerun reports whether a service is finished work that nothing else would write. It takes a copy, since a decision is final.
-func (p *planner) renewalWouldRerun(ctx context.Context, trial swarmutil.Change) (bool, error) {
-	if trial.Decide() != swarmutil.Keep {
+func (p *planner) renewalWouldRerun(ctx context.Context, trial release.Change) (bool, error) {
+	if trial.Decide() != swarmspec.Keep {
 		return false, nil
 	}
-	return swarmutil.IsFinishedWork(ctx, p.engine, p.task, *trial.Current)
+	return release.IsFinishedWork(ctx, p.engine, p.task, *trial.Current)
 }
 
 // stackSalt returns the salt that the services share, so that a run hashes each login once.
@@ -139,7 +141,7 @@ func hideLogin(spec, old *swarm.ServiceSpec) *swarm.ServiceSpec {
 	if spec == nil || spec.Labels[loginLabel] == "" {
 		return spec
 	}
-	shown := swarmutil.Clone(*spec)
+	shown := swarmspec.Clone(*spec)
 	shown.Labels[loginLabel] = "(hidden)"
 	if old != nil && old.Labels[loginLabel] != spec.Labels[loginLabel] {
 		shown.Labels[loginLabel] = "(hidden, new)"

@@ -7,8 +7,8 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/rollout"
-	"longshore.containers/moduleutil/stackutil"
 )
 
 var module = ansible.Module[options]{Name: "docker_stack", Plan: plan}
@@ -57,7 +57,7 @@ type options struct {
 	AbsentRetriesInterval int `arg:"absent_retries_interval" default:"1"`
 
 	rollout.Options
-	stackutil.Connection
+	docker.StackConnection
 }
 
 func (o options) Resource() string { return "stack " + o.Name }

@@ -15,8 +15,9 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker"
+	swarmservice "longshore.containers/moduleutil/docker/service"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -67,9 +68,9 @@ func (p *planner) findExternal(ctx context.Context, key, name string, found *net
 	case container.NetworkMode(name).IsUserDefined():
 		return p.project.Errorf("networks", key, "", "network %q is declared as external, but its scope is %s and not swarm", name, found.Scope)
 	}
-	ids, err := swarmutil.NetworkIDs(ctx, p.engine, []string{name})
+	ids, err := swarmservice.NetworkIDs(ctx, p.engine, []string{name})
 	p.ids[networkKind][name] = cmp.Or(ids[name], name)
-	return dockerutil.UnlessNoSwarm(p.task, err)
+	return docker.UnlessNoSwarm(p.task, err)
 }
 
 func (p *planner) planNetwork(key, name string, wanted network.CreateOptions, current *network.Summary) error {
@@ -81,7 +82,7 @@ func (p *planner) planNetwork(key, name string, wanted network.CreateOptions, cu
 		return p.project.Errorf("networks", key, "driver", "a %s network is local to one node, so services cannot join it; use overlay", wanted.Driver)
 	}
 	for _, subnet := range subnets(wanted.IPAM) {
-		if err := dockerutil.CheckPool(network.IPAMConfig{Subnet: subnet}); err != nil {
+		if err := docker.CheckPool(network.IPAMConfig{Subnet: subnet}); err != nil {
 			p.refuse(p.project.Errorf("networks", key, "ipam", "%w", err))
 		}
 	}
@@ -95,7 +96,7 @@ func (p *planner) planNetwork(key, name string, wanted network.CreateOptions, cu
 		return nil
 	}
 	p.ids[networkKind][name] = current.ID
-	if current.Labels[swarmutil.StackLabel] != p.Name {
+	if current.Labels[swarmspec.StackLabel] != p.Name {
 		p.unmet(p.project.Errorf("networks", key, "", "network %s exists and is not this stack's; declare it with external: true", name))
 		return nil
 	}
@@ -150,7 +151,7 @@ func subnets(ipam *network.IPAM) (list []string) {
 	}
 	for _, pool := range ipam.Config {
 		if pool.Subnet != "" {
-			list = append(list, dockerutil.Subnet(pool.Subnet))
+			list = append(list, swarmspec.Subnet(pool.Subnet))
 		}
 	}
 	return list
@@ -165,7 +166,7 @@ func (p *planner) createNetwork(ctx context.Context, name string, wanted network
 // listing a network until its containers have stopped; once that is over, a new plan creates it again.
 func (p *planner) outwaitRemovedNetwork(ctx context.Context, spec swarm.ServiceSpec, refusal error) error {
 	for _, joined := range spec.TaskTemplate.Networks {
-		if !dockerutil.IsNetworkNotFound(refusal, joined.Target) {
+		if !docker.IsNetworkNotFound(refusal, joined.Target) {
 			continue
 		}
 		err := lingering.Until(ctx, func(ctx context.Context) (bool, error) {
@@ -173,7 +174,7 @@ func (p *planner) outwaitRemovedNetwork(ctx context.Context, spec swarm.ServiceS
 			return found == nil, err
 		})
 		if err == nil {
-			return ansible.Stale(refusal)
+			return ansible.Conflict(refusal)
 		}
 	}
 	return refusal

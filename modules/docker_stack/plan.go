@@ -10,9 +10,10 @@ import (
 	"github.com/docker/cli/cli/compose/convert"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/compose"
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/docker/compose"
+	"longshore.containers/moduleutil/docker/release"
+	swarmservice "longshore.containers/moduleutil/docker/service"
 )
 
 // kind is a kind of object that a stack has.
@@ -34,8 +35,8 @@ type planner struct {
 	options
 	ansible.Plan
 	task      *ansible.Task
-	engine    *dockerutil.Client
-	stack     *swarmutil.Stack
+	engine    *docker.Client
+	stack     *release.Stack
 	project   *compose.Project
 	namespace convert.Namespace
 
@@ -75,7 +76,7 @@ func (p *planner) plan(ctx context.Context) (err error) {
 	if p.engine, err = p.Connect(ctx, p.task); err != nil {
 		return err
 	}
-	p.stack = &swarmutil.Stack{Name: p.Name, Engine: p.engine, Task: p.task, Rollout: p.Options}
+	p.stack = &release.Stack{Name: p.Name, Engine: p.engine, Task: p.task, Rollout: p.Options}
 	if p.State == "absent" {
 		if err := p.absent(ctx); err != nil {
 			return fmt.Errorf("removing stack %s: %w", p.Name, err)
@@ -111,7 +112,7 @@ func (p *planner) present(ctx context.Context) error {
 	if err := p.load(); err != nil {
 		return err
 	}
-	current, err := p.listServices(ctx, swarmutil.InStack(p.Name))
+	current, err := p.listServices(ctx, swarmservice.InStack(p.Name))
 	if err != nil {
 		return err
 	}
@@ -165,9 +166,9 @@ func (p *planner) await(doing string, run func(context.Context) error) {
 // known adds what community.docker says of every failure.
 func (p *planner) known(err error) error {
 	if p.State == "absent" {
-		return dockerutil.Known(err, "'docker stack down' command failed")
+		return docker.Known(err, "'docker stack down' command failed")
 	}
-	return dockerutil.Known(err, "docker stack up deploy command failed")
+	return docker.Known(err, "docker stack up deploy command failed")
 }
 
 func (p *planner) fail(cause error) {

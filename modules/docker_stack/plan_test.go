@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"longshore.containers/moduleutil/dockerutil/dockertest"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/docker/dockertest"
 )
 
 const shop = `{name: shop, resolve_image: never}`

@@ -14,7 +14,7 @@ import (
 	"github.com/docker/docker/api/types/swarm"
 	"github.com/docker/docker/client"
 
-	"longshore.containers/moduleutil/swarmutil"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 // lookup answers the converter from what the planner has read. Given the engine, it would ask once for each service.
@@ -68,13 +68,13 @@ func (p *planner) convert(ctx context.Context, service types.ServiceConfig) (spe
 	for _, missing := range known.missing {
 		p.unmet(invalid("", missing))
 	}
-	spec = swarmutil.Clone(specs[service.Name]) // The labels may be shared with another service.
+	spec = swarmspec.Clone(specs[service.Name]) // The labels may be shared with another service.
 	if named, ok := image.(reference.Named); ok {
 		spec.TaskTemplate.ContainerSpec.Image = reference.FamiliarString(reference.TagNameOnly(named))
 	}
-	swarmutil.MoveNetworks(&spec)
+	swarmspec.MoveNetworks(&spec)
 	p.fillIDs(&spec)
-	faults := slices.Concat(swarmutil.CheckSpec(spec, swarmutil.ComposeKeys), swarmutil.CheckVersions(p.engine, spec, swarmutil.ComposeKeys))
+	faults := slices.Concat(swarmspec.Check(spec, swarmspec.ComposeKeys), swarmspec.CheckVersions(p.engine, spec, swarmspec.ComposeKeys))
 	for _, fault := range faults {
 		p.refuse(invalid(fault.Setting, fault.Err))
 	}
@@ -83,7 +83,7 @@ func (p *planner) convert(ctx context.Context, service types.ServiceConfig) (spe
 
 // fillIDs replaces the names that stand in for ids, where the id is known by now.
 func (p *planner) fillIDs(spec *swarm.ServiceSpec) {
-	for _, used := range swarmutil.References(*spec) {
+	for _, used := range swarmspec.References(*spec) {
 		*used.ID = cmp.Or(p.ids[kind(used.Kind)][*used.ID], *used.ID)
 	}
 }

@@ -10,7 +10,9 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
-	"longshore.containers/moduleutil/swarmutil"
+	swarmdata "longshore.containers/moduleutil/docker/data"
+	"longshore.containers/moduleutil/docker/release"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 // versionOfLabel holds the name that the files give to a secret or config, on each of its
@@ -24,7 +26,7 @@ const stemLength = 56
 var refuted sync.Map
 
 // claim stands for "this object has this content".
-func (d datum) claim() string { return d.current.ID + d.wanted.Labels[swarmutil.HashLabel] }
+func (d datum) claim() string { return d.current.ID + d.wanted.Labels[swarmdata.HashLabel] }
 
 // stem returns how the names of all versions start.
 func stem(name string) string { return name[:min(len(name), stemLength)] }
@@ -36,7 +38,7 @@ func versionNumber(name string) int {
 
 // asVersion returns the datum under another name. current is nil if that version is yet to be created.
 func (d datum) asVersion(name string, current *swarm.Secret) datum {
-	d.wanted = swarmutil.Clone(d.wanted)
+	d.wanted = swarmspec.Clone(d.wanted)
 	d.wanted.Name, d.wanted.Labels[versionOfLabel], d.current = name, d.name, current
 	return d
 }
@@ -47,7 +49,7 @@ func (p *planner) rotated(d datum, existing map[string]*swarm.Secret, declared [
 	var versions []datum
 	last := 1
 	for _, found := range existing {
-		if found != nil && found.Spec.Labels[swarmutil.StackLabel] == p.Name && strings.EqualFold(found.Spec.Labels[versionOfLabel], d.name) {
+		if found != nil && found.Spec.Labels[swarmspec.StackLabel] == p.Name && strings.EqualFold(found.Spec.Labels[versionOfLabel], d.name) {
 			versions = append(versions, d.asVersion(found.Spec.Name, found))
 			last = max(last, versionNumber(found.Spec.Name))
 		}
@@ -77,7 +79,7 @@ func (p *planner) rotated(d datum, existing map[string]*swarm.Secret, declared [
 }
 
 // pruneVersions removes the versions that no service and no previous spec will use once the deploy is done.
-func (p *planner) pruneVersions(ctx context.Context, writes []*swarmutil.Change, pruned []swarm.Service) error {
+func (p *planner) pruneVersions(ctx context.Context, writes []*release.Change, pruned []swarm.Service) error {
 	if !p.Rotate || !p.Prune {
 		return nil
 	}
@@ -114,7 +116,7 @@ func (p *planner) isOldVersion(o object) bool {
 }
 
 // usedAfter returns the ids that specs and previous specs will name after the writes and removals.
-func usedAfter(services []swarm.Service, writes []*swarmutil.Change, pruned []swarm.Service) map[string]bool {
+func usedAfter(services []swarm.Service, writes []*release.Change, pruned []swarm.Service) map[string]bool {
 	var specs []swarm.ServiceSpec
 	for _, change := range writes {
 		specs = append(specs, change.Wanted)
@@ -124,14 +126,14 @@ func usedAfter(services []swarm.Service, writes []*swarmutil.Change, pruned []sw
 			continue
 		}
 		specs = append(specs, service.Spec)
-		isWritten := slices.ContainsFunc(writes, func(change *swarmutil.Change) bool { return change.ID == service.ID })
+		isWritten := slices.ContainsFunc(writes, func(change *release.Change) bool { return change.ID == service.ID })
 		if service.PreviousSpec != nil && !isWritten {
 			specs = append(specs, *service.PreviousSpec)
 		}
 	}
 	used := map[string]bool{}
 	for _, spec := range specs {
-		for _, reference := range swarmutil.References(spec) {
+		for _, reference := range swarmspec.References(spec) {
 			used[*reference.ID] = true
 		}
 	}

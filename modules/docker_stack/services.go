@@ -10,12 +10,13 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/docker/release"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 func (p *planner) listServices(ctx context.Context, query url.Values) (services []swarm.Service, err error) {
-	if err := dockerutil.UnlessNoSwarm(p.task, p.engine.Get(ctx, "/services", query, &services)); err != nil {
+	if err := docker.UnlessNoSwarm(p.task, p.engine.Get(ctx, "/services", query, &services)); err != nil {
 		return nil, fmt.Errorf("listing services: %w", err)
 	}
 	slices.SortFunc(services, func(a, b swarm.Service) int { return strings.Compare(a.Spec.Name, b.Spec.Name) })
@@ -25,7 +26,7 @@ func (p *planner) listServices(ctx context.Context, query url.Values) (services 
 func (p *planner) planServices(ctx context.Context, current []swarm.Service) error {
 	p.stack.Auth = p.auth()
 	surplus := slices.Clone(current)
-	var changes []*swarmutil.Change
+	var changes []*release.Change
 	for _, service := range p.project.Services {
 		wanted, err := p.convert(ctx, service)
 		if err != nil {
@@ -36,7 +37,7 @@ func (p *planner) planServices(ctx context.Context, current []swarm.Service) err
 		if i := slices.IndexFunc(surplus, func(s swarm.Service) bool { return strings.EqualFold(s.Spec.Name, wanted.Name) }); i >= 0 {
 			existing, surplus = new(surplus[i]), slices.Delete(surplus, i, i+1)
 		}
-		if p.KeepReplicas && existing != nil && swarmutil.Mode(wanted) == swarmutil.Replicated && existing.Spec.Mode.Replicated != nil {
+		if p.KeepReplicas && existing != nil && swarmspec.Mode(wanted) == swarmspec.Replicated && existing.Spec.Mode.Replicated != nil {
 			wanted.Mode = existing.Spec.Mode
 		}
 		changes = append(changes, p.stack.Add(existing, wanted))
@@ -51,7 +52,7 @@ func (p *planner) planServices(ctx context.Context, current []swarm.Service) err
 	if err := p.labelLogins(ctx, changes, current); err != nil {
 		return err
 	}
-	writes := slices.DeleteFunc(slices.Clone(changes), func(change *swarmutil.Change) bool { return change.Decide() == swarmutil.Keep })
+	writes := slices.DeleteFunc(slices.Clone(changes), func(change *release.Change) bool { return change.Decide() == swarmspec.Keep })
 	if err := p.checkConflicts(ctx, changes, writes, surplus); err != nil {
 		return err
 	}
@@ -61,7 +62,7 @@ func (p *planner) planServices(ctx context.Context, current []swarm.Service) err
 		p.showService(service.Spec.Name, &service.Spec, nil)
 		p.doService("removing service "+service.Spec.Name, func(ctx context.Context) error { return p.stack.Remove(ctx, service) })
 	}
-	slices.SortStableFunc(writes, func(a, b *swarmutil.Change) int { return cmp.Compare(turn(a), turn(b)) })
+	slices.SortStableFunc(writes, func(a, b *release.Change) int { return cmp.Compare(turn(a), turn(b)) })
 	for _, change := range writes {
 		p.planWrite(change)
 	}
@@ -72,18 +73,18 @@ func (p *planner) planServices(ctx context.Context, current []swarm.Service) err
 }
 
 // turn orders the writes so that a port is free before another service takes it.
-func turn(change *swarmutil.Change) int {
+func turn(change *release.Change) int {
 	if change.Current == nil {
 		return 2
 	}
-	wanted := swarmutil.IngressPorts(change.Wanted)
-	if slices.ContainsFunc(swarmutil.IngressPorts(change.Current.Spec), func(port string) bool { return !slices.Contains(wanted, port) }) {
+	wanted := swarmspec.IngressPorts(change.Wanted)
+	if slices.ContainsFunc(swarmspec.IngressPorts(change.Current.Spec), func(port string) bool { return !slices.Contains(wanted, port) }) {
 		return 0
 	}
 	return 1
 }
 
-func (p *planner) planWrite(change *swarmutil.Change) {
+func (p *planner) planWrite(change *release.Change) {
 	name := change.Wanted.Name
 	doing := "creating service " + name
 	var before *swarm.ServiceSpec
@@ -108,7 +109,7 @@ func (p *planner) doService(doing string, run func(context.Context) error) {
 }
 
 // checkConflicts finds, before anything changes, the writes that Swarm would refuse because of another service.
-func (p *planner) checkConflicts(ctx context.Context, changes, writes []*swarmutil.Change, pruned []swarm.Service) error {
+func (p *planner) checkConflicts(ctx context.Context, changes, writes []*release.Change, pruned []swarm.Service) error {
 	if len(writes) == 0 {
 		return nil
 	}
@@ -118,13 +119,13 @@ func (p *planner) checkConflicts(ctx context.Context, changes, writes []*swarmut
 	}
 	others = slices.DeleteFunc(others, func(other swarm.Service) bool {
 		return slices.ContainsFunc(pruned, func(s swarm.Service) bool { return s.ID == other.ID }) ||
-			slices.ContainsFunc(changes, func(c *swarmutil.Change) bool {
-				return strings.EqualFold(c.Wanted.Name, other.Spec.Name) && other.Spec.Labels[swarmutil.StackLabel] == p.Name
+			slices.ContainsFunc(changes, func(c *release.Change) bool {
+				return strings.EqualFold(c.Wanted.Name, other.Spec.Name) && other.Spec.Labels[swarmspec.StackLabel] == p.Name
 			})
 	})
 	holders := map[string]string{}
 	for _, other := range others {
-		for _, port := range swarmutil.IngressPorts(other.Spec) {
+		for _, port := range swarmspec.IngressPorts(other.Spec) {
 			holders[port] = other.Spec.Name
 		}
 	}
@@ -137,10 +138,10 @@ func (p *planner) checkConflicts(ctx context.Context, changes, writes []*swarmut
 }
 
 // conflict returns what stands in a change's way, and its Compose key. It adds the service's ports to holders.
-func conflict(change *swarmutil.Change, others []swarm.Service, holders map[string]string) (key string, err error) {
+func conflict(change *release.Change, others []swarm.Service, holders map[string]string) (key string, err error) {
 	name := change.Wanted.Name
-	if change.Decide() == swarmutil.Rebuild {
-		if mode := swarmutil.Mode(change.Current.Spec); mode != swarmutil.Mode(change.Wanted) {
+	if change.Decide() == swarmspec.Rebuild {
+		if mode := swarmspec.Mode(change.Current.Spec); mode != swarmspec.Mode(change.Wanted) {
 			return "deploy.mode", fmt.Errorf("service %s is %s, and Swarm cannot change that; remove the service first, or rename it and prune", name, mode)
 		}
 		return "networks", fmt.Errorf("this engine cannot change the networks of service %s; remove the service first", name)
@@ -148,7 +149,7 @@ func conflict(change *swarmutil.Change, others []swarm.Service, holders map[stri
 	if slices.ContainsFunc(others, func(other swarm.Service) bool { return strings.EqualFold(other.Spec.Name, name) }) {
 		return "", fmt.Errorf("service %s exists and is not this stack's", name)
 	}
-	for _, port := range swarmutil.IngressPorts(change.Wanted) {
+	for _, port := range swarmspec.IngressPorts(change.Wanted) {
 		if holder := holders[port]; holder != "" {
 			return "ports", fmt.Errorf("port %s is already published by service %s", port, holder)
 		}

@@ -15,9 +15,8 @@ import (
 	"github.com/fvbommel/sortorder"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/stackutil"
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 var module = ansible.Module[options]{Name: "docker_stack_info", Plan: plan}
@@ -25,14 +24,14 @@ var module = ansible.Module[options]{Name: "docker_stack_info", Plan: plan}
 func main() { module.Main() }
 
 type options struct {
-	stackutil.Connection
+	docker.StackConnection
 }
 
 type result struct {
 	// The stacks that have a service, by name.
 	Results []stack `json:"results"`
 
-	stackutil.Output
+	docker.StackOutput
 }
 
 type stack struct {
@@ -48,13 +47,13 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return nil, err
 	}
 	var services []swarm.Service
-	err = engine.Get(ctx, "/services", dockerutil.Filter("label", swarmutil.StackLabel), &services)
-	if err := dockerutil.UnlessNoSwarm(task, err); err != nil {
+	err = engine.Get(ctx, "/services", docker.Filter("label", swarmspec.StackLabel), &services)
+	if err := docker.UnlessNoSwarm(task, err); err != nil {
 		return nil, fmt.Errorf("listing stacks: %w", err)
 	}
 	counts := map[string]int{}
 	for _, service := range services {
-		counts[service.Spec.Labels[swarmutil.StackLabel]]++
+		counts[service.Spec.Labels[swarmspec.StackLabel]]++
 	}
 	names := slices.Collect(maps.Keys(counts))
 	sort.Sort(sortorder.Natural(names))
@@ -62,5 +61,5 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	for _, name := range names {
 		stacks = append(stacks, stack{name, strconv.Itoa(counts[name])})
 	}
-	return &ansible.Plan{Result: &result{stacks, stackutil.Print(stacks)}}, nil
+	return &ansible.Plan{Result: &result{stacks, docker.PrintStackItems(stacks)}}, nil
 }

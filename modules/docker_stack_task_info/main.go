@@ -18,9 +18,9 @@ import (
 	"github.com/fvbommel/sortorder"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/stackutil"
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker"
+	swarmservice "longshore.containers/moduleutil/docker/service"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -32,14 +32,14 @@ type options struct {
 	// Name of the stack.
 	Name string `arg:"name,required"`
 
-	stackutil.Connection
+	docker.StackConnection
 }
 
 type result struct {
 	// The tasks that Swarm remembers, by name and then newest first.
 	Results []row `json:"results" failure:"keep"`
 
-	stackutil.Output
+	docker.StackOutput
 }
 
 type row struct {
@@ -69,18 +69,18 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return nil, err
 	}
 	rows, err := list(ctx, engine, opts.Name)
-	if err := dockerutil.UnlessNoSwarm(task, err); err != nil {
+	if err := docker.UnlessNoSwarm(task, err); err != nil {
 		return nil, fmt.Errorf("listing the tasks of stack %s: %w", opts.Name, err)
 	}
 	if len(rows) == 0 {
 		rows, err = []row{}, task.Unmet(fmt.Errorf("nothing found in stack: %s", opts.Name))
 	}
-	return &ansible.Plan{Result: &result{rows, stackutil.Print(rows)}}, err
+	return &ansible.Plan{Result: &result{rows, docker.PrintStackItems(rows)}}, err
 }
 
-func list(ctx context.Context, engine *dockerutil.Client, stack string) (rows []row, err error) {
+func list(ctx context.Context, engine *docker.Client, stack string) (rows []row, err error) {
 	var tasks []swarm.Task
-	if err := engine.Get(ctx, "/tasks", swarmutil.InStack(stack), &tasks); err != nil || len(tasks) == 0 {
+	if err := engine.Get(ctx, "/tasks", swarmservice.InStack(stack), &tasks); err != nil || len(tasks) == 0 {
 		return nil, err
 	}
 	names, err := readNames(ctx, engine, stack)
@@ -100,9 +100,9 @@ func list(ctx context.Context, engine *dockerutil.Client, stack string) (rows []
 }
 
 // readNames returns the names of the stack's services and of the nodes, by id.
-func readNames(ctx context.Context, engine *dockerutil.Client, stack string) (map[string]string, error) {
+func readNames(ctx context.Context, engine *docker.Client, stack string) (map[string]string, error) {
 	var services []swarm.Service
-	if err := engine.Get(ctx, "/services", swarmutil.InStack(stack), &services); err != nil {
+	if err := engine.Get(ctx, "/services", swarmservice.InStack(stack), &services); err != nil {
 		return nil, err
 	}
 	var nodes []swarm.Node
@@ -125,9 +125,9 @@ func describe(task swarm.Task, names map[string]string, now time.Time) row {
 		replica = strconv.Itoa(task.Slot)
 	}
 	described := row{
-		ID:           task.ID[:min(len(task.ID), dockerutil.ShortID)],
+		ID:           task.ID[:min(len(task.ID), docker.ShortID)],
 		Name:         cmp.Or(names[task.ServiceID], task.ServiceID) + "." + replica,
-		Image:        swarmutil.Image(swarm.ServiceSpec{TaskTemplate: task.Spec}),
+		Image:        swarmspec.Image(swarm.ServiceSpec{TaskTemplate: task.Spec}),
 		Node:         cmp.Or(names[task.NodeID], task.NodeID),
 		DesiredState: capital(task.DesiredState),
 		CurrentState: capital(task.Status.State) + " " + strings.ToLower(units.HumanDuration(now.Sub(task.Status.Timestamp))) + " ago",

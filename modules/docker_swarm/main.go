@@ -6,8 +6,8 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/docker"
 )
 
 var module = ansible.Module[options]{Name: "docker_swarm", Plan: plan}
@@ -76,7 +76,7 @@ type options struct {
 	// Whether to replace the managers' join token, on every run.
 	RotateManagerToken bool `arg:"rotate_manager_token,not_secret" default:"false"`
 
-	dockerutil.Connection
+	docker.Connection
 }
 
 func (o options) Rules() argspec.Rules {
@@ -93,7 +93,7 @@ func (options) Resource() string { return "swarm" }
 type result struct {
 	// The swarm under the API's keys. `JoinTokens` holds `Worker` and `Manager`, which are
 	// empty where check mode would start the swarm. `UnlockKey` is null unless this task turned `autolock_managers` on.
-	Facts dockerutil.Doc `json:"swarm_facts,omitzero" returned:"when state is present"`
+	Facts docker.Doc `json:"swarm_facts,omitzero" returned:"when state is present"`
 	// What was done, or why nothing was.
 	Actions []string `json:"actions" failure:"keep"`
 	// Always empty.

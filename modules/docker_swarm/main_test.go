@@ -9,10 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/docgen"
+	"longshore.containers/moduleutil/ansible/moduletest"
 )
 
-func TestDocs(t *testing.T) { moduletest.CheckDocs[result](t, module) }
+func TestDocs(t *testing.T) { docgen.Check[result](t, module) }
 
 type reply struct {
 	status int

@@ -14,8 +14,8 @@ import (
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/nodeutil"
+	"longshore.containers/moduleutil/docker"
+	swarmnode "longshore.containers/moduleutil/docker/node"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -23,13 +23,13 @@ import (
 var settling = wait.Poll{Timeout: 20 * time.Second, MaxPause: time.Second}
 
 func staleIfMember(err error) error {
-	if dockerutil.IsAlreadyMember(err) {
-		return ansible.Stale(err)
+	if docker.IsAlreadyMember(err) {
+		return ansible.Conflict(err)
 	}
 	return err
 }
 
-func (r *run) local(ctx context.Context) (swarm.Info, error) { return nodeutil.Local(ctx, r.engine) }
+func (r *run) local(ctx context.Context) (swarm.Info, error) { return swarmnode.Local(ctx, r.engine) }
 
 // settled returns the engine's state once it is not in the middle of starting or joining a swarm.
 func (r *run) settled(ctx context.Context) (local swarm.Info, err error) {
@@ -59,7 +59,7 @@ func (r *run) planJoin(ctx context.Context) error {
 		return err
 	case local.LocalNodeState == swarm.LocalNodeStateError:
 		return fmt.Errorf("the engine's membership of its swarm is broken: %s; leave with state=absent, then join again", local.Error)
-	case nodeutil.IsMember(local):
+	case swarmnode.IsMember(local):
 		r.report("This node is already part of a swarm.")
 		r.warnOfOtherSwarm(local)
 		return r.checkAddress(local)
@@ -89,11 +89,11 @@ func (r *run) warnOfOtherSwarm(local swarm.Info) {
 // join offers the addresses one by one, since the engine tries only the first of a list.
 func (r *run) join(ctx context.Context) (err error) {
 	for _, address := range r.RemoteAddrs {
-		if err = r.joinThrough(ctx, address); !dockerutil.IsUnreachable(err) {
+		if err = r.joinThrough(ctx, address); !docker.IsUnreachable(err) {
 			break
 		}
 	}
-	if dockerutil.IsStillJoining(err) {
+	if docker.IsStillJoining(err) {
 		ansible.Wrote(ctx)
 	}
 	return staleIfMember(err)
@@ -105,9 +105,9 @@ func (r *run) joinThrough(ctx context.Context, address string) error {
 		RemoteAddrs: []string{address}, JoinToken: r.JoinToken,
 	}
 	var verdict error
-	err := dockerutil.Write(ctx, func(ctx context.Context) error {
+	err := docker.Write(ctx, func(ctx context.Context) error {
 		err := r.engine.Post(ctx, "/swarm/join", nil, nil, request)
-		if dockerutil.IsJoinVerdict(err) {
+		if docker.IsJoinVerdict(err) {
 			verdict, err = err, nil
 		}
 		return err
@@ -120,7 +120,7 @@ func (r *run) planLeave(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !nodeutil.IsMember(local) {
+	if !swarmnode.IsMember(local) {
 		r.report("This node is not part of a swarm.")
 		return nil
 	}
@@ -134,7 +134,7 @@ func (r *run) planLeave(ctx context.Context) error {
 		return err
 	}
 	refusal := fmt.Errorf("refusing to leave the swarm: %s; set force to leave anyway", objection)
-	return r.task.Unmet(dockerutil.Known(refusal, "%s Use `--force` to ignore this message.", engineObjection(local)))
+	return r.task.Unmet(docker.Known(refusal, "%s Use `--force` to ignore this message.", engineObjection(local)))
 }
 
 // engineObjection is what the engine would have said to a manager that leaves.
@@ -159,15 +159,15 @@ func (r *run) objectionToLeaving(ctx context.Context, local swarm.Info) (objecti
 	}
 	var unreadable error
 	err = settling.Until(ctx, func(ctx context.Context) (bool, error) {
-		var nodes nodeutil.Nodes
-		nodes, unreadable = nodeutil.List(ctx, r.engine)
+		var nodes swarmnode.Nodes
+		nodes, unreadable = swarmnode.List(ctx, r.engine)
 		if self := nodes.Named(local.NodeID); len(self) == 1 && self[0].Spec.Role == swarm.NodeRoleManager {
 			objection = "this node is a manager, so demote it with docker_node first"
 			if loss := nodes.CheckDeparture(local.NodeID); loss != nil {
 				objection = loss.Error()
 			}
 		}
-		return objection != "" || errors.Is(unreadable, nodeutil.ErrNotManager), nil
+		return objection != "" || errors.Is(unreadable, swarmnode.ErrNotManager), nil
 	})
 	if errors.Is(err, wait.ErrTimeout) {
 		return "this node is a manager: " + cmp.Or(unreadable, errors.New("its demotion has not finished")).Error(), nil
@@ -177,14 +177,14 @@ func (r *run) objectionToLeaving(ctx context.Context, local swarm.Info) (objecti
 
 func (r *run) leave(ctx context.Context) error {
 	query := url.Values{"force": {strconv.FormatBool(r.Force)}}
-	err := dockerutil.Write(ctx, func(ctx context.Context) error {
+	err := docker.Write(ctx, func(ctx context.Context) error {
 		return r.engine.Post(ctx, "/swarm/leave", query, nil, nil)
 	}, func(ctx context.Context) (bool, error) {
 		local, err := r.local(ctx)
-		return !nodeutil.IsMember(local), err
+		return !swarmnode.IsMember(local), err
 	})
-	if dockerutil.IsNotMember(err) {
-		return ansible.Stale(err)
+	if docker.IsNotMember(err) {
+		return ansible.Conflict(err)
 	}
 	return err
 }

@@ -5,14 +5,14 @@ import (
 	"errors"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 // run is one attempt at a task.
 type run struct {
 	options
 	task   *ansible.Task
-	engine *dockerutil.Client
+	engine *docker.Client
 	plan   ansible.Plan
 	result result
 	// failure is what community.docker says when the task fails.
@@ -47,7 +47,7 @@ func (r *run) known(err error) error {
 	if errors.Is(err, errNotManager) { // Playbooks compare the whole of this message.
 		return err
 	}
-	return dockerutil.Known(err, "%s", r.failure)
+	return docker.Known(err, "%s", r.failure)
 }
 
 func (r *run) report(action string) { r.result.Actions = []string{action} }

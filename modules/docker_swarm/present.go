@@ -12,8 +12,8 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/nodeutil"
+	"longshore.containers/moduleutil/docker"
+	swarmnode "longshore.containers/moduleutil/docker/node"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -41,7 +41,7 @@ func (r *run) planPresent(ctx context.Context) error {
 		return err
 	}
 	switch isWorker := local.LocalNodeState == swarm.LocalNodeStateActive && !local.ControlAvailable; {
-	case !nodeutil.IsMember(local):
+	case !swarmnode.IsMember(local):
 		r.planInit(wanted, swarm.Spec{})
 		return nil
 	case isWorker:
@@ -63,7 +63,7 @@ func (r *run) planPresent(ctx context.Context) error {
 
 // read returns the swarm, and puts it in the result.
 func (r *run) read(ctx context.Context) (current swarm.Swarm, err error) {
-	facts := dockerutil.Doc{"UnlockKey": nil}
+	facts := docker.Doc{"UnlockKey": nil}
 	if err := r.engine.Get(ctx, "/swarm", nil, &current, &facts); err != nil {
 		return current, fmt.Errorf("reading the swarm: %w", err)
 	}
@@ -92,11 +92,11 @@ func (r *run) planInit(wanted settings, base swarm.Spec) {
 		landed = r.isActive
 	}
 	r.plan.Before, r.plan.After = map[string]any{"state": "absent"}, map[string]any{"state": "present"}
-	r.result.Facts = dockerutil.Doc{"JoinTokens": swarm.JoinTokens{}, "UnlockKey": nil}
+	r.result.Facts = docker.Doc{"JoinTokens": swarm.JoinTokens{}, "UnlockKey": nil}
 	r.do("starting a swarm", "New Swarm cluster created", func(ctx context.Context) error {
 		r.result.Facts = nil
-		err := dockerutil.Write(ctx, func(ctx context.Context) error { return r.engine.Post(ctx, "/swarm/init", nil, nil, request) }, landed)
-		if dockerutil.IsLocked(err) { // Without a quorum, there was no telling beforehand.
+		err := docker.Write(ctx, func(ctx context.Context) error { return r.engine.Post(ctx, "/swarm/init", nil, nil, request) }, landed)
+		if docker.IsLocked(err) { // Without a quorum, there was no telling beforehand.
 			ansible.Wrote(ctx)
 			return fmt.Errorf("%w The manager is stopped and its data intact: restart Docker, then unlock it", err)
 		}
@@ -171,7 +171,7 @@ func (r *run) update(ctx context.Context, wanted settings, current swarm.Swarm, 
 		"rotateWorkerToken":  {strconv.FormatBool(newWorkerToken)},
 		"rotateManagerToken": {strconv.FormatBool(newManagerToken)},
 	}
-	err := dockerutil.Write(ctx, func(ctx context.Context) error {
+	err := docker.Write(ctx, func(ctx context.Context) error {
 		return r.engine.Update(ctx, "/swarm", query, wanted.over(current.Spec))
 	}, func(ctx context.Context) (bool, error) {
 		now, err := r.read(ctx)
@@ -201,7 +201,7 @@ func (r *run) finish(ctx context.Context, current swarm.Swarm, earlier swarm.Spe
 	if !current.Spec.EncryptionConfig.AutoLockManagers || earlier.EncryptionConfig.AutoLockManagers {
 		return nil
 	}
-	key, err := nodeutil.UnlockKey(ctx, r.engine)
+	key, err := swarmnode.UnlockKey(ctx, r.engine)
 	if key != "" {
 		r.task.Hide(key)
 		r.result.Facts["UnlockKey"] = key

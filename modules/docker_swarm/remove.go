@@ -10,8 +10,8 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/nodeutil"
+	"longshore.containers/moduleutil/docker"
+	swarmnode "longshore.containers/moduleutil/docker/node"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -26,8 +26,8 @@ func (r *run) planRemove(ctx context.Context) error {
 	if r.NodeID == "" {
 		return errors.New("node_id must not be empty")
 	}
-	nodes, err := nodeutil.List(ctx, r.engine)
-	if errors.Is(err, nodeutil.ErrNotManager) {
+	nodes, err := swarmnode.List(ctx, r.engine)
+	if errors.Is(err, swarmnode.ErrNotManager) {
 		err = r.task.Unmet(errNotManager)
 	}
 	if err != nil {
@@ -53,7 +53,7 @@ func (r *run) planRemove(ctx context.Context) error {
 	}
 	r.do("removing node "+node.String(), "Node is removed from swarm cluster.", func(ctx context.Context) error {
 		// A demoted manager keeps its vote for some seconds.
-		return settling.Retry(ctx, dockerutil.IsStillManager, func(ctx context.Context) error {
+		return settling.Retry(ctx, docker.IsStillManager, func(ctx context.Context) error {
 			return r.engine.DeleteWith(ctx, "/nodes/"+node.ID, url.Values{"force": {strconv.FormatBool(r.Force)}})
 		})
 	})
@@ -61,16 +61,16 @@ func (r *run) planRemove(ctx context.Context) error {
 }
 
 // planDemotion clears the way for removing a manager, which Swarm never does.
-func (r *run) planDemotion(ctx context.Context, nodes nodeutil.Nodes, node nodeutil.Node) error {
+func (r *run) planDemotion(ctx context.Context, nodes swarmnode.Nodes, node swarmnode.Node) error {
 	if !r.Force {
 		objection := nodes.CheckDemotion(node.ID)
 		if objection == nil {
 			objection = errors.New("it is a manager; demote it with docker_node first, or set force")
 		}
 		if node.IsDown() {
-			objection = dockerutil.Known(objection, "It must be demoted to worker before removal")
+			objection = docker.Known(objection, "It must be demoted to worker before removal")
 		} else {
-			objection = dockerutil.Known(objection, notDown)
+			objection = docker.Known(objection, notDown)
 		}
 		return r.task.Unmet(fmt.Errorf("refusing to remove node %s: %w", node, objection))
 	}
@@ -83,20 +83,20 @@ func (r *run) planDemotion(ctx context.Context, nodes nodeutil.Nodes, node nodeu
 	}
 	spec := node.Spec
 	spec.Role = swarm.NodeRoleWorker
-	r.do("demoting node "+node.String(), "Node is demoted.", func(ctx context.Context) error { return nodeutil.Update(ctx, r.engine, node, spec) })
+	r.do("demoting node "+node.String(), "Node is demoted.", func(ctx context.Context) error { return swarmnode.Update(ctx, r.engine, node, spec) })
 	return nil
 }
 
 func (r *run) awaitDown(ctx context.Context, id string) error {
 	err := wait.Poll{Timeout: downTimeout, MaxPause: time.Second}.Until(ctx, func(ctx context.Context) (bool, error) {
-		node, err := nodeutil.Read(ctx, r.engine, id)
-		return err != nil || node.IsDown(), dockerutil.IgnoreNotFound(err)
+		node, err := swarmnode.Read(ctx, r.engine, id)
+		return err != nil || node.IsDown(), docker.IgnoreNotFound(err)
 	})
 	if err != nil {
 		r.result.Actions = []string{}
 	}
 	if errors.Is(err, wait.ErrTimeout) {
-		return dockerutil.Known(errors.New("it is not down; make it leave with state=absent first, or set force"), notDown)
+		return docker.Known(errors.New("it is not down; make it leave with state=absent first, or set force"), notDown)
 	}
 	return err
 }

@@ -18,7 +18,7 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 const (
@@ -27,7 +27,7 @@ const (
 	defaultDataPathPort = 4789
 )
 
-func (o options) checkVersions(engine *dockerutil.Client) error {
+func (o options) checkVersions(engine *docker.Client) error {
 	return cmp.Or(
 		engine.Require("1.30", "signing_ca_cert", o.SigningCACert != ""),
 		engine.Require("1.30", "ca_force_rotate", o.CAForceRotate != nil),
@@ -52,7 +52,7 @@ func (o options) settings() (s settings, err error) {
 	if o.Name != "" && o.Name != "default" {
 		return s, fmt.Errorf(`name is %q, but Docker says that a swarm spec must be named "default"`, o.Name)
 	}
-	if s.labels, err = dockerutil.Labels("labels", o.Labels); err != nil {
+	if s.labels, err = docker.Labels("labels", o.Labels); err != nil {
 		return s, err
 	}
 	for _, pool := range o.DefaultAddrPool {

@@ -7,40 +7,40 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/nodeutil"
+	"longshore.containers/moduleutil/docker"
+	swarmnode "longshore.containers/moduleutil/docker/node"
 )
 
 type lister struct {
-	engine  *dockerutil.Client
+	engine  *docker.Client
 	verbose bool
 }
 
-func (l lister) list(ctx context.Context, kind string, query url.Values, summarize func(gjson.Result) dockerutil.Doc) ([]dockerutil.Doc, error) {
-	var docs []dockerutil.Doc
+func (l lister) list(ctx context.Context, kind string, query url.Values, summarize func(gjson.Result) docker.Doc) ([]docker.Doc, error) {
+	var docs []docker.Doc
 	var raw []json.RawMessage
 	if err := l.engine.Get(ctx, "/"+kind, query, &docs, &raw); err != nil {
-		return nil, nodeutil.Failure("listing "+kind, err)
+		return nil, swarmnode.Failure("listing "+kind, err)
 	}
 	if !l.verbose {
 		for i, item := range raw {
 			docs[i] = summarize(gjson.ParseBytes(item))
 		}
 	}
-	return append([]dockerutil.Doc{}, docs...), nil
+	return append([]docker.Doc{}, docs...), nil
 }
 
 // pick returns, under each key, the value at its path in item, or nil.
-func pick(item gjson.Result, paths map[string]string) dockerutil.Doc {
-	summary := dockerutil.Doc{"ID": item.Get("ID").Value()}
+func pick(item gjson.Result, paths map[string]string) docker.Doc {
+	summary := docker.Doc{"ID": item.Get("ID").Value()}
 	for key, path := range paths {
 		summary[key] = item.Get(path).Value()
 	}
 	return summary
 }
 
-func (l lister) nodes(ctx context.Context, filters map[string]any) ([]dockerutil.Doc, error) {
-	return l.list(ctx, "nodes", dockerutil.NewFilters(filters).Query(), func(node gjson.Result) dockerutil.Doc {
+func (l lister) nodes(ctx context.Context, filters map[string]any) ([]docker.Doc, error) {
+	return l.list(ctx, "nodes", docker.NewFilters(filters).Query(), func(node gjson.Result) docker.Doc {
 		summary := pick(node, map[string]string{
 			"Hostname":      "Description.Hostname",
 			"Status":        "Status.State",
@@ -55,12 +55,12 @@ func (l lister) nodes(ctx context.Context, filters map[string]any) ([]dockerutil
 	})
 }
 
-func (l lister) services(ctx context.Context, filters map[string]any) ([]dockerutil.Doc, error) {
-	query := dockerutil.NewFilters(filters).Query()
+func (l lister) services(ctx context.Context, filters map[string]any) ([]docker.Doc, error) {
+	query := docker.NewFilters(filters).Query()
 	if !l.verbose {
 		query.Set("status", "true")
 	}
-	return l.list(ctx, "services", query, func(service gjson.Result) dockerutil.Doc {
+	return l.list(ctx, "services", query, func(service gjson.Result) docker.Doc {
 		summary := pick(service, map[string]string{
 			"Name":     "Spec.Name",
 			"Mode":     "Spec.Mode.@keys.0",
@@ -78,10 +78,10 @@ func (l lister) services(ctx context.Context, filters map[string]any) ([]dockeru
 	})
 }
 
-func (l lister) tasks(ctx context.Context, filters map[string]any) ([]dockerutil.Doc, error) {
+func (l lister) tasks(ctx context.Context, filters map[string]any) ([]docker.Doc, error) {
 	hostnames := map[string]any{}
 	if !l.verbose {
-		nodes, err := nodeutil.List(ctx, l.engine)
+		nodes, err := swarmnode.List(ctx, l.engine)
 		if err != nil {
 			return nil, err
 		}
@@ -89,7 +89,7 @@ func (l lister) tasks(ctx context.Context, filters map[string]any) ([]dockerutil
 			hostnames[node.ID] = node.Description.Hostname
 		}
 	}
-	return l.list(ctx, "tasks", dockerutil.NewFilters(filters).Query(), func(task gjson.Result) dockerutil.Doc {
+	return l.list(ctx, "tasks", docker.NewFilters(filters).Query(), func(task gjson.Result) docker.Doc {
 		summary := pick(task, map[string]string{
 			"ContainerID":  "Status.ContainerStatus.ContainerID",
 			"Image":        "Spec.ContainerSpec.Image",

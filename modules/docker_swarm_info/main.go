@@ -9,8 +9,8 @@ import (
 	"encoding/json"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/nodeutil"
+	"longshore.containers/moduleutil/docker"
+	swarmnode "longshore.containers/moduleutil/docker/node"
 )
 
 var module = ansible.Module[options]{Name: "docker_swarm_info", Plan: plan}
@@ -35,7 +35,7 @@ type options struct {
 	// Whether the lists hold the API's whole objects in place of summaries.
 	Verbose bool `arg:"verbose_output" default:"false"`
 
-	dockerutil.Connection
+	docker.Connection
 }
 
 type result struct {
@@ -46,15 +46,15 @@ type result struct {
 	// Whether the engine is a manager that can serve requests.
 	Manager bool `json:"docker_swarm_manager" returned:"always" failure:"keep"`
 	// The swarm under the API's keys, such as `ID`, `Spec` and `JoinTokens`.
-	Facts dockerutil.Doc `json:"swarm_facts,omitzero"`
+	Facts docker.Doc `json:"swarm_facts,omitzero"`
 	// The key that unlocks a restarted manager; null if managers are not locked.
 	UnlockKey *textOrNull `json:"swarm_unlock_key,omitzero" returned:"when unlock_key is true"`
 	// For each node `ID`, `Hostname`, `Status`, `Availability`, `ManagerStatus` and `EngineVersion`.
-	Nodes []dockerutil.Doc `json:"nodes,omitzero" returned:"when nodes is true"`
+	Nodes []docker.Doc `json:"nodes,omitzero" returned:"when nodes is true"`
 	// For each service `ID`, `Name`, `Mode`, `Replicas`, `Image` and `Ports`.
-	Services []dockerutil.Doc `json:"services,omitzero" returned:"when services is true"`
+	Services []docker.Doc `json:"services,omitzero" returned:"when services is true"`
 	// For each task `ID`, `ContainerID`, `Image`, `Node`, `DesiredState`, `CurrentState` and `Error`.
-	Tasks []dockerutil.Doc `json:"tasks,omitzero" returned:"when tasks is true"`
+	Tasks []docker.Doc `json:"tasks,omitzero" returned:"when tasks is true"`
 }
 
 type textOrNull string
@@ -78,16 +78,16 @@ func (r *result) read(ctx context.Context, task *ansible.Task, opts options) err
 	}
 	r.CanTalk = true
 	if err := engine.Get(ctx, "/swarm", nil, &r.Facts); err != nil {
-		local, localErr := nodeutil.Local(ctx, engine)
+		local, localErr := swarmnode.Local(ctx, engine)
 		if localErr != nil {
 			return localErr
 		}
-		r.Active = nodeutil.IsMember(local)
-		return nodeutil.Failure("reading the swarm", err)
+		r.Active = swarmnode.IsMember(local)
+		return swarmnode.Failure("reading the swarm", err)
 	}
 	r.Active, r.Manager = true, true
 	if opts.UnlockKey {
-		key, err := nodeutil.UnlockKey(ctx, engine)
+		key, err := swarmnode.UnlockKey(ctx, engine)
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/swarmutil"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 // facts are a service's settings under the flat names of the result.
@@ -18,7 +18,7 @@ type facts = map[string]any
 // settings returns what --diff and changes compare: the facts with Swarm's
 // defaults filled in, and what no option sets but an update may reset.
 func settings(spec swarm.ServiceSpec) facts {
-	spec = swarmutil.Canonical(spec)
+	spec = swarmspec.Canonical(spec)
 	all, inner := factsOf(spec), valueOf(spec.TaskTemplate.ContainerSpec)
 	maps.Copy(all, facts{"privileges": inner.Privileges, "open_stdin": orNull(inner.OpenStdin), "oom_score_adj": orNull(inner.OomScoreAdj)})
 	if !inner.Isolation.IsDefault() {
@@ -31,8 +31,8 @@ func settings(spec swarm.ServiceSpec) facts {
 // where the flat names cannot show how, the API's keys do.
 func sides(current, wanted swarm.ServiceSpec) (before, after facts) {
 	before, after = settings(current), settings(wanted)
-	if diff.Equal(before, after) && !swarmutil.Same(current, wanted) {
-		return swarmutil.Normalize(current), swarmutil.Normalize(wanted)
+	if diff.Equal(before, after) && !swarmspec.Same(current, wanted) {
+		return swarmspec.Normalize(current), swarmspec.Normalize(wanted)
 	}
 	return before, after
 }
@@ -60,7 +60,7 @@ func factsOf(spec swarm.ServiceSpec) facts {
 	restart, placement, log := valueOf(task.RestartPolicy), valueOf(task.Placement), valueOf(task.LogDriver)
 	limit, reserved := valueOf(valueOf(task.Resources).Limits), valueOf(valueOf(task.Resources).Reservations)
 	all := facts{
-		"mode": swarmutil.Mode(spec), "replicas": replicasOf(spec), "max_concurrent": valueOf(spec.Mode.ReplicatedJob).MaxConcurrent,
+		"mode": swarmspec.Mode(spec), "replicas": replicasOf(spec), "max_concurrent": valueOf(spec.Mode.ReplicatedJob).MaxConcurrent,
 		"labels": spec.Labels, "force_update": orNull(task.ForceUpdate),
 		"endpoint_mode": orNull(endpoint.Mode), "publish": each(endpoint.Ports, portFacts), "networks": each(task.Networks, networkFacts),
 		"log_driver": orNull(log.Name), "log_driver_options": log.Options,

@@ -15,10 +15,10 @@ import (
 	"github.com/docker/docker/api/types/swarm"
 	"github.com/docker/go-units"
 
+	"longshore.containers/moduleutil/ansible/pyvalue"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/pyvalue"
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 func (b *builder) container(spec *swarm.ContainerSpec) {
@@ -42,7 +42,7 @@ func (b *builder) container(spec *swarm.ContainerSpec) {
 	spec.Init = cmp.Or(b.Init, spec.Init)
 	spec.StopGracePeriod = cmp.Or(b.durationWithUnit("stop_grace_period", b.StopGracePeriod), spec.StopGracePeriod)
 	if b.DNS != nil || b.DNSSearch != nil || b.DNSOptions != nil {
-		dns := swarmutil.Ensure(&spec.DNSConfig, swarm.DNSConfig{})
+		dns := swarmspec.Ensure(&spec.DNSConfig, swarm.DNSConfig{})
 		setList(&dns.Nameservers, b.DNS)
 		setList(&dns.Search, b.DNSSearch)
 		setList(&dns.Options, b.DNSOptions)
@@ -74,8 +74,8 @@ func convert[Option, Item any](given []Option, base []Item, one func(Option, []I
 
 // sysctls spells a boolean as Ansible does, which is how existing services have it.
 func (b *builder) sysctls() map[string]string {
-	b.fail(dockerutil.CheckScalars("sysctls", b.Sysctls))
-	texts := dockerutil.Strings(b.Sysctls)
+	b.fail(docker.CheckScalars("sysctls", b.Sysctls))
+	texts := docker.Strings(b.Sysctls)
 	for name, value := range b.Sysctls {
 		texts[name] = pyvalue.Str(value)
 	}
@@ -122,7 +122,7 @@ func (b *builder) healthcheck(spec *swarm.ContainerSpec) {
 	if !isGiven(given) {
 		return
 	}
-	check := swarmutil.Ensure(&spec.Healthcheck, container.HealthConfig{})
+	check := swarmspec.Ensure(&spec.Healthcheck, container.HealthConfig{})
 	switch test := given.Test.(type) {
 	case nil:
 	case []any:
@@ -152,20 +152,20 @@ func (b *builder) mount(given mountOption, base []mount.Mount) mount.Mount {
 	set(&item.Source, given.Source)
 	set(&item.ReadOnly, given.ReadOnly)
 
-	bind := swarmutil.Ensure(&item.BindOptions, mount.BindOptions{})
+	bind := swarmspec.Ensure(&item.BindOptions, mount.BindOptions{})
 	setText(&bind.Propagation, given.Propagation)
 	set(&bind.NonRecursive, given.NonRecursive)
 
-	volume := swarmutil.Ensure(&item.VolumeOptions, mount.VolumeOptions{})
+	volume := swarmspec.Ensure(&item.VolumeOptions, mount.VolumeOptions{})
 	set(&volume.NoCopy, given.NoCopy)
 	set(&volume.Subpath, given.Subpath)
 	setMap(&volume.Labels, b.labels("mounts.labels", given.Labels))
 	if driver := given.DriverConfig; driver != nil {
-		b.fail(dockerutil.CheckScalars("mounts.driver_config.options", driver.Options))
-		volume.DriverConfig = &mount.Driver{Name: driver.Name, Options: dockerutil.Strings(driver.Options)}
+		b.fail(docker.CheckScalars("mounts.driver_config.options", driver.Options))
+		volume.DriverConfig = &mount.Driver{Name: driver.Name, Options: docker.Strings(driver.Options)}
 	}
 
-	tmpfs := swarmutil.Ensure(&item.TmpfsOptions, mount.TmpfsOptions{})
+	tmpfs := swarmspec.Ensure(&item.TmpfsOptions, mount.TmpfsOptions{})
 	set(&tmpfs.SizeBytes, b.size("mounts.tmpfs_size", given.TmpfsSize))
 	set((*uint32)(&tmpfs.Mode), given.TmpfsMode)
 	tmpfs.Options = convert(given.TmpfsOptions, tmpfs.Options, func(flag string, _ [][]string) []string { return strings.SplitN(flag, "=", 2) })

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"reflect"
 
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 // flatOptions are the spellings of Ansible 2.7 and earlier.
@@ -87,7 +87,7 @@ func fold[T any](flatName string, flat T, nestedName string, nested *T, meaning 
 // isGiven reports whether an option, or any key of a nested one, is in the task.
 func isGiven(option any) bool { return option != nil && !reflect.ValueOf(option).IsZero() }
 
-func asStrings(values map[string]any) any { return dockerutil.Strings(values) }
+func asStrings(values map[string]any) any { return docker.Strings(values) }
 
 func asSize(text *string) any {
 	if size, err := parseSize("", *text); err == nil {
@@ -97,7 +97,7 @@ func asSize(text *string) any {
 }
 
 func asDuration(text *string) any {
-	if duration, err := dockerutil.Duration("", *text); err == nil {
+	if duration, err := docker.Duration("", *text); err == nil {
 		return duration
 	}
 	return text

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 // FuzzAmounts checks that an accepted duration, size or port range is sane and survives being written out.
@@ -17,8 +17,8 @@ func FuzzAmounts(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if duration, err := dockerutil.Duration("delay", text); err == nil {
-			if again, err := dockerutil.Duration("delay", duration.String()); err != nil || again != duration || duration < 0 {
+		if duration, err := docker.Duration("delay", text); err == nil {
+			if again, err := docker.Duration("delay", duration.String()); err != nil || again != duration || duration < 0 {
 				t.Errorf("%q is %v, and then %v, %v", text, duration, again, err)
 			}
 		}

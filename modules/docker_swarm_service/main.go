@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/docker/registry"
 	"longshore.containers/moduleutil/rollout"
-	"longshore.containers/moduleutil/swarmutil"
 )
 
 var module = ansible.Module[options]{Name: "docker_swarm_service", Plan: plan}
@@ -36,7 +36,7 @@ type options struct {
 	// Whether to ask the registry for the tag's digest and pin the service to it, so that a moved tag is a change.
 	ResolveImage bool `arg:"resolve_image" default:"false"`
 	// Login for the image's registry. Omitted, it comes from the Docker configuration and its helpers.
-	RegistryAuth *swarmutil.Login `arg:"registry_auth"`
+	RegistryAuth *registry.Login `arg:"registry_auth"`
 	// Whether to replace the tasks even if nothing has changed.
 	ForceUpdate bool `arg:"force_update" default:"false"`
 
@@ -72,7 +72,7 @@ type options struct {
 	containerOptions
 	rollout.Options
 	flatOptions
-	dockerutil.Connection
+	docker.Connection
 }
 
 func (o options) Resource() string { return "service " + strings.ToLower(o.Name) }

@@ -7,11 +7,12 @@ import (
 	"slices"
 	"testing"
 
-	"longshore.containers/moduleutil/dockerutil/dockertest"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/docgen"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/docker/dockertest"
 )
 
-func TestDocs(t *testing.T) { moduletest.CheckDocs[result](t, module) }
+func TestDocs(t *testing.T) { docgen.Check[result](t, module) }
 
 const (
 	web    = `{name: web, image: "app:2"}`

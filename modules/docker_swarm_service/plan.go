@@ -12,8 +12,11 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/docker/registry"
+	"longshore.containers/moduleutil/docker/release"
+	swarmservice "longshore.containers/moduleutil/docker/service"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 // Values of omitted_options.
@@ -28,7 +31,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err := opts.foldFlat(); err != nil {
 		return nil, err
 	}
-	if err := opts.checkAim(task); err != nil {
+	if err := opts.checkImageOrRollback(task); err != nil {
 		return nil, err
 	}
 	if task.Vetting() && opts.State == "present" {
@@ -38,10 +41,10 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	var stored dockerutil.StoredSpec
-	current, err := swarmutil.FindService(ctx, engine, opts.Name, &stored)
-	if err := dockerutil.UnlessNoSwarm(task, err); err != nil {
-		return nil, dockerutil.Known(err, "Error looking for service named %s", opts.Name)
+	var stored docker.StoredSpec
+	current, err := swarmservice.Find(ctx, engine, opts.Name, &stored)
+	if err := docker.UnlessNoSwarm(task, err); err != nil {
+		return nil, docker.Known(err, "Error looking for service named %s", opts.Name)
 	}
 	outcome := &result{Msg: "Service absent", Changes: []string{}, Service: facts{}, DockerService: facts{}, SwarmService: facts{}}
 	plan := &ansible.Plan{Result: outcome}
@@ -55,7 +58,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if opts.State == "absent" {
 		if current != nil {
 			outcome.Msg = "Service removed"
-			swarmutil.Remove(plan, engine, *current, opts.Options)
+			release.Remove(plan, engine, *current, opts.Options)
 		}
 		return plan, nil
 	}
@@ -70,9 +73,9 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		opts.Image = opts.keptImage(current.Spec)
 	}
 
-	writer := swarmutil.Writer{Engine: engine, Task: task, Current: current, Stored: stored, Auth: opts.auth(task)}
-	change := &swarmutil.Change{Writer: writer, Force: opts.ForceUpdate, Rollout: opts.Options}
-	if faults := opts.aim(ctx, change); len(faults) > 0 {
+	writer := swarmservice.Writer{Engine: engine, Task: task, Current: current, Stored: stored, Auth: opts.auth(task)}
+	change := &release.Change{Writer: writer, Force: opts.ForceUpdate, Rollout: opts.Options}
+	if faults := opts.setWanted(ctx, change); len(faults) > 0 {
 		refused := &ansible.Plan{}
 		refused.Refuse(faults...)
 		return refused, nil
@@ -85,9 +88,9 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return nil
 	})
 	switch action {
-	case swarmutil.Keep:
+	case swarmspec.Keep:
 		plan.After = plan.Before
-	case swarmutil.Create:
+	case swarmspec.Create:
 		plan.After = settings(change.Wanted)
 	default:
 		plan.Before, plan.After = sides(current.Spec, change.Wanted)
@@ -103,10 +106,10 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 func (o options) auth(task *ansible.Task) func(string) (string, error) {
 	return func(image string) (string, error) {
 		login := o.RegistryAuth
-		if swarmutil.Registry(image) != swarmutil.Registry(o.Image) {
+		if registry.Host(image) != registry.Host(o.Image) {
 			login = nil
 		}
-		auth, err := swarmutil.RegistryAuth(task, image, login)
+		auth, err := registry.Auth(task, image, login)
 		if err != nil { // The image may well be public.
 			task.Warn("%v; going on without credentials", err)
 		}
@@ -115,9 +118,9 @@ func (o options) auth(task *ansible.Task) func(string) (string, error) {
 }
 
 // wanted returns the whole spec that the service should have.
-func (b *builder) wanted(change *swarmutil.Change) swarm.ServiceSpec {
+func (b *builder) wanted(change *release.Change) swarm.ServiceSpec {
 	asked := b.over(swarm.ServiceSpec{})
-	b.refuseAll(swarmutil.CheckVersions(change.Engine, asked, swarmutil.ServiceOptions))
+	b.refuseAll(swarmspec.CheckVersions(change.Engine, asked, swarmspec.ServiceOptions))
 	if change.Current == nil {
 		return asked
 	}
@@ -126,7 +129,7 @@ func (b *builder) wanted(change *swarmutil.Change) swarm.ServiceSpec {
 	switch {
 	case b.OmittedOptions == keep:
 		return kept
-	case b.OmittedOptions == resetOnUpdate && !b.ForceUpdate && swarmutil.Same(swarmutil.Align(kept, current), current):
+	case b.OmittedOptions == resetOnUpdate && !b.ForceUpdate && swarmspec.Same(swarmspec.Align(kept, current), current):
 		return kept
 	}
 	return asked
@@ -146,7 +149,7 @@ func (o options) vet(task *ansible.Task) (err error) {
 	return errors.Join(b.faults...)
 }
 
-func newBuilder(ctx context.Context, change *swarmutil.Change, opts options) (b *builder, err error) {
+func newBuilder(ctx context.Context, change *release.Change, opts options) (b *builder, err error) {
 	task, engine := change.Task, change.Engine
 	if strings.TrimSpace(opts.Image) == "" {
 		return nil, errNoImage
@@ -156,10 +159,10 @@ func newBuilder(ctx context.Context, change *swarmutil.Change, opts options) (b 
 	if change.Current != nil {
 		b.currentReplicas = replicasOf(change.Current.Spec)
 		if opts.OmittedOptions == keep && !task.Given("mode") {
-			b.Mode = swarmutil.Mode(change.Current.Spec)
+			b.Mode = swarmspec.Mode(change.Current.Spec)
 		}
 	}
-	if b.Replicas >= 0 && (b.Mode == swarmutil.Global || b.Mode == swarmutil.GlobalJob) {
+	if b.Replicas >= 0 && (b.Mode == swarmspec.Global || b.Mode == swarmspec.GlobalJob) {
 		task.Warn("replicas has no effect in mode %s, which runs one task on each node", b.Mode)
 	}
 	b.env, err = parseEnv(opts.Env, opts.EnvFiles)
@@ -170,7 +173,7 @@ func newBuilder(ctx context.Context, change *swarmutil.Change, opts options) (b 
 	}
 	if opts.ResolveImage && engine.Speaks("1.30") && !strings.Contains(opts.Image, "@") {
 		auth, _ := change.Auth(opts.Image)
-		pinned, _, err := swarmutil.ResolveImage(ctx, engine, opts.Image, auth)
+		pinned, _, err := registry.ResolveImage(ctx, engine, opts.Image, auth)
 		b.Image = cmp.Or(pinned, opts.Image+"@unknown")
 		if err != nil {
 			b.refuse(task.Unmet(err))
@@ -179,13 +182,13 @@ func newBuilder(ctx context.Context, change *swarmutil.Change, opts options) (b 
 	return b, nil
 }
 
-func (r *result) describe(action swarmutil.Action, plan *ansible.Plan) {
-	r.Rebuilt = action == swarmutil.Rebuild
-	r.Msg = map[swarmutil.Action]string{
-		swarmutil.Keep: "Service unchanged", swarmutil.Create: "Service created",
-		swarmutil.Update: "Service updated", swarmutil.Rebuild: "Service rebuilt",
+func (r *result) describe(action swarmspec.Action, plan *ansible.Plan) {
+	r.Rebuilt = action == swarmspec.Rebuild
+	r.Msg = map[swarmspec.Action]string{
+		swarmspec.Keep: "Service unchanged", swarmspec.Create: "Service created",
+		swarmspec.Update: "Service updated", swarmspec.Rebuild: "Service rebuilt",
 	}[action]
-	if action == swarmutil.Create {
+	if action == swarmspec.Create {
 		return
 	}
 	changed := diff.Keys(plan.Before.(facts), plan.After.(facts))

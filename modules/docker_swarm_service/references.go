@@ -5,8 +5,9 @@ import (
 	"fmt"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker"
+	swarmdata "longshore.containers/moduleutil/docker/data"
+	swarmservice "longshore.containers/moduleutil/docker/service"
 )
 
 // references are the ids of what the task names.
@@ -15,7 +16,7 @@ type references struct {
 	networkIDs, secretIDs, configIDs map[string]string
 }
 
-func (b *builder) findReferences(ctx context.Context, task *ansible.Task, engine *dockerutil.Client) (err error) {
+func (b *builder) findReferences(ctx context.Context, task *ansible.Task, engine *docker.Client) (err error) {
 	b.attachments, err = parseNetworks(b.Networks)
 	b.fail(err)
 	var networks, secrets, configs []string
@@ -32,7 +33,7 @@ func (b *builder) findReferences(ctx context.Context, task *ansible.Task, engine
 			configs = append(configs, item.Name)
 		}
 	}
-	if b.networkIDs, err = swarmutil.NetworkIDs(ctx, engine, networks); err != nil {
+	if b.networkIDs, err = swarmservice.NetworkIDs(ctx, engine, networks); err != nil {
 		return err
 	}
 	if b.secretIDs, err = objectIDs(ctx, task, engine, "secret", secrets); err != nil {
@@ -47,10 +48,10 @@ func (b *builder) findReferences(ctx context.Context, task *ansible.Task, engine
 	return nil
 }
 
-func objectIDs(ctx context.Context, task *ansible.Task, engine *dockerutil.Client, kind string, names []string) (map[string]string, error) {
+func objectIDs(ctx context.Context, task *ansible.Task, engine *docker.Client, kind string, names []string) (map[string]string, error) {
 	ids := map[string]string{}
-	objects, err := swarmutil.DataStore{Engine: engine, Kind: kind}.List(ctx, names...)
-	if err := dockerutil.UnlessNoSwarm(task, err); err != nil {
+	objects, err := swarmdata.Store{Engine: engine, Kind: kind}.List(ctx, names...)
+	if err := docker.UnlessNoSwarm(task, err); err != nil {
 		return nil, fmt.Errorf("listing %ss: %w", kind, err)
 	}
 	for _, object := range objects {
@@ -65,7 +66,7 @@ func (b *builder) expect(task *ansible.Task, kind string, names []string, ids ma
 		if ids[name] == "" {
 			missing := fmt.Errorf("Could not find a %s named %q", kind, name)
 			if kind == "network" {
-				missing = badParameters(dockerutil.Known(missing, "Could not find a network named: '%s'.", name))
+				missing = badParameters(docker.Known(missing, "Could not find a network named: '%s'.", name))
 			}
 			b.refuse(task.Unmet(missing))
 			ids[name] = name

@@ -12,8 +12,8 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 // builder is the one mapping from options to a spec. It lays what the task
@@ -30,8 +30,8 @@ type builder struct {
 }
 
 func (b *builder) over(base swarm.ServiceSpec) swarm.ServiceSpec {
-	spec := swarmutil.Clone(base)
-	swarmutil.MoveNetworks(&spec)
+	spec := swarmspec.Clone(base)
+	swarmspec.MoveNetworks(&spec)
 	spec.Name = cmp.Or(spec.Name, b.Name)
 	setMap(&spec.Labels, b.labels("labels", b.Labels))
 	b.mode(&spec)
@@ -39,13 +39,13 @@ func (b *builder) over(base swarm.ServiceSpec) swarm.ServiceSpec {
 	b.pace("rollback_config", &spec.RollbackConfig, b.RollbackConfig.pace, b.RollbackConfig.FailureAction, base.Name != "")
 	b.endpoint(&spec)
 	task := &spec.TaskTemplate
-	b.container(swarmutil.Ensure(&task.ContainerSpec, swarm.ContainerSpec{}))
+	b.container(swarmspec.Ensure(&task.ContainerSpec, swarm.ContainerSpec{}))
 	b.restart(task, base.Name != "")
 	b.placement(task)
 	b.resources(task)
 	b.logging(task)
 	b.attach(task)
-	if task.Placement != nil && b.Image != swarmutil.Image(base) {
+	if task.Placement != nil && b.Image != swarmspec.Image(base) {
 		task.Placement.Platforms = nil
 	}
 	return spec
@@ -59,7 +59,7 @@ func (b *builder) refuse(err error) {
 	}
 }
 
-func (b *builder) refuseAll(faults []swarmutil.Fault) {
+func (b *builder) refuseAll(faults []swarmspec.Fault) {
 	for _, fault := range faults {
 		if fault.Setting != "" {
 			fault.Err = fmt.Errorf("%s: %w", fault.Setting, fault.Err)
@@ -107,7 +107,7 @@ func matching[T any](items []T, matches func(T) bool) (item T) {
 }
 
 func (b *builder) labels(option string, values map[string]any) map[string]string {
-	labels, err := dockerutil.Labels(option, values)
+	labels, err := docker.Labels(option, values)
 	b.fail(err)
 	return labels
 }
@@ -116,7 +116,7 @@ func (b *builder) duration(option string, text *string) *time.Duration {
 	if text == nil {
 		return nil
 	}
-	duration, err := dockerutil.Duration(option, *text)
+	duration, err := docker.Duration(option, *text)
 	b.fail(err)
 	return &duration
 }
@@ -137,22 +137,22 @@ func (b *builder) mode(spec *swarm.ServiceSpec) {
 	} else if b.Replicas != -1 {
 		b.fail(fmt.Errorf("replicas must be -1 or more, not %d", b.Replicas))
 	}
-	if b.MaxConcurrent != nil && b.Mode != swarmutil.ReplicatedJob {
+	if b.MaxConcurrent != nil && b.Mode != swarmspec.ReplicatedJob {
 		b.fail(errors.New("max_concurrent needs mode: replicated-job"))
 	}
 	switch b.Mode {
-	case swarmutil.Replicated:
+	case swarmspec.Replicated:
 		spec.Mode = swarm.ServiceMode{Replicated: &swarm.ReplicatedService{Replicas: replicas}}
-	case swarmutil.Global:
+	case swarmspec.Global:
 		spec.Mode = swarm.ServiceMode{Global: &swarm.GlobalService{}}
-	case swarmutil.GlobalJob:
+	case swarmspec.GlobalJob:
 		spec.Mode = swarm.ServiceMode{GlobalJob: &swarm.GlobalJob{}}
-	case swarmutil.ReplicatedJob:
+	case swarmspec.ReplicatedJob:
 		job := cmp.Or(spec.Mode.ReplicatedJob, &swarm.ReplicatedJob{MaxConcurrent: new(uint64(1))})
 		job.TotalCompletions, job.MaxConcurrent = replicas, cmp.Or(b.MaxConcurrent, job.MaxConcurrent)
 		spec.Mode = swarm.ServiceMode{ReplicatedJob: job}
 	}
-	if swarmutil.IsJob(*spec) {
+	if swarmspec.IsJob(*spec) {
 		spec.UpdateConfig, spec.RollbackConfig = nil, nil
 		if isGiven(b.RollbackConfig) { // Swarm would take it, and never use it.
 			b.fail(errors.New("a job cannot have update_config or rollback_config"))
@@ -169,7 +169,7 @@ func (b *builder) pace(option string, field **swarm.UpdateConfig, given pace, fa
 	if exists {
 		blank = swarm.UpdateConfig{Parallelism: 1}
 	}
-	config := swarmutil.Ensure(field, blank)
+	config := swarmspec.Ensure(field, blank)
 	set(&config.Parallelism, given.Parallelism)
 	set(&config.Delay, b.duration(option+".delay", given.Delay))
 	set(&config.Monitor, b.duration(option+".monitor", given.Monitor))
@@ -193,7 +193,7 @@ func (b *builder) restart(task *swarm.TaskSpec, exists bool) {
 	if exists {
 		blank = swarm.RestartPolicy{}
 	}
-	policy := swarmutil.Ensure(&task.RestartPolicy, blank)
+	policy := swarmspec.Ensure(&task.RestartPolicy, blank)
 	setText(&policy.Condition, given.Condition)
 	policy.MaxAttempts = cmp.Or(given.MaxAttempts, policy.MaxAttempts)
 	policy.Delay = cmp.Or(b.duration("restart_config.delay", given.Delay), policy.Delay)
@@ -204,7 +204,7 @@ func (b *builder) endpoint(spec *swarm.ServiceSpec) {
 	if b.EndpointMode == nil && b.Publish == nil {
 		return
 	}
-	endpoint := swarmutil.Ensure(&spec.EndpointSpec, swarm.EndpointSpec{})
+	endpoint := swarmspec.Ensure(&spec.EndpointSpec, swarm.EndpointSpec{})
 	setText(&endpoint.Mode, b.EndpointMode)
 	if b.Publish == nil {
 		return
@@ -250,7 +250,7 @@ func (b *builder) placement(task *swarm.TaskSpec) {
 	if !isGiven(given) {
 		return
 	}
-	placement := swarmutil.Ensure(&task.Placement, swarm.Placement{})
+	placement := swarmspec.Ensure(&task.Placement, swarm.Placement{})
 	setList(&placement.Constraints, given.Constraints)
 	set(&placement.MaxReplicas, given.MaxPerNode)
 	if given.Preferences != nil {
@@ -267,14 +267,14 @@ func (b *builder) placement(task *swarm.TaskSpec) {
 
 func (b *builder) resources(task *swarm.TaskSpec) {
 	if isGiven(b.Limits) {
-		limit := swarmutil.Ensure(&swarmutil.Ensure(&task.Resources, swarm.ResourceRequirements{}).Limits, swarm.Limit{})
+		limit := swarmspec.Ensure(&swarmspec.Ensure(&task.Resources, swarm.ResourceRequirements{}).Limits, swarm.Limit{})
 		b.amounts("limits", b.Limits.amounts, &limit.NanoCPUs, &limit.MemoryBytes)
 		set(&limit.Pids, b.Limits.Pids)
 	}
 	if !isGiven(b.Reservations) {
 		return
 	}
-	reserved := swarmutil.Ensure(&swarmutil.Ensure(&task.Resources, swarm.ResourceRequirements{}).Reservations, swarm.Resources{})
+	reserved := swarmspec.Ensure(&swarmspec.Ensure(&task.Resources, swarm.ResourceRequirements{}).Reservations, swarm.Resources{})
 	b.amounts("reservations", b.Reservations.amounts, &reserved.NanoCPUs, &reserved.MemoryBytes)
 	if b.Reservations.Generic != nil {
 		reserved.GenericResources = nil
@@ -308,12 +308,12 @@ func (b *builder) logging(task *swarm.TaskSpec) {
 	if !isGiven(b.Logging) {
 		return
 	}
-	driver := swarmutil.Ensure(&task.LogDriver, swarm.Driver{})
+	driver := swarmspec.Ensure(&task.LogDriver, swarm.Driver{})
 	if name := b.Logging.Driver; name != nil && *name != driver.Name {
 		*driver = swarm.Driver{Name: *name} // One driver's options mean nothing to another.
 	}
-	b.fail(dockerutil.CheckScalars("logging.options", b.Logging.Options))
-	setMap(&driver.Options, dockerutil.Strings(b.Logging.Options))
+	b.fail(docker.CheckScalars("logging.options", b.Logging.Options))
+	setMap(&driver.Options, docker.Strings(b.Logging.Options))
 	if driver.Name == "" && len(driver.Options) == 0 {
 		task.LogDriver = nil
 	}
@@ -329,7 +329,7 @@ func (b *builder) attach(task *swarm.TaskSpec) {
 		network := matching(task.Networks, func(old swarm.NetworkAttachmentConfig) bool { return old.Target == id })
 		network.Target = id
 		setList(&network.Aliases, item.Aliases)
-		setMap(&network.DriverOpts, dockerutil.Strings(item.Options))
+		setMap(&network.DriverOpts, docker.Strings(item.Options))
 		networks = append(networks, network)
 	}
 	task.Networks = networks

@@ -8,9 +8,9 @@ import (
 	"fmt"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
-	"longshore.containers/moduleutil/nodeutil"
-	"longshore.containers/moduleutil/swarmutil"
+	"longshore.containers/moduleutil/docker"
+	swarmnode "longshore.containers/moduleutil/docker/node"
+	swarmservice "longshore.containers/moduleutil/docker/service"
 )
 
 var module = ansible.Module[options]{Name: "docker_swarm_service_info", Plan: plan}
@@ -29,16 +29,16 @@ type options struct {
 	// How many lines of the log to return, up to 10000.
 	LogLines int `arg:"log_lines" default:"20"`
 
-	dockerutil.Connection
+	docker.Connection
 }
 
 type result struct {
 	// Whether the service exists.
 	Exists bool `json:"exists"`
 	// The service under the API's keys, such as `ID`, `Spec`, `Endpoint` and `UpdateStatus`; null if it does not exist.
-	Service dockerutil.Doc `json:"service"`
+	Service docker.Doc `json:"service"`
 	// The tasks that Swarm remembers, newest first, under the API's keys such as `NodeID`, `DesiredState` and `Status`.
-	Tasks []dockerutil.Doc `json:"tasks,omitzero" returned:"with tasks=true"`
+	Tasks []docker.Doc `json:"tasks,omitzero" returned:"with tasks=true"`
 	// The last lines that the service's containers printed, oldest first.
 	Logs []string `json:"logs,omitzero" returned:"with logs=true"`
 }
@@ -51,25 +51,25 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	var doc dockerutil.Doc
-	service, err := swarmutil.FindService(ctx, engine, opts.Name, &doc)
+	var doc docker.Doc
+	service, err := swarmservice.Find(ctx, engine, opts.Name, &doc)
 	if service == nil {
 		doc = nil
 	}
-	if dockerutil.IsNotManager(err) {
-		err = fmt.Errorf("%w (%w)", err, nodeutil.ErrNotManager)
+	if docker.IsNotManager(err) {
+		err = fmt.Errorf("%w (%w)", err, swarmnode.ErrNotManager)
 	}
-	if err := dockerutil.UnlessNoSwarm(task, err); err != nil {
+	if err := docker.UnlessNoSwarm(task, err); err != nil {
 		return nil, err
 	}
 	found := &result{Exists: service != nil, Service: doc}
 	if opts.Tasks {
-		if found.Tasks, err = swarmutil.TasksOf(ctx, engine, service); err != nil {
+		if found.Tasks, err = swarmservice.TasksOf(ctx, engine, service); err != nil {
 			return nil, err
 		}
 	}
 	if opts.Logs {
-		if found.Logs, err = swarmutil.LogOf(ctx, engine, service, opts.LogLines); err != nil {
+		if found.Logs, err = swarmservice.LogOf(ctx, engine, service, opts.LogLines); err != nil {
 			return nil, err
 		}
 	}

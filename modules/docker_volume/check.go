@@ -14,7 +14,7 @@ import (
 	"github.com/docker/docker/api/types/system"
 	"github.com/docker/docker/api/types/volume"
 
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 // localOptions are the options of the local driver, each with those that it needs beside it.
@@ -60,7 +60,7 @@ func (p *planner) checkDriver(ctx context.Context) error {
 }
 
 func (p *planner) checkUnused(ctx context.Context) error {
-	query := dockerutil.Filter("volume", p.Name)
+	query := docker.Filter("volume", p.Name)
 	query.Set("all", "1")
 	var containers []container.Summary
 	if err := p.engine.Get(ctx, "/containers/json", query, &containers); err != nil {

@@ -7,7 +7,7 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 var module = ansible.Module[options]{Name: "docker_volume", Plan: plan}
@@ -29,14 +29,14 @@ type options struct {
 	// differs from the task, `never` leaves it and warns.
 	Recreate string `arg:"recreate" choices:"always,never,options-changed" default:"never"`
 
-	dockerutil.Connection
+	docker.Connection
 }
 
 func (o options) Resource() string { return "volume " + o.Name }
 
 type result struct {
 	// The volume under the API's keys. In check mode it is the volume as it stands, or null.
-	Volume dockerutil.Doc `json:"volume"`
+	Volume docker.Doc `json:"volume"`
 	// What was done, one line for each step.
 	Actions []string `json:"actions"`
 }

@@ -12,14 +12,14 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 type planner struct {
 	options
 	ansible.Plan
 	task     *ansible.Task
-	engine   *dockerutil.Client
+	engine   *docker.Client
 	existing *volume.Volume
 	result   result
 }
@@ -27,7 +27,7 @@ type planner struct {
 func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Plan, err error) {
 	p := &planner{options: opts, task: task, result: result{Actions: []string{}}}
 	p.Result = &p.result
-	p.hidePasswords(dockerutil.Strings(opts.DriverOptions))
+	p.hidePasswords(docker.Strings(opts.DriverOptions))
 	if p.engine, err = opts.Connect(ctx, task); err != nil {
 		return nil, err
 	}
@@ -66,11 +66,11 @@ func (p *planner) hidePasswords(driverOptions map[string]string) {
 }
 
 func (p *planner) present() error {
-	labels, err := dockerutil.Labels("labels", p.Labels)
-	if err := errors.Join(err, dockerutil.CheckScalars("driver_options", p.DriverOptions)); err != nil {
+	labels, err := docker.Labels("labels", p.Labels)
+	if err := errors.Join(err, docker.CheckScalars("driver_options", p.DriverOptions)); err != nil {
 		return err
 	}
-	request := volume.CreateOptions{Name: p.Name, Driver: p.Driver, DriverOpts: dockerutil.Strings(p.DriverOptions), Labels: labels}
+	request := volume.CreateOptions{Name: p.Name, Driver: p.Driver, DriverOpts: docker.Strings(p.DriverOptions), Labels: labels}
 	before, after := p.compare(request)
 	differences := []string{}
 	if p.existing != nil {
@@ -158,7 +158,7 @@ func (p *planner) planRecreate(request volume.CreateOptions) {
 
 // create may be repeated: the engine answers with the volume that has the name.
 func (p *planner) create(ctx context.Context, request volume.CreateOptions) error {
-	return dockerutil.Write(ctx, func(ctx context.Context) error {
+	return docker.Write(ctx, func(ctx context.Context) error {
 		p.result.Volume = nil
 		return p.engine.Post(ctx, "/volumes/create", nil, nil, request, &p.result.Volume)
 	}, nil)

@@ -7,7 +7,7 @@ import (
 	"context"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/dockerutil"
+	"longshore.containers/moduleutil/docker"
 )
 
 var module = ansible.Module[options]{Name: "docker_volume_info", Plan: plan}
@@ -18,14 +18,14 @@ type options struct {
 	// Name of the volume.
 	Name string `arg:"name,required" aliases:"volume_name"`
 
-	dockerutil.Connection
+	docker.Connection
 }
 
 type result struct {
 	// Whether the volume exists.
 	Exists bool `json:"exists"`
 	// The volume under the API's keys, such as `Driver`, `Mountpoint` and `Options`; null if it does not exist.
-	Volume dockerutil.Doc `json:"volume"`
+	Volume docker.Doc `json:"volume"`
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
 
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/pyvalue"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/ansible/pyvalue"
+	"longshore.containers/moduleutil/aws/document"
 )
 
 // attributes maps names to values. ECS has no empty value, so "" stands for none.
@@ -23,7 +23,7 @@ func parseAttributes(entries []any) (attributes, error) {
 		if err != nil {
 			return nil, fmt.Errorf("Incorrect attribute format in %s: %w", path, err)
 		}
-		if pair, err = awsutil.Conform(schemas.Attribute, path, pair); err != nil {
+		if pair, err = document.Conform(schemas.Attribute, path, pair); err != nil {
 			return nil, err
 		}
 		name, value := pair.String("name"), pair.String("value")
@@ -39,10 +39,10 @@ func parseAttributes(entries []any) (attributes, error) {
 }
 
 // asPair returns any spelling of an attribute as its name and value.
-func asPair(entry any) (awsutil.Doc, error) {
+func asPair(entry any) (document.Doc, error) {
 	if text, ok := entry.(string); ok {
 		if !strings.ContainsAny(text, "={") {
-			return awsutil.Doc{"name": text}, nil
+			return document.Doc{"name": text}, nil
 		}
 		// No name holds these characters: it is one of Ansible's ways to write a dict as a string.
 		dict, err := argspec.Coerce(argspec.Dict, text)
@@ -57,7 +57,7 @@ func asPair(entry any) (awsutil.Doc, error) {
 	}
 	if len(object) == 1 {
 		for name, value := range object {
-			return awsutil.Doc{"name": name, "value": value}, nil
+			return document.Doc{"name": name, "value": value}, nil
 		}
 	}
 	return nil, errors.New("it must be a name, a dict of one key, or a dict of name and value")

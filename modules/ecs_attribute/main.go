@@ -6,8 +6,8 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/ecs"
 )
 
 var module = ansible.Module[options]{Name: "ecs_attribute", Plan: plan}
@@ -24,10 +24,10 @@ type options struct {
 	// `absent` removes the attributes by name, whatever their values.
 	State string `arg:"state" choices:"present,absent" default:"present"`
 
-	awsutil.Connection
+	aws.Connection
 }
 
-func (o options) Resource() string { return ecsutil.NameInCluster("instance", o.InstanceID, o.Cluster) }
+func (o options) Resource() string { return ecs.NameInCluster("instance", o.InstanceID, o.Cluster) }
 
 type result struct {
 	// One entry, which repeats what the task asked for.

@@ -8,8 +8,10 @@ import (
 	"slices"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 const attributesPerCall = 10
@@ -22,13 +24,13 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
 	}
-	what := fmt.Sprintf("instance %s in ECS cluster %s", opts.InstanceID, awsutil.ShortName(opts.Cluster))
+	what := fmt.Sprintf("instance %s in ECS cluster %s", opts.InstanceID, resource.ShortName(opts.Cluster))
 	instance, err := findInstance(ctx, client, opts)
-	if err != nil && !awsutil.Is(err, "ClusterNotFoundException") {
+	if err != nil && !aws.Is(err, "ClusterNotFoundException") {
 		return nil, fmt.Errorf("reading %s: %w (Can't connect to the cluster)", what, err)
 	}
 	if instance == nil {
@@ -49,17 +51,17 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	wanted, changes := opts.compare(current, listed, instance.String("containerInstanceArn"))
 	plan := &ansible.Plan{
-		Before: awsutil.Doc{"attributes": current},
-		After:  awsutil.Doc{"attributes": wanted},
+		Before: document.Doc{"attributes": current},
+		After:  document.Doc{"attributes": wanted},
 		Result: &result{[]assignment{{opts.Cluster, opts.InstanceID, opts.Attributes}}},
 	}
 	plan.Together(func() {
 		for batch := range slices.Chunk(changes, attributesPerCall) {
-			request := awsutil.Doc{"cluster": opts.Cluster, "attributes": batch}
+			request := document.Doc{"cluster": opts.Cluster, "attributes": batch}
 			if opts.State == "present" {
-				plan.Do("setting attributes of "+what, awsutil.Step(client.PutAttributes, request))
+				plan.Do("setting attributes of "+what, aws.Step(client.PutAttributes, request))
 			} else {
-				plan.Do("removing attributes from "+what, awsutil.Step(client.DeleteAttributes, request))
+				plan.Do("removing attributes from "+what, aws.Step(client.DeleteAttributes, request))
 			}
 		}
 	})
@@ -67,10 +69,10 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 }
 
 // compare returns all the attributes that the instance should have, and those to put or delete.
-func (o options) compare(current, listed attributes, instanceARN string) (wanted attributes, changes []awsutil.Doc) {
+func (o options) compare(current, listed attributes, instanceARN string) (wanted attributes, changes []document.Doc) {
 	wanted = maps.Clone(current)
 	for _, name := range slices.Sorted(maps.Keys(listed)) {
-		change := awsutil.Doc{"name": name, "targetId": instanceARN}
+		change := document.Doc{"name": name, "targetId": instanceARN}
 		switch old, exists := current[name]; {
 		case o.State == "absent" && exists:
 			delete(wanted, name)
@@ -87,17 +89,17 @@ func (o options) compare(current, listed attributes, instanceARN string) (wanted
 }
 
 // findInstance returns the container instance on an EC2 instance, or nil.
-func findInstance(ctx context.Context, client ecsutil.Client, opts options) (awsutil.Doc, error) {
-	request := awsutil.Doc{"cluster": opts.Cluster, "filter": fmt.Sprintf("ec2InstanceId in ['%s']", opts.InstanceID)}
-	arns, err := awsutil.List[string](ctx, client.ListContainerInstances, request, "containerInstanceArns")
+func findInstance(ctx context.Context, client ecs.Client, opts options) (document.Doc, error) {
+	request := document.Doc{"cluster": opts.Cluster, "filter": fmt.Sprintf("ec2InstanceId in ['%s']", opts.InstanceID)}
+	arns, err := aws.List[string](ctx, client.ListContainerInstances, request, "containerInstanceArns")
 	if err != nil {
 		return nil, err
 	}
-	instances, err := ecsutil.DescribeExisting(ctx, client.DescribeContainerInstances, request.Pick("cluster"), "containerInstances", arns)
+	instances, err := ecs.DescribeExisting(ctx, client.DescribeContainerInstances, request.Pick("cluster"), "containerInstances", arns)
 	if err != nil {
 		return nil, err
 	}
-	var found awsutil.Doc
+	var found document.Doc
 	for _, instance := range instances {
 		// An agent that lost its state registers anew, and leaves a disconnected record behind.
 		if instance.String("ec2InstanceId") == opts.InstanceID && !found.Bool("agentConnected") {

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -10,6 +10,6 @@ var sameness = diff.Rules{
 	Sets:     []string{"capacityProviders", "defaultCapacityProviderStrategy"},
 }
 
-func settings(cluster awsutil.Doc) map[string]any {
+func settings(cluster document.Doc) map[string]any {
 	return sameness.Normalize(cluster.Pick("clusterName", "capacityProviders", "defaultCapacityProviderStrategy"))
 }

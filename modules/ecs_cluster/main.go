@@ -5,8 +5,9 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
 )
 
 var module = ansible.Module[options]{Name: "ecs_cluster", Plan: plan}
@@ -21,7 +22,7 @@ type options struct {
 	// Capacity providers that the cluster's services and tasks may use.
 	CapacityProviders []string `arg:"capacity_providers"`
 	// Strategy for services and tasks that name neither a strategy nor a launch type.
-	Strategy []ecsutil.ProviderShare `arg:"capacity_provider_strategy"`
+	Strategy []ecs.ProviderShare `arg:"capacity_provider_strategy"`
 	// Whether the task is the whole truth, so that providers and a strategy it
 	// leaves out are removed. If false, `capacity_providers` only adds, and an
 	// omitted strategy stays.
@@ -32,14 +33,14 @@ type options struct {
 	// How many times `delay` a wait may last.
 	Repeat int `arg:"repeat" default:"10"`
 
-	awsutil.Connection
+	aws.Connection
 }
 
-func (o options) Resource() string { return ecsutil.ClusterName(o.Name) }
+func (o options) Resource() string { return ecs.ClusterName(o.Name) }
 
 type result struct {
 	// The cluster under the API's keys: `clusterArn`, `clusterName`, `status`,
 	// `capacityProviders`, `defaultCapacityProviderStrategy`, `activeServicesCount`,
 	// `runningTasksCount`, `pendingTasksCount`, `registeredContainerInstancesCount` and more.
-	Cluster awsutil.Doc `json:"cluster,omitempty" returned:"when ECS knows the cluster" failure:"keep"`
+	Cluster document.Doc `json:"cluster,omitempty" returned:"when ECS knows the cluster" failure:"keep"`
 }

@@ -7,9 +7,11 @@ import (
 	"time"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/ecsutil"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -21,18 +23,18 @@ var (
 type planner struct {
 	options
 	ansible.Plan
-	ecs    ecsutil.Client
+	ecs    ecs.Client
 	what   string
 	result result
 	// seen is the cluster as ECS last showed it.
-	seen awsutil.Doc
+	seen document.Doc
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	if opts.Name == "" { // ECS would take it for the default cluster.
 		return nil, errors.New("name must not be empty")
 	}
-	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
 	}
@@ -44,9 +46,9 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return nil, fmt.Errorf("reading %s: %w (Exception describing cluster '%s')", p.what, err, opts.Name)
 	}
 	leaving := current.String("status") == "DEPROVISIONING"
-	gone := leaving || ecsutil.IsGone(current)
+	gone := leaving || ecs.IsGone(current)
 	if opts.State != "has_instances" {
-		awsutil.Foresee(task, opts.Resource(), opts.State == "present")
+		resource.PredictReady(task, opts.Resource(), opts.State == "present")
 	}
 	switch {
 	case opts.State == "has_instances" && gone && task.Predicted(opts.Resource()) != "":
@@ -65,7 +67,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	return &p.Plan, err
 }
 
-func (p *planner) refresh(ctx context.Context) (awsutil.Doc, error) {
+func (p *planner) refresh(ctx context.Context) (document.Doc, error) {
 	cluster, err := p.ecs.FindCluster(ctx, p.Name, "ATTACHMENTS")
 	if cluster != nil {
 		p.seen = cluster
@@ -79,26 +81,26 @@ func (p *planner) create(afterDeletion bool) error {
 	if err != nil {
 		return err
 	}
-	request := settings(diff.Overlay(providers, awsutil.Doc{"clusterName": p.Name}))
+	request := settings(diff.Overlay(providers, document.Doc{"clusterName": p.Name}))
 	p.After = request
-	p.result.Cluster = diff.Overlay(providers, awsutil.Doc{
+	p.result.Cluster = diff.Overlay(providers, document.Doc{
 		"clusterName": p.Name, "clusterArn": p.ecs.Session.PredictARN("ecs", "cluster/"+p.Name), "status": "ACTIVE",
 		"activeServicesCount": 0, "runningTasksCount": 0, "pendingTasksCount": 0, "registeredContainerInstancesCount": 0,
 	})
 	if afterDeletion {
-		p.await("waiting for the deletion of the old "+p.what, transition, func(cluster awsutil.Doc) (bool, error) {
-			return ecsutil.IsGone(cluster), nil
+		p.await("waiting for the deletion of the old "+p.what, transition, func(cluster document.Doc) (bool, error) {
+			return ecs.IsGone(cluster), nil
 		})
 	}
 	p.Do("creating "+p.what, func(ctx context.Context) error {
 		roleIsNew := func(err error) bool {
-			return awsutil.Is(err, "InvalidParameterException", "Unable to assume the service linked role")
+			return aws.Is(err, "InvalidParameterException", "Unable to assume the service linked role")
 		}
 		err := busy.Retry(ctx, roleIsNew, func(ctx context.Context) error {
-			return p.keep(awsutil.Call(ctx, p.ecs.CreateCluster, request))
+			return p.keep(aws.Call(ctx, p.ecs.CreateCluster, request))
 		})
-		if awsutil.Is(err, "InvalidParameterException", "idempotent request are inconsistent") {
-			return ansible.Stale(err)
+		if aws.Is(err, "InvalidParameterException", "idempotent request are inconsistent") {
+			return ansible.Conflict(err)
 		}
 		return err
 	})
@@ -106,7 +108,7 @@ func (p *planner) create(afterDeletion bool) error {
 	return nil
 }
 
-func (p *planner) update(current awsutil.Doc) error {
+func (p *planner) update(current document.Doc) error {
 	providers, err := p.providers(current)
 	if err != nil {
 		return err
@@ -121,29 +123,29 @@ func (p *planner) update(current awsutil.Doc) error {
 	p.result.Cluster, providers["cluster"] = wanted, p.Name
 	p.Do("updating the capacity providers of "+p.what, func(ctx context.Context) error {
 		isBusy := func(err error) bool {
-			return awsutil.Is(err, "UpdateInProgressException") || awsutil.Is(err, "ResourceInUseException") ||
-				awsutil.Is(err, "ClientException", "Cluster was not ACTIVE")
+			return aws.Is(err, "UpdateInProgressException") || aws.Is(err, "ResourceInUseException") ||
+				aws.Is(err, "ClientException", "Cluster was not ACTIVE")
 		}
 		return busy.Retry(ctx, isBusy, func(ctx context.Context) error {
-			return p.keep(awsutil.Call(ctx, p.ecs.PutClusterCapacityProviders, providers))
+			return p.keep(aws.Call(ctx, p.ecs.PutClusterCapacityProviders, providers))
 		})
 	})
 	p.awaitSettled()
 	return nil
 }
 
-func (p *planner) remove(current awsutil.Doc) {
+func (p *planner) remove(current document.Doc) {
 	p.Before = settings(current)
 	// What is draining goes by itself; an active service or instance does not.
 	occupied := current.Int("activeServicesCount")+current.Int("registeredContainerInstancesCount") > 0
 	isDraining := func(err error) bool {
-		return awsutil.Is(err, "UpdateInProgressException") || !occupied && (awsutil.Is(err, "ClusterContainsServicesException") ||
-			awsutil.Is(err, "ClusterContainsTasksException") || awsutil.Is(err, "ClusterContainsContainerInstancesException"))
+		return aws.Is(err, "UpdateInProgressException") || !occupied && (aws.Is(err, "ClusterContainsServicesException") ||
+			aws.Is(err, "ClusterContainsTasksException") || aws.Is(err, "ClusterContainsContainerInstancesException"))
 	}
 	p.Do("deleting "+p.what, func(ctx context.Context) error {
-		return p.patience().Retry(ctx, isDraining, func(ctx context.Context) error {
-			err := p.keep(awsutil.Call(ctx, p.ecs.DeleteCluster, awsutil.Doc{"cluster": p.Name}))
-			if awsutil.Is(err, "ClusterNotFoundException") {
+		return p.polling().Retry(ctx, isDraining, func(ctx context.Context) error {
+			err := p.keep(aws.Call(ctx, p.ecs.DeleteCluster, document.Doc{"cluster": p.Name}))
+			if aws.Is(err, "ClusterNotFoundException") {
 				return nil
 			}
 			return err
@@ -152,7 +154,7 @@ func (p *planner) remove(current awsutil.Doc) {
 }
 
 // keep puts the cluster from a write's reply into the result.
-func (p *planner) keep(reply awsutil.Doc, err error) error {
+func (p *planner) keep(reply document.Doc, err error) error {
 	if err == nil {
 		p.seen = reply.Doc("cluster")
 		p.result.Cluster = p.seen

@@ -5,14 +5,14 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
 
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
 )
 
 // providers returns both lists as they should be: ECS replaces them together.
-func (p *planner) providers(current awsutil.Doc) (awsutil.Doc, error) {
+func (p *planner) providers(current document.Doc) (document.Doc, error) {
 	names := append([]string{}, p.CapacityProviders...)
-	var strategy any = append([]ecsutil.ProviderShare{}, p.Strategy...)
+	var strategy any = append([]ecs.ProviderShare{}, p.Strategy...)
 	if !p.PurgeCapacityProviders {
 		names = append(names, current.Strings("capacityProviders")...)
 		if kept := current.Docs("defaultCapacityProviderStrategy"); len(p.Strategy) == 0 && kept != nil {
@@ -20,7 +20,7 @@ func (p *planner) providers(current awsutil.Doc) (awsutil.Doc, error) {
 		}
 	}
 	slices.Sort(names)
-	request := awsutil.NewRequest(schemas.CreateClusterRequest)
+	request := document.NewRequest(schemas.CreateClusterRequest)
 	request.Set("capacityProviders", "capacity_providers", slices.Compact(names))
 	request.Set("defaultCapacityProviderStrategy", "capacity_provider_strategy", strategy)
 	return request.Doc()

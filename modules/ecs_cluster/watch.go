@@ -5,21 +5,21 @@ import (
 	"errors"
 	"fmt"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/wait"
 )
 
-func (p *planner) patience() wait.Poll {
+func (p *planner) polling() wait.Poll {
 	return wait.Poll{Timeout: wait.Seconds(p.Delay * p.Repeat), MaxPause: wait.Seconds(p.Delay)}
 }
 
-func (p *planner) awaitInstances(current awsutil.Doc) {
-	hasInstances := func(cluster awsutil.Doc) (bool, error) {
+func (p *planner) awaitInstances(current document.Doc) {
+	hasInstances := func(cluster document.Doc) (bool, error) {
 		return cluster.Int("registeredContainerInstancesCount") > 0, nil
 	}
 	if ready, _ := hasInstances(current); !ready {
 		p.Await("waiting for an instance to join "+p.what, func(ctx context.Context) error {
-			err := p.poll(ctx, p.patience(), hasInstances)
+			err := p.poll(ctx, p.polling(), hasInstances)
 			if errors.Is(err, wait.ErrTimeout) {
 				return fmt.Errorf("%w. Cluster instance count still zero after %d tries of %d seconds each.", err, p.Repeat, p.Delay)
 			}
@@ -38,7 +38,7 @@ func (p *planner) awaitSettled() {
 	})
 }
 
-func isSettled(cluster awsutil.Doc) (bool, error) {
+func isSettled(cluster document.Doc) (bool, error) {
 	status, attachments := cluster.String("status"), cluster.String("attachmentsStatus")
 	if status == "FAILED" || attachments == "UPDATE_FAILED" {
 		return false, errors.New("ECS could not set up the cluster's capacity providers")
@@ -46,11 +46,11 @@ func isSettled(cluster awsutil.Doc) (bool, error) {
 	return status == "ACTIVE" && attachments != "UPDATE_IN_PROGRESS", nil
 }
 
-func (p *planner) await(doing string, poll wait.Poll, reached func(awsutil.Doc) (bool, error)) {
+func (p *planner) await(doing string, poll wait.Poll, reached func(document.Doc) (bool, error)) {
 	p.Await(doing, func(ctx context.Context) error { return p.poll(ctx, poll, reached) })
 }
 
-func (p *planner) poll(ctx context.Context, poll wait.Poll, reached func(awsutil.Doc) (bool, error)) error {
+func (p *planner) poll(ctx context.Context, poll wait.Poll, reached func(document.Doc) (bool, error)) error {
 	return poll.Until(ctx, func(ctx context.Context) (bool, error) {
 		cluster, err := p.refresh(ctx)
 		if err != nil {

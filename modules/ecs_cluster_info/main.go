@@ -11,8 +11,9 @@ import (
 	"strings"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
 )
 
 var module = ansible.Module[options]{Name: "ecs_cluster_info", Plan: plan}
@@ -23,14 +24,14 @@ type options struct {
 	// Names or ARNs of the clusters. Omitted, it is every cluster of the region.
 	Names []string `arg:"name" aliases:"cluster"`
 
-	awsutil.Connection
+	aws.Connection
 }
 
 type result struct {
 	// The clusters in order of name, under the API's keys: `clusterArn`, `clusterName`, `status`,
 	// `capacityProviders`, `defaultCapacityProviderStrategy`, `settings`, `configuration`, `statistics`,
 	// `attachments`, `activeServicesCount`, `runningTasksCount` and more, with `tags` as a dict.
-	Clusters []awsutil.Doc `json:"clusters"`
+	Clusters []document.Doc `json:"clusters"`
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
@@ -38,24 +39,24 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if slices.Contains(names, "") { // ECS would take it for the default cluster.
 		return nil, errors.New("name must not be empty")
 	}
-	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
 	}
 	if names == nil {
-		if names, err = awsutil.List[string](ctx, client.ListClusters, nil, "clusterArns"); err != nil {
+		if names, err = aws.List[string](ctx, client.ListClusters, nil, "clusterArns"); err != nil {
 			return nil, fmt.Errorf("listing ECS clusters: %w", err)
 		}
 	}
-	request := awsutil.Doc{"include": []string{"ATTACHMENTS", "CONFIGURATIONS", "SETTINGS", "STATISTICS", "TAGS"}}
-	clusters, err := ecsutil.DescribeExisting(ctx, client.DescribeClusters, request, "clusters", names)
+	request := document.Doc{"include": []string{"ATTACHMENTS", "CONFIGURATIONS", "SETTINGS", "STATISTICS", "TAGS"}}
+	clusters, err := ecs.DescribeExisting(ctx, client.DescribeClusters, request, "clusters", names)
 	if err != nil {
 		return nil, fmt.Errorf("reading ECS clusters: %w", err)
 	}
-	clusters = slices.DeleteFunc(clusters, ecsutil.IsGone)
-	slices.SortFunc(clusters, func(a, b awsutil.Doc) int { return strings.Compare(a.String("clusterName"), b.String("clusterName")) })
+	clusters = slices.DeleteFunc(clusters, ecs.IsGone)
+	slices.SortFunc(clusters, func(a, b document.Doc) int { return strings.Compare(a.String("clusterName"), b.String("clusterName")) })
 	for _, cluster := range clusters {
-		cluster["tags"] = ecsutil.TagMap(cluster)
+		cluster["tags"] = ecs.TagMap(cluster)
 	}
 	return &ansible.Plan{Result: &result{clusters}}, nil
 }

@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"testing"
 
-	"longshore.containers/moduleutil/awsutil/awstest"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/docgen"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/awstest"
 )
 
-func TestDocs(t *testing.T) { moduletest.CheckDocs[result](t, module) }
+func TestDocs(t *testing.T) { docgen.Check[result](t, module) }
 
 func TestReadsEveryPageInBatches(t *testing.T) {
 	var names []string

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ansible/pyvalue"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/pyvalue"
 )
 
 var (
@@ -18,7 +18,7 @@ var (
 	accountRoot       = regexp.MustCompile(`^arn:aws[a-z-]*:iam::(\d{12}):root$`)
 )
 
-func parsePolicy(text string) (awsutil.Doc, error) {
+func parsePolicy(text string) (document.Doc, error) {
 	var value any
 	if err := json.Unmarshal([]byte(text), &value); err != nil {
 		return nil, err
@@ -31,7 +31,7 @@ func parsePolicy(text string) (awsutil.Doc, error) {
 }
 
 // accessMeaning returns one spelling for all the ways to write the same IAM policy.
-func accessMeaning(policy awsutil.Doc) map[string]any {
+func accessMeaning(policy document.Doc) map[string]any {
 	policy = diff.Plain(policy).(map[string]any)
 	policy["Statement"] = asList(policy["Statement"])
 	for _, statement := range policy.Docs("Statement") {
@@ -40,7 +40,7 @@ func accessMeaning(policy awsutil.Doc) map[string]any {
 		}
 		for key := range statement.Pick("Principal", "NotPrincipal") {
 			if statement[key] == "*" {
-				statement[key] = awsutil.Doc{"AWS": "*"}
+				statement[key] = document.Doc{"AWS": "*"}
 			}
 			principals := statement.Doc(key)
 			for kind, names := range principals {
@@ -87,7 +87,7 @@ func sortedOnce(items []string) []string {
 }
 
 // lifecycleMeaning does the same for a lifecycle policy, whose rules apply by priority and not by position.
-func lifecycleMeaning(policy awsutil.Doc) map[string]any {
+func lifecycleMeaning(policy document.Doc) map[string]any {
 	policy = diff.Plain(policy).(map[string]any)
 	for _, rule := range policy.Docs("rules") {
 		restoreNumber(rule, "rulePriority")
@@ -97,7 +97,7 @@ func lifecycleMeaning(policy awsutil.Doc) map[string]any {
 }
 
 // restoreNumber undoes a template's turning a number into a string.
-func restoreNumber(object awsutil.Doc, key string) {
+func restoreNumber(object document.Doc, key string) {
 	if number, err := strconv.Atoi(object.String(key)); err == nil {
 		object[key] = number
 	}

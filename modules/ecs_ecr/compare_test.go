@@ -3,9 +3,9 @@ package main
 import (
 	"testing"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/moduletest"
 )
 
 func TestAccessMeaning(t *testing.T) {
@@ -27,8 +27,8 @@ func TestAccessMeaning(t *testing.T) {
 		{`{Condition: {StringEquals: {k: "123456789012"}}}`, `{Condition: {StringEquals: {k: "arn:aws:iam::123456789012:root"}}}`, false},
 		{`[{Action: a, Sid: x}, {Action: b, Sid: z}]`, `[{Action: b, Sid: x}, {Action: a, Sid: z}]`, false},
 	} {
-		a := accessMeaning(awsutil.Doc{"Statement": moduletest.Parse(t, c.a)})
-		b := accessMeaning(awsutil.Doc{"Statement": moduletest.Parse(t, c.b), "Version": "2008-10-17"})
+		a := accessMeaning(document.Doc{"Statement": moduletest.Parse(t, c.a)})
+		b := accessMeaning(document.Doc{"Statement": moduletest.Parse(t, c.b), "Version": "2008-10-17"})
 		if diff.Equal(a, b) != c.same {
 			t.Errorf("%s against %s: want same=%t, got %v and %v", c.a, c.b, c.same, a, b)
 		}
@@ -45,7 +45,7 @@ func TestLifecycleMeaning(t *testing.T) {
 		{`[{selection: {countNumber: 5}}]`, `[{selection: {countNumber: 6}}]`, false},
 		{`[{selection: {storageClass: archive}}]`, `[{selection: {storageClass: standard}}]`, false},
 	} {
-		a, b := lifecycleMeaning(awsutil.Doc{"rules": moduletest.Parse(t, c.a)}), lifecycleMeaning(awsutil.Doc{"rules": moduletest.Parse(t, c.b)})
+		a, b := lifecycleMeaning(document.Doc{"rules": moduletest.Parse(t, c.a)}), lifecycleMeaning(document.Doc{"rules": moduletest.Parse(t, c.b)})
 		if diff.Equal(a, b) != c.same {
 			t.Errorf("%s against %s: want same=%t, got %v and %v", c.a, c.b, c.same, a, b)
 		}

@@ -8,11 +8,13 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/kms"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 // checkEncryption fails if the task asks for other encryption than the repository was made with.
-func (p *planner) checkEncryption(ctx context.Context, current awsutil.Doc) error {
+func (p *planner) checkEncryption(ctx context.Context, current document.Doc) error {
 	if p.Encryption == nil {
 		return nil
 	}
@@ -23,13 +25,13 @@ func (p *planner) checkEncryption(ctx context.Context, current awsutil.Doc) erro
 	key, wanted := current.String("kmsKey"), p.Encryption.KMSKey
 	if wanted != key && strings.Contains(wanted, "alias/") {
 		client := kms.NewFromConfig(p.session.Config, func(o *kms.Options) { p.session.Adapt(&o.Protocol, &o.BaseEndpoint) })
-		reply, err := awsutil.Call(ctx, client.DescribeKey, awsutil.Doc{"KeyId": wanted})
+		reply, err := aws.Call(ctx, client.DescribeKey, document.Doc{"KeyId": wanted})
 		if err != nil {
 			return fmt.Errorf("looking up KMS key %s, to compare it with that of %s: %w", wanted, p.what, err)
 		}
 		wanted = reply.String("KeyMetadata.Arn")
 	}
-	if p.Encryption.KMSKey != "" && !awsutil.SameResource(key, wanted) {
+	if p.Encryption.KMSKey != "" && !resource.SameResource(key, wanted) {
 		return fmt.Errorf(refusal, p.what, key, p.Encryption.KMSKey)
 	}
 	return nil

@@ -7,8 +7,9 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
 )
 
 var module = ansible.Module[options]{Name: "ecs_ecr", Plan: plan}
@@ -41,7 +42,7 @@ type options struct {
 	// How images are encrypted at rest. It cannot be changed.
 	Encryption *encryption `arg:"encryption_configuration"`
 
-	awsutil.Connection
+	aws.Connection
 }
 
 func (o options) Resource() string { return "ECR repository " + o.Name }
@@ -72,9 +73,9 @@ type result struct {
 	Name string `json:"name,omitempty" returned:"with state=absent" failure:"keep"`
 	// The repository under the API's keys: `repositoryUri`, `repositoryArn`, `repositoryName`, `registryId`,
 	// `createdAt`, `imageTagMutability`, `imageScanningConfiguration` and `encryptionConfiguration`.
-	Repository awsutil.Doc `json:"repository,omitempty" returned:"with state=present" failure:"keep"`
+	Repository document.Doc `json:"repository,omitempty" returned:"with state=present" failure:"keep"`
 	// The repository's policy; null after `purge_policy`.
-	Policy *awsutil.Doc `json:"policy,omitempty" returned:"with state=present, when there is one or it is purged"`
+	Policy *document.Doc `json:"policy,omitempty" returned:"with state=present, when there is one or it is purged"`
 	// The lifecycle policy; null after `purge_lifecycle_policy`.
-	LifecyclePolicy *awsutil.Doc `json:"lifecycle_policy,omitempty" returned:"when the task sets or purges it"`
+	LifecyclePolicy *document.Doc `json:"lifecycle_policy,omitempty" returned:"when the task sets or purges it"`
 }

@@ -10,20 +10,21 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ecr"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
 )
 
 type planner struct {
 	options
 	ansible.Plan
-	session       *awsutil.Session
+	session       *aws.Session
 	ecr           *ecr.Client
 	what          string
-	before, after awsutil.Doc
+	before, after document.Doc
 	result        result
 	// reached is the repository as far as the steps have come, and created whether they made it.
-	reached awsutil.Doc
+	reached document.Doc
 	created bool
 }
 
@@ -60,8 +61,8 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 }
 
 // request returns members together with those that name the repository.
-func (p *planner) request(members awsutil.Doc) awsutil.Doc {
-	identity := awsutil.Doc{"repositoryName": p.Name}
+func (p *planner) request(members document.Doc) document.Doc {
+	identity := document.Doc{"repositoryName": p.Name}
 	if p.RegistryID != "" {
 		identity["registryId"] = p.RegistryID
 	}
@@ -69,14 +70,14 @@ func (p *planner) request(members awsutil.Doc) awsutil.Doc {
 }
 
 // find returns the repository, or nil.
-func (p *planner) find(ctx context.Context) (awsutil.Doc, error) {
-	request := p.request(awsutil.Doc{"repositoryNames": []string{p.Name}})
+func (p *planner) find(ctx context.Context) (document.Doc, error) {
+	request := p.request(document.Doc{"repositoryNames": []string{p.Name}})
 	delete(request, "repositoryName")
-	reply, err := awsutil.Call(ctx, p.ecr.DescribeRepositories, request)
+	reply, err := aws.Call(ctx, p.ecr.DescribeRepositories, request)
 	switch found := reply.Docs("repositories"); {
 	case len(found) > 0:
 		return found[0], nil
-	case awsutil.Is(err, "RepositoryNotFoundException"):
+	case aws.Is(err, "RepositoryNotFoundException"):
 		return nil, nil
 	case err == nil:
 		err = errors.New("the reply has no repository")
@@ -84,16 +85,16 @@ func (p *planner) find(ctx context.Context) (awsutil.Doc, error) {
 	return nil, err
 }
 
-func settings(repository awsutil.Doc) awsutil.Doc {
+func settings(repository document.Doc) document.Doc {
 	picked := repository.Pick("repositoryName", "imageTagMutability", "encryptionConfiguration")
-	picked["imageScanningConfiguration"] = awsutil.Doc{"scanOnPush": repository.Bool("imageScanningConfiguration.scanOnPush")}
+	picked["imageScanningConfiguration"] = document.Doc{"scanOnPush": repository.Bool("imageScanningConfiguration.scanOnPush")}
 	return picked
 }
 
-func (p *planner) ensure(ctx context.Context, current awsutil.Doc) error {
-	wanted := awsutil.Doc{
+func (p *planner) ensure(ctx context.Context, current document.Doc) error {
+	wanted := document.Doc{
 		"imageTagMutability":         strings.ToUpper(p.TagMutability),
-		"imageScanningConfiguration": awsutil.Doc{"scanOnPush": p.ScanOnPush},
+		"imageScanningConfiguration": document.Doc{"scanOnPush": p.ScanOnPush},
 	}
 	if current == nil {
 		p.create(wanted)
@@ -108,8 +109,8 @@ func (p *planner) ensure(ctx context.Context, current awsutil.Doc) error {
 	return p.planPolicy(ctx, p.lifecyclePolicy())
 }
 
-func (p *planner) create(wanted awsutil.Doc) {
-	encrypted := awsutil.Doc{"encryptionType": "AES256"}
+func (p *planner) create(wanted document.Doc) {
+	encrypted := document.Doc{"encryptionType": "AES256"}
 	if p.Encryption != nil {
 		if encrypted["encryptionType"] = p.Encryption.EncryptionType; p.Encryption.KMSKey != "" {
 			encrypted["kmsKey"] = p.Encryption.KMSKey
@@ -117,27 +118,27 @@ func (p *planner) create(wanted awsutil.Doc) {
 	}
 	wanted["encryptionConfiguration"] = encrypted
 	request := p.request(wanted)
-	p.before, p.after = awsutil.Doc{}, settings(request)
+	p.before, p.after = document.Doc{}, settings(request)
 	p.result.Created, p.result.Repository = true, diff.Overlay(request, p.predictAddresses())
 	p.Do("creating "+p.what, func(ctx context.Context) error {
-		reply, err := awsutil.CreateOnce(ctx, p.ecr.CreateRepository, request, func(ctx context.Context) (awsutil.Doc, error) {
+		reply, err := aws.CreateOnce(ctx, p.ecr.CreateRepository, request, func(ctx context.Context) (document.Doc, error) {
 			repository, err := p.find(ctx)
 			if repository == nil {
 				return nil, err
 			}
-			return awsutil.Doc{"repository": repository}, nil
+			return document.Doc{"repository": repository}, nil
 		})
 		p.created, p.reached = err == nil, reply.Doc("repository")
 		p.result.Repository = p.reached
-		if awsutil.Is(err, "RepositoryAlreadyExistsException") {
-			return ansible.Stale(err)
+		if aws.Is(err, "RepositoryAlreadyExistsException") {
+			return ansible.Conflict(err)
 		}
 		return err
 	})
 }
 
 // predictAddresses lets later tasks name their images in check mode.
-func (p *planner) predictAddresses() awsutil.Doc {
+func (p *planner) predictAddresses() document.Doc {
 	predicted, _ := arn.Parse(p.session.PredictARN("ecr", "repository/"+p.Name))
 	if p.RegistryID != "" {
 		predicted.AccountID = p.RegistryID
@@ -146,13 +147,13 @@ func (p *planner) predictAddresses() awsutil.Doc {
 	if predicted.Partition == "aws-cn" {
 		domain += ".cn"
 	}
-	return awsutil.Doc{
+	return document.Doc{
 		"registryId": predicted.AccountID, "repositoryArn": predicted.String(),
 		"repositoryUri": fmt.Sprintf("%s.dkr.ecr.%s.%s/%s", predicted.AccountID, predicted.Region, domain, p.Name),
 	}
 }
 
-func (p *planner) update(ctx context.Context, current, wanted awsutil.Doc) {
+func (p *planner) update(ctx context.Context, current, wanted document.Doc) {
 	p.Refuse(p.checkEncryption(ctx, current.Doc("encryptionConfiguration")))
 	p.result.Repository = diff.Overlay(current, wanted)
 	p.before, p.after = settings(current), settings(p.result.Repository)
@@ -161,22 +162,22 @@ func (p *planner) update(ctx context.Context, current, wanted awsutil.Doc) {
 		note := func() { p.reached[key] = wanted[key] }
 		switch key {
 		case "imageTagMutability":
-			p.Do("setting the tag mutability of "+p.what, awsutil.Then(awsutil.Step(p.ecr.PutImageTagMutability, request), note))
+			p.Do("setting the tag mutability of "+p.what, aws.Then(aws.Step(p.ecr.PutImageTagMutability, request), note))
 		case "imageScanningConfiguration":
-			p.Do("setting scan_on_push of "+p.what, awsutil.Then(awsutil.Step(p.ecr.PutImageScanningConfiguration, request), note))
+			p.Do("setting scan_on_push of "+p.what, aws.Then(aws.Step(p.ecr.PutImageScanningConfiguration, request), note))
 		}
 	}
 }
 
-func (p *planner) remove(current awsutil.Doc) {
+func (p *planner) remove(current document.Doc) {
 	if p.result.Name = p.Name; current == nil {
 		return
 	}
 	p.Before = settings(current)
-	remove := awsutil.Step(p.ecr.DeleteRepository, p.request(awsutil.Doc{"force": p.ForceAbsent}), "RepositoryNotFoundException")
+	remove := aws.Step(p.ecr.DeleteRepository, p.request(document.Doc{"force": p.ForceAbsent}), "RepositoryNotFoundException")
 	p.Do("deleting "+p.what, func(ctx context.Context) error {
 		err := remove(ctx)
-		if awsutil.Is(err, "RepositoryNotEmptyException") {
+		if aws.Is(err, "RepositoryNotEmptyException") {
 			return fmt.Errorf("%w (force_absent deletes the images too)", err)
 		}
 		return err

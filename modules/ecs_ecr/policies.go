@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/ansible/pyvalue"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/pyvalue"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -19,12 +20,12 @@ type policyKind struct {
 	option, name string
 	given        *string
 	purge        bool
-	meaning      func(awsutil.Doc) map[string]any
+	meaning      func(document.Doc) map[string]any
 	read         func(context.Context) (string, error)
 	notFound     string
-	write        func(wanted awsutil.Doc) func(context.Context) error
+	write        func(wanted document.Doc) func(context.Context) error
 	remove       func(context.Context) error
-	report       **awsutil.Doc
+	report       **document.Doc
 }
 
 func (p *planner) accessPolicy() policyKind {
@@ -33,13 +34,13 @@ func (p *planner) accessPolicy() policyKind {
 		option: "policy", name: "the policy of " + p.what, given: p.Policy, purge: p.PurgePolicy,
 		meaning: accessMeaning, notFound: notFound, report: &p.result.Policy,
 		read: func(ctx context.Context) (string, error) {
-			reply, err := awsutil.Call(ctx, p.ecr.GetRepositoryPolicy, p.request(nil))
+			reply, err := aws.Call(ctx, p.ecr.GetRepositoryPolicy, p.request(nil))
 			return reply.String("policyText"), err
 		},
-		write: func(awsutil.Doc) func(context.Context) error {
-			return awsutil.Step(p.ecr.SetRepositoryPolicy, p.request(awsutil.Doc{"policyText": p.Policy, "force": p.ForceSetPolicy}))
+		write: func(document.Doc) func(context.Context) error {
+			return aws.Step(p.ecr.SetRepositoryPolicy, p.request(document.Doc{"policyText": p.Policy, "force": p.ForceSetPolicy}))
 		},
-		remove: awsutil.Step(p.ecr.DeleteRepositoryPolicy, p.request(nil), notFound),
+		remove: aws.Step(p.ecr.DeleteRepositoryPolicy, p.request(nil), notFound),
 	}
 }
 
@@ -49,20 +50,20 @@ func (p *planner) lifecyclePolicy() policyKind {
 		option: "lifecycle_policy", name: "the lifecycle policy of " + p.what, given: p.LifecyclePolicy, purge: p.PurgeLifecyclePolicy,
 		meaning: lifecycleMeaning, notFound: notFound, report: &p.result.LifecyclePolicy,
 		read: func(ctx context.Context) (string, error) {
-			reply, err := awsutil.Call(ctx, p.ecr.GetLifecyclePolicy, p.request(nil))
+			reply, err := aws.Call(ctx, p.ecr.GetLifecyclePolicy, p.request(nil))
 			return reply.String("lifecyclePolicyText"), err
 		},
-		write: func(wanted awsutil.Doc) func(context.Context) error {
-			return awsutil.Step(p.ecr.PutLifecyclePolicy, p.request(awsutil.Doc{"lifecyclePolicyText": pyvalue.JSON(lifecycleMeaning(wanted))}))
+		write: func(wanted document.Doc) func(context.Context) error {
+			return aws.Step(p.ecr.PutLifecyclePolicy, p.request(document.Doc{"lifecyclePolicyText": pyvalue.JSON(lifecycleMeaning(wanted))}))
 		},
-		remove: awsutil.Step(p.ecr.DeleteLifecyclePolicy, p.request(nil), notFound),
+		remove: aws.Step(p.ecr.DeleteLifecyclePolicy, p.request(nil), notFound),
 	}
 }
 
 // current returns the policy that the repository has, or nil.
-func (k policyKind) current(ctx context.Context) (awsutil.Doc, error) {
+func (k policyKind) current(ctx context.Context) (document.Doc, error) {
 	text, err := k.read(ctx)
-	if awsutil.Is(err, k.notFound) {
+	if aws.Is(err, k.notFound) {
 		return nil, nil
 	}
 	if err != nil {
@@ -73,7 +74,7 @@ func (k policyKind) current(ctx context.Context) (awsutil.Doc, error) {
 
 // planPolicy adds the step that sets or removes a policy, if one is due, and both its states to the diff.
 func (p *planner) planPolicy(ctx context.Context, kind policyKind) (err error) {
-	var current awsutil.Doc
+	var current document.Doc
 	if !p.result.Created {
 		if current, err = kind.current(ctx); err != nil {
 			return fmt.Errorf("reading %s: %w", kind.name, err)
@@ -108,11 +109,11 @@ func (p *planner) planPolicy(ctx context.Context, kind policyKind) (err error) {
 }
 
 func (p *planner) isPropagating(err error) bool {
-	return p.result.Created && awsutil.Is(err, "RepositoryNotFoundException") ||
-		awsutil.Is(err, "InvalidParameterException", "Invalid repository policy provided")
+	return p.result.Created && aws.Is(err, "RepositoryNotFoundException") ||
+		aws.Is(err, "InvalidParameterException", "Invalid repository policy provided")
 }
 
-func parseOption(option, text string) (awsutil.Doc, error) {
+func parseOption(option, text string) (document.Doc, error) {
 	policy, err := parsePolicy(text)
 	if err != nil {
 		return nil, fmt.Errorf("Could not parse %s: %w", option, err)

@@ -14,7 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ecr"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
 )
 
 var module = ansible.Module[options]{Name: "ecs_ecr_login_info", Plan: plan}
@@ -25,7 +25,7 @@ type options struct {
 	// Account whose registry to name in the result. Omitted, it is that of the credentials.
 	RegistryID string `arg:"registry_id"`
 
-	awsutil.Connection
+	aws.Connection
 }
 
 type result struct {
@@ -59,7 +59,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return nil, err
 	}
 	client := ecr.NewFromConfig(session.Config, func(o *ecr.Options) { session.Adapt(&o.Protocol, &o.BaseEndpoint) })
-	reply, err := awsutil.Call(ctx, client.GetAuthorizationToken, nil)
+	reply, err := aws.Call(ctx, client.GetAuthorizationToken, nil)
 	if err != nil {
 		return nil, fmt.Errorf("getting a login to ECR: %w", err)
 	}

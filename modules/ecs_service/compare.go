@@ -13,12 +13,14 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/servicediscovery/schemas"
 	"github.com/aws/smithy-go/transport/http/protocol/awsjson"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/ecsutil"
 )
 
-var namesOrARNs = awsutil.NamePaths{"taskDefinition", "role"}
+var namesOrARNs = resource.NamePaths{"taskDefinition", "role"}
 
 var sameness = diff.Rules{
 	Defaults: map[string]any{
@@ -58,13 +60,13 @@ var sameness = diff.Rules{
 }
 
 // unsaid is what ECS means when it leaves a setting out of its description.
-var unsaid = awsutil.Doc{
-	"schedulingStrategy": "REPLICA", "deploymentController": awsutil.Doc{"type": "ECS"}, "propagateTags": "NONE",
+var unsaid = document.Doc{
+	"schedulingStrategy": "REPLICA", "deploymentController": document.Doc{"type": "ECS"}, "propagateTags": "NONE",
 	"healthCheckGracePeriodSeconds": 0, "enableExecuteCommand": false, "enableECSManagedTags": false,
 	"availabilityZoneRebalancing": "DISABLED",
 }
 
-func primaryDeployment(service awsutil.Doc) awsutil.Doc {
+func primaryDeployment(service document.Doc) document.Doc {
 	for _, deployment := range service.Docs("deployments") {
 		if deployment.String("status") == "PRIMARY" {
 			return deployment
@@ -75,9 +77,9 @@ func primaryDeployment(service awsutil.Doc) awsutil.Doc {
 
 // settings returns a service's settings under CreateService's names.
 // ECS keeps some on the service, some on its deployment and some on its revision.
-func (p *planner) settings(ctx context.Context, service, wanted awsutil.Doc) (awsutil.Doc, error) {
+func (p *planner) settings(ctx context.Context, service, wanted document.Doc) (document.Doc, error) {
 	deployment := primaryDeployment(service)
-	current := awsutil.Doc(diff.Overlay(unsaid, service))
+	current := document.Doc(diff.Overlay(unsaid, service))
 	current["role"] = service["roleArn"]
 	maps.Copy(current, deployment.Pick("serviceConnectConfiguration", "volumeConfigurations", "vpcLatticeConfigurations"))
 	respellPlacement(current)
@@ -85,11 +87,11 @@ func (p *planner) settings(ctx context.Context, service, wanted awsutil.Doc) (aw
 		return current, nil
 	}
 	for _, revision := range service.Docs("currentServiceRevisions") {
-		if awsutil.ShortName(revision.String("arn")) != awsutil.ShortName(deployment.String("id")) {
+		if resource.ShortName(revision.String("arn")) != resource.ShortName(deployment.String("id")) {
 			continue
 		}
-		reply, err := awsutil.Call(ctx, p.ecs.DescribeServiceRevisions, awsutil.Doc{"serviceRevisionArns": []string{revision.String("arn")}})
-		if err = cmp.Or(err, ecsutil.Failures(reply)); err != nil {
+		reply, err := aws.Call(ctx, p.ecs.DescribeServiceRevisions, document.Doc{"serviceRevisionArns": []string{revision.String("arn")}})
+		if err = cmp.Or(err, ecs.Failures(reply)); err != nil {
 			return nil, fmt.Errorf("reading the current revision of %s: %w", p.what, err)
 		}
 		for _, described := range reply.Docs("serviceRevisions") {
@@ -100,7 +102,7 @@ func (p *planner) settings(ctx context.Context, service, wanted awsutil.Doc) (aw
 }
 
 // respellPlacement picks one of the spellings that mean the same: ECS answers MEMORY to memory, and instanceId to host.
-func respellPlacement(service awsutil.Doc) {
+func respellPlacement(service document.Doc) {
 	for _, rule := range service.Docs("placementStrategy") {
 		field := strings.ToLower(rule.String("field"))
 		switch field {
@@ -113,7 +115,7 @@ func respellPlacement(service awsutil.Doc) {
 }
 
 // align edits wanted so that it differs from current only where the task means a change.
-func (p *planner) align(ctx context.Context, current, wanted awsutil.Doc) error {
+func (p *planner) align(ctx context.Context, current, wanted document.Doc) error {
 	if current.String("schedulingStrategy") == "DAEMON" {
 		p.dropDaemonCount(wanted)
 	}
@@ -130,21 +132,21 @@ func (p *planner) align(ctx context.Context, current, wanted awsutil.Doc) error 
 	return p.alignServiceConnect(ctx, current.Doc("serviceConnectConfiguration"), wanted.Doc("serviceConnectConfiguration"))
 }
 
-func (p *planner) pinTaskDefinition(ctx context.Context, wanted awsutil.Doc) error {
-	if p.TaskDefinition == "" || ecsutil.HasRevision(p.TaskDefinition) {
+func (p *planner) pinTaskDefinition(ctx context.Context, wanted document.Doc) error {
+	if p.TaskDefinition == "" || ecs.HasRevision(p.TaskDefinition) {
 		return nil
 	}
-	predicted := awsutil.PredictedRevision(p.task, ecsutil.FamilyName(p.TaskDefinition), p.TaskDefinition)
+	predicted := resource.PredictedRevision(p.task, ecs.FamilyName(p.TaskDefinition), p.TaskDefinition)
 	if predicted != "" {
 		wanted["taskDefinition"] = predicted
 		return nil
 	}
-	found, err := p.readRevision(ctx, awsutil.ShortName(p.TaskDefinition))
+	found, err := p.readRevision(ctx, resource.ShortName(p.TaskDefinition))
 	if err != nil {
 		return err
 	}
 	latest := found.definition
-	if unusable := awsutil.UnusableRevision("ECS task definition", p.TaskDefinition, latest); unusable != nil {
+	if unusable := resource.UnusableRevision("ECS task definition", p.TaskDefinition, latest); unusable != nil {
 		p.chosen = &chosen{} // There is nothing more to check.
 		p.Refuse(p.task.Unmet(unusable))
 		return nil
@@ -153,7 +155,7 @@ func (p *planner) pinTaskDefinition(ctx context.Context, wanted awsutil.Doc) err
 	return nil
 }
 
-func alignDeployment(current, wanted awsutil.Doc) {
+func alignDeployment(current, wanted document.Doc) {
 	change := wanted.Doc("deploymentConfiguration")
 	if change == nil {
 		return
@@ -172,7 +174,7 @@ func alignDeployment(current, wanted awsutil.Doc) {
 }
 
 // adopt copies from current the keys that ECS fills in when the task leaves them out.
-func adopt(current, wanted awsutil.Doc, keys ...string) {
+func adopt(current, wanted document.Doc, keys ...string) {
 	for key, value := range current.Pick(keys...) {
 		if wanted != nil && wanted[key] == nil {
 			wanted[key] = value
@@ -181,21 +183,21 @@ func adopt(current, wanted awsutil.Doc, keys ...string) {
 }
 
 // counterpart returns the item of list that has the same value under key as item.
-func counterpart(list []awsutil.Doc, item awsutil.Doc, key string) awsutil.Doc {
-	if i := slices.IndexFunc(list, func(other awsutil.Doc) bool { return other[key] == item[key] }); i >= 0 {
+func counterpart(list []document.Doc, item document.Doc, key string) document.Doc {
+	if i := slices.IndexFunc(list, func(other document.Doc) bool { return other[key] == item[key] }); i >= 0 {
 		return list[i]
 	}
 	return nil
 }
 
-func alignVolumes(current, wanted awsutil.Doc) {
+func alignVolumes(current, wanted document.Doc) {
 	for _, volume := range wanted.Docs("volumeConfigurations") {
 		was := counterpart(current.Docs("volumeConfigurations"), volume, "name").Doc("managedEBSVolume")
 		adopt(was, volume.Doc("managedEBSVolume"), "volumeType", "filesystemType", "encrypted", "iops", "throughput")
 	}
 }
 
-func (p *planner) alignServiceConnect(ctx context.Context, current, wanted awsutil.Doc) error {
+func (p *planner) alignServiceConnect(ctx context.Context, current, wanted document.Doc) error {
 	if !wanted.Bool("enabled") {
 		// Whatever else a switched-off configuration says has no effect.
 		maps.DeleteFunc(wanted, func(key string, _ any) bool { return key != "enabled" })
@@ -232,8 +234,8 @@ func (p *planner) sameNamespace(ctx context.Context, a, b string) (bool, error) 
 		o.Protocol = awsjson.New11(schemas.Route53AutoNaming_v20170314) // Cloud Map speaks JSON as well as the SDK's choice, CBOR.
 		session.Adapt(&o.Protocol, &o.BaseEndpoint)
 	})
-	reply, err := awsutil.Call(ctx, client.GetNamespace, awsutil.Doc{"Id": awsutil.ShortName(a)})
-	if err != nil && !awsutil.Is(err, "NamespaceNotFound") {
+	reply, err := aws.Call(ctx, client.GetNamespace, document.Doc{"Id": resource.ShortName(a)})
+	if err != nil && !aws.Is(err, "NamespaceNotFound") {
 		return false, fmt.Errorf("reading Cloud Map namespace %s (give service_connect_configuration.namespace as an ARN to avoid this): %w", a, err)
 	}
 	return reply.String("Namespace.Name") == b, nil

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"longshore.containers/moduleutil/ecsutil/ending"
+	"longshore.containers/moduleutil/aws/ecs/ending"
 	"longshore.containers/moduleutil/rollout"
 )
 

@@ -18,11 +18,13 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
-	"longshore.containers/moduleutil/ecsutil/taskdef"
-	"longshore.containers/moduleutil/ecsutil/verify"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/ecs/taskdef"
+	"longshore.containers/moduleutil/aws/ecs/verify"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -54,13 +56,13 @@ type options struct {
 	// Where the tasks run. It cannot be changed, except to return from a capacity provider strategy.
 	LaunchType string `arg:"launch_type" choices:"EC2,FARGATE,EXTERNAL,MANAGED_INSTANCES"`
 	// Capacity providers to run on, in the place of `launch_type`. A change starts a deployment.
-	CapacityProviderStrategy []ecsutil.ProviderShare `arg:"capacity_provider_strategy"`
+	CapacityProviderStrategy []ecs.ProviderShare `arg:"capacity_provider_strategy"`
 	// Fargate platform version.
 	PlatformVersion string `arg:"platform_version"`
 	// `DAEMON` runs one task on each instance. It cannot be changed.
 	SchedulingStrategy string `arg:"scheduling_strategy" choices:"DAEMON,REPLICA"`
 	// Subnets and security groups, for the awsvpc network mode. Keys that are left out keep their values.
-	Network *ecsutil.Network `arg:"network_configuration"`
+	Network *ecs.Network `arg:"network_configuration"`
 	// Load balancers, in the API's form. An empty list removes them.
 	LoadBalancers []map[string]any `arg:"load_balancers"`
 	// Role, by name or ARN, with which ECS registers tasks with the load balancer. It cannot be changed,
@@ -91,11 +93,11 @@ type options struct {
 	// Whether ECS moves tasks to keep the availability zones even.
 	ZoneRebalancing string `arg:"availability_zone_rebalancing" choices:"ENABLED,DISABLED"`
 	// Limits on the instances that may run the tasks.
-	PlacementConstraints []ecsutil.PlacementConstraint `arg:"placement_constraints"`
+	PlacementConstraints []ecs.PlacementConstraint `arg:"placement_constraints"`
 	// Whether an omitted or empty `placement_constraints` removes the service's constraints.
 	PurgePlacementConstraints bool `arg:"purge_placement_constraints" default:"false"`
 	// Rules for choosing among instances, in order.
-	PlacementStrategy []ecsutil.PlacementRule `arg:"placement_strategy"`
+	PlacementStrategy []ecs.PlacementRule `arg:"placement_strategy"`
 	// Whether an omitted or empty `placement_strategy` removes the service's strategy.
 	PurgePlacementStrategy bool `arg:"purge_placement_strategy" default:"false"`
 	// Whether new tasks accept ECS Exec.
@@ -116,11 +118,11 @@ type options struct {
 	Repeat int `arg:"repeat" default:"10"`
 
 	rollout.Options
-	awsutil.Tagging
-	awsutil.Connection
+	resource.Tagging
+	aws.Connection
 }
 
-func (o options) Resource() string { return ecsutil.NameInCluster("service", o.Name, o.Cluster) }
+func (o options) Resource() string { return ecs.NameInCluster("service", o.Name, o.Cluster) }
 
 func (options) Rules() argspec.Rules {
 	return argspec.Rules{
@@ -135,12 +137,12 @@ func (options) Rules() argspec.Rules {
 type result struct {
 	// The service under the API's keys, such as `serviceArn`, `status`,
 	// `taskDefinition`, `desiredCount`, `runningCount` and `deployments`, with `tags` as a dict.
-	Service awsutil.Doc `json:"service,omitempty" returned:"with state=present" failure:"keep"`
+	Service document.Doc `json:"service,omitempty" returned:"with state=present" failure:"keep"`
 	// ARN of the revision that the service had before this task; null for a new service.
 	Previous *string `json:"previous_task_definition" failure:"keep"`
 	// The service as it was before its deletion, without `events` and
 	// `deployments`, both under `service` and key by key.
-	Facts awsutil.Doc `json:"ansible_facts,omitempty" returned:"with state=absent, when ECS knows the service"`
+	Facts document.Doc `json:"ansible_facts,omitempty" returned:"with state=absent, when ECS knows the service"`
 	// How the rollout went.
 	Rollout *rollout.Report `json:"rollout,omitempty" returned:"when the task waited for a rollout" failure:"keep"`
 }

@@ -4,12 +4,13 @@ import (
 	"net/http"
 	"testing"
 
-	"longshore.containers/moduleutil/awsutil/awstest"
+	"longshore.containers/moduleutil/ansible/docgen"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/awstest"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/moduletest"
 )
 
-func TestDocs(t *testing.T) { moduletest.CheckDocs[result](t, module) }
+func TestDocs(t *testing.T) { docgen.Check[result](t, module) }
 
 const (
 	web     = `{name: web, cluster: prod, state: present}`

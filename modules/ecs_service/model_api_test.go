@@ -14,7 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"longshore.containers/moduleutil/awsutil/awstest"
+	"longshore.containers/moduleutil/aws/awstest"
 	"longshore.containers/moduleutil/diff"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"longshore.containers/moduleutil/awsutil/awstest"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/awstest"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/moduletest"
 )
 
 // scenario is one deploy, and what came before it.

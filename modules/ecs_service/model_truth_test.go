@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
 )
 
 // onePoll is the longest pause between two looks, in seconds.

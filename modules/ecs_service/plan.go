@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/ecsutil"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -19,7 +21,7 @@ import (
 var propagation = wait.Poll{Timeout: 2 * time.Minute}
 
 func isPropagating(err error) bool {
-	return awsutil.Is(err, "InvalidParameterException",
+	return aws.Is(err, "InvalidParameterException",
 		"verify that the ECS service role being passed has the proper permissions",
 		"Unable to assume the service linked role",
 		"does not have an associated load balancer")
@@ -29,7 +31,7 @@ type planner struct {
 	options
 	ansible.Plan
 	task   *ansible.Task
-	ecs    ecsutil.Client
+	ecs    ecs.Client
 	what   string
 	result result
 
@@ -43,7 +45,7 @@ type planner struct {
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	awsutil.NoteSecrets(task, opts.ServiceConnect)
+	resource.NoteSecrets(task, opts.ServiceConnect)
 	opts.Note(task)
 	if err := opts.checkNames(task); err != nil {
 		return &ansible.Plan{}, err
@@ -52,19 +54,19 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		_, err := opts.members(nil)
 		return nil, err
 	}
-	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
 	}
 	opts.Cluster = cmp.Or(opts.Cluster, "default")
 	p := &planner{options: opts, task: task, ecs: client, revisions: map[string]revision{}}
-	p.what = fmt.Sprintf("ECS service %s in cluster %s", opts.Name, awsutil.ShortName(opts.Cluster))
+	p.what = fmt.Sprintf("ECS service %s in cluster %s", opts.Name, resource.ShortName(opts.Cluster))
 	p.Result = &p.result
 	service, err := p.find(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w (Exception describing service '%s' in cluster '%s')", p.what, err, opts.Name, opts.Cluster)
 	}
-	awsutil.NoteSecrets(task, service)
+	resource.NoteSecrets(task, service)
 	if running := service.String("taskDefinition"); running != "" && service.String("status") == "ACTIVE" {
 		p.result.Previous = &running
 	}
@@ -85,12 +87,12 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	return &p.Plan, err
 }
 
-func (p *planner) find(ctx context.Context) (awsutil.Doc, error) {
+func (p *planner) find(ctx context.Context) (document.Doc, error) {
 	return p.ecs.FindService(ctx, p.Cluster, p.Name)
 }
 
 // report puts a service into the result, with the tags that a write's reply may lack.
-func (p *planner) report(service awsutil.Doc) {
+func (p *planner) report(service document.Doc) {
 	p.isPredicted = false
 	p.result.Service = maps.Clone(service)
 	if service != nil {
@@ -99,7 +101,7 @@ func (p *planner) report(service awsutil.Doc) {
 }
 
 // predict reports a service that the steps have yet to bring about. A failure before then reports the one that was found.
-func (p *planner) predict(predicted, found awsutil.Doc, tags awsutil.TagChange) {
+func (p *planner) predict(predicted, found document.Doc, tags resource.TagChange) {
 	p.report(predicted)
 	p.isPredicted = true
 	p.Failed = func(error) {
@@ -110,8 +112,8 @@ func (p *planner) predict(predicted, found awsutil.Doc, tags awsutil.TagChange) 
 	}
 }
 
-// patience is how long and how often to look at a service that is changing.
-func (p *planner) patience() wait.Poll {
+// polling is how long and how often to look at a service that is changing.
+func (p *planner) polling() wait.Poll {
 	poll := wait.Poll{Timeout: p.Timeout(), MaxPause: min(wait.Seconds(p.Delay), 3*time.Second)}
 	if p.WaitTimeout == nil && (p.State == "deleting" || p.task.Given("delay", "repeat")) {
 		poll.Timeout = wait.Seconds(p.Delay * p.Repeat)
@@ -120,9 +122,9 @@ func (p *planner) patience() wait.Poll {
 }
 
 // newService is what can be said of any service that has just been made.
-func (p *planner) newService() awsutil.Doc {
-	cluster := awsutil.ShortName(p.Cluster)
-	return awsutil.Doc{
+func (p *planner) newService() document.Doc {
+	cluster := resource.ShortName(p.Cluster)
+	return document.Doc{
 		"serviceName": p.Name,
 		"serviceArn":  p.ecs.Session.PredictARN("ecs", "service/"+cluster+"/"+p.Name),
 		"clusterArn":  p.ecs.Session.PredictARN("ecs", "cluster/"+cluster),
@@ -137,13 +139,13 @@ func (p *planner) refuseToCreate() error {
 		return err
 	}
 	p.finalTags = p.Change(nil).Result
-	p.predict(p.newService(), nil, awsutil.TagChange{})
+	p.predict(p.newService(), nil, resource.TagChange{})
 	p.Do("updating "+p.what, func(context.Context) error { return missing })
 	return nil
 }
 
-func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
-	p.Check(awsutil.Saying("Couldn't create service", p.ecs.CheckCluster(p.task, p.Cluster)))
+func (p *planner) create(ctx context.Context, old document.Doc) error {
+	p.Check(aws.WithPhrase("Couldn't create service", p.ecs.CheckCluster(p.task, p.Cluster)))
 	if p.Given() {
 		if err := p.chooseRevision(ctx, "", p.TaskDefinition); err != nil {
 			return err
@@ -169,22 +171,22 @@ func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 	}
 	wanted["serviceName"] = p.Name
 	p.finalTags = p.Change(nil).Result
-	p.After = sameness.Normalize(diff.Overlay(wanted, awsutil.Doc{"tags": p.finalTags}))
-	p.predict(diff.Overlay(wanted, p.newService()), nil, awsutil.TagChange{})
+	p.After = sameness.Normalize(diff.Overlay(wanted, document.Doc{"tags": p.finalTags}))
+	p.predict(diff.Overlay(wanted, p.newService()), nil, resource.TagChange{})
 
-	if !ecsutil.IsGone(old) {
+	if !ecs.IsGone(old) {
 		p.Await("waiting for the old "+p.what+" to finish draining", p.awaitGone)
 	}
-	request := diff.Overlay(wanted, awsutil.Doc{
-		"cluster": p.Cluster, "tags": ecsutil.TagList(p.finalTags), "clientToken": cmp.Or(p.ClientToken, rand.Text()),
+	request := diff.Overlay(wanted, document.Doc{
+		"cluster": p.Cluster, "tags": ecs.TagList(p.finalTags), "clientToken": cmp.Or(p.ClientToken, rand.Text()),
 	})
-	p.Do("creating "+p.what, awsutil.Saying("Couldn't create service", func(ctx context.Context) error {
+	p.Do("creating "+p.what, aws.WithPhrase("Couldn't create service", func(ctx context.Context) error {
 		p.pin(request)
-		reply, err := p.send(ctx, func(ctx context.Context) (awsutil.Doc, error) { return awsutil.Call(ctx, p.ecs.CreateService, request) })
+		reply, err := p.send(ctx, func(ctx context.Context) (document.Doc, error) { return aws.Call(ctx, p.ecs.CreateService, request) })
 		p.report(reply.Doc("service"))
 		// Someone else made or deleted it meanwhile, or a cluster made a moment ago is not visible yet.
-		if awsutil.Is(err, "InvalidParameterException", "not idempotent", "still Draining") || awsutil.Is(err, "ClusterNotFoundException") {
-			return ansible.Stale(err)
+		if aws.Is(err, "InvalidParameterException", "not idempotent", "still Draining") || aws.Is(err, "ClusterNotFoundException") {
+			return ansible.Conflict(err)
 		}
 		return err
 	}))
@@ -193,7 +195,7 @@ func (p *planner) create(ctx context.Context, old awsutil.Doc) error {
 }
 
 // send makes a create or an update, and waits out the refusals that pass.
-func (p *planner) send(ctx context.Context, call func(context.Context) (awsutil.Doc, error)) (reply awsutil.Doc, err error) {
+func (p *planner) send(ctx context.Context, call func(context.Context) (document.Doc, error)) (reply document.Doc, err error) {
 	err = propagation.Retry(ctx, isPropagating, func(ctx context.Context) error {
 		reply, err = call(ctx)
 		return err

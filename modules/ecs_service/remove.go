@@ -6,49 +6,50 @@ import (
 	"fmt"
 	"maps"
 
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
 	"longshore.containers/moduleutil/wait"
 )
 
-func (p *planner) remove(service awsutil.Doc) {
+func (p *planner) remove(service document.Doc) {
 	if service == nil {
 		return
 	}
 	last := maps.Clone(service)
 	delete(last, "events")
 	delete(last, "deployments")
-	last["tags"] = ecsutil.TagMap(service)
+	last["tags"] = ecs.TagMap(service)
 	p.result.Facts = maps.Clone(last)
 	p.result.Facts["service"] = last
 
 	if service.String("status") == "ACTIVE" {
 		p.Before = service.Pick("serviceName", "taskDefinition", "desiredCount")
-		p.Do("deleting "+p.what, awsutil.Saying("Couldn't delete service", p.sendDelete))
+		p.Do("deleting "+p.what, aws.WithPhrase("Couldn't delete service", p.sendDelete))
 	}
-	if p.Waits() && !ecsutil.IsGone(service) {
+	if p.Waits() && !ecs.IsGone(service) {
 		p.Await("waiting for "+p.what+" to drain", p.awaitGone)
 	}
 }
 
 func (p *planner) sendDelete(ctx context.Context) error {
 	isBusy := func(err error) bool {
-		return awsutil.Is(err, "InvalidParameterException", "while deployments are active", "DependencyViolation")
+		return aws.Is(err, "InvalidParameterException", "while deployments are active", "DependencyViolation")
 	}
 	err := propagation.Retry(ctx, isBusy, func(ctx context.Context) error {
-		_, err := awsutil.Call(ctx, p.ecs.DeleteService, awsutil.Doc{"cluster": p.Cluster, "service": p.Name, "force": p.ForceDeletion})
+		_, err := aws.Call(ctx, p.ecs.DeleteService, document.Doc{"cluster": p.Cluster, "service": p.Name, "force": p.ForceDeletion})
 		return err
 	})
 	switch {
-	case awsutil.Is(err, "ServiceNotFoundException"), awsutil.Is(err, "ServiceNotActiveException"):
+	case aws.Is(err, "ServiceNotFoundException"), aws.Is(err, "ServiceNotActiveException"):
 		return nil
-	case awsutil.Is(err, "InvalidParameterException", "scaled above 0"):
+	case aws.Is(err, "InvalidParameterException", "scaled above 0"):
 		return fmt.Errorf("%w Set desired_count to 0 first, or use force_deletion", err)
 	}
 	return err
 }
 
-func (p *planner) deleting(service awsutil.Doc) error {
+func (p *planner) deleting(service document.Doc) error {
 	if service == nil {
 		return p.task.Unmet(fmt.Errorf("Service '%s not found. %s not found", p.Name, p.what))
 	}
@@ -58,12 +59,12 @@ func (p *planner) deleting(service awsutil.Doc) error {
 }
 
 func (p *planner) awaitGone(ctx context.Context) error {
-	var service awsutil.Doc
-	err := p.patience().Until(ctx, func(ctx context.Context) (done bool, err error) {
-		if service, err = p.find(ctx); err == nil && !ecsutil.IsGone(service) {
+	var service document.Doc
+	err := p.polling().Until(ctx, func(ctx context.Context) (done bool, err error) {
+		if service, err = p.find(ctx); err == nil && !ecs.IsGone(service) {
 			p.task.Progress(fmt.Sprintf("%s: %s, %d running", p.what, service.String("status"), service.Int("runningCount")))
 		}
-		return ecsutil.IsGone(service), err
+		return ecs.IsGone(service), err
 	})
 	if errors.Is(err, wait.ErrTimeout) {
 		known := "Timeout waiting for service removal"

@@ -8,11 +8,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
-func (p *planner) wanted(ctx context.Context) (awsutil.Doc, error) {
+func (p *planner) wanted(ctx context.Context) (document.Doc, error) {
 	network, err := p.ecs.NetworkConfiguration(ctx, p.task, p.Network)
 	if err != nil {
 		return nil, err
@@ -22,8 +23,8 @@ func (p *planner) wanted(ctx context.Context) (awsutil.Doc, error) {
 
 // members maps the options that the task gives to CreateService's members.
 // UpdateService uses the same names.
-func (o options) members(network awsutil.Doc) (awsutil.Doc, error) {
-	request := awsutil.NewRequest(schemas.CreateServiceRequest)
+func (o options) members(network document.Doc) (document.Doc, error) {
+	request := document.NewRequest(schemas.CreateServiceRequest)
 	request.Set("taskDefinition", "task_definition", o.TaskDefinition)
 	request.Set("desiredCount", "desired_count", o.DesiredCount)
 	request.Set("launchType", "launch_type", o.LaunchType)
@@ -68,7 +69,7 @@ func unlessEmpty[T any](list []T, purge bool) []T {
 }
 
 // completeDeployment fills in the members that ECS requires once their parent is there.
-func completeDeployment(service awsutil.Doc) {
+func completeDeployment(service document.Doc) {
 	for _, part := range []string{"deploymentCircuitBreaker", "alarms"} {
 		if settings := service.Doc("deploymentConfiguration." + part); settings != nil {
 			settings["enable"], settings["rollback"] = settings.Bool("enable"), settings.Bool("rollback")
@@ -80,7 +81,7 @@ func completeDeployment(service awsutil.Doc) {
 }
 
 // dropDaemonCount leaves the count of a DAEMON service to ECS, which refuses one.
-func (p *planner) dropDaemonCount(wanted awsutil.Doc) {
+func (p *planner) dropDaemonCount(wanted document.Doc) {
 	if wanted["desiredCount"] != nil {
 		p.task.Warn("desired_count does not apply to %s: a DAEMON service runs one task on each instance", p.what)
 		delete(wanted, "desiredCount")
@@ -92,11 +93,11 @@ func (o options) checkNames(task *ansible.Task) error {
 	if o.Name == "" {
 		faults = append(faults, errors.New("name must not be empty"))
 	}
-	faults = append(faults, awsutil.RefuseEmpty(task, "cluster", o.Cluster))
+	faults = append(faults, resource.RefuseEmpty(task, "cluster", o.Cluster))
 	if o.State == "present" {
-		faults = append(faults, awsutil.RefuseEmpty(task, "task_definition", o.TaskDefinition), awsutil.RefuseEmpty(task, "rollback_from", o.RollbackFrom))
+		faults = append(faults, resource.RefuseEmpty(task, "task_definition", o.TaskDefinition), resource.RefuseEmpty(task, "rollback_from", o.RollbackFrom))
 	}
-	if o.RollbackFrom != "" && !ecsutil.HasRevision(o.RollbackFrom) { // A bare family would go back and forth on every run.
+	if o.RollbackFrom != "" && !ecs.HasRevision(o.RollbackFrom) { // A bare family would go back and forth on every run.
 		faults = append(faults, fmt.Errorf("rollback_from must name a revision, such as %s:7", o.RollbackFrom))
 	}
 	if o.State != "present" && (o.Given() || o.RollbackFrom != "") {

@@ -9,50 +9,52 @@ import (
 	"sync"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/ecs/taskdef"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/ecsutil"
-	"longshore.containers/moduleutil/ecsutil/taskdef"
 )
 
 // chosen is a revision that the task has worked out itself, from images, variables or rollback_from.
 type chosen struct {
-	content awsutil.Doc
+	content document.Doc
 	// before and after are what the diff shows of it.
-	before, after awsutil.Doc
+	before, after document.Doc
 	// registered is its ARN, once a step has registered it.
 	registered string
 }
 
 type revision struct {
-	definition awsutil.Doc
+	definition document.Doc
 	tags       map[string]string
 }
 
 func (r revision) arn() string { return r.definition.String("taskDefinitionArn") }
 
-func (r revision) serves(content awsutil.Doc) bool {
+func (r revision) serves(content document.Doc) bool {
 	return r.definition.String("status") == "ACTIVE" && taskdef.Same(r.definition, content)
 }
 
 // readRevision reads each revision once. One that does not exist has a nil definition.
 func (p *planner) readRevision(ctx context.Context, name string) (found revision, err error) {
-	if known, isKnown := p.revisions[awsutil.ShortName(name)]; isKnown || name == "" {
+	if known, isKnown := p.revisions[resource.ShortName(name)]; isKnown || name == "" {
 		return known, nil
 	}
 	if found.definition, found.tags, err = p.ecs.FindTaskDefinition(ctx, name); err != nil {
-		return found, fmt.Errorf("reading ECS task definition %s: %w", awsutil.ShortName(name), err)
+		return found, fmt.Errorf("reading ECS task definition %s: %w", resource.ShortName(name), err)
 	}
-	awsutil.NoteSecrets(p.task, found.definition)
-	p.revisions[awsutil.ShortName(name)] = found
+	resource.NoteSecrets(p.task, found.definition)
+	p.revisions[resource.ShortName(name)] = found
 	if found.arn() != "" {
-		p.revisions[awsutil.ShortName(found.arn())] = found
+		p.revisions[resource.ShortName(found.arn())] = found
 	}
 	return found, nil
 }
 
 // planRevision works out the revision of an existing service, where the task does not simply name it.
-func (p *planner) planRevision(ctx context.Context, service awsutil.Doc) error {
+func (p *planner) planRevision(ctx context.Context, service document.Doc) error {
 	running := service.String("taskDefinition")
 	switch {
 	case p.RollbackFrom != "":
@@ -71,15 +73,15 @@ func (p *planner) chooseRevision(ctx context.Context, running, start string) err
 	if start == "" {
 		return nil
 	}
-	if predicted := awsutil.PredictedRevision(p.task, ecsutil.FamilyName(start), start); predicted != "" {
-		p.task.Warn("an earlier task would register revision %s, so check mode cannot try images or variables on it", awsutil.ShortName(predicted))
+	if predicted := resource.PredictedRevision(p.task, ecs.FamilyName(start), start); predicted != "" {
+		p.task.Warn("an earlier task would register revision %s, so check mode cannot try images or variables on it", resource.ShortName(predicted))
 		p.TaskDefinition = start
 		return nil
 	}
 	base, err := p.readRevision(ctx, start)
 	if err != nil || base.definition == nil {
 		p.TaskDefinition, p.chosen = start, &chosen{}
-		return cmp.Or(err, p.task.Unmet(awsutil.UnusableRevision("ECS task definition", start, nil)))
+		return cmp.Or(err, p.task.Unmet(resource.UnusableRevision("ECS task definition", start, nil)))
 	}
 	content := taskdef.Content(base.definition)
 	if err := p.Apply(content); err != nil {
@@ -104,7 +106,7 @@ func (p *planner) chooseRevision(ctx context.Context, running, start string) err
 }
 
 // reuseOrRegister takes the family's latest revision if it is the same, as after a deploy that was refused or rolled back.
-func (p *planner) reuseOrRegister(ctx context.Context, content awsutil.Doc, base, current revision) error {
+func (p *planner) reuseOrRegister(ctx context.Context, content document.Doc, base, current revision) error {
 	family := content.String("family")
 	latest, err := p.readRevision(ctx, family)
 	if err != nil || latest.serves(content) {
@@ -117,9 +119,9 @@ func (p *planner) reuseOrRegister(ctx context.Context, content awsutil.Doc, base
 	}
 	p.TaskDefinition = p.ecs.Session.PredictARN("ecs", fmt.Sprintf("task-definition/%s:%d", family, last+1))
 	p.Refuse(taskdef.CheckNew(content)...)
-	ecsutil.PredictContainers(p.task, content)
-	isSame := func(revision awsutil.Doc) bool { return taskdef.Same(revision, content) }
-	p.onceForAllItems(p.ecs.Registration(content, base.tags, last, isSame)).Plan(p.task, &p.Plan, p.TaskDefinition, "Failed to register task", func(registered awsutil.Doc) {
+	ecs.PredictContainers(p.task, content)
+	isSame := func(revision document.Doc) bool { return taskdef.Same(revision, content) }
+	p.onceForAllItems(p.ecs.Registration(content, base.tags, last, isSame)).Plan(p.task, &p.Plan, p.TaskDefinition, "Failed to register task", func(registered document.Doc) {
 		p.chosen.registered = registered.String("taskDefinitionArn")
 	})
 	return nil
@@ -133,14 +135,14 @@ type familyKey struct {
 // madeRevisions are those that the items of a for_each have registered in one family.
 type madeRevisions struct {
 	sync.Mutex
-	all []awsutil.Doc
+	all []document.Doc
 }
 
 // onceForAllItems has services that share a family, and want the same content, share one new revision.
-func (p *planner) onceForAllItems(r awsutil.Registration) awsutil.Registration {
+func (p *planner) onceForAllItems(r resource.Registration) resource.Registration {
 	made, _ := ansible.Shared(p.task, familyKey{p.ecs.Session.Key(), r.What}, func() (*madeRevisions, error) { return &madeRevisions{}, nil })
 	send := r.Send
-	r.Send = func(ctx context.Context, find func(context.Context) (awsutil.Doc, error)) (awsutil.Doc, error) {
+	r.Send = func(ctx context.Context, find func(context.Context) (document.Doc, error)) (document.Doc, error) {
 		made.Lock()
 		defer made.Unlock()
 		if i := slices.IndexFunc(made.all, r.Same); i >= 0 {
@@ -156,15 +158,15 @@ func (p *planner) onceForAllItems(r awsutil.Registration) awsutil.Registration {
 }
 
 // pin puts into a request the ARN that the new revision really got.
-func (p *planner) pin(request awsutil.Doc) {
+func (p *planner) pin(request document.Doc) {
 	if p.chosen != nil && p.chosen.registered != "" {
 		request["taskDefinition"] = p.chosen.registered
 	}
 }
 
 // checkDeployed has the plan check the revision that a write deploys, and the load balancers against it.
-func (p *planner) checkDeployed(reference, running string, balancers []awsutil.Doc) {
-	atHand := p.revisions[awsutil.ShortName(reference)].definition
+func (p *planner) checkDeployed(reference, running string, balancers []document.Doc) {
+	atHand := p.revisions[resource.ShortName(reference)].definition
 	if p.chosen != nil {
 		atHand = p.chosen.content
 	}
@@ -173,7 +175,7 @@ func (p *planner) checkDeployed(reference, running string, balancers []awsutil.D
 		p.Check(p.verifyDefinition(reference, atHand))
 		return
 	}
-	p.Check(awsutil.Saying("Couldn't create service", func(ctx context.Context) error {
+	p.Check(aws.WithPhrase("Couldn't create service", func(ctx context.Context) error {
 		definition, err := p.ecs.NeedTaskDefinition(ctx, p.task, reference)
 		if err != nil {
 			return err
@@ -183,7 +185,7 @@ func (p *planner) checkDeployed(reference, running string, balancers []awsutil.D
 }
 
 // newBalancerFaults leaves to ECS what it has accepted for the revision that runs.
-func (p *planner) newBalancerFaults(ctx context.Context, definition awsutil.Doc, running string, balancers []awsutil.Doc) error {
+func (p *planner) newBalancerFaults(ctx context.Context, definition document.Doc, running string, balancers []document.Doc) error {
 	fault := checkBalancers(definition, balancers)
 	if fault == nil || running == "" {
 		return fault
@@ -195,7 +197,7 @@ func (p *planner) newBalancerFaults(ctx context.Context, definition awsutil.Doc,
 	return fault
 }
 
-func checkBalancers(definition awsutil.Doc, balancers []awsutil.Doc) error {
+func checkBalancers(definition document.Doc, balancers []document.Doc) error {
 	if len(definition.Docs("containerDefinitions")) == 0 {
 		return nil
 	}

@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/ecsutil"
 )
 
 // fixed maps the settings that only a create can choose to their options.
@@ -30,7 +32,7 @@ var alwaysUpdatable = []string{
 	"enableECSManagedTags", "enableExecuteCommand", "propagateTags", "availabilityZoneRebalancing",
 }
 
-func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
+func (p *planner) update(ctx context.Context, service document.Doc) error {
 	if err := p.planRevision(ctx, service); err != nil {
 		return err
 	}
@@ -57,18 +59,18 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 	}
 	p.Refuse(p.checkUpdatable(current, change))
 	if change["taskDefinition"] != nil {
-		p.checkDeployed(p.TaskDefinition, current.String("taskDefinition"), awsutil.Doc(diff.Overlay(current, change)).Docs("loadBalancers"))
+		p.checkDeployed(p.TaskDefinition, current.String("taskDefinition"), document.Doc(diff.Overlay(current, change)).Docs("loadBalancers"))
 	} else if p.chosen != nil {
 		p.Refuse(checkBalancers(p.chosen.content, change.Docs("loadBalancers")))
 	}
 	p.verifyUpdate(service, change)
 
-	tags := p.Change(ecsutil.TagMap(service))
+	tags := p.Change(ecs.TagMap(service))
 	p.finalTags = tags.Result
-	before["tags"], after["tags"] = ecsutil.TagMap(service), tags.Result
-	for _, side := range []awsutil.Doc{before, after} {
+	before["tags"], after["tags"] = ecs.TagMap(service), tags.Result
+	for _, side := range []document.Doc{before, after} {
 		if side["taskDefinition"] != nil {
-			side["taskDefinition"] = awsutil.ShortName(side.String("taskDefinition"))
+			side["taskDefinition"] = resource.ShortName(side.String("taskDefinition"))
 		}
 	}
 	if p.chosen != nil {
@@ -82,7 +84,7 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 	// Tags go first, so that the new tasks inherit them.
 	p.ecs.PlanTags(&p.Plan, p.what, service.String("serviceArn"), tags)
 	if len(change) > 0 {
-		p.Do("updating "+p.what, awsutil.Saying("Couldn't create service", func(ctx context.Context) error {
+		p.Do("updating "+p.what, aws.WithPhrase("Couldn't create service", func(ctx context.Context) error {
 			p.pin(change)
 			updated, err := p.sendUpdate(ctx, change)
 			if err != nil {
@@ -101,16 +103,16 @@ func (p *planner) update(ctx context.Context, service awsutil.Doc) error {
 	return nil
 }
 
-func (p *planner) sendUpdate(ctx context.Context, change awsutil.Doc) (awsutil.Doc, error) {
-	request := diff.Overlay(change, awsutil.Doc{"cluster": p.Cluster, "service": p.Name})
-	reply, err := p.send(ctx, func(ctx context.Context) (awsutil.Doc, error) { return awsutil.Call(ctx, p.ecs.UpdateService, request) })
-	if awsutil.Is(err, "ServiceNotActiveException") || awsutil.Is(err, "ServiceNotFoundException") {
-		err = ansible.Stale(err)
+func (p *planner) sendUpdate(ctx context.Context, change document.Doc) (document.Doc, error) {
+	request := diff.Overlay(change, document.Doc{"cluster": p.Cluster, "service": p.Name})
+	reply, err := p.send(ctx, func(ctx context.Context) (document.Doc, error) { return aws.Call(ctx, p.ecs.UpdateService, request) })
+	if aws.Is(err, "ServiceNotActiveException") || aws.Is(err, "ServiceNotFoundException") {
+		err = ansible.Conflict(err)
 	}
 	return reply.Doc("service"), err
 }
 
-func (p *planner) checkUpdatable(current, change awsutil.Doc) error {
+func (p *planner) checkUpdatable(current, change document.Doc) error {
 	controller := controllerAfter(current, change)
 	var faults []error
 	var refused []string
@@ -122,7 +124,7 @@ func (p *planner) checkUpdatable(current, change awsutil.Doc) error {
 			continue
 		}
 		if controller != "ECS" && !slices.Contains(alwaysUpdatable, key) && (key != "deploymentConfiguration" || controller != "CODE_DEPLOY") {
-			refused = append(refused, awsutil.SnakeKey(key))
+			refused = append(refused, document.SnakeKey(key))
 			known += knownRefusals[key]
 		}
 	}

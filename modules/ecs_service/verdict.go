@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -119,9 +119,9 @@ func outcomeOf(primary, ours deployment) (rollout.State, string) {
 	case primary.Id == ours.Id:
 		return rollout.Failed, cmp.Or(reason, "ECS marked the deployment as failed")
 	case ours.RolloutState == "FAILED":
-		return rollout.RolledBack, strings.TrimPrefix(reason+"; ECS rolled back to "+awsutil.ShortName(primary.TaskDefinition), "; ")
+		return rollout.RolledBack, strings.TrimPrefix(reason+"; ECS rolled back to "+resource.ShortName(primary.TaskDefinition), "; ")
 	case primary.isRollback():
-		return rollout.RolledBack, "ECS rolled back to " + awsutil.ShortName(primary.TaskDefinition)
+		return rollout.RolledBack, "ECS rolled back to " + resource.ShortName(primary.TaskDefinition)
 	}
 	return rollout.Failed, "another deployment replaced this one"
 }

@@ -7,10 +7,10 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
 
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/awsutil/awstest"
-	"longshore.containers/moduleutil/ecsutil/ending"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/awstest"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs/ending"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -91,9 +91,9 @@ func TestJudge(t *testing.T) {
 				target.deployment = deployment{}
 			}
 			described := service(t, `{deployments: [], createdAt: "2026-01-01T12:00:00Z"}`, "{"+test.service+"}")
-			look := observation{now: noon.Add(test.after), seen: test.seen, ran: test.ran, upSince: noon, service: awsutil.Typed[serviceState](described)}
+			look := observation{now: noon.Add(test.after), seen: test.seen, ran: test.ran, upSince: noon, service: document.Typed[serviceState](described)}
 			if test.stopped != "" {
-				look.stopped = awsutil.Typed[struct{ Tasks []ending.Task }](awsutil.Doc{"tasks": moduletest.Parse(t, test.stopped)}).Tasks
+				look.stopped = document.Typed[struct{ Tasks []ending.Task }](document.Doc{"tasks": moduletest.Parse(t, test.stopped)}).Tasks
 			}
 			if got, _ := target.judge(look); got.State != test.want || !strings.Contains(got.Cause, test.cause) {
 				t.Errorf("got %s %q, want %s %q", got.State, got.Cause, test.want, test.cause)
@@ -110,7 +110,7 @@ func TestPlannedTime(t *testing.T) {
 		`{strategy: LINEAR, bakeTimeInMinutes: 5}`:                                                                   59 * time.Minute,
 		`{strategy: LINEAR, bakeTimeInMinutes: 0, linearConfiguration: {stepPercent: 30, stepBakeTimeInMinutes: 2}}`: 6 * time.Minute,
 	} {
-		if got := awsutil.Typed[configuration](moduletest.Parse(t, config).(map[string]any)).planned(); got != want {
+		if got := document.Typed[configuration](moduletest.Parse(t, config).(map[string]any)).planned(); got != want {
 			t.Errorf("%s: got %s, want %s", config, got, want)
 		}
 	}

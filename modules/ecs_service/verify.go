@@ -4,13 +4,15 @@ import (
 	"context"
 	"fmt"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs/verify"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/ecsutil/verify"
 )
 
 // verifyDefinition returns the check of a revision that is about to be deployed. definition is nil if it could not be read.
-func (p *planner) verifyDefinition(reference string, definition awsutil.Doc) func(context.Context) error {
+func (p *planner) verifyDefinition(reference string, definition document.Doc) func(context.Context) error {
 	return func(ctx context.Context) error {
 		switch {
 		case !p.Verify:
@@ -23,14 +25,14 @@ func (p *planner) verifyDefinition(reference string, definition awsutil.Doc) fun
 	}
 }
 
-func (p *planner) verifyTargetGroups(service awsutil.Doc) {
+func (p *planner) verifyTargetGroups(service document.Doc) {
 	if p.Verify {
 		p.Check(verify.TargetGroups(p.task, p.ecs, service.Docs("loadBalancers")))
 	}
 }
 
 // verifyUpdate checks what the tasks that an update may start will need.
-func (p *planner) verifyUpdate(service, change awsutil.Doc) {
+func (p *planner) verifyUpdate(service, change document.Doc) {
 	if !p.Verify || len(change) == 0 {
 		return
 	}
@@ -38,7 +40,7 @@ func (p *planner) verifyUpdate(service, change awsutil.Doc) {
 	if len(change) == 1 && change["desiredCount"] != nil && change.Int("desiredCount") < service.Int("desiredCount") {
 		return
 	}
-	updated := awsutil.Doc(diff.Overlay(service, change))
+	updated := document.Doc(diff.Overlay(service, change))
 	p.verifyTargetGroups(updated)
 	running := service.String("taskDefinition")
 	if change["taskDefinition"] != nil || running == "" { // checkDeployed sees to a new revision.
@@ -46,10 +48,10 @@ func (p *planner) verifyUpdate(service, change awsutil.Doc) {
 	}
 	p.Check(func(ctx context.Context) error {
 		definition, _, err := p.ecs.FindTaskDefinition(ctx, running)
-		if err != nil && !awsutil.IsDenied(err) {
-			return fmt.Errorf("reading ECS task definition %s: %w", awsutil.ShortName(running), err)
+		if err != nil && !aws.IsDenied(err) {
+			return fmt.Errorf("reading ECS task definition %s: %w", resource.ShortName(running), err)
 		}
-		awsutil.NoteSecrets(p.task, definition)
+		resource.NoteSecrets(p.task, definition)
 		return p.verifyDefinition(running, definition)(ctx)
 	})
 }

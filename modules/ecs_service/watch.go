@@ -7,17 +7,19 @@ import (
 	"slices"
 	"time"
 
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil/ending"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs/ending"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/rollout"
 	"longshore.containers/moduleutil/wait"
 )
 
 // follow adds the wait for the rollout. For an update, previous is the service, with its settings, before change.
-func (p *planner) follow(previous, change awsutil.Doc) {
+func (p *planner) follow(previous, change document.Doc) {
 	forward := &watcher{planner: p, previous: previous, change: change}
 	target := rollout.Target{
-		Name: p.what, Poll: p.patience(), Stretches: p.WaitTimeout == nil && !p.task.Given("delay", "repeat"),
+		Name: p.what, Poll: p.polling(), ExtendsDeadline: p.WaitTimeout == nil && !p.task.Given("delay", "repeat"),
 		Observe: forward.observe, Logs: forward.logs,
 	}
 	if p.OnFailure == "rollback" && previous != nil {
@@ -32,20 +34,20 @@ func (p *planner) follow(previous, change awsutil.Doc) {
 // A watcher gathers the observations of one rollout.
 type watcher struct {
 	*planner
-	previous, change awsutil.Doc
+	previous, change document.Doc
 
 	goal *goal
 	last observation
 	// stopped holds the tasks by ARN. One that has stopped for good is not read again.
 	stopped    map[string]ending.Task
-	definition awsutil.Doc
+	definition document.Doc
 	// arrived is since when the deployment has had its full count.
 	arrived time.Time
 }
 
 // begin fixes the goal from the write's reply, which is the service in the result.
 func (w *watcher) begin(ctx context.Context) {
-	service := awsutil.Typed[serviceState](w.result.Service)
+	service := document.Typed[serviceState](w.result.Service)
 	w.goal = &goal{deployment: service.primary(), started: wait.Now(ctx), born: service.CreatedAt}
 	w.goal.isOurs = w.goal.deployment.Id != primaryDeployment(w.previous).String("id")
 	w.stopped = map[string]ending.Task{}
@@ -67,7 +69,7 @@ func (w *watcher) observe(ctx context.Context) (rollout.Verdict, error) {
 			return rollout.Verdict{}, fmt.Errorf("reading the service: %w", err)
 		}
 	}
-	w.take(wait.Now(ctx), awsutil.Typed[serviceState](service))
+	w.take(wait.Now(ctx), document.Typed[serviceState](service))
 	verdict, _ := w.goal.judge(w.last)
 	if w.goal.kind() != external && (verdict.State != rollout.Completed || w.goal.mayBeCrashing(w.last) || len(w.stopped) > 0) {
 		w.readStopped(ctx, verdict.State != rollout.Completed)
@@ -102,14 +104,14 @@ func (w *watcher) take(now time.Time, service serviceState) {
 }
 
 func (w *watcher) listTasks(ctx context.Context, status string, isKnown func(arn string) bool) (tasks []ending.Task, err error) {
-	request := awsutil.Doc{"cluster": w.Cluster, "serviceName": w.Name, "desiredStatus": status}
-	arns, err := awsutil.List[string](ctx, w.ecs.ListTasks, request, "taskArns")
+	request := document.Doc{"cluster": w.Cluster, "serviceName": w.Name, "desiredStatus": status}
+	arns, err := aws.List[string](ctx, w.ecs.ListTasks, request, "taskArns")
 	if err != nil {
 		return nil, err
 	}
 	found, err := w.ecs.FindTasks(ctx, w.Cluster, slices.DeleteFunc(arns, isKnown))
 	for _, task := range found {
-		tasks = append(tasks, awsutil.Typed[ending.Task](task))
+		tasks = append(tasks, document.Typed[ending.Task](task))
 	}
 	return tasks, err
 }
@@ -120,7 +122,7 @@ func (w *watcher) readStopped(ctx context.Context, isMissed bool) {
 		return
 	}
 	tasks, err := w.listTasks(ctx, "STOPPED", func(arn string) bool { return w.stopped[arn].HasEnded() })
-	if awsutil.Is(err, "AccessDeniedException") {
+	if aws.Is(err, "AccessDeniedException") {
 		if isMissed {
 			w.task.Warn("cannot tell why tasks of %s stop: %v", w.what, err)
 		}
@@ -157,8 +159,8 @@ func (w *watcher) youngest(ctx context.Context) (started time.Time) {
 func (w *watcher) readDefinition(ctx context.Context) (err error) {
 	if w.definition == nil {
 		w.definition, _, err = w.ecs.FindTaskDefinition(ctx, w.goal.deployment.TaskDefinition)
-		w.last.definition = awsutil.Typed[ending.Definition](w.definition)
-		awsutil.NoteSecrets(w.task, w.definition)
+		w.last.definition = document.Typed[ending.Definition](w.definition)
+		resource.NoteSecrets(w.task, w.definition)
 	}
 	return err
 }

@@ -7,7 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/rollout"
 )
@@ -19,20 +21,20 @@ var ofDeployment = []string{
 }
 
 // removals take out what a write added. UpdateService keeps what it is not sent, also inside deploymentConfiguration.
-var removals = awsutil.Doc{
-	"serviceConnectConfiguration": awsutil.Doc{"enabled": false},
-	"networkConfiguration":        awsutil.Doc{},
-	"deploymentConfiguration": awsutil.Doc{
+var removals = document.Doc{
+	"serviceConnectConfiguration": document.Doc{"enabled": false},
+	"networkConfiguration":        document.Doc{},
+	"deploymentConfiguration": document.Doc{
 		"maximumPercent": 200, "minimumHealthyPercent": 100, "strategy": "ROLLING", "bakeTimeInMinutes": 0,
-		"alarms":                   awsutil.Doc{"alarmNames": []any{}, "enable": false, "rollback": false},
-		"deploymentCircuitBreaker": awsutil.Doc{"enable": false, "rollback": false},
-		"earlySuccessCriteria":     awsutil.Doc{"enable": false},
+		"alarms":                   document.Doc{"alarmNames": []any{}, "enable": false, "rollback": false},
+		"deploymentCircuitBreaker": document.Doc{"enable": false, "rollback": false},
+		"earlySuccessCriteria":     document.Doc{"enable": false},
 	},
 }
 
 // wayBack is the update that undoes a failed rollout.
 type wayBack struct {
-	update awsutil.Doc
+	update document.Doc
 	// none says why there is no such update.
 	none error
 	// needsCopy tells that the revision to go back to has been deregistered.
@@ -40,7 +42,7 @@ type wayBack struct {
 }
 
 // planWayBack works the way back out before the deploy, and has the plan check it.
-func (p *planner) planWayBack(previous, change awsutil.Doc) *wayBack {
+func (p *planner) planWayBack(previous, change document.Doc) *wayBack {
 	way := &wayBack{update: undo(previous, change, removals)}
 	if key := "deploymentConfiguration"; change[key] != nil {
 		way.update[key] = diff.Overlay(previous.Doc(key), undo(previous.Doc(key), change.Doc(key), removals.Doc(key)))
@@ -66,12 +68,12 @@ func (p *planner) planWayBack(previous, change awsutil.Doc) *wayBack {
 }
 
 // undo returns the members that take change back.
-func undo(previous, change, removals awsutil.Doc) awsutil.Doc {
+func undo(previous, change, removals document.Doc) document.Doc {
 	back := previous.Pick(slices.Collect(maps.Keys(change))...)
 	for key, value := range change {
 		_, isList := value.([]any)
 		switch {
-		case back[key] != nil && !diff.Equal(back[key], awsutil.Doc{}):
+		case back[key] != nil && !diff.Equal(back[key], document.Doc{}):
 		case isList:
 			back[key] = []any{}
 		case removals[key] != nil:
@@ -82,8 +84,8 @@ func undo(previous, change, removals awsutil.Doc) awsutil.Doc {
 }
 
 // lastThatWorked returns the newest deployment that ECS has completed, or is itself going back to.
-func lastThatWorked(service awsutil.Doc) awsutil.Doc {
-	listed := awsutil.Typed[serviceState](service).Deployments
+func lastThatWorked(service document.Doc) document.Doc {
+	listed := document.Typed[serviceState](service).Deployments
 	for i, d := range listed {
 		isClassic := d.RolloutState == "" && (len(listed) == 1 || d.Status != "PRIMARY" && d.RunningCount > 0)
 		if d.RolloutState == "COMPLETED" || d.RolloutState == "IN_PROGRESS" && d.isRollback() || isClassic {
@@ -95,7 +97,7 @@ func lastThatWorked(service awsutil.Doc) awsutil.Doc {
 
 // checkRevision never fails the task: a role that may not read the revision can still deploy.
 func (p *planner) checkRevision(ctx context.Context, way *wayBack) error {
-	name := awsutil.ShortName(way.update.String("taskDefinition"))
+	name := resource.ShortName(way.update.String("taskDefinition"))
 	var err error
 	revision := p.revisions[name].definition
 	if revision == nil {
@@ -104,7 +106,7 @@ func (p *planner) checkRevision(ctx context.Context, way *wayBack) error {
 	switch status := revision.String("status"); {
 	case err != nil:
 	case revision == nil:
-		way.none = rollout.NoWayBack("revision " + name + " has been deleted")
+		way.none = rollout.NoRollback("revision " + name + " has been deleted")
 		p.task.Warn("%s cannot be rolled back if this deploy fails: %v", p.what, way.none)
 	case status != "ACTIVE" && status != "":
 		way.needsCopy = true
@@ -127,7 +129,7 @@ func (w *watcher) revert(ctx context.Context, way *wayBack) (func(context.Contex
 	case len(back) == 0:
 		return nil, rollout.NothingReplaced
 	}
-	before := awsutil.Doc(diff.Overlay(w.result.Service, w.change))
+	before := document.Doc(diff.Overlay(w.result.Service, w.change))
 	if len(back) > 0 {
 		if err := w.sendBack(ctx, back, way.needsCopy); err != nil {
 			return nil, err
@@ -137,16 +139,16 @@ func (w *watcher) revert(ctx context.Context, way *wayBack) (func(context.Contex
 }
 
 // sendBack also copes with a revision that was deregistered after the check, or that the check could not read.
-func (w *watcher) sendBack(ctx context.Context, back awsutil.Doc, needsCopy bool) error {
+func (w *watcher) sendBack(ctx context.Context, back document.Doc, needsCopy bool) error {
 	if revision := back.String("taskDefinition"); needsCopy && revision != "" {
 		copied, err := w.ecs.RegisterCopy(ctx, revision)
 		if err != nil {
-			return fmt.Errorf("registering a copy of the inactive revision %s: %w", awsutil.ShortName(revision), err)
+			return fmt.Errorf("registering a copy of the inactive revision %s: %w", resource.ShortName(revision), err)
 		}
-		back = diff.Overlay(back, awsutil.Doc{"taskDefinition": copied})
+		back = diff.Overlay(back, document.Doc{"taskDefinition": copied})
 	}
 	reverted, err := w.sendUpdate(ctx, back)
-	if !needsCopy && back["taskDefinition"] != nil && (awsutil.Is(err, "ClientException", "inactive") || awsutil.Is(err, "InvalidParameterException", "inactive")) {
+	if !needsCopy && back["taskDefinition"] != nil && (aws.Is(err, "ClientException", "inactive") || aws.Is(err, "InvalidParameterException", "inactive")) {
 		return w.sendBack(ctx, back, true)
 	}
 	if err == nil {

@@ -9,7 +9,8 @@ import (
 	"runtime/debug"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
 )
 
 var module = ansible.Module[options]{Name: "ecs_service_info", OldNames: []string{"ecs_service_facts"}, Plan: plan}
@@ -29,7 +30,7 @@ type options struct {
 	// Whether the details include each service's `events`.
 	Events bool `arg:"events" default:"true"`
 
-	awsutil.Connection
+	aws.Connection
 }
 
 type result struct {
@@ -44,5 +45,5 @@ type findings struct {
 	// `pendingCount`, `loadBalancers`, `deployments`, `events` and more.
 	Services []any `json:"services"`
 	// The `arn` and `reason`, such as `MISSING`, of each service that ECS could not describe.
-	NotRunning []awsutil.Doc `json:"services_not_running,omitzero" returned:"with details"`
+	NotRunning []document.Doc `json:"services_not_running,omitzero" returned:"with details"`
 }

@@ -10,32 +10,34 @@ import (
 	"strings"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	if err := awsutil.RefuseEmpty(task, "cluster", opts.Cluster); err != nil {
+	if err := resource.RefuseEmpty(task, "cluster", opts.Cluster); err != nil {
 		return nil, err
 	}
 	if slices.Contains(opts.Services, "") {
 		return nil, errors.New("service must not hold an empty name")
 	}
-	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
 	}
 	opts.Cluster = cmp.Or(opts.Cluster, "default")
 	found := findings{Services: []any{}}
 	if opts.Details {
-		found.NotRunning = []awsutil.Doc{}
+		found.NotRunning = []document.Doc{}
 	} else if len(opts.Services) > 0 {
 		task.Warn("service applies only with details=true: the result lists every service of the cluster")
 	}
 	if err = found.read(ctx, client, opts); err != nil {
-		err = fmt.Errorf("reading the services of ECS cluster %s: %w", awsutil.ShortName(opts.Cluster), err)
+		err = fmt.Errorf("reading the services of ECS cluster %s: %w", resource.ShortName(opts.Cluster), err)
 	}
-	if awsutil.Is(err, "ClusterNotFoundException") {
+	if aws.Is(err, "ClusterNotFoundException") {
 		err = task.Unmet(err)
 	}
 	if err != nil {
@@ -48,12 +50,12 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	return &ansible.Plan{Result: report}, nil
 }
 
-func (f *findings) read(ctx context.Context, client ecsutil.Client, opts options) (err error) {
+func (f *findings) read(ctx context.Context, client ecs.Client, opts options) (err error) {
 	names := opts.Services
 	if !opts.Details || len(names) == 0 {
-		request := awsutil.Doc{"cluster": opts.Cluster, "maxResults": ecsutil.PageSize}
-		names, err = awsutil.List[string](ctx, client.ListServices, request, "serviceArns")
-		if awsutil.Is(err, "ClusterNotFoundException") {
+		request := document.Doc{"cluster": opts.Cluster, "maxResults": ecs.PageSize}
+		names, err = aws.List[string](ctx, client.ListServices, request, "serviceArns")
+		if aws.Is(err, "ClusterNotFoundException") {
 			return fmt.Errorf("%w (Could not find cluster to list services)", err)
 		}
 		if err != nil {
@@ -66,7 +68,7 @@ func (f *findings) read(ctx context.Context, client ecsutil.Client, opts options
 		}
 		return nil
 	}
-	reply, err := ecsutil.DescribeAll(ctx, client.DescribeServices, awsutil.Doc{"cluster": opts.Cluster}, "services", names)
+	reply, err := ecs.DescribeAll(ctx, client.DescribeServices, document.Doc{"cluster": opts.Cluster}, "services", names)
 	if err != nil {
 		return fmt.Errorf("%w (Couldn't describe ECS services)", err)
 	}
@@ -87,7 +89,7 @@ func (f *findings) read(ctx context.Context, client ecsutil.Client, opts options
 }
 
 // respellTimes puts a space between date and time where community.aws has one, since playbooks parse these.
-func respellTimes(service awsutil.Doc) {
+func respellTimes(service document.Doc) {
 	for _, entry := range slices.Concat(service.Docs("deployments"), service.Docs("events")) {
 		for key := range entry.Pick("createdAt", "updatedAt") {
 			entry[key] = strings.Replace(entry.String(key), "T", " ", 1)

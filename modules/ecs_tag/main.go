@@ -6,9 +6,10 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 var module = ansible.Module[options]{Name: "ecs_tag", Plan: plan}
@@ -30,22 +31,22 @@ type options struct {
 	// Whether to remove the tags that `tags` does not list, in either state.
 	PurgeTags bool `arg:"purge_tags" default:"false"`
 
-	awsutil.Connection
+	aws.Connection
 }
 
 func (o options) Resource() string {
 	switch o.ResourceType {
 	case "cluster":
-		return ecsutil.ClusterName(o.Cluster)
+		return ecs.ClusterName(o.Cluster)
 	case "task_definition":
-		return ecsutil.FamilyName(o.Name)
+		return ecs.FamilyName(o.Name)
 	}
-	return ecsutil.NameInCluster(o.ResourceType, o.Name, o.Cluster)
+	return ecs.NameInCluster(o.ResourceType, o.Name, o.Cluster)
 }
 
 func (o options) Part() string {
 	if o.ResourceType == "task_definition" {
-		return awsutil.ShortName(o.Name) // Each revision has its own tags.
+		return resource.ShortName(o.Name) // Each revision has its own tags.
 	}
 	return ""
 }

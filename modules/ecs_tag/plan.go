@@ -6,24 +6,26 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
+	awssdk "github.com/aws/aws-sdk-go-v2/aws"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	if err := opts.check(task); err != nil {
 		return &ansible.Plan{}, err
 	}
-	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
 	}
 	what := opts.what()
 	arn, current, err := opts.find(ctx, client)
-	if err != nil && !awsutil.Is(err, "ClusterNotFoundException") {
+	if err != nil && !aws.Is(err, "ClusterNotFoundException") {
 		return nil, fmt.Errorf("reading %s: %w (Failed to find %s)", what, err, what)
 	}
 	if arn == "" {
@@ -41,8 +43,8 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	reported := &result{Tags: change.Result, Added: change.Set, Removed: removed}
 	plan := &ansible.Plan{
-		Before: awsutil.Doc{"tags": current},
-		After:  awsutil.Doc{"tags": change.Result},
+		Before: document.Doc{"tags": current},
+		After:  document.Doc{"tags": change.Result},
 		Result: reported,
 		Failed: func(error) { reported.Tags = change.Reached },
 	}
@@ -54,7 +56,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 func (o options) missing(task *ansible.Task) error {
 	predicted := task.Predicted(o.Resource())
 	if o.ResourceType == "task_definition" {
-		predicted = awsutil.PredictedRevision(task, o.Resource(), o.Name)
+		predicted = resource.PredictedRevision(task, o.Resource(), o.Name)
 	}
 	if predicted != "" {
 		return nil
@@ -63,22 +65,22 @@ func (o options) missing(task *ansible.Task) error {
 }
 
 func (o options) check(task *ansible.Task) error {
-	var faults awsutil.Faults
+	var faults document.Faults
 	isCluster := o.ResourceType == "cluster"
 	// ECS would take an empty name for the default cluster.
 	faults.If(o.Cluster == "" && o.ResourceType != "task_definition", "cluster_name must not be empty")
 	faults.If(!isCluster && o.Name == "", "resource_type is %s but all of the following are missing: resource", o.ResourceType)
-	if isCluster && o.Name != "" && !awsutil.SameResource(o.Name, o.Cluster) {
+	if isCluster && o.Name != "" && !resource.SameResource(o.Name, o.Cluster) {
 		task.Warn("resource is ignored because resource_type is cluster: the task applies to %s", o.what())
 	}
 	for _, key := range slices.Sorted(maps.Keys(o.Tags)) {
-		faults.If(awsutil.IsReservedTag(key), "tag %s cannot be set or removed: keys that start with aws: are AWS's own", key)
+		faults.If(document.IsReservedTag(key), "tag %s cannot be set or removed: keys that start with aws: are AWS's own", key)
 	}
 	return faults.Err()
 }
 
 func (o options) what() string {
-	kind, cluster := o.ResourceType, awsutil.ShortName(o.Cluster)
+	kind, cluster := o.ResourceType, resource.ShortName(o.Cluster)
 	switch kind {
 	case "cluster":
 		return "cluster " + cluster
@@ -91,12 +93,12 @@ func (o options) what() string {
 }
 
 // find returns the resource's ARN and tags, or no ARN if it does not exist.
-func (o options) find(ctx context.Context, client ecsutil.Client) (arn string, tags map[string]string, err error) {
+func (o options) find(ctx context.Context, client ecs.Client) (arn string, tags map[string]string, err error) {
 	var (
-		resource awsutil.Doc
-		found    []awsutil.Doc
+		resource document.Doc
+		found    []document.Doc
 		arnKey   = o.ResourceType + "Arn"
-		request  = awsutil.Doc{"cluster": o.Cluster, "include": []string{"TAGS"}}
+		request  = document.Doc{"cluster": o.Cluster, "include": []string{"TAGS"}}
 	)
 	switch o.ResourceType {
 	case "task_definition":
@@ -107,32 +109,32 @@ func (o options) find(ctx context.Context, client ecsutil.Client) (arn string, t
 	case "service":
 		resource, err = client.FindService(ctx, o.Cluster, o.Name)
 	case "task":
-		found, err = ecsutil.DescribeExisting(ctx, client.DescribeTasks, request, "tasks", []string{o.Name})
+		found, err = ecs.DescribeExisting(ctx, client.DescribeTasks, request, "tasks", []string{o.Name})
 	case "container":
 		arnKey = "containerInstanceArn"
-		found, err = ecsutil.DescribeExisting(ctx, client.DescribeContainerInstances, request, "containerInstances", []string{o.Name})
+		found, err = ecs.DescribeExisting(ctx, client.DescribeContainerInstances, request, "containerInstances", []string{o.Name})
 	}
 	if len(found) > 0 {
 		resource = found[0]
 	}
-	if ecsutil.IsGone(resource) {
+	if ecs.IsGone(resource) {
 		resource = nil
 	}
-	return resource.String(arnKey), ecsutil.TagMap(resource), err
+	return resource.String(arnKey), ecs.TagMap(resource), err
 }
 
 // values returns the tags option with null as the empty value.
 func (o options) values() map[string]string {
 	values := map[string]string{}
 	for key, value := range o.Tags {
-		values[key] = aws.ToString(value)
+		values[key] = awssdk.ToString(value)
 	}
 	return values
 }
 
-func (o options) change(current map[string]string) awsutil.TagChange {
+func (o options) change(current map[string]string) resource.TagChange {
 	if o.State == "present" {
-		return awsutil.Tagging{Tags: o.values(), PurgeTags: o.PurgeTags}.Change(current)
+		return resource.Tagging{Tags: o.values(), PurgeTags: o.PurgeTags}.Change(current)
 	}
 	kept := map[string]string{}
 	for key, value := range current {
@@ -141,5 +143,5 @@ func (o options) change(current map[string]string) awsutil.TagChange {
 			kept[key] = value
 		}
 	}
-	return awsutil.Tagging{Tags: kept, PurgeTags: true}.Change(current)
+	return resource.Tagging{Tags: kept, PurgeTags: true}.Change(current)
 }

@@ -3,8 +3,8 @@ package main
 import (
 	"testing"
 
-	"longshore.containers/moduleutil/awsutil/awstest"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/awstest"
 )
 
 const misspelt = `{task_definition: "job:1", overrides: {container_overrides: [{name: jbo}]}}`

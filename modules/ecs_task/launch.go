@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/rollout"
 )
@@ -27,9 +29,9 @@ func (p *planner) launch(ctx context.Context) error {
 	request, requestErr := p.request(ctx)
 	request = diff.Overlay(likeness, request)
 	count, countErr := p.fitOperation(request)
-	p.Check(awsutil.Saying("Couldn't "+p.Operation+" task", p.ecs.CheckCluster(p.task, p.Cluster)))
+	p.Check(aws.WithPhrase("Couldn't "+p.Operation+" task", p.ecs.CheckCluster(p.task, p.Cluster)))
 	if p.TaskDefinition != "" { // Only check mode gets here without one.
-		p.Check(awsutil.Saying("Couldn't "+p.Operation+" task", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, request.Doc("overrides"), p.DecidingContainers...)))
+		p.Check(aws.WithPhrase("Couldn't "+p.Operation+" task", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, request.Doc("overrides"), p.DecidingContainers...)))
 	}
 	if len(p.DecidingContainers) > 0 && !p.Wait && !p.WaitComplete {
 		p.Refuse(errors.New("deciding_containers needs wait or wait_complete"))
@@ -38,12 +40,12 @@ func (p *planner) launch(ctx context.Context) error {
 		return err
 	}
 	// The overrides stay out of the diff, since their environment may hold secrets.
-	p.After = diff.Overlay(request.Pick("cluster", "taskDefinition"), awsutil.Doc{"count": count})
-	p.report(slices.Repeat([]awsutil.Doc{p.predict(request)}, count))
-	p.Failed = func(error) { p.report([]awsutil.Doc{}) }
-	p.Do("launching "+p.what, awsutil.Saying("Couldn't "+p.Operation+" task", func(ctx context.Context) error {
+	p.After = diff.Overlay(request.Pick("cluster", "taskDefinition"), document.Doc{"count": count})
+	p.report(slices.Repeat([]document.Doc{p.predict(request)}, count))
+	p.Failed = func(error) { p.report([]document.Doc{}) }
+	p.Do("launching "+p.what, aws.WithPhrase("Couldn't "+p.Operation+" task", func(ctx context.Context) error {
 		p.Failed = nil // From here on the result holds only tasks that exist.
-		p.report([]awsutil.Doc{})
+		p.report([]document.Doc{})
 		for done := 0; done < count; done += tasksPerCall {
 			if err := p.launchBatch(ctx, maps.Clone(request), done, min(done+tasksPerCall, count)); err != nil {
 				return err
@@ -57,30 +59,30 @@ func (p *planner) launch(ctx context.Context) error {
 	return nil
 }
 
-func (p *planner) predict(request awsutil.Doc) awsutil.Doc {
-	cluster, session := awsutil.ShortName(p.Cluster), p.ecs.Session
-	return diff.Overlay(request.Pick("overrides", "startedBy", "group", "launchType", "tags"), awsutil.Doc{
+func (p *planner) predict(request document.Doc) document.Doc {
+	cluster, session := resource.ShortName(p.Cluster), p.ecs.Session
+	return diff.Overlay(request.Pick("overrides", "startedBy", "group", "launchType", "tags"), document.Doc{
 		"taskArn":           session.PredictARN("ecs", "task/"+cluster+"/"+strings.Repeat("0", 32)),
 		"clusterArn":        session.PredictARN("ecs", "cluster/"+cluster),
-		"taskDefinitionArn": session.PredictARN("ecs", "task-definition/"+awsutil.ShortName(p.TaskDefinition)),
+		"taskDefinitionArn": session.PredictARN("ecs", "task-definition/"+resource.ShortName(p.TaskDefinition)),
 		"lastStatus":        "PENDING", "desiredStatus": "RUNNING", "containers": []any{},
 	})
 }
 
-func (p *planner) report(tasks []awsutil.Doc) {
+func (p *planner) report(tasks []document.Doc) {
 	p.tasks, p.result.Task = tasks, tasks
 	p.reportContainers(tasks)
 }
 
 // launchBatch launches the tasks numbered from first up to end.
-func (p *planner) launchBatch(ctx context.Context, request awsutil.Doc, first, end int) (err error) {
+func (p *planner) launchBatch(ctx context.Context, request document.Doc, first, end int) (err error) {
 	if first > 0 { // A bare family must not turn into a newer revision halfway.
 		request["taskDefinition"] = p.tasks[0]["taskDefinitionArn"]
 	}
-	var reply awsutil.Doc
+	var reply document.Doc
 	if p.Operation == "run" {
 		request["count"], request["clientToken"] = end-first, rand.Text()
-		reply, err = awsutil.Call(ctx, p.ecs.RunTask, request)
+		reply, err = aws.Call(ctx, p.ecs.RunTask, request)
 	} else {
 		request["containerInstances"] = p.ContainerInstances[first:end]
 		reply, err = p.startOnce(ctx, request)
@@ -98,17 +100,17 @@ func (p *planner) launchBatch(ctx context.Context, request awsutil.Doc, first, e
 
 // startOnce calls StartTask, which has no idempotency token. If the reply is
 // lost, the tasks that it started are told from others by not having been there before.
-func (p *planner) startOnce(ctx context.Context, request awsutil.Doc) (awsutil.Doc, error) {
+func (p *planner) startOnce(ctx context.Context, request document.Doc) (document.Doc, error) {
 	before, err := p.ecs.ListFamily(ctx, p.Cluster, p.TaskDefinition)
 	if err != nil {
 		return nil, err
 	}
-	isForeign := func(task awsutil.Doc) bool {
+	isForeign := func(task document.Doc) bool {
 		return task.String("startedBy") != p.StartedBy || !slices.ContainsFunc(request.Strings("containerInstances"), func(instance string) bool {
-			return awsutil.SameResource(instance, task.String("containerInstanceArn"))
+			return resource.SameResource(instance, task.String("containerInstanceArn"))
 		})
 	}
-	return awsutil.CreateOnce(ctx, p.ecs.StartTask, request, func(ctx context.Context) (awsutil.Doc, error) {
+	return aws.CreateOnce(ctx, p.ecs.StartTask, request, func(ctx context.Context) (document.Doc, error) {
 		after, err := p.ecs.ListFamily(ctx, p.Cluster, p.TaskDefinition)
 		if err != nil {
 			return nil, err
@@ -117,6 +119,6 @@ func (p *planner) startOnce(ctx context.Context, request awsutil.Doc) (awsutil.D
 		if tasks = slices.DeleteFunc(tasks, isForeign); len(tasks) == 0 {
 			return nil, err
 		}
-		return awsutil.Doc{"tasks": tasks}, nil
+		return document.Doc{"tasks": tasks}, nil
 	})
 }

@@ -7,17 +7,18 @@ import (
 	"fmt"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/ecsutil"
 )
 
 // readLikeness returns the members of RunTask that like_service stands for, and takes its revision unless the task names one.
-func (p *planner) readLikeness(ctx context.Context) (awsutil.Doc, error) {
+func (p *planner) readLikeness(ctx context.Context) (document.Doc, error) {
 	if p.LikeService == "" {
 		return nil, nil
 	}
-	what := ecsutil.NameInCluster("service", p.LikeService, p.Cluster)
+	what := ecs.NameInCluster("service", p.LikeService, p.Cluster)
 	service, err := p.ecs.FindService(ctx, p.Cluster, p.LikeService)
 	switch {
 	case err != nil:
@@ -63,5 +64,5 @@ func (o options) checkGiven(task *ansible.Task) error {
 	if o.Operation == "stop" {
 		return nil
 	}
-	return awsutil.RefuseEmpty(task, "task_definition", o.TaskDefinition)
+	return resource.RefuseEmpty(task, "task_definition", o.TaskDefinition)
 }

@@ -11,9 +11,9 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/ecs"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -46,17 +46,17 @@ type options struct {
 	// Task group, for placement. Omitted, it is the task definition's family.
 	Group string `arg:"group"`
 	// Subnets and security groups, for the awsvpc network mode.
-	Network *ecsutil.Network `arg:"network_configuration"`
+	Network *ecs.Network `arg:"network_configuration"`
 	// Where to run the tasks.
 	LaunchType string `arg:"launch_type" choices:"EC2,FARGATE,EXTERNAL,MANAGED_INSTANCES"`
 	// Capacity providers to run on, in the place of `launch_type`.
-	CapacityProviderStrategy []ecsutil.ProviderShare `arg:"capacity_provider_strategy"`
+	CapacityProviderStrategy []ecs.ProviderShare `arg:"capacity_provider_strategy"`
 	// Fargate platform version to run on.
 	PlatformVersion string `arg:"platform_version"`
 	// Limits on the instances that may run the tasks.
-	PlacementConstraints []ecsutil.PlacementConstraint `arg:"placement_constraints"`
+	PlacementConstraints []ecs.PlacementConstraint `arg:"placement_constraints"`
 	// Rules for choosing among instances, in order.
-	PlacementStrategy []ecsutil.PlacementRule `arg:"placement_strategy"`
+	PlacementStrategy []ecs.PlacementRule `arg:"placement_strategy"`
 	// Whether the tasks accept ECS Exec.
 	EnableExecuteCommand bool `arg:"enable_execute_command" default:"false"`
 	// Tags for the new tasks.
@@ -75,14 +75,14 @@ type options struct {
 	// Seconds to wait at most.
 	WaitTimeout int `arg:"wait_timeout" default:"600"`
 
-	awsutil.Connection
+	aws.Connection
 }
 
 func (o options) Resource() string {
 	if o.Operation != "stop" { // A launch may rightly repeat.
 		return ""
 	}
-	return ecsutil.NameInCluster("task", o.Task, o.Cluster)
+	return ecs.NameInCluster("task", o.Task, o.Cluster)
 }
 
 func (options) Rules() argspec.Rules {

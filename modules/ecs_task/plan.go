@@ -9,8 +9,10 @@ import (
 	"time"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -21,35 +23,35 @@ type planner struct {
 	options
 	ansible.Plan
 	task   *ansible.Task
-	ecs    ecsutil.Client
+	ecs    ecs.Client
 	what   string
-	tasks  []awsutil.Doc // The launched tasks, as last seen.
+	tasks  []document.Doc // The launched tasks, as last seen.
 	result result
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	if err := awsutil.RefuseEmpty(task, "cluster", opts.Cluster); err != nil {
+	if err := resource.RefuseEmpty(task, "cluster", opts.Cluster); err != nil {
 		return nil, err
 	}
 	if err := opts.checkGiven(task); err != nil {
 		return nil, err
 	}
-	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
 	}
 	opts.Cluster = cmp.Or(opts.Cluster, "default")
 	p := &planner{options: opts, task: task, ecs: client}
 	p.Result = &p.result
-	name, act := cmp.Or(opts.TaskDefinition, "like service "+awsutil.ShortName(opts.LikeService)), p.launch
+	name, act := cmp.Or(opts.TaskDefinition, "like service "+resource.ShortName(opts.LikeService)), p.launch
 	if opts.Operation == "stop" {
 		name, act = opts.Task, p.stop
 	}
-	p.what = fmt.Sprintf("ECS task %s in cluster %s", awsutil.ShortName(name), awsutil.ShortName(opts.Cluster))
+	p.what = fmt.Sprintf("ECS task %s in cluster %s", resource.ShortName(name), resource.ShortName(opts.Cluster))
 	return &p.Plan, act(ctx)
 }
 
-func (p *planner) patience() wait.Poll {
+func (p *planner) polling() wait.Poll {
 	return wait.Poll{Timeout: wait.Seconds(p.WaitTimeout), MaxPause: 3 * time.Second}
 }
 
@@ -57,8 +59,8 @@ func (p *planner) stop(ctx context.Context) error {
 	if p.Task == "" {
 		return errors.New("task must not be empty")
 	}
-	var current awsutil.Doc
-	keep := func(tasks ...awsutil.Doc) {
+	var current document.Doc
+	keep := func(tasks ...document.Doc) {
 		if len(tasks) > 0 && tasks[0] != nil {
 			current, p.result.Task = tasks[0], tasks[0]
 			p.reportContainers(tasks)
@@ -69,8 +71,8 @@ func (p *planner) stop(ctx context.Context) error {
 		err = fmt.Errorf("reading %s: %w", p.what, err)
 	}
 	switch {
-	case !awsutil.Is(err, "ClusterNotFoundException"):
-	case p.task.Predicted(ecsutil.ClusterName(p.Cluster)) != "":
+	case !aws.Is(err, "ClusterNotFoundException"):
+	case p.task.Predicted(ecs.ClusterName(p.Cluster)) != "":
 		err = nil
 	default:
 		err = p.task.Unmet(err)
@@ -83,16 +85,16 @@ func (p *planner) stop(ctx context.Context) error {
 
 	// A task that ECS does not show may be too new to show, so it is stopped all the same.
 	if current.String("desiredStatus") != "STOPPED" {
-		p.Before, p.After = current.Pick("desiredStatus"), awsutil.Doc{"desiredStatus": "STOPPED"}
-		predicted := awsutil.Doc{"taskArn": p.Task}
+		p.Before, p.After = current.Pick("desiredStatus"), document.Doc{"desiredStatus": "STOPPED"}
+		predicted := document.Doc{"taskArn": p.Task}
 		maps.Copy(predicted, current)
 		predicted["desiredStatus"] = "STOPPED"
 		p.result.Task = predicted
 		p.Do("stopping "+p.what, func(ctx context.Context) error {
 			p.result.Task = current
-			isUnknown := func(err error) bool { return awsutil.Is(err, "InvalidParameterException", "task was not found") }
+			isUnknown := func(err error) bool { return aws.Is(err, "InvalidParameterException", "task was not found") }
 			return visibility.Retry(ctx, isUnknown, func(ctx context.Context) error {
-				reply, err := awsutil.Call(ctx, p.ecs.StopTask, awsutil.Doc{"cluster": p.Cluster, "task": p.Task})
+				reply, err := aws.Call(ctx, p.ecs.StopTask, document.Doc{"cluster": p.Cluster, "task": p.Task})
 				keep(reply.Doc("task"))
 				return err
 			})
@@ -100,11 +102,11 @@ func (p *planner) stop(ctx context.Context) error {
 	}
 	if p.Wait || p.WaitComplete {
 		p.Await("waiting for "+p.what+" to stop", func(ctx context.Context) error {
-			err := p.patience().Until(ctx, func(ctx context.Context) (bool, error) {
+			err := p.polling().Until(ctx, func(ctx context.Context) (bool, error) {
 				if hasEnded(current) {
 					return true, nil
 				}
-				p.task.Progress(p.what + ": " + progress([]awsutil.Doc{current}))
+				p.task.Progress(p.what + ": " + progress([]document.Doc{current}))
 				found, err := p.ecs.FindTasks(ctx, p.Cluster, []string{p.Task})
 				keep(found...)
 				return hasEnded(current), err
@@ -118,7 +120,7 @@ func (p *planner) stop(ctx context.Context) error {
 	return nil
 }
 
-func (p *planner) reportContainers(tasks []awsutil.Doc) {
+func (p *planner) reportContainers(tasks []document.Doc) {
 	if !p.WaitComplete {
 		return
 	}

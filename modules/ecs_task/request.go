@@ -9,18 +9,18 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/ecsutil"
 )
 
 // request maps the options to the members of RunTask. StartTask has a subset of them.
-func (p *planner) request(ctx context.Context) (awsutil.Doc, error) {
+func (p *planner) request(ctx context.Context) (document.Doc, error) {
 	network, err := p.ecs.NetworkConfiguration(ctx, p.task, p.Network)
 	if err != nil {
 		return nil, err
 	}
-	request := awsutil.NewRequest(schemas.RunTaskRequest)
+	request := document.NewRequest(schemas.RunTaskRequest)
 	request.Set("cluster", "cluster", p.Cluster)
 	request.Set("taskDefinition", "task_definition", p.TaskDefinition)
 	request.Set("overrides", "overrides", p.Overrides)
@@ -33,7 +33,7 @@ func (p *planner) request(ctx context.Context) (awsutil.Doc, error) {
 	request.Set("placementConstraints", "placement_constraints", p.PlacementConstraints)
 	request.Set("placementStrategy", "placement_strategy", p.PlacementStrategy)
 	request.Set("enableExecuteCommand", "enable_execute_command", p.EnableExecuteCommand)
-	request.Set("tags", "tags", ecsutil.TagList(p.Tags))
+	request.Set("tags", "tags", ecs.TagList(p.Tags))
 	request.Set("propagateTags", "propagate_tags", p.PropagateTags)
 	members, err := request.Doc()
 	maps.DeleteFunc(members, func(_ string, value any) bool { return diff.Equal(value, []any{}) })
@@ -41,7 +41,7 @@ func (p *planner) request(ctx context.Context) (awsutil.Doc, error) {
 }
 
 // fitOperation returns how many tasks to launch, and takes out of the request what the operation has no use for.
-func (p *planner) fitOperation(request awsutil.Doc) (count int, err error) {
+func (p *planner) fitOperation(request document.Doc) (count int, err error) {
 	if p.Operation == "run" {
 		if len(p.ContainerInstances) > 0 {
 			p.task.Warn("container_instances does not apply to operation=run")
@@ -62,7 +62,7 @@ func (p *planner) fitOperation(request awsutil.Doc) (count int, err error) {
 	}
 	for _, member := range slices.Sorted(maps.Keys(request)) {
 		if schemas.StartTaskRequest.Member(member) == nil {
-			p.task.Warn("%s does not apply to operation=start", awsutil.SnakeKey(member))
+			p.task.Warn("%s does not apply to operation=start", document.SnakeKey(member))
 			delete(request, member)
 		}
 	}

@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
-	"longshore.containers/moduleutil/ecsutil/ending"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/ecs/ending"
 	"longshore.containers/moduleutil/rollout"
 )
 
 // judgeLaunch reads the reply to RunTask or StartTask, which reports what it could not place with a success status.
-func judgeLaunch(reply awsutil.Doc, wanted int) rollout.Verdict {
-	failures, launched := ecsutil.Failures(reply), len(reply.Docs("tasks"))
+func judgeLaunch(reply document.Doc, wanted int) rollout.Verdict {
+	failures, launched := ecs.Failures(reply), len(reply.Docs("tasks"))
 	if failures == nil && launched >= wanted {
 		return rollout.Verdict{State: rollout.InProgress}
 	}
@@ -28,15 +28,15 @@ func judgeLaunch(reply awsutil.Doc, wanted int) rollout.Verdict {
 
 // judge says how launched tasks stand, and returns warnings. They have completed when all are
 // running or have ended well; with untilEnded, only the latter counts.
-func judge(tasks []awsutil.Doc, definition awsutil.Doc, deciding []string, untilEnded bool) (verdict rollout.Verdict, warnings []string) {
+func judge(tasks []document.Doc, definition document.Doc, deciding []string, untilEnded bool) (verdict rollout.Verdict, warnings []string) {
 	verdict = rollout.Verdict{State: rollout.Completed, Progress: progress(tasks)}
 	var newestFirst []ending.Task
 	for _, task := range tasks {
-		newestFirst = append(newestFirst, awsutil.Typed[ending.Task](task))
+		newestFirst = append(newestFirst, document.Typed[ending.Task](task))
 	}
 	slices.SortStableFunc(newestFirst, func(a, b ending.Task) int { return b.StoppingAt.Compare(a.StoppingAt) })
 	for _, task := range newestFirst {
-		end := ending.Read(task, awsutil.Typed[ending.Definition](definition), deciding)
+		end := ending.Read(task, document.Typed[ending.Definition](definition), deciding)
 		switch {
 		case task.IsDecided() && end.Failed:
 			verdict.FailedTasks, verdict.Cause = append(verdict.FailedTasks, end.Decider), cmp.Or(verdict.Cause, end.Cause)
@@ -52,10 +52,10 @@ func judge(tasks []awsutil.Doc, definition awsutil.Doc, deciding []string, until
 	return verdict, warnings
 }
 
-func hasEnded(task awsutil.Doc) bool { return awsutil.Typed[ending.Task](task).HasEnded() }
+func hasEnded(task document.Doc) bool { return document.Typed[ending.Task](task).HasEnded() }
 
 // progress returns a line such as "1 pending, 2 running".
-func progress(tasks []awsutil.Doc) string {
+func progress(tasks []document.Doc) string {
 	counts := map[string]int{}
 	for _, task := range tasks {
 		counts[strings.ToLower(task.String("lastStatus"))]++

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -42,7 +42,7 @@ func TestJudge(t *testing.T) {
 			containers: [{name: job, exitCode: 0}]}`, failed, failed, "Spot Task was interrupted"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			seen := awsutil.Doc{"tasks": moduletest.Parse(t, `[`+c.tasks+`]`), "definition": moduletest.Parse(t, definition)}
+			seen := document.Doc{"tasks": moduletest.Parse(t, `[`+c.tasks+`]`), "definition": moduletest.Parse(t, definition)}
 			for untilEnded, want := range map[bool]rollout.State{false: c.running, true: c.untilEnded} {
 				got, _ := judge(seen.Docs("tasks"), seen.Doc("definition"), nil, untilEnded)
 				if got.State != want || !strings.Contains(got.Cause, c.cause) {
@@ -91,7 +91,7 @@ func TestWhichContainerDecides(t *testing.T) {
 		"the user's choice wins":       {overridden + codes(`exitCode: 3`, `exitCode: 0`), "proxy", rollout.Completed, "proxy", 1},
 		"what it needs has failed":     {`containers: [{name: app, reason: not started}, {name: init, exitCode: 1}]`, "", rollout.Failed, "init", 0},
 	} {
-		seen := awsutil.Doc{"tasks": moduletest.Parse(t, `[{lastStatus: STOPPED, `+c.task+`}]`), "definition": moduletest.Parse(t, both)}
+		seen := document.Doc{"tasks": moduletest.Parse(t, `[{lastStatus: STOPPED, `+c.task+`}]`), "definition": moduletest.Parse(t, both)}
 		got, warnings := judge(seen.Docs("tasks"), seen.Doc("definition"), strings.Fields(c.named), true)
 		decider := got.Finished
 		if len(got.FailedTasks) > 0 {

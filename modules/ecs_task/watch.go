@@ -6,17 +6,18 @@ import (
 	"maps"
 	"slices"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/rollout"
 )
 
 // watch follows the launched tasks until they have run, or completed, or one has failed.
 func (p *planner) watch(ctx context.Context) (err error) {
-	var definition awsutil.Doc
+	var definition document.Doc
 	var unreadable error
 	p.result.Rollout, err = rollout.Target{
 		Name: p.what,
-		Poll: p.patience(),
+		Poll: p.polling(),
 		Observe: func(ctx context.Context) (rollout.Verdict, error) {
 			if err := p.refresh(ctx); err != nil {
 				return rollout.Verdict{}, err
@@ -51,7 +52,7 @@ func (p *planner) refresh(ctx context.Context) error {
 		}
 	}
 	found, err := p.ecs.FindTasks(ctx, p.Cluster, arns)
-	fresh := map[string]awsutil.Doc{}
+	fresh := map[string]document.Doc{}
 	for _, task := range found {
 		fresh[task.String("taskArn")] = task
 	}
@@ -67,7 +68,7 @@ func (p *planner) refresh(ctx context.Context) error {
 }
 
 // readDefinition's error is only for the log: a missing permission must not hide how a task ended.
-func (p *planner) readDefinition(ctx context.Context, seemsFailed bool) (awsutil.Doc, error) {
+func (p *planner) readDefinition(ctx context.Context, seemsFailed bool) (document.Doc, error) {
 	definition, _, err := p.ecs.FindTaskDefinition(ctx, p.tasks[0].String("taskDefinitionArn"))
 	if err != nil && seemsFailed {
 		p.task.Warn("every container counts as essential, because the task definition cannot be read: %v", err)
@@ -75,6 +76,6 @@ func (p *planner) readDefinition(ctx context.Context, seemsFailed bool) (awsutil
 	if definition == nil {
 		return nil, errors.New("the task definition could not be read")
 	}
-	awsutil.NoteSecrets(p.task, definition)
+	resource.NoteSecrets(p.task, definition)
 	return definition, nil
 }

@@ -5,7 +5,8 @@ package main
 
 import (
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
 )
 
 var module = ansible.Module[options]{Name: "ecs_task_info", Plan: plan}
@@ -32,12 +33,12 @@ type options struct {
 	// How many lines of each log to return, up to 10000.
 	LogLines int `arg:"log_lines" default:"20"`
 
-	awsutil.Connection
+	aws.Connection
 }
 
 type result struct {
 	// The tasks, newest first, under the API's keys: `taskArn`, `taskDefinitionArn`, `lastStatus`, `stopCode`,
 	// `stoppedReason`, `containers` and more, with `tags` as a dict. One that has stopped also has `cause`, in plain words.
 	// With `logs`, each container that has run has `logs`, a list of lines with secrets masked, or else `logs_error`.
-	Tasks []awsutil.Doc `json:"tasks"`
+	Tasks []document.Doc `json:"tasks"`
 }

@@ -19,11 +19,13 @@ import (
 	"strconv"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
-	"longshore.containers/moduleutil/ecsutil/taskdef"
-	"longshore.containers/moduleutil/ecsutil/verify"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/ecs/taskdef"
+	"longshore.containers/moduleutil/aws/ecs/verify"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 var module = ansible.Module[options]{Name: "ecs_taskdefinition", Plan: plan}
@@ -73,7 +75,7 @@ type options struct {
 	// Memory of the whole task, as `1024` (MiB) or `1GB`.
 	Memory string `arg:"memory"`
 	// Limits on the instances that may run the task. Not for Fargate.
-	PlacementConstraints []ecsutil.PlacementConstraint `arg:"placement_constraints"`
+	PlacementConstraints []ecs.PlacementConstraint `arg:"placement_constraints"`
 	// Operating system and processor that the task needs.
 	RuntimePlatform *platform `arg:"runtime_platform" default:"{\"operatingSystemFamily\": \"LINUX\", \"cpuArchitecture\": \"X86_64\"}"`
 	// Scratch space on Fargate, in the API's form: `{size_in_gib: 50}`.
@@ -91,15 +93,15 @@ type options struct {
 	// Trusted execution environment, in the API's form.
 	TrustedExecutionConfiguration map[string]any `arg:"trusted_execution_configuration"`
 
-	awsutil.Tagging
-	awsutil.Connection
+	resource.Tagging
+	aws.Connection
 }
 
-func (o options) Resource() string { return ecsutil.FamilyName(o.family()) }
+func (o options) Resource() string { return ecs.FamilyName(o.family()) }
 
 // Part lets the items of a for_each deregister several revisions of one family.
 func (o options) Part() string {
-	_, revision := awsutil.SplitRevision(o.ARN)
+	_, revision := resource.SplitRevision(o.ARN)
 	if o.State == "present" {
 		return ""
 	}
@@ -122,7 +124,7 @@ func (options) Rules() argspec.Rules {
 type result struct {
 	// The revision under the API's keys, such as `taskDefinitionArn`, `family`,
 	// `revision`, `status` and `containerDefinitions`.
-	TaskDefinition awsutil.Doc `json:"taskdefinition,omitempty" returned:"when the revision exists"`
+	TaskDefinition document.Doc `json:"taskdefinition,omitempty" returned:"when the revision exists"`
 	// The revision's tags.
 	Tags map[string]string `json:"tags,omitzero" returned:"with state=present"`
 	// ARNs of the older revisions that were deregistered.

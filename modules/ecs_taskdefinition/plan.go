@@ -7,18 +7,20 @@ import (
 	"strings"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/ecs/taskdef"
+	"longshore.containers/moduleutil/aws/ecs/verify"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/ecsutil"
-	"longshore.containers/moduleutil/ecsutil/taskdef"
-	"longshore.containers/moduleutil/ecsutil/verify"
 )
 
 type planner struct {
 	options
 	ansible.Plan
 	task   *ansible.Task
-	ecs    ecsutil.Client
+	ecs    ecs.Client
 	result result
 	// registers is whether the plan adds a revision.
 	registers bool
@@ -27,29 +29,29 @@ type planner struct {
 }
 
 type described struct {
-	definition awsutil.Doc
+	definition document.Doc
 	tags       map[string]string
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Plan, err error) {
 	p := &planner{options: opts, task: task, read: map[string]described{}}
 	p.Result = &p.result
-	awsutil.NoteSecrets(task, opts.Containers)
+	resource.NoteSecrets(task, opts.Containers)
 	opts.Note(task)
 	if task.Vetting() && opts.State != "absent" {
 		return nil, p.vet(ctx)
 	}
-	if p.ecs, err = ecsutil.Connect(ctx, task, opts.Connection); err != nil {
+	if p.ecs, err = ecs.Connect(ctx, task, opts.Connection); err != nil {
 		return nil, err
 	}
-	awsutil.ForgetRevision(task, opts.Resource())
+	resource.ForgetRevision(task, opts.Resource())
 	if opts.State == "absent" {
 		return &p.Plan, p.absent(ctx)
 	}
 	return &p.Plan, p.present(ctx)
 }
 
-func (p *planner) find(ctx context.Context, name string) (awsutil.Doc, map[string]string, error) {
+func (p *planner) find(ctx context.Context, name string) (document.Doc, map[string]string, error) {
 	if known, found := p.read[name]; found {
 		return known.definition, known.tags, nil
 	}
@@ -57,7 +59,7 @@ func (p *planner) find(ctx context.Context, name string) (awsutil.Doc, map[strin
 	if err != nil {
 		return nil, nil, fmt.Errorf("reading ECS task definition %s: %w", name, err)
 	}
-	awsutil.NoteSecrets(p.task, definition)
+	resource.NoteSecrets(p.task, definition)
 	p.read[name] = described{definition, tags}
 	return definition, tags, nil
 }
@@ -111,14 +113,14 @@ func (p *planner) present(ctx context.Context) error {
 // foresee predicts a revision of which nothing is known but its family.
 func (p *planner) foresee() {
 	predicted := p.ecs.Session.PredictARN("ecs", "task-definition/"+p.family())
-	p.result.TaskDefinition = awsutil.Doc{"family": p.family(), "status": "ACTIVE", "taskDefinitionArn": predicted}
+	p.result.TaskDefinition = document.Doc{"family": p.family(), "status": "ACTIVE", "taskDefinitionArn": predicted}
 	p.task.Predict(p.Resource(), predicted)
 	p.Do("registering "+p.Resource(), func(context.Context) error { return errUnforeseen })
 }
 
 // baseline returns the revision to compare with: the one that the task names if
 // it exists, else the latest active one, else nil.
-func (p *planner) baseline(ctx context.Context) (awsutil.Doc, map[string]string, error) {
+func (p *planner) baseline(ctx context.Context) (document.Doc, map[string]string, error) {
 	if p.Revision == nil {
 		return p.find(ctx, p.Family)
 	}
@@ -135,18 +137,18 @@ func (p *planner) baseline(ctx context.Context) (awsutil.Doc, map[string]string,
 		return latest, tags, err
 	}
 	// Deregistered revisions keep their numbers, so the next one may lie further on.
-	var previous awsutil.Doc
+	var previous document.Doc
 	if *p.Revision > next {
 		previous, _, err = p.find(ctx, p.revisionName(*p.Revision-1))
 	}
-	follows := *p.Revision > next && awsutil.PredictedRevision(p.task, p.Resource(), p.revisionName(*p.Revision-1)) != ""
+	follows := *p.Revision > next && resource.PredictedRevision(p.task, p.Resource(), p.revisionName(*p.Revision-1)) != ""
 	if previous == nil && err == nil && !follows {
 		err = p.task.Unmet(fmt.Errorf("You have specified a revision of %d but a created revision would be %d", *p.Revision, next))
 	}
 	return latest, tags, err
 }
 
-func (p *planner) register(definition awsutil.Doc, latest int, tags map[string]string) {
+func (p *planner) register(definition document.Doc, latest int, tags map[string]string) {
 	p.registers = true
 	p.Refuse(taskdef.CheckNew(definition)...)
 	if p.Verify {
@@ -157,12 +159,12 @@ func (p *planner) register(definition awsutil.Doc, latest int, tags map[string]s
 		next = max(next, *p.Revision)
 	}
 	predicted := p.ecs.Session.PredictARN("ecs", "task-definition/"+p.revisionName(next))
-	p.result.TaskDefinition = diff.Overlay(definition, awsutil.Doc{"revision": next, "status": "ACTIVE", "taskDefinitionArn": predicted})
-	p.result.Tags = awsutil.OwnTags(tags)
-	ecsutil.PredictContainers(p.task, definition)
+	p.result.TaskDefinition = diff.Overlay(definition, document.Doc{"revision": next, "status": "ACTIVE", "taskDefinitionArn": predicted})
+	p.result.Tags = document.OwnTags(tags)
+	ecs.PredictContainers(p.task, definition)
 
-	isSame := func(revision awsutil.Doc) bool { return taskdef.Same(revision, definition) }
-	report := func(revision awsutil.Doc) { p.result.TaskDefinition = revision }
+	isSame := func(revision document.Doc) bool { return taskdef.Same(revision, definition) }
+	report := func(revision document.Doc) { p.result.TaskDefinition = revision }
 	p.ecs.Registration(definition, tags, latest, isSame).Plan(p.task, &p.Plan, predicted, "Failed to register task", report)
 	p.Exclusive = !p.ForceCreate
 }
@@ -173,10 +175,10 @@ func (p *planner) absent(ctx context.Context) error {
 	if name == "" && p.Family != "" && p.Revision != nil {
 		name = p.revisionName(*p.Revision)
 	}
-	if !ecsutil.HasRevision(name) { // A bare family would take one more revision on every run.
+	if !ecs.HasRevision(name) { // A bare family would take one more revision on every run.
 		return errors.New("To use task definitions, an arn or family and revision must be specified")
 	}
-	if awsutil.PredictedRevision(p.task, p.Resource(), name) != "" {
+	if resource.PredictedRevision(p.task, p.Resource(), name) != "" {
 		p.task.Predict(p.Resource(), "")
 	}
 	current, _, err := p.find(ctx, name)
@@ -187,7 +189,7 @@ func (p *planner) absent(ctx context.Context) error {
 	p.Before = taskdef.Normalize(current)
 	current["status"] = "INACTIVE"
 	p.Do("deregistering ECS task definition "+name, func(ctx context.Context) error {
-		reply, err := awsutil.Call(ctx, p.ecs.DeregisterTaskDefinition, awsutil.Doc{"taskDefinition": name})
+		reply, err := aws.Call(ctx, p.ecs.DeregisterTaskDefinition, document.Doc{"taskDefinition": name})
 		p.result.TaskDefinition = reply.Doc("taskDefinition")
 		return err
 	})

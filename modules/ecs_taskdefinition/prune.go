@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 const clustersAtOnce = 4
@@ -26,12 +28,12 @@ func (p *planner) prune(ctx context.Context) error {
 	p.Failed = func(error) { p.result.Deregistered = done }
 	var names []string
 	for _, arn := range surplus {
-		names = append(names, awsutil.ShortName(arn))
-		deregister := awsutil.Step(p.ecs.DeregisterTaskDefinition, awsutil.Doc{"taskDefinition": arn})
-		p.Do("deregistering ECS task definition "+awsutil.ShortName(arn), awsutil.Then(deregister, func() { done = append(done, arn) }))
+		names = append(names, resource.ShortName(arn))
+		deregister := aws.Step(p.ecs.DeregisterTaskDefinition, document.Doc{"taskDefinition": arn})
+		p.Do("deregistering ECS task definition "+resource.ShortName(arn), aws.Then(deregister, func() { done = append(done, arn) }))
 	}
 	if names != nil {
-		p.Before.(awsutil.Doc)["older_revisions"] = names
+		p.Before.(document.Doc)["older_revisions"] = names
 	}
 	return nil
 }
@@ -47,7 +49,7 @@ func (p *planner) surplus(ctx context.Context) ([]string, error) {
 		kept--
 	}
 	surplus := slices.DeleteFunc(active[min(kept, len(active)):], func(arn string) bool {
-		return arn == own || awsutil.SameResource(arn, p.BasedOn)
+		return arn == own || resource.SameResource(arn, p.BasedOn)
 	})
 	if len(surplus) == 0 {
 		return nil, nil
@@ -56,24 +58,24 @@ func (p *planner) surplus(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("finding out which revisions of %s are in use, for keep_revisions: %w", p.Resource(), err)
 	}
-	surplus = slices.DeleteFunc(surplus, func(arn string) bool { return slices.Contains(used, awsutil.ShortName(arn)) })
+	surplus = slices.DeleteFunc(surplus, func(arn string) bool { return slices.Contains(used, resource.ShortName(arn)) })
 	slices.Reverse(surplus)
 	return surplus, nil
 }
 
 func (p *planner) revisionsInUse(ctx context.Context) ([]string, error) {
-	clusters, err := awsutil.List[string](ctx, p.ecs.ListClusters, nil, "clusterArns")
+	clusters, err := aws.List[string](ctx, p.ecs.ListClusters, nil, "clusterArns")
 	if err != nil {
 		return nil, err
 	}
 	byCluster, err := ansible.Map(ctx, clusters, clustersAtOnce, func(ctx context.Context, cluster string) ([]string, error) {
 		users, err := p.usersIn(ctx, cluster)
-		if awsutil.Is(err, "ClusterNotFoundException") { // It was deleted a moment ago.
+		if aws.Is(err, "ClusterNotFoundException") { // It was deleted a moment ago.
 			return nil, nil
 		}
 		var names []string
 		for _, user := range users {
-			names = append(names, awsutil.ShortName(user.String("taskDefinition")+user.String("taskDefinitionArn")))
+			names = append(names, resource.ShortName(user.String("taskDefinition")+user.String("taskDefinitionArn")))
 		}
 		return names, err
 	})
@@ -81,22 +83,22 @@ func (p *planner) revisionsInUse(ctx context.Context) ([]string, error) {
 }
 
 // usersIn returns a cluster's services with their deployments and task sets, and the family's tasks that have not stopped.
-func (p *planner) usersIn(ctx context.Context, cluster string) ([]awsutil.Doc, error) {
-	arns, err := awsutil.List[string](ctx, p.ecs.ListServices, awsutil.Doc{"cluster": cluster, "maxResults": ecsutil.PageSize}, "serviceArns")
+func (p *planner) usersIn(ctx context.Context, cluster string) ([]document.Doc, error) {
+	arns, err := aws.List[string](ctx, p.ecs.ListServices, document.Doc{"cluster": cluster, "maxResults": ecs.PageSize}, "serviceArns")
 	if err != nil {
 		return nil, err
 	}
-	services, err := ecsutil.DescribeExisting(ctx, p.ecs.DescribeServices, awsutil.Doc{"cluster": cluster}, "services", arns)
+	services, err := ecs.DescribeExisting(ctx, p.ecs.DescribeServices, document.Doc{"cluster": cluster}, "services", arns)
 	if err != nil {
 		return nil, err
 	}
-	var users []awsutil.Doc
-	for _, service := range slices.DeleteFunc(services, ecsutil.IsGone) {
+	var users []document.Doc
+	for _, service := range slices.DeleteFunc(services, ecs.IsGone) {
 		users = append(append(append(users, service), service.Docs("deployments")...), service.Docs("taskSets")...)
 	}
 	if arns, err = p.ecs.ListFamily(ctx, cluster, p.Family); err != nil {
 		return nil, err
 	}
 	tasks, err := p.ecs.FindTasks(ctx, cluster, arns)
-	return append(users, slices.DeleteFunc(tasks, func(task awsutil.Doc) bool { return task.String("lastStatus") == "STOPPED" })...), err
+	return append(users, slices.DeleteFunc(tasks, func(task document.Doc) bool { return task.String("lastStatus") == "STOPPED" })...), err
 }

@@ -10,13 +10,14 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
 
-	"longshore.containers/moduleutil/awsutil"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/ecs/taskdef"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/ecsutil"
-	"longshore.containers/moduleutil/ecsutil/taskdef"
 )
 
-var definitionForm = awsutil.DocumentForm{
+var definitionForm = document.Form{
 	Option: "definition", Request: schemas.RegisterTaskDefinitionRequest, Record: schemas.TaskDefinition, Wrapper: "taskDefinition",
 }
 
@@ -24,32 +25,32 @@ var definitionForm = awsutil.DocumentForm{
 var errUnforeseen = errors.New("the revision to start from does not exist yet")
 
 // start returns the content and tags that the other options go on top of; nil if the task has only those.
-func (p *planner) start(ctx context.Context) (awsutil.Doc, map[string]string, error) {
+func (p *planner) start(ctx context.Context) (document.Doc, map[string]string, error) {
 	switch {
 	case p.Definition != nil:
 		document, tags, err := definitionForm.Read(p.Definition)
-		awsutil.NoteSecrets(p.task, document)
+		resource.NoteSecrets(p.task, document)
 		return document, tags, err
 	case p.BasedOn == "":
-		return nil, nil, awsutil.RefuseEmpty(p.task, "based_on", p.BasedOn)
-	case awsutil.PredictedRevision(p.task, ecsutil.FamilyName(p.BasedOn), p.BasedOn) != "":
+		return nil, nil, resource.RefuseEmpty(p.task, "based_on", p.BasedOn)
+	case resource.PredictedRevision(p.task, ecs.FamilyName(p.BasedOn), p.BasedOn) != "":
 		p.task.Warn("an earlier task would register the revision that based_on names, so check mode cannot tell whether this task changes anything")
 		return nil, nil, errUnforeseen
 	}
 	base, tags, err := p.find(ctx, p.BasedOn)
 	if base == nil && err == nil {
-		err = cmp.Or(p.task.Unmet(awsutil.UnusableRevision("based_on: ECS task definition", p.BasedOn, nil)), errUnforeseen)
+		err = cmp.Or(p.task.Unmet(resource.UnusableRevision("based_on: ECS task definition", p.BasedOn, nil)), errUnforeseen)
 	}
-	return taskdef.Content(base), awsutil.OwnTags(tags), err
+	return taskdef.Content(base), document.OwnTags(tags), err
 }
 
 // request lays the options over start, and returns RegisterTaskDefinition's request, all but the tags.
-func (p *planner) request(start awsutil.Doc) (awsutil.Doc, error) {
+func (p *planner) request(start document.Doc) (document.Doc, error) {
 	given, err := p.members(start != nil)
 	if err != nil {
 		return nil, err
 	}
-	definition := awsutil.Doc(diff.Overlay(start, given))
+	definition := document.Doc(diff.Overlay(start, given))
 	if p.NetworkMode == "default" {
 		delete(definition, "networkMode")
 	}
@@ -57,11 +58,11 @@ func (p *planner) request(start awsutil.Doc) (awsutil.Doc, error) {
 	if p.LaunchType == "FARGATE" && len(missing) > 0 {
 		return nil, fmt.Errorf("launch_type is FARGATE but all of the following are missing: %s", strings.Join(missing, ", "))
 	}
-	var faults awsutil.Faults
+	var faults document.Faults
 	faults.If(len(definition.Docs("containerDefinitions")) == 0, "To use task definitions, a list of containers must be specified, or come from definition or based_on")
 	faults.If(definition.String("family") == "", "To use task definitions, a family must be specified")
 	if faults == nil {
-		faults = append(faults, p.Apply(definition), awsutil.RefuseEmpty(p.task, "family", p.Family))
+		faults = append(faults, p.Apply(definition), resource.RefuseEmpty(p.task, "family", p.Family))
 	}
 	return definition, append(faults, taskdef.Check(definition)...).Err()
 }
@@ -80,12 +81,12 @@ func (p *planner) vet(ctx context.Context) error {
 }
 
 // members maps the options to the request's members. On top of a definition, an option's default does not count.
-func (p *planner) members(onTop bool) (awsutil.Doc, error) {
+func (p *planner) members(onTop bool) (document.Doc, error) {
 	launchTypes := p.RequiresCompatibilities
 	if p.LaunchType != "" {
 		launchTypes = []string{p.LaunchType}
 	}
-	request := awsutil.NewRequest(schemas.RegisterTaskDefinitionRequest)
+	request := document.NewRequest(schemas.RegisterTaskDefinitionRequest)
 	request.Set("family", "family", p.Family)
 	request.Set("containerDefinitions", "containers", p.Containers)
 	request.Set("volumes", "volumes", p.Volumes)
@@ -116,10 +117,10 @@ func (p *planner) members(onTop bool) (awsutil.Doc, error) {
 
 // family returns the family that the task is about, as far as that can be told without a call.
 func (o options) family() string {
-	var document awsutil.Doc
+	var document document.Doc
 	if o.Definition != nil && o.Family == "" {
 		document, _, _ = definitionForm.Read(o.Definition)
 	}
-	family, _ := awsutil.SplitRevision(cmp.Or(o.ARN, o.Family, o.BasedOn, document.String("family")))
+	family, _ := resource.SplitRevision(cmp.Or(o.ARN, o.Family, o.BasedOn, document.String("family")))
 	return family
 }

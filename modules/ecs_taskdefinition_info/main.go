@@ -15,8 +15,10 @@ import (
 	"strings"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/awsutil"
-	"longshore.containers/moduleutil/ecsutil"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 var module = ansible.Module[options]{Name: "ecs_taskdefinition_info", OldNames: []string{"ecs_taskdefinition_facts"}, Plan: plan}
@@ -29,7 +31,7 @@ type options struct {
 	// Which of the family's revisions to list as well.
 	ListRevisions string `arg:"list_revisions" choices:"none,active,inactive,all" default:"none"`
 
-	awsutil.Connection
+	aws.Connection
 }
 
 // result documents the usual return values. The module passes on whichever ECS sends.
@@ -43,15 +45,15 @@ type result struct {
 	// `ACTIVE`, `INACTIVE` or `DELETE_IN_PROGRESS`.
 	Status string `json:"status" returned:"when the revision exists"`
 	// The containers, each with `name`, `image`, `essential`, `port_mappings`, `environment` and the rest.
-	Containers []awsutil.Doc `json:"container_definitions" returned:"when the revision exists"`
+	Containers []document.Doc `json:"container_definitions" returned:"when the revision exists"`
 	// Volumes that the containers may mount.
-	Volumes []awsutil.Doc `json:"volumes" returned:"when the revision exists"`
+	Volumes []document.Doc `json:"volumes" returned:"when the revision exists"`
 	// Limits on the instances that may run the task.
-	PlacementConstraints []awsutil.Doc `json:"placement_constraints" returned:"when the revision exists"`
+	PlacementConstraints []document.Doc `json:"placement_constraints" returned:"when the revision exists"`
 	// The revision's tags.
 	Tags map[string]string `json:"tags" returned:"when the revision exists"`
 	// Attributes that an instance needs to run the task.
-	RequiresAttributes []awsutil.Doc `json:"requires_attributes" returned:"when there are any"`
+	RequiresAttributes []document.Doc `json:"requires_attributes" returned:"when there are any"`
 	// Docker network mode of the containers.
 	NetworkMode string `json:"network_mode" returned:"when set"`
 	// Role that the containers assume.
@@ -65,7 +67,7 @@ type result struct {
 	// The family's revisions, newest first.
 	Revisions []listed `json:"revisions" returned:"with list_revisions"`
 	// The same values apart from `tags`, as facts.
-	Facts awsutil.Doc `json:"ansible_facts" returned:"when called as ecs_taskdefinition_facts"`
+	Facts document.Doc `json:"ansible_facts" returned:"when called as ecs_taskdefinition_facts"`
 }
 
 type listed struct {
@@ -77,8 +79,8 @@ type listed struct {
 	Status string `json:"status"`
 }
 
-func listRevisions(ctx context.Context, client ecsutil.Client, opts options) ([]listed, error) {
-	family, _ := awsutil.SplitRevision(opts.TaskDefinition)
+func listRevisions(ctx context.Context, client ecs.Client, opts options) ([]listed, error) {
+	family, _ := resource.SplitRevision(opts.TaskDefinition)
 	revisions := []listed{}
 	for _, status := range []string{"ACTIVE", "INACTIVE"} {
 		if opts.ListRevisions != "all" && !strings.EqualFold(opts.ListRevisions, status) {
@@ -89,7 +91,7 @@ func listRevisions(ctx context.Context, client ecsutil.Client, opts options) ([]
 			return nil, err
 		}
 		for _, arn := range arns {
-			_, number := awsutil.SplitRevision(arn)
+			_, number := resource.SplitRevision(arn)
 			revisions = append(revisions, listed{arn, number, status})
 		}
 	}
@@ -101,7 +103,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if opts.TaskDefinition == "" {
 		return nil, errors.New("task_definition must not be empty")
 	}
-	client, err := ecsutil.Connect(ctx, task, opts.Connection)
+	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +120,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if definition == nil {
 		return &ansible.Plan{Result: values}, nil
 	}
-	fields := awsutil.SnakeCase(definition, "dockerLabels", "options", "driverOpts", "labels")
+	fields := document.SnakeCase(definition, "dockerLabels", "options", "driverOpts", "labels")
 	maps.Copy(values, fields)
 	values["tags"] = tags
 	if strings.HasSuffix(task.Name(), "_facts") {

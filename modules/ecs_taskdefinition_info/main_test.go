@@ -3,11 +3,12 @@ package main
 import (
 	"testing"
 
-	"longshore.containers/moduleutil/awsutil/awstest"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/docgen"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/awstest"
 )
 
-func TestDocs(t *testing.T) { moduletest.CheckDocs[result](t, module) }
+func TestDocs(t *testing.T) { docgen.Check[result](t, module) }
 
 func TestOnlyAbsenceIsAnEmptyResult(t *testing.T) {
 	aws := awstest.Start(t)

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/pyvalue"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/ansible/pyvalue"
 )
 
 // MaxInputBytes limits the arguments, and each file that an option names.
@@ -52,7 +52,7 @@ func tooLarge(what string) error {
 }
 
 func readArgs(ctx context.Context, open func() (io.ReadCloser, error)) (*pyvalue.Dict, error) {
-	data, err := abandonable(ctx, func() ([]byte, error) { return readLimited("the input", open) })
+	data, err := runUntilCancelled(ctx, func() ([]byte, error) { return readLimited("the input", open) })
 	if err != nil {
 		return nil, fmt.Errorf("reading the module's arguments: %w", err)
 	}
@@ -105,7 +105,7 @@ func (t *Task) validate(spec *argspec.Spec, args *pyvalue.Dict) (err error) {
 		case key == "_ansible_longshore_progress":
 			t.progressPath = text
 		case key == "_ansible_longshore_predictions":
-			t.memory.known, _ = value.(*pyvalue.Dict)
+			t.predictions.known, _ = value.(*pyvalue.Dict)
 		case !strings.HasPrefix(key, "_ansible_"):
 			options.Set(key, value)
 		}

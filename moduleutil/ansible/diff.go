@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"longshore.containers/moduleutil/ansible/mask"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -35,34 +36,34 @@ func (t *Task) maskSides(before, after map[string]any, failed bool) {
 	// Each value is first wrapped rather than hidden, so that one pass can tell which have changed.
 	const fence = "\x00hidden\x00"
 	for _, side := range []map[string]any{before, after} {
-		rewriteVariables(side, func(v variable) string {
-			if v.value != "" && (failed || v.looksSecret()) {
-				return fence + v.value
+		mask.RewriteVariables(side, func(v mask.Variable) string {
+			if v.Value != "" && (failed || v.LooksSecret()) {
+				return fence + v.Value
 			}
-			return v.value
+			return v.Value
 		})
 	}
 	masker := t.masker()
 	hide := func(text string) string {
 		if name, _, hidden := strings.Cut(text, fence); hidden {
-			return masker.text(name) + partialMask
+			return masker.Text(name) + mask.Partial
 		}
-		return masker.text(text)
+		return masker.Text(text)
 	}
 	was := map[string][]string{}
-	rewriteLeaves("", before, func(place string, leaf any) any {
+	mask.RewriteLeaves("", before, func(place string, leaf any) any {
 		text, isText := leaf.(string)
 		if !isText {
-			return masker.value(leaf)
+			return masker.Value(leaf)
 		}
 		hidden := hide(text)
 		was[place+hidden] = append(was[place+hidden], text)
 		return hidden
 	})
-	rewriteLeaves("", after, func(place string, leaf any) any {
+	mask.RewriteLeaves("", after, func(place string, leaf any) any {
 		text, isText := leaf.(string)
 		if !isText {
-			return masker.value(leaf)
+			return masker.Value(leaf)
 		}
 		hidden := hide(text)
 		if old := was[place+hidden]; len(old) > 0 && !slices.Contains(old, text) {

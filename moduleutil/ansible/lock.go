@@ -13,20 +13,20 @@ import (
 	"longshore.containers/moduleutil/wait"
 )
 
-// A turn is a lock that one user's tasks on a resource share on a machine. It
+// A resourceLock is a lock that one user's tasks on a resource share on a machine. It
 // only narrows a race, so where it cannot be had the task goes on without.
-type turn struct {
+type resourceLock struct {
 	path string
 	held *os.File
 }
 
 // The folder is fixed, because TMPDIR differs between copies, and the file goes with the lock.
-func turnFor(resource string) *turn {
-	return &turn{path: filepath.Join("/tmp", fmt.Sprintf("longshore-%d-%s.lock", os.Geteuid(), digest(resource)))}
+func lockFor(resource string) *resourceLock {
+	return &resourceLock{path: filepath.Join("/tmp", fmt.Sprintf("longshore-%d-%s.lock", os.Geteuid(), digest(resource)))}
 }
 
 // try reports false if another copy holds the lock.
-func (t *turn) try() bool {
+func (t *resourceLock) try() bool {
 	if t.held != nil {
 		return true
 	}
@@ -45,13 +45,13 @@ func (t *turn) try() bool {
 	return true
 }
 
-func (t *turn) await(ctx context.Context) {
+func (t *resourceLock) await(ctx context.Context) {
 	_ = wait.Poll{Timeout: 2 * time.Minute, MaxPause: 200 * time.Millisecond}.Until(ctx, func(context.Context) (bool, error) {
 		return t.try(), nil
 	})
 }
 
-func (t *turn) release() {
+func (t *resourceLock) release() {
 	if t.held != nil {
 		_ = os.Remove(t.path)
 		_ = t.held.Close()
@@ -59,15 +59,15 @@ func (t *turn) release() {
 	}
 }
 
-// planInTurn keeps the lock if the plan is [Plan.Exclusive]. Only such a plan ever waits for it.
-func (m Module[O]) planInTurn(ctx context.Context, task *Task, options O) (plan *Plan, release func(), err error) {
-	lock := turnFor(cmp.Or(task.resource, m.Name))
+// planUnderLock keeps the lock if the plan is [Plan.Exclusive]. Only such a plan ever waits for it.
+func (m Module[O]) planUnderLock(ctx context.Context, task *Task, options O) (plan *Plan, release func(), err error) {
+	lock := lockFor(cmp.Or(task.resource, m.Name))
 	held := task.checkMode || lock.try()
 	plan, err = m.plan(ctx, task, options)
 	release = lock.release
-	if err == nil && plan.Alone && task.commons != nil && !task.checkMode {
-		task.commons.alone.Lock()
-		release = func() { lock.release(); task.commons.alone.Unlock() }
+	if err == nil && plan.Serial && task.shared != nil && !task.checkMode {
+		task.shared.serial.Lock()
+		release = func() { lock.release(); task.shared.serial.Unlock() }
 		plan, err = m.plan(ctx, task, options)
 	}
 	if err == nil && plan.Exclusive && !held {

@@ -32,8 +32,8 @@ import (
 	"runtime/debug"
 	"syscall"
 
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/pyvalue"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/ansible/pyvalue"
 )
 
 // Module is an Ansible module whose options are declared by the struct O.
@@ -74,18 +74,18 @@ func exit(payload Payload) {
 // panic or the end of ctx included, it returns a valid and masked payload.
 func (m Module[O]) Run(ctx context.Context, open func() (io.ReadCloser, error)) (payload Payload) {
 	task := m.newTask()
-	err := protect(func() error {
+	err := recoverPanic(func() error {
 		args, err := readArgs(ctx, open)
 		if err != nil {
 			return err
 		}
 		spec := argspec.For[O]()
-		args, fleet, items, err := fleetOptions(m.Name, spec, args)
+		args, fleet, items, err := splitForEach(m.Name, spec, args)
 		if err != nil {
 			return err
 		}
 		if items != nil {
-			payload, err = m.runFleet(ctx, spec, args, fleet, items)
+			payload, err = m.runForEach(ctx, spec, args, fleet, items)
 			return err
 		}
 		options, err := m.options(task, spec, args)
@@ -101,7 +101,7 @@ func (m Module[O]) Run(ctx context.Context, open func() (io.ReadCloser, error)) 
 }
 
 func (m Module[O]) newTask() *Task {
-	return &Task{name: m.Name, fields: map[string]func() any{}, memory: memory{news: map[string]any{}}}
+	return &Task{name: m.Name, fields: map[string]func() any{}, predictions: predictions{added: map[string]any{}}}
 }
 
 func (m Module[O]) options(task *Task, spec *argspec.Spec, args *pyvalue.Dict) (options O, err error) {
@@ -109,13 +109,13 @@ func (m Module[O]) options(task *Task, spec *argspec.Spec, args *pyvalue.Dict) (
 		return options, err
 	}
 	if options, err = argspec.Bind[O](spec, task.validated.Values); err == nil {
-		task.locate(options)
+		task.identify(options)
 	}
 	return options, err
 }
 
 func (m Module[O]) perform(ctx context.Context, task *Task, options O) (payload Payload, plan *Plan) {
-	err := protect(func() (err error) {
+	err := recoverPanic(func() (err error) {
 		plan, err = m.converge(ctx, task, options)
 		return err
 	})
@@ -126,7 +126,7 @@ func (t *Task) finish(ctx context.Context, plan *Plan, err error) (payload Paylo
 	if err != nil && ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)) {
 		err = fmt.Errorf("%w (%w)", err, context.Cause(ctx))
 	}
-	if unprintable := protect(func() error { payload = t.payload(plan, err); return nil }); unprintable != nil {
+	if unprintable := recoverPanic(func() error { payload = t.payload(plan, err); return nil }); unprintable != nil {
 		t.documents, t.mask = nil, nil // One of them may be what has no JSON form.
 		return t.payload(nil, errors.Join(err, unprintable))
 	}
@@ -135,9 +135,9 @@ func (t *Task) finish(ctx context.Context, plan *Plan, err error) (payload Paylo
 
 // converge plans, checks and applies, and starts over when the plan went stale.
 func (m Module[O]) converge(ctx context.Context, task *Task, options O) (plan *Plan, err error) {
-	err = Afresh(ctx, func(ctx context.Context) (err error) {
+	err = RetryOnConflict(ctx, func(ctx context.Context) (err error) {
 		var release func()
-		plan, release, err = m.planInTurn(ctx, task, options)
+		plan, release, err = m.planUnderLock(ctx, task, options)
 		defer release()
 		if plan == nil {
 			return err
@@ -149,14 +149,14 @@ func (m Module[O]) converge(ctx context.Context, task *Task, options O) (plan *P
 			}
 			return refusal
 		}
-		task.follow(plan)
+		task.warnOfPredictedChange(plan)
 		return task.apply(ctx, plan)
 	})
 	return plan, err
 }
 
 func (m Module[O]) plan(ctx context.Context, task *Task, options O) (*Plan, error) {
-	return abandonable(ctx, func() (*Plan, error) { return m.Plan(ctx, task, options) })
+	return runUntilCancelled(ctx, func() (*Plan, error) { return m.Plan(ctx, task, options) })
 }
 
 type panicError struct {
@@ -168,8 +168,8 @@ func (e *panicError) Error() string {
 	return fmt.Sprintf("internal error, please report it: %v", e.value)
 }
 
-// protect turns a panic into an error. Left alone, its trace would reach the user unmasked.
-func protect(run func() error) (err error) {
+// recoverPanic turns a panic into an error. Left alone, its trace would reach the user unmasked.
+func recoverPanic(run func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = &panicError{value, debug.Stack()}

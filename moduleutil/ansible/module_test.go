@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
 )
 
 type options struct {
@@ -37,7 +37,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		},
 		"fail":    func(context.Context) error { return fmt.Errorf("refused %q", opts.Echo) },
 		"halfway": func(ctx context.Context) error { ansible.Wrote(ctx); return errors.New("then it broke") },
-		"stale":   func(context.Context) error { return ansible.Stale(errors.New("out of sequence")) },
+		"stale":   func(context.Context) error { return ansible.Conflict(errors.New("out of sequence")) },
 		"panic": func(ctx context.Context) error {
 			_, err := ansible.Map(ctx, []int{1}, 1, func(context.Context, int) (int, error) { panic(opts.Echo) })
 			return err

@@ -15,7 +15,7 @@ func Map[In, Out any](ctx context.Context, items []In, limit int, work func(cont
 	group.SetLimit(limit)
 	for i, item := range items {
 		group.Go(func() error {
-			return protect(func() (err error) {
+			return recoverPanic(func() (err error) {
 				results[i], err = work(ctx, item)
 				return err
 			})

@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"longshore.containers/moduleutil/argspec"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/ansible/mask"
+	"longshore.containers/moduleutil/ansible/pyvalue"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/pyvalue"
 )
 
 // Collection is the name of the collection that the modules belong to.
@@ -51,8 +52,8 @@ func (t *Task) payload(plan *Plan, failure error) Payload {
 	}
 	notes := t.notices(failure)
 	if failure == nil {
-		exactMasker(t.validated.Secrets).value(payload)
-		exactMasker(t.hidden).value(payload["invocation"])
+		mask.Exact(t.validated.Secrets).Value(payload)
+		mask.Exact(t.hidden).Value(payload["invocation"])
 		maps.Copy(payload, t.masked(notes))
 	} else {
 		maps.Copy(payload, notes)
@@ -61,15 +62,15 @@ func (t *Task) payload(plan *Plan, failure error) Payload {
 	if shown := t.diff(plan, failure != nil); shown != nil {
 		payload["diff"] = shown
 	}
-	if news := t.memory.news; len(news) > 0 && failure == nil {
+	if news := t.predictions.added; len(news) > 0 && failure == nil {
 		payload[predictionsKey] = diff.Plain(news)
 	}
 	payload["changed"] = t.changed.Load()
 	return payload
 }
 
-// besideAFailure is the payload of an item that succeeded in a task that fails, which Ansible prints in full.
-func (t *Task) besideAFailure(plan *Plan, success Payload) Payload {
+// restrictedPayload is the payload of an item that succeeded in a task that fails, which Ansible prints in full.
+func (t *Task) restrictedPayload(plan *Plan, success Payload) Payload {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	payload := t.notices(nil)
@@ -89,7 +90,7 @@ func (t *Task) besideAFailure(plan *Plan, success Payload) Payload {
 
 // hasContent reports whether a value holds anything but flags and nulls.
 func hasContent(value any) (found bool) {
-	rewriteLeaves("", value, func(_ string, leaf any) any {
+	mask.RewriteLeaves("", value, func(_ string, leaf any) any {
 		_, isFlag := leaf.(bool)
 		found = found || leaf != nil && !isFlag
 		return leaf
@@ -136,10 +137,10 @@ func (t *Task) shownArgs(failed bool) any {
 
 // maskFailure takes secrets and variables out of a failed payload. Ansible prints one in full.
 func (t *Task) maskFailure(payload map[string]any) {
-	withoutVariables(payload)
+	mask.WithoutVariables(payload)
 	t.masked(payload)
-	quoted := echoes(t.masker().variables)
-	rewriteLeaves("", payload, func(place string, leaf any) any {
+	quoted := mask.Echoes(t.masker().Variables)
+	mask.RewriteLeaves("", payload, func(place string, leaf any) any {
 		if text, isText := leaf.(string); isText && !strings.HasSuffix(place, "/logs") {
 			return quoted.Replace(text)
 		}
@@ -152,7 +153,7 @@ func (t *Task) maskFailure(payload map[string]any) {
 
 func (t *Task) masked(values map[string]any) map[string]any {
 	if len(values) > 0 {
-		t.masker().value(values)
+		t.masker().Value(values)
 	}
 	return values
 }

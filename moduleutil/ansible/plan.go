@@ -27,20 +27,20 @@ type Plan struct {
 	// registering a revision. The runner then plans and applies under a lock on the
 	// resource (see [Targeted]), so that copies of the task on one machine do it once between them.
 	Exclusive bool
-	// Alone is for a plan that also writes to what other resources share, such as a service
+	// Serial is for a plan that also writes to what other resources share, such as a service
 	// that uses two secrets. The items of a for_each make and apply such plans one at a time.
-	Alone bool
+	Serial bool
 
 	checks []func(context.Context) error
 	steps  []step
 }
 
 type step struct {
-	doing  string
-	writes bool
-	tends  bool
-	run    func(context.Context) error
-	rescue func(context.Context, error) error
+	doing    string
+	writes   bool
+	mayWrite bool
+	run      func(context.Context) error
+	rescue   func(context.Context, error) error
 	// parts are the steps of [Plan.Together].
 	parts []step
 }
@@ -57,10 +57,10 @@ func (p *Plan) Await(doing string, run func(context.Context) error) {
 	p.steps = append(p.steps, step{doing: doing, run: run})
 }
 
-// Tend adds a step that waits, and may have to write to keep going what it waits for.
+// Supervise adds a step that waits, and may have to write to keep going what it waits for.
 // It is a change only if it does write, and check mode skips it.
-func (p *Plan) Tend(doing string, run func(context.Context) error) {
-	p.steps = append(p.steps, step{doing: doing, tends: true, run: run})
+func (p *Plan) Supervise(doing string, run func(context.Context) error) {
+	p.steps = append(p.steps, step{doing: doing, mayWrite: true, run: run})
 }
 
 // Together makes one step of those that add adds. A signal does not come between them:
@@ -103,7 +103,7 @@ func (t *Task) runAll(ctx context.Context, steps []step) error {
 			continue
 		}
 		if step.rescue != nil {
-			unbroken, cancel := Unbroken(context.WithValue(ctx, writerKey{}, t))
+			unbroken, cancel := WithGracePeriod(context.WithValue(ctx, writerKey{}, t))
 			err = cmp.Or(step.rescue(unbroken, err), err)
 			cancel()
 		}
@@ -118,10 +118,10 @@ func (t *Task) runAll(ctx context.Context, steps []step) error {
 func (t *Task) run(ctx context.Context, step step) error {
 	switch {
 	case step.run == nil:
-		unbroken, cancel := Unbroken(ctx)
+		unbroken, cancel := WithGracePeriod(ctx)
 		defer cancel()
 		return t.runAll(unbroken, step.parts)
-	case step.tends:
+	case step.mayWrite:
 		return step.run(context.WithValue(ctx, writerKey{}, t))
 	case !step.writes:
 		return step.run(ctx)

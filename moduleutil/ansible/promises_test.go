@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
 )
 
 type named struct {

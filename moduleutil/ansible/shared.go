@@ -6,41 +6,41 @@ import (
 	"longshore.containers/moduleutil/wait"
 )
 
-// commons is what the items of a for_each share.
-type commons struct {
-	values sync.Map
-	pacer  *wait.Pacer
-	width  int
-	// alone is held by the item whose plan is [Plan.Alone].
-	alone sync.Mutex
+// sharedState is what the items of a for_each share.
+type sharedState struct {
+	values      sync.Map
+	pacer       *wait.Pacer
+	concurrency int
+	// serial is held by the item whose plan is [Plan.Serial].
+	serial sync.Mutex
 }
 
 // Shared returns what build returns, and calls it once for all the items of a for_each
 // that give the same key. A package keeps its keys apart by giving them a type of its own.
 // Every connection is made through it, so it is where [Task.Vetting] ends.
 func Shared[T any](task *Task, key any, build func() (T, error)) (T, error) {
-	if task.commons == nil {
+	if task.shared == nil {
 		return build()
 	}
 	if task.vetting {
 		return *new(T), errVetted
 	}
-	once, _ := task.commons.values.LoadOrStore(key, sync.OnceValues(build))
+	once, _ := task.shared.values.LoadOrStore(key, sync.OnceValues(build))
 	return once.(func() (T, error))()
 }
 
 // Pacer returns the rate limit that the items of a for_each share. For a task of its own it is nil.
 func (t *Task) Pacer() *wait.Pacer {
-	if t.commons == nil {
+	if t.shared == nil {
 		return nil
 	}
-	return t.commons.pacer
+	return t.shared.pacer
 }
 
-// Abreast returns how many items run at a time. For a task of its own it is 1.
-func (t *Task) Abreast() int {
-	if t.commons == nil {
+// Concurrency returns how many items run at a time. For a task of its own it is 1.
+func (t *Task) Concurrency() int {
+	if t.shared == nil {
 		return 1
 	}
-	return t.commons.width
+	return t.shared.concurrency
 }

@@ -8,13 +8,13 @@ import (
 const (
 	// stopGrace is how long work that must not be left half done may go on after a signal.
 	stopGrace = 30 * time.Second
-	// lastWords is how long work that can be abandoned gets to say what it was doing.
-	lastWords = 500 * time.Millisecond
+	// abandonDelay is how long work that can be abandoned gets to say what it was doing.
+	abandonDelay = 500 * time.Millisecond
 )
 
-// Unbroken returns a context that a signal ends only after a grace period. The runner gives one
+// WithGracePeriod returns a context that a signal ends only after a grace period. The runner gives one
 // to [Plan.Together] and [Plan.Rescue]; API clients use one for a write that is on its way.
-func Unbroken(ctx context.Context) (context.Context, context.CancelFunc) {
+func WithGracePeriod(ctx context.Context) (context.Context, context.CancelFunc) {
 	unbroken, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
 	stop := context.AfterFunc(ctx, func() {
 		select {
@@ -29,13 +29,13 @@ func Unbroken(ctx context.Context) (context.Context, context.CancelFunc) {
 	}
 }
 
-// abandonable runs work that does not write, and gives up on it soon after ctx ends.
+// runUntilCancelled runs work that does not write, and gives up on it soon after ctx ends.
 // A read from a pipe, or a program that waits for a passphrase, cannot be cancelled.
-func abandonable[T any](ctx context.Context, work func() (T, error)) (T, error) {
+func runUntilCancelled[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	var result, none T
 	done := make(chan error, 1)
 	go func() {
-		done <- protect(func() (err error) {
+		done <- recoverPanic(func() (err error) {
 			result, err = work()
 			return err
 		})
@@ -48,7 +48,7 @@ func abandonable[T any](ctx context.Context, work func() (T, error)) (T, error) 
 	select {
 	case err := <-done:
 		return result, err
-	case <-time.After(lastWords):
+	case <-time.After(abandonDelay):
 		return none, abandonedError{context.Cause(ctx)}
 	}
 }

@@ -7,8 +7,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"longshore.containers/moduleutil/argspec"
-	"longshore.containers/moduleutil/pyvalue"
+	"longshore.containers/moduleutil/ansible/argspec"
+	"longshore.containers/moduleutil/ansible/mask"
+	"longshore.containers/moduleutil/ansible/pyvalue"
 )
 
 // Task is one run of a module. Its methods are safe for concurrent use.
@@ -20,8 +21,8 @@ type Task struct {
 	progressPath string
 	spec         *argspec.Spec
 	given        *pyvalue.Dict
-	// commons is nil unless the task is an item of a for_each.
-	commons *commons
+	// shared is nil unless the task is an item of a for_each.
+	shared  *sharedState
 	vetting bool
 	// place and resource come from [Placed] and [Targeted].
 	place, resource string
@@ -33,10 +34,10 @@ type Task struct {
 	hidden       []string
 	fields       map[string]func() any
 	lastProgress string
-	memory       memory
+	predictions  predictions
 	// documents hold environment variables. They are searched only when something must be masked.
 	documents []any
-	mask      *masker
+	mask      *mask.Masker
 }
 
 // Name returns the module's name as the task spelt it.
@@ -95,28 +96,28 @@ func (t *Task) NoteVariables(documents ...any) {
 func (t *Task) Mask(text string) string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.masker().text(text)
+	return t.masker().Text(text)
 }
 
-func (t *Task) variables() []variable {
+func (t *Task) variables() []mask.Variable {
 	documents := t.documents
 	for _, options := range []*pyvalue.Dict{t.given, t.validated.Values} {
 		if options != nil {
 			documents = append(slices.Clip(documents), pyvalue.Plain(options))
 		}
 	}
-	return variablesIn(documents)
+	return mask.VariablesIn(documents)
 }
 
-func (t *Task) masker() *masker {
+func (t *Task) masker() *mask.Masker {
 	if t.mask == nil {
 		var secret []string
 		variables := t.variables()
 		for _, v := range variables {
-			secret = append(secret, v.secrets()...)
+			secret = append(secret, v.Secrets()...)
 		}
-		t.mask = new(thoroughMasker(slices.Concat(t.validated.Secrets, t.hidden), secret))
-		t.mask.variables = variables
+		t.mask = new(mask.Thorough(slices.Concat(t.validated.Secrets, t.hidden), secret))
+		t.mask.Variables = variables
 	}
 	return t.mask
 }
@@ -142,6 +143,6 @@ func (t *Task) Progress(line string) {
 	if err != nil {
 		return
 	}
-	_, _ = fmt.Fprintln(file, t.masker().text(line))
+	_, _ = fmt.Fprintln(file, t.masker().Text(line))
 	_ = file.Close()
 }

@@ -15,7 +15,7 @@ func (t *Task) Vetting() bool { return t.vetting }
 // vet returns what the module refuses before it connects.
 func (m Module[O]) vet(ctx context.Context, task *Task, options O) error {
 	task.vetting = true
-	err := protect(func() error {
+	err := recoverPanic(func() error {
 		_, err := m.plan(ctx, task, options)
 		return err
 	})

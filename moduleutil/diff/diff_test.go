@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"longshore.containers/moduleutil/ansible/moduletest"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/moduletest"
 )
 
 func ExampleRules() {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"longshore.containers/moduleutil/pyvalue"
+	"longshore.containers/moduleutil/ansible/pyvalue"
 )
 
 // Rules say which differences between two objects mean nothing.

@@ -8,18 +8,18 @@ import (
 	"longshore.containers/moduleutil/ansible"
 )
 
-// NoWayBack is the error of a [Target.Revert] that rightly puts nothing back. It says why.
-type NoWayBack string
+// NoRollback is the error of a [Target.Revert] that rightly puts nothing back. It says why.
+type NoRollback string
 
 // The reasons that every platform has.
 const (
-	NothingReplaced NoWayBack = "this task replaced no earlier version"
-	NothingWorked   NoWayBack = "no earlier version is known to have worked"
+	NothingReplaced NoRollback = "this task replaced no earlier version"
+	NothingWorked   NoRollback = "no earlier version is known to have worked"
 )
 
-func (n NoWayBack) Error() string { return string(n) }
+func (n NoRollback) Error() string { return string(n) }
 
-func (t Target) rollBack(ctx context.Context, task *ansible.Task, report *Report, last Verdict, cause error) error {
+func (t Target) rollBackAfter(ctx context.Context, task *ansible.Task, report *Report, last Verdict, cause error) error {
 	switch {
 	case report == nil:
 		return declined(cause, "the outcome is unknown")
@@ -29,23 +29,23 @@ func (t Target) rollBack(ctx context.Context, task *ansible.Task, report *Report
 		return declined(cause, "all is healthy and on schedule: the rollout goes on")
 	}
 	var err error
-	report.Rollback, err = t.GoBack(ctx, task)
+	report.Rollback, err = t.RollBack(ctx, task)
 	return Outcome(cause, err, "rolled back, and the previous version is running")
 }
 
-// GoBack reverts the target and waits for that. The state is empty if there is no way back.
-func (t Target) GoBack(ctx context.Context, task *ansible.Task) (State, error) {
+// RollBack reverts the target and waits for that. The state is empty if there is no way back.
+func (t Target) RollBack(ctx context.Context, task *ansible.Task) (State, error) {
 	if t.Revert == nil {
 		return "", NothingReplaced
 	}
 	observe, err := t.Revert(ctx)
-	if errors.As(err, new(NoWayBack)) {
+	if errors.As(err, new(NoRollback)) {
 		return "", err
 	}
 	if err != nil {
 		return Failed, err
 	}
-	back := Target{Name: t.Name + " (rolling back)", Poll: t.Poll, Stretches: t.Stretches, Observe: observe, Finally: t.Finally}
+	back := Target{Name: t.Name + " (rolling back)", Poll: t.Poll, ExtendsDeadline: t.ExtendsDeadline, Observe: observe, Finally: t.Finally}
 	report, err := back.Watch(ctx, task)
 	if report == nil {
 		return Failed, err
@@ -53,9 +53,9 @@ func (t Target) GoBack(ctx context.Context, task *ansible.Task) (State, error) {
 	return report.State, err
 }
 
-// Outcome adds to a failure what came of [Target.GoBack], which is success if it had no error.
+// Outcome adds to a failure what came of [Target.RollBack], which is success if it had no error.
 func Outcome(cause, goingBack error, success string) error {
-	var reason NoWayBack
+	var reason NoRollback
 	switch {
 	case errors.As(goingBack, &reason):
 		return declined(cause, reason)
@@ -66,7 +66,7 @@ func Outcome(cause, goingBack error, success string) error {
 	return fmt.Errorf("%w; %s", cause, success)
 }
 
-func declined(cause error, reason NoWayBack) error {
+func declined(cause error, reason NoRollback) error {
 	return fmt.Errorf("%w; not rolled back, because %w", cause, reason)
 }
 

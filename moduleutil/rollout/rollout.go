@@ -69,13 +69,13 @@ type Target struct {
 	// Name is what messages call it: "ECS service web in cluster prod".
 	Name string
 	Poll wait.Poll
-	// Stretches adds [Verdict.Planned] to the deadline. It is for one that the user did not choose.
-	Stretches bool
-	Observe   func(context.Context) (Verdict, error)
+	// ExtendsDeadline adds [Verdict.Planned] to the deadline. It is for one that the user did not choose.
+	ExtendsDeadline bool
+	Observe         func(context.Context) (Verdict, error)
 	// Logs returns the last [LogLines] lines of a failed task. It may be nil.
 	Logs func(context.Context, FailedTask) ([]string, error)
 	// Revert puts the previous version back, unless the platform is already
-	// doing so, and returns how to observe that. Nil, or a [NoWayBack], means there is none.
+	// doing so, and returns how to observe that. Nil, or a [NoRollback], means there is none.
 	Revert func(context.Context) (observe func(context.Context) (Verdict, error), err error)
 	// Finally, if set, lets Observe write to keep the rollout going, and tidies up after it however the wait ends.
 	Finally func(context.Context) error
@@ -91,7 +91,7 @@ func (o Options) Follow(plan *ansible.Plan, task *ansible.Task, target Target, r
 	var last Verdict
 	add := plan.Await
 	if target.Finally != nil {
-		add = plan.Tend
+		add = plan.Supervise
 	}
 	add("rolling out "+target.Name, func(ctx context.Context) (err error) {
 		*report, last, err = target.watch(ctx, task)
@@ -99,19 +99,19 @@ func (o Options) Follow(plan *ansible.Plan, task *ansible.Task, target Target, r
 	})
 	plan.Rescue(func(ctx context.Context, cause error) error {
 		if o.OnFailure == "rollback" {
-			cause = target.rollBack(ctx, task, *report, last, cause)
+			cause = target.rollBackAfter(ctx, task, *report, last, cause)
 		}
 		return target.remark(cause)
 	})
 }
 
-// LongestProof is the longest life of a crashed task that its successor must outlive.
-const LongestProof = 2 * time.Minute
+// LongestCrashWatch is the longest life of a crashed task that its successor must outlive.
+const LongestCrashWatch = 2 * time.Minute
 
 // TimeToOutlive returns how long a task must stay up to have done better than one that crashed some time ago.
 // A crash long ago, or after a long life, says nothing about a task that has just started.
 func TimeToOutlive(lifetime, ago time.Duration) time.Duration {
-	if lifetime > LongestProof || ago > time.Hour {
+	if lifetime > LongestCrashWatch || ago > time.Hour {
 		return 0
 	}
 	return max(5*time.Second, lifetime*5/4+2*time.Second)

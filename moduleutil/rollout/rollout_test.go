@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
 	"longshore.containers/moduleutil/rollout"
 	"longshore.containers/moduleutil/wait"
 )
@@ -26,7 +26,7 @@ func follow(t *testing.T, target rollout.Target, args string) moduletest.Result 
 		}
 		plan := &ansible.Plan{Result: &result}
 		task.Hide("plum-tree\n")
-		target.Name, target.Poll, target.Stretches = "web", wait.Poll{Timeout: opts.Timeout()}, opts.WaitTimeout == nil
+		target.Name, target.Poll, target.ExtendsDeadline = "web", wait.Poll{Timeout: opts.Timeout()}, opts.WaitTimeout == nil
 		opts.Follow(plan, task, target, &result.Rollout)
 		return plan, nil
 	}}, args)
@@ -51,7 +51,7 @@ func TestGoingBack(t *testing.T) {
 	}{
 		"it broke; rolled back, and the previous version is running": {rollout.Target{Observe: failed, Revert: goingBack(done, nil)}, "completed"},
 		"it broke; rolling back failed too: it broke":                {rollout.Target{Observe: failed, Revert: goingBack(failed, nil)}, "failed"},
-		"rolling back failed too: out of sequence":                   {rollout.Target{Observe: failed, Revert: goingBack(nil, ansible.Stale(errors.New("out of sequence")))}, "failed"},
+		"rolling back failed too: out of sequence":                   {rollout.Target{Observe: failed, Revert: goingBack(nil, ansible.Conflict(errors.New("out of sequence")))}, "failed"},
 		"because no earlier version is known to have worked":         {rollout.Target{Observe: failed, Revert: goingBack(nil, rollout.NothingWorked)}, "null"},
 		"because the outcome is unknown":                             {rollout.Target{Observe: blind, Revert: goingBack(done, nil)}, "null"},
 		"no earlier version; the job goes on":                        {rollout.Target{Observe: failed, Remarks: func() []string { return []string{"the job goes on"} }}, "null"},

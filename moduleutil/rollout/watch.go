@@ -35,7 +35,7 @@ func (t Target) watch(ctx context.Context, task *ansible.Task) (*Report, Verdict
 		err = errors.New(report.Cause)
 	}
 	if t.Finally != nil {
-		unbroken, cancel := ansible.Unbroken(ctx)
+		unbroken, cancel := ansible.WithGracePeriod(ctx)
 		defer cancel()
 		err = errors.Join(err, t.Finally(unbroken))
 	}
@@ -55,7 +55,7 @@ func (t Target) poll(ctx context.Context, task *ansible.Task) (last Verdict, err
 		if !errors.Is(err, wait.ErrTimeout) {
 			return last, err
 		}
-		if !t.Stretches || last.Planned <= granted {
+		if !t.ExtendsDeadline || last.Planned <= granted {
 			break
 		}
 		poll.Timeout, granted = last.Planned-granted, last.Planned

@@ -9,8 +9,8 @@ import (
 const (
 	firstGap   = 20 * time.Millisecond
 	longestGap = 2 * time.Second
-	// hopeless is how long a service may throttle every call before the callers give up.
-	hopeless = 3 * time.Minute
+	// longestThrottling is how long a service may throttle every call before the callers give up.
+	longestThrottling = 3 * time.Minute
 )
 
 // Pacer is one rate limit for many callers. It lets all through until one is throttled; then it
@@ -69,12 +69,12 @@ func (p *Pacer) note(began, now time.Time, throttled bool) {
 	}
 }
 
-// IsHopeful reports whether a throttled call is worth another try, however many it has had: others are getting through.
-func (p *Pacer) IsHopeful(ctx context.Context) bool {
+// IsWorthRetrying reports whether a throttled call is worth another try, however many it has had: others are getting through.
+func (p *Pacer) IsWorthRetrying(ctx context.Context) bool {
 	if p == nil {
 		return false
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.refused.IsZero() || Now(ctx).Sub(p.refused) < hopeless
+	return p.refused.IsZero() || Now(ctx).Sub(p.refused) < longestThrottling
 }

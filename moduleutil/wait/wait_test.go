@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"longshore.containers/moduleutil/moduletest"
+	"longshore.containers/moduleutil/ansible/moduletest"
 	"longshore.containers/moduleutil/wait"
 )
 

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/awstest"
+)
+
+func manyServices(count int) string {
+	var items []string
+	for i := range count {
+		items = append(items, fmt.Sprintf("{name: web%d}", i))
+	}
+	return "{cluster: prod, state: present, desired_count: 2, for_each: [" + strings.Join(items, ",") + "]}"
+}
+
+// describing answers for whichever services it is asked about, and refuses any call that names web7 if picky.
+func describing(t *testing.T, picky bool) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var request struct{ Services []string }
+		_ = json.NewDecoder(r.Body).Decode(&request)
+		var services []any
+		for _, name := range request.Services {
+			if picky && name == "web7" || len(request.Services) > 10 {
+				awstest.Refuse("AccessDeniedException", "not "+name)(w, r)
+				return
+			}
+			services = append(services, service(t, fmt.Sprintf(`{serviceName: %s, serviceArn: "service/prod/%[1]s"}`, name)))
+		}
+		awstest.JSON(map[string]any{"services": services})(w, r)
+	}
+}
+
+func TestAFleetIsReadTenAtATime(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeServices", describing(t, false))
+	moduletest.Run(t, module, manyServices(100)).WantOK().Want("[results.0.service.serviceName,results.99.service.serviceName]", `[web0, web99]`)
+	largest := int64(0)
+	for _, call := range aws.Calls("DescribeServices") {
+		largest = max(largest, call.Get("services.#").Int())
+	}
+	if largest != 10 {
+		t.Errorf("the largest call asked for %d services", largest)
+	}
+}
+
+func TestOneRefusedServiceFailsNoOther(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeServices", describing(t, true))
+	moduletest.Run(t, module, manyServices(20)).WantFailure("1 of 20 items failed: for_each[7] (ECS service web7 in cluster prod)")
+}
+
+func TestAThrottledFleetSlowsDownAndDoesNotFail(t *testing.T) {
+	aws := awstest.Start(t)
+	var calls atomic.Int64
+	throttle := awstest.Refuse("ThrottlingException", "Rate exceeded")
+	aws.On("DescribeServices", func(w http.ResponseWriter, r *http.Request) {
+		if calls.Add(1)%40 != 0 { // Far more refusals in a row than a task of its own would bear.
+			throttle(w, r)
+			return
+		}
+		describing(t, false)(w, r)
+	})
+	if result := moduletest.Run(t, module, manyServices(30)).WantOK(); result.Waited == 0 {
+		t.Error("it did not slow down")
+	}
+	aws.On("DescribeServices", throttle)
+	moduletest.Run(t, module, manyServices(3)).WantFailure("3 of 3 items failed", "Rate exceeded")
+}
+
+func TestAMisspeltMemberOfOneItemRunsNone(t *testing.T) {
+	aws := awstest.Start(t)
+	moduletest.Run(t, module, `{state: present, for_each: [{name: a}, {name: b, load_balancers: [{containerPrt: 80}]}]}`).
+		WantFailure("no item was run: for_each[1]", "containerPrt")
+	if calls := aws.Calls("DescribeServices"); len(calls) > 0 {
+		t.Errorf("it called %v", calls)
+	}
+}

@@ -1,0 +1,95 @@
+package taskdef
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/aws/document"
+)
+
+// Edits are the options that change single values of a definition.
+type Edits struct {
+	// Images to set, by the name of the container. An unknown container is an error.
+	Images map[string]any `arg:"images"`
+	// Environment variables to set, by the name of the container and then of the
+	// variable: `{web: {RELEASE: "42", DEBUG: null}}`. Null removes one; the others stay.
+	Variables map[string]any `arg:"variables"`
+}
+
+// Given reports whether the task edits anything.
+func (e Edits) Given() bool { return len(e.Images)+len(e.Variables) > 0 }
+
+// Note has the runner mask the variables.
+func (e Edits) Note(task *ansible.Task) {
+	for _, variables := range e.Variables {
+		task.NoteVariables(map[string]any{"environment": variables})
+	}
+}
+
+// Apply edits a definition in place, and returns every fault.
+func (e Edits) Apply(definition document.Doc) error {
+	var faults document.Faults
+	each := func(option string, byContainer map[string]any, edit func(container document.Doc, value any, path string) error) {
+		for _, name := range slices.Sorted(maps.Keys(byContainer)) {
+			container, err := Container(definition, option, name)
+			if err == nil {
+				err = edit(container, byContainer[name], option+"."+name)
+			}
+			faults = append(faults, err)
+		}
+	}
+	each("images", e.Images, setImage)
+	each("variables", e.Variables, setVariables)
+	return faults.Err()
+}
+
+// Container returns the container that an option names.
+func Container(definition document.Doc, option, name string) (document.Doc, error) {
+	var names []string
+	for _, container := range definition.Docs("containerDefinitions") {
+		if container.String("name") == name {
+			return container, nil
+		}
+		names = append(names, container.String("name"))
+	}
+	name, _, _ = strings.Cut(name, "=") // It may be a variable in the wrong place.
+	return nil, fmt.Errorf("%s names container %s, but ECS task definition %s has only: %s", option, name, definition.String("family"), strings.Join(names, ", "))
+}
+
+func setImage(container document.Doc, value any, path string) error {
+	image, isText := value.(string)
+	switch {
+	case value == nil || image == "" && isText:
+		return fmt.Errorf("%s must not be empty", path)
+	case !isText:
+		return fmt.Errorf("%s must be the name of an image, such as registry.example.com/app:42", path)
+	}
+	container["image"] = image
+	return nil
+}
+
+func setVariables(container document.Doc, value any, path string) error {
+	variables, isDict := value.(map[string]any)
+	if !isDict {
+		return fmt.Errorf("%s must be a dict of variables and their values", path)
+	}
+	var faults document.Faults
+	environment := container.Docs("environment")
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		environment = slices.DeleteFunc(environment, func(entry document.Doc) bool { return entry.String("name") == name })
+		if variables[name] == nil {
+			continue
+		}
+		faults.If(name == "", "%s has a variable without a name", path)
+		entry, err := document.Conform(schemas.KeyValuePair, path+"."+name, document.Doc{"name": name, "value": variables[name]})
+		environment, faults = append(environment, entry), append(faults, err)
+		faults.If(named(container.Docs("secrets"), name) != nil, "%s.%s is also one of the container's secrets, which ECS refuses", path, name)
+	}
+	container["environment"] = append([]document.Doc{}, environment...)
+	return faults.Err()
+}

@@ -1,0 +1,136 @@
+package data
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/docker"
+)
+
+// HashLabel holds the [Hash] of a secret's content, which Swarm never gives out.
+// It is community.docker's label and lives in people's swarms, so neither can change.
+const HashLabel = "ansible_key"
+
+// Hash returns the value of [HashLabel] for some content.
+func Hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum224(data)) }
+
+var dataName = regexp.MustCompile(`^[a-zA-Z0-9]([\w.-]{0,62}[a-zA-Z0-9])?$`)
+
+// CheckName fails unless Swarm accepts a name for a secret or a config.
+func CheckName(name string) error {
+	if !dataName.MatchString(name) {
+		return fmt.Errorf("%q is not a valid name: use up to 64 letters, digits, _, . and -, with a letter or digit at each end "+
+			"(invalid name, only 64 [a-zA-Z0-9-_.] characters allowed)", name)
+	}
+	return nil
+}
+
+// dataLimits are the sizes that Swarm's secrets and configs must stay under.
+var dataLimits = map[string]int{"secret": 500 * 1024, "config": 1000 * 1024}
+
+// CheckSize fails unless Swarm accepts this much content for a kind, which is "secret" or "config".
+// what names the content in the message.
+func CheckSize(kind, what string, content []byte) error {
+	rule := fmt.Sprintf("%s data must be larger than 0 and less than %d bytes", kind, dataLimits[kind])
+	switch {
+	case len(content) == 0:
+		return fmt.Errorf("%s is empty, which Swarm does not allow: %s", what, rule)
+	case len(content) >= dataLimits[kind]:
+		return fmt.Errorf("%s has %d bytes, which Swarm does not allow: %s", what, len(content), rule)
+	}
+	return nil
+}
+
+// Store reads and writes an engine's secrets or its configs. A config's JSON fits a secret's structs.
+type Store struct {
+	Engine *docker.Client
+	// Kind is "secret" or "config".
+	Kind string
+}
+
+func (s Store) path() string { return "/" + s.Kind + "s" }
+
+// List returns the objects whose names start with one of the prefixes, in any case.
+func (s Store) List(ctx context.Context, prefixes ...string) (objects []swarm.Secret, err error) {
+	if len(prefixes) > 0 {
+		err = s.Engine.Get(ctx, s.path(), docker.Filter("name", prefixes...), &objects)
+	}
+	return objects, err
+}
+
+// Create makes an object, once, and returns its id.
+func (s Store) Create(ctx context.Context, spec swarm.SecretSpec) (id string, err error) {
+	return s.write(ctx, "/create", nil, spec)
+}
+
+// CheckCreate has Swarm validate a spec whose name is taken.
+func (s Store) CheckCreate(ctx context.Context, spec swarm.SecretSpec) error {
+	return docker.CheckCreate(ctx, func(ctx context.Context) error { return s.Engine.Post(ctx, s.path()+"/create", nil, nil, spec) })
+}
+
+// Relabel gives an object the labels of spec. Swarm refuses a spec that differs in anything else.
+func (s Store) Relabel(ctx context.Context, current swarm.Secret, spec swarm.SecretSpec) error {
+	_, err := s.write(ctx, "/"+current.ID+"/update", url.Values{"version": {current.Version.String()}}, spec)
+	return err
+}
+
+// Remove removes an object.
+func (s Store) Remove(ctx context.Context, id string) error {
+	return s.Engine.Delete(ctx, s.path()+"/"+id)
+}
+
+func (s Store) write(ctx context.Context, action string, query url.Values, spec swarm.SecretSpec) (id string, err error) {
+	var written swarm.Secret
+	err = docker.Write(ctx, func(ctx context.Context) error {
+		return s.Engine.Post(ctx, s.path()+action, query, nil, spec, &written)
+	}, func(ctx context.Context) (bool, error) {
+		objects, err := s.List(ctx, spec.Name)
+		for _, found := range objects {
+			if strings.EqualFold(found.Spec.Name, spec.Name) && maps.Equal(found.Spec.Labels, spec.Labels) {
+				written = found
+				return true, nil
+			}
+		}
+		return false, err
+	})
+	return written.ID, err
+}
+
+// Shown returns what --diff shows of a spec, with hidden in place of content that must not show.
+// Even a hash would help to guess a secret.
+func (s Store) Shown(spec swarm.SecretSpec, hidden string) map[string]any {
+	labels := maps.Clone(spec.Labels)
+	delete(labels, HashLabel)
+	shown := map[string]any{"labels": labels, "driver": spec.Driver, "data": hidden}
+	if spec.Templating != nil {
+		shown["template_driver"] = spec.Templating.Name
+	}
+	if s.Kind == "config" && utf8.Valid(spec.Data) {
+		shown["data"] = string(spec.Data)
+	}
+	return diff.Rules{}.Normalize(shown)
+}
+
+// CheckVersion refuses a spec that the engine's API is too old for.
+func (s Store) CheckVersion(spec swarm.SecretSpec) error {
+	return cmp.Or(s.Engine.Require("1.37", "template_driver", spec.Templating != nil), s.Engine.Require("1.30", "a config", s.Kind == "config"))
+}
+
+// HoldsData reports whether an object is known to have this content: Swarm gives out a config's, and a secret may have its hash.
+func HoldsData(current swarm.SecretSpec, content []byte) bool {
+	if len(current.Data) > 0 {
+		return bytes.Equal(current.Data, content)
+	}
+	return current.Labels[HashLabel] == Hash(content)
+}

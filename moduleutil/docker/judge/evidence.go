@@ -1,0 +1,274 @@
+package judge
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/docker/docker/api/types/swarm"
+
+	swarmspec "longshore.containers/moduleutil/docker/spec"
+	"longshore.containers/moduleutil/rollout"
+)
+
+// Goal is what a rollout is to reach.
+type Goal struct {
+	Spec   swarm.ServiceSpec
+	Action swarmspec.Action
+	// RollingBack marks the return to an earlier version.
+	RollingBack bool
+	// After is the version that the write replaced; a read that shows no later one is stale.
+	After uint64
+	// ReplacesAll is set for a change that restarts tasks but does not show in their specs.
+	ReplacesAll bool
+}
+
+// Observation is one look at a service.
+type Observation struct {
+	Service swarm.Service
+	// Runs are its tasks, newest first, with the failed ones that Swarm has forgotten.
+	Runs []Run
+	// Replaced are the tasks of the service that a rebuild removed, and lingering how many of them still run.
+	Replaced  []Run
+	Lingering int
+	// Nodes is nil when no verdict depends on them.
+	Nodes map[string]swarm.Node
+	Now   time.Time
+	// Steady is how long the live tasks have been as they are.
+	Steady time.Duration
+}
+
+// evidence is a service's tasks, counted against a goal. It is the second step of a verdict.
+type evidence struct {
+	Kind kind
+	// wanted, completed, failing, abandoned and postponed count replicas.
+	wanted, completed int
+	Running, starting []Run
+	// old counts the tasks that have yet to go, and stopping those of them that have been told to.
+	old, stopping int
+	// Outdated counts the replicas that the update has yet to reach, with those whose work has ended.
+	Outdated int
+	// finished are the tasks that did their work, and failed those that did not, newest first.
+	finished, Failed []Run
+	// streak is the most failures that one replica has had since the task began; failing have had any.
+	streak, failing int
+	// abandoned have failed, and Swarm does not restart them; postponed it restarts only much later.
+	abandoned, postponed int
+	// unplaced is the scheduler's reason for a task that has no node.
+	unplaced string
+	// Proof is how long a running task must have been up, for what has happened to others.
+	Proof time.Duration
+}
+
+func gather(g Goal, seen Observation) evidence {
+	isOwn := g.matcher(seen.Service)
+	own, previous := g.Versions(seen, isOwn)
+	e := evidence{Kind: kindOf(g.Spec, own, previous), old: seen.Lingering, stopping: seen.Lingering}
+	replicas := map[string][]Run{}
+	for _, r := range seen.Runs {
+		replicas[replicaOf(r.Task, g.Spec)] = append(replicas[replicaOf(r.Task, g.Spec)], r)
+		e.count(g, seen, r, isOwn(r))
+	}
+	occupied := 0
+	for _, runs := range replicas {
+		e.countFailures(runs)
+		if g.isOutdated(runs, seen.Nodes, isOwn) {
+			e.Outdated++
+		}
+		if e.countReplica(g, seen, runs, isOwn) {
+			occupied++
+		}
+	}
+	e.wanted = wantedCount(seen.Service.Spec, occupied)
+	e.abandoned = min(e.abandoned, e.wanted-len(e.Running)-e.completed-len(e.starting))
+	e.Proof = timeToOutlive(e.Failed, seen.Now)
+	done, _ := divide(previous, func(r Run) bool { return r.endedWell("") })
+	if len(done) > 0 && MayFinish(g.Spec, previous) { // It is most likely work that ends too, and has to be seen ending.
+		e.Proof = max(e.Proof, longestWork, timeToOutlive(done, time.Time{}))
+	}
+	return e
+}
+
+// Versions returns the tasks of the goal, and those of the version that it replaced.
+// One that replaced a server and did not stay up is passed over: the service is still that server.
+func (g Goal) Versions(seen Observation, isOwn func(Run) bool) (own, previous []Run) {
+	own, others := divide(slices.Concat(seen.Runs, seen.Replaced), func(r Run) bool { return isOwn(r) && r.ServiceID == seen.Service.ID })
+	previous, others = newestVersion(others)
+	older, _ := newestVersion(others)
+	if wasStillRunning(older) && slices.ContainsFunc(older, Run.wasSurelyStarted) && !wasStillRunning(previous) {
+		return own, older
+	}
+	return own, previous
+}
+
+func newestVersion(runs []Run) (newest, others []Run) {
+	if len(runs) == 0 {
+		return nil, nil
+	}
+	return divide(runs, RunsTemplate(runs[0].Spec))
+}
+
+func divide(runs []Run, test func(Run) bool) (passing, others []Run) {
+	for _, r := range runs {
+		if test(r) {
+			passing = append(passing, r)
+		} else {
+			others = append(others, r)
+		}
+	}
+	return passing, others
+}
+
+func (e *evidence) count(g Goal, seen Observation, r Run, isOwn bool) {
+	switch {
+	case IsStopping(r.Task):
+		if !IsLost(r.Task, seen.Nodes) {
+			e.old++
+			e.stopping++
+		}
+	case !isOwn:
+		if !HasEnded(r.Task) {
+			e.old++
+		}
+	case e.didItsWork(g, r):
+		e.finished = append(e.finished, r)
+	case r.Exited():
+		e.Failed = append(e.Failed, r)
+	case HasEnded(r.Task):
+	case r.IsRunning():
+		e.Running = append(e.Running, r)
+	default:
+		e.starting = append(e.starting, r)
+		if r.Status.State == swarm.TaskStatePending && r.Status.Err != "" && swarmspec.SameTask(r.Spec, g.Spec.TaskTemplate) {
+			e.unplaced = "no node fits: " + strings.TrimSuffix(strings.TrimPrefix(r.Status.Err, "no suitable node ("), ")")
+		}
+	}
+}
+
+func (e *evidence) didItsWork(g Goal, r Run) bool {
+	return e.Kind.Finishes() && r.endedWell(kind(g.Spec.Labels[kindLabel]))
+}
+
+func (e *evidence) countFailures(replica []Run) {
+	streak := 0
+	for _, r := range replica {
+		isFailure := slices.ContainsFunc(e.Failed, func(failed Run) bool { return failed.ID == r.ID })
+		if isFailure && !IsOver(r.Before) && !r.Excused && !r.wasCancelled() {
+			streak++
+		}
+	}
+	if streak > 0 {
+		e.failing++
+	}
+	e.streak = max(e.streak, streak)
+}
+
+// countReplica reads one replica's tasks, newest first, and reports whether Swarm still has a place for it.
+func (e *evidence) countReplica(g Goal, seen Observation, runs []Run, isOwn func(Run) bool) (occupied bool) {
+	occupied = slices.ContainsFunc(runs, func(r Run) bool { return !HasEnded(r.Task) && !IsStopping(r.Task) })
+	i := slices.IndexFunc(runs, func(r Run) bool { return r.Exited() || !isOwn(r) })
+	if i < 0 || !isWanted(runs[0].Task, g.Spec, seen.Nodes) {
+		return occupied
+	}
+	last := runs[i]
+	switch {
+	case !isOwn(last): // Work that has ended waits for its turn in the update.
+		mayBegin := UpdateState(seen.Service) == "" && seen.Now.Sub(seen.Service.UpdatedAt) < swarmReactionTime && !swarmspec.IsJob(g.Spec)
+		return occupied || last.Exited() && (isBusy(seen.Service) || isPaused(seen.Service) || mayBegin)
+	case e.didItsWork(g, last):
+		e.completed++
+	case !swarmspec.SameTask(last.Spec, g.Spec.TaskTemplate): // It failed under another placement.
+		return occupied
+	case i == 0 && last.DesiredState == swarm.TaskStateShutdown: // A restart would have come in the same transaction.
+		e.abandoned++
+	case runs[0].DesiredState == swarm.TaskStateReady && runs[0].CreatedAt.Add(*RestartPolicy(g.Spec).Delay).Sub(seen.Now) > longDelay-swarmReactionTime:
+		e.postponed++
+	case i > 0:
+		return occupied
+	}
+	return true
+}
+
+func (g Goal) isOutdated(replica []Run, nodes map[string]swarm.Node, isOwn func(Run) bool) bool {
+	isLeft := func(r Run) bool { return !isOwn(r) && !HasEnded(r.Task) && !IsStopping(r.Task) }
+	return isWanted(replica[0].Task, g.Spec, nodes) && (!isOwn(replica[0]) || slices.ContainsFunc(replica, isLeft))
+}
+
+// isWanted reports whether the replica of a task has not been scaled away, nor its node gone.
+func isWanted(task swarm.Task, spec swarm.ServiceSpec, nodes map[string]swarm.Node) bool {
+	if swarmspec.IsGlobal(spec) && (IsLost(task, nodes) || nodes[task.NodeID].Spec.Availability != swarm.NodeAvailabilityActive) {
+		return false
+	}
+	return task.DesiredState != swarm.TaskStateRemove
+}
+
+func timeToOutlive(ended []Run, now time.Time) (proof time.Duration) {
+	for _, r := range ended {
+		proof = max(proof, rollout.TimeToOutlive(r.lifetime(), now.Sub(r.Status.Timestamp)))
+	}
+	return proof
+}
+
+// replicaOf names what a task and its restarts have in common: a slot, or in a global service a node.
+func replicaOf(task swarm.Task, spec swarm.ServiceSpec) string {
+	if swarmspec.IsGlobal(spec) {
+		return task.NodeID
+	}
+	return strconv.Itoa(task.Slot)
+}
+
+// matcher returns a test for the tasks that are what the goal wants.
+func (g Goal) matcher(service swarm.Service) func(Run) bool {
+	hasTemplate := RunsTemplate(g.Spec.TaskTemplate)
+	return func(r Run) bool {
+		if service.JobStatus != nil && r.JobIteration != nil {
+			return *r.JobIteration == service.JobStatus.JobIteration
+		}
+		return (!g.ReplacesAll || r.Before == "") && hasTemplate(r)
+	}
+}
+
+// RunsTemplate returns a test for the tasks of one version.
+func RunsTemplate(wanted swarm.TaskSpec) func(Run) bool {
+	wanted.Placement = nil       // A task stays through a change of placement if its node still fits.
+	matches := map[string]bool{} // Thousands of tasks share a few specs.
+	return func(r Run) bool {
+		r.Spec.Placement = nil
+		key, _ := json.Marshal(r.Spec)
+		if _, judged := matches[string(key)]; !judged {
+			matches[string(key)] = swarmspec.SameTask(r.Spec, wanted)
+		}
+		return matches[string(key)]
+	}
+}
+
+func wantedCount(spec swarm.ServiceSpec, nodes int) int {
+	switch mode := swarmspec.Canonical(swarm.ServiceSpec{Mode: spec.Mode}).Mode; {
+	case mode.Replicated != nil:
+		return int(*mode.Replicated.Replicas)
+	case mode.ReplicatedJob != nil:
+		return int(*mode.ReplicatedJob.TotalCompletions)
+	}
+	return nodes
+}
+
+func UpdateState(service swarm.Service) swarm.UpdateState {
+	if service.UpdateStatus == nil || swarmspec.IsJob(service.Spec) {
+		return ""
+	}
+	return service.UpdateStatus.State
+}
+
+func isBusy(service swarm.Service) bool {
+	return UpdateState(service) == swarm.UpdateStateUpdating || UpdateState(service) == swarm.UpdateStateRollbackStarted
+}
+
+func isPaused(service swarm.Service) bool {
+	return UpdateState(service) == swarm.UpdateStatePaused || UpdateState(service) == swarm.UpdateStateRollbackPaused
+}
+
+func IsRolledBack(service swarm.Service) bool {
+	return strings.HasPrefix(string(UpdateState(service)), "rollback_")
+}

@@ -1,0 +1,279 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/docker/docker/api/types/container"
+	"github.com/docker/docker/api/types/swarm"
+
+	swarmspec "longshore.containers/moduleutil/docker/spec"
+	"longshore.containers/moduleutil/rollout"
+)
+
+var now = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+
+func template(image string) swarm.TaskSpec {
+	return swarm.TaskSpec{ContainerSpec: &swarm.ContainerSpec{Image: image}}
+}
+
+// runsOf reads "slot image state desired-state", oldest first. The ids are t0, t1 and so on; slot 2 is on node n2.
+func runsOf(lines ...string) (runs []Run) {
+	for i, line := range lines {
+		task := swarm.Task{ID: fmt.Sprint("t", i), Meta: swarm.Meta{CreatedAt: now.Add(time.Duration(i) * time.Millisecond)}}
+		var image string
+		if _, err := fmt.Sscan(line, &task.Slot, &image, &task.Status.State, &task.DesiredState); err != nil {
+			panic(err)
+		}
+		task.Spec, task.NodeID, task.Status.Timestamp = template(image), fmt.Sprint("n", task.Slot), now
+		switch task.Status.State {
+		case swarm.TaskStateFailed:
+			task.Status.ContainerStatus = &swarm.ContainerStatus{ContainerID: "c", ExitCode: 3}
+		case swarm.TaskStateComplete:
+			task.Status.ContainerStatus = &swarm.ContainerStatus{ContainerID: "c"}
+		case swarm.TaskStateRejected:
+			task.Status.Err = "failed to lookup digest: Canceled: context canceled"
+		case swarm.TaskStatePending:
+			task.Status.Err = "no suitable node (insufficient resources on 2 nodes)"
+		}
+		began := now.Add(-100 * time.Millisecond)
+		runs = slices.Insert(runs, 0, Run{Task: task, Began: began, Up: now.Add(-time.Second)})
+	}
+	return runs
+}
+
+type tweak func(*Goal, *Observation)
+
+func steady(d time.Duration) tweak {
+	return func(_ *Goal, o *Observation) {
+		o.Steady = d
+		for i := range o.Runs {
+			o.Runs[i].Up = now.Add(-d)
+		}
+	}
+}
+
+func restart(condition swarm.RestartPolicyCondition, delay time.Duration, attempts uint64) tweak {
+	policy := &swarm.RestartPolicy{Condition: condition, Delay: &delay, MaxAttempts: &attempts}
+	return func(g *Goal, o *Observation) {
+		g.Spec.TaskTemplate.RestartPolicy, o.Service.Spec.TaskTemplate.RestartPolicy = policy, policy
+		for i := range o.Runs {
+			o.Runs[i].Spec.RestartPolicy = policy
+		}
+	}
+}
+
+func lived(d time.Duration) tweak {
+	return func(_ *Goal, o *Observation) {
+		for i := range o.Runs {
+			o.Runs[i].Began = now.Add(-d)
+		}
+	}
+}
+
+func stated(k kind) tweak {
+	return spec(func(s *swarm.ServiceSpec) { s.Labels = map[string]string{kindLabel: string(k)} })
+}
+
+func update(state swarm.UpdateState) tweak {
+	return func(_ *Goal, o *Observation) { o.Service.UpdateStatus = &swarm.UpdateStatus{State: state} }
+}
+
+func spec(change func(*swarm.ServiceSpec)) tweak {
+	return func(g *Goal, o *Observation) { change(&g.Spec); change(&o.Service.Spec) }
+}
+
+func mode(m swarm.ServiceMode) tweak { return spec(func(s *swarm.ServiceSpec) { s.Mode = m }) }
+
+func existed(_ *Goal, o *Observation) {
+	for i, r := range o.Runs {
+		o.Runs[i].Before = r.Status.State
+	}
+}
+
+func unchanged(g *Goal, o *Observation) { existed(g, o); g.Action = swarmspec.Keep }
+
+func justWritten(_ *Goal, o *Observation) { o.Service.UpdatedAt = now }
+
+func rollingBack(g *Goal, _ *Observation) { g.RollingBack = true }
+
+var (
+	global        = mode(swarm.ServiceMode{Global: &swarm.GlobalService{}})
+	once, nightly = restart("on-failure", time.Second, 0), restart("any", 24*time.Hour, 0)
+)
+
+// judged judges an update of two replicas to the image "new".
+func judged(tasks []string, tweaks []tweak) Judgement {
+	wanted := swarm.ServiceSpec{TaskTemplate: template("new"), Mode: swarm.ServiceMode{Replicated: &swarm.ReplicatedService{Replicas: new(uint64(2))}}}
+	ready := swarm.Node{Spec: swarm.NodeSpec{Availability: "active"}, Status: swarm.NodeStatus{State: "ready"}}
+	g := Goal{Spec: wanted, Action: swarmspec.Update}
+	seen := Observation{
+		Service: swarm.Service{Spec: wanted, Meta: swarm.Meta{Version: swarm.Version{Index: 7}}},
+		Runs:    runsOf(tasks...), Nodes: map[string]swarm.Node{"n1": ready, "n2": ready}, Now: now, Steady: time.Second,
+	}
+	for _, tweak := range tweaks {
+		tweak(&g, &seen)
+	}
+	return Service(g, seen)
+}
+
+func TestJudge(t *testing.T) {
+	const up1, up2, crash1 = "1 new running running", "2 new running running", "1 new failed shutdown"
+	job := mode(swarm.ServiceMode{ReplicatedJob: &swarm.ReplicatedJob{TotalCompletions: new(uint64(2))}})
+	reverted := func(_ *Goal, o *Observation) { o.Service.Spec.TaskTemplate = template("old") }
+	secondDown := func(_ *Goal, o *Observation) { delete(o.Nodes, "n2") }
+	const done1, done2 = "1 new complete shutdown", "2 new complete shutdown"
+	const dropped1 = "1 new rejected shutdown"
+	for name, c := range map[string]struct {
+		tasks  []string
+		tweaks []tweak
+		want   rollout.State
+		says   string // In the progress or the cause.
+	}{
+		"all running":          {[]string{up1, up2}, nil, rollout.Completed, "2/2 running"},
+		"only just running":    {[]string{up1, up2}, []tweak{steady(0)}, rollout.InProgress, ""},
+		"one starting":         {[]string{up1, "2 new starting running"}, nil, rollout.InProgress, "1/2 running, 1 starting"},
+		"no tasks yet":         {nil, nil, rollout.InProgress, "0/2 running"},
+		"old tasks only":       {[]string{"1 old running running", "2 old running running"}, nil, rollout.InProgress, "2 old"},
+		"old task stopping":    {[]string{"2 old running shutdown", up1, up2}, nil, rollout.InProgress, "1 old"},
+		"old task's node down": {[]string{"2 old running shutdown", up1, up2}, []tweak{secondDown}, rollout.Completed, ""},
+		"too many":             {[]string{up1, up2, "3 new running running"}, nil, rollout.InProgress, "3/2"},
+		"Swarm still watches":  {[]string{up1, up2}, []tweak{update("updating")}, rollout.InProgress, ""},
+		"stale service":        {[]string{up1, up2}, []tweak{func(g *Goal, _ *Observation) { g.After = 7 }}, rollout.InProgress, "not visible"},
+		"ports changed":        {[]string{up1, up2}, []tweak{existed, func(g *Goal, _ *Observation) { g.ReplacesAll = true }}, rollout.InProgress, "2 old"},
+		"predecessor runs":     {[]string{up1, up2}, []tweak{func(_ *Goal, o *Observation) { o.Lingering = 1 }}, rollout.InProgress, "1 old"},
+		"zero replicas":        {nil, []tweak{steady(0), mode(swarm.ServiceMode{Replicated: &swarm.ReplicatedService{Replicas: new(uint64)}})}, rollout.Completed, "0/0"},
+		"monitor not over":     {[]string{up1, up2}, []tweak{spec(func(s *swarm.ServiceSpec) { s.UpdateConfig = &swarm.UpdateConfig{Monitor: time.Minute} })}, rollout.InProgress, ""},
+
+		"unchanged and running":    {[]string{up1, up2}, []tweak{unchanged}, rollout.Completed, ""},
+		"unchanged, once paused":   {[]string{up1, up2}, []tweak{unchanged, update("paused")}, rollout.Completed, ""},
+		"unchanged, once reverted": {[]string{up1, up2}, []tweak{unchanged, update("rollback_completed")}, rollout.Completed, ""},
+		"unchanged and stuck":      {[]string{crash1, "1 new ready ready", "2 old running running"}, []tweak{unchanged, update("paused")}, rollout.Failed, "exit code 3; Swarm paused"},
+		"old failures":             {[]string{crash1, crash1, crash1, "1 new ready ready", up2}, []tweak{unchanged}, rollout.InProgress, "exit code 3"},
+
+		"up just after a failure":          {[]string{crash1, up1, up2}, nil, rollout.InProgress, ""},
+		"up long after a failure":          {[]string{crash1, up1, up2}, []tweak{steady(5 * time.Second)}, rollout.Completed, ""},
+		"fails again and again":            {[]string{crash1, crash1, crash1, up1, up2}, nil, rollout.Failed, "exit code 3; it failed 3 times"},
+		"failures spread over slots":       {[]string{crash1, crash1, "2 new failed shutdown", "1 new ready ready", up2}, nil, rollout.InProgress, ""},
+		"restart not decided yet":          {[]string{"1 new failed running", up2}, nil, rollout.InProgress, ""},
+		"not restarted":                    {[]string{crash1, up2}, nil, rollout.Failed, "does not restart"},
+		"paused":                           {[]string{crash1, up1, up2}, []tweak{update("paused")}, rollout.Failed, "Swarm paused"},
+		"rolled back":                      {[]string{crash1, "1 old running running", "2 old running running"}, []tweak{reverted, update("rollback_completed")}, rollout.RolledBack, "exit code 3"},
+		"rolled back, and called complete": {[]string{crash1, "1 old running running", "2 old running running"}, []tweak{reverted, update("completed")}, rollout.RolledBack, "exit code 3"},
+		"overtaken":                        {[]string{up1, up2}, []tweak{reverted}, rollout.Failed, "someone else"},
+		"our rollback runs":                {[]string{up1, up2}, []tweak{rollingBack, update("rollback_started")}, rollout.InProgress, ""},
+		"Swarm never ends it":              {[]string{up1, up2}, []tweak{rollingBack, update("rollback_started"), steady(time.Minute)}, rollout.Completed, ""},
+		"our rollback ends":                {[]string{up1, up2}, []tweak{rollingBack, update("rollback_completed")}, rollout.Completed, ""},
+		"paused for what we undo":          {[]string{"1 undone failed shutdown", "1 undone ready ready", up2}, []tweak{rollingBack, update("rollback_paused")}, rollout.InProgress, "1 old"},
+		"our rollback fails":               {[]string{crash1, up1, up2}, []tweak{rollingBack, update("rollback_paused")}, rollout.Failed, ""},
+
+		"the engine drops starts":   {[]string{dropped1, dropped1, dropped1, "1 new ready ready", up2}, nil, rollout.InProgress, ""},
+		"a crash, then a drop":      {[]string{crash1, dropped1, up2}, nil, rollout.Failed, "exit code 3"},
+		"dropped and not restarted": {[]string{dropped1, up2}, nil, rollout.Failed, "context canceled"},
+
+		"must outlive a slow crash": {[]string{crash1, up1, up2}, []tweak{unchanged, lived(9 * time.Second), steady(10 * time.Second)}, rollout.InProgress, ""},
+		"has outlived it":           {[]string{crash1, up1, up2}, []tweak{unchanged, lived(9 * time.Second), steady(14 * time.Second)}, rollout.Completed, ""},
+		"within max_attempts":       {[]string{crash1, crash1, crash1, up1, up2}, []tweak{restart("any", time.Second, 5)}, rollout.InProgress, ""},
+		"within the failure ratio":  {[]string{crash1, crash1, crash1, up1, up2}, []tweak{spec(func(s *swarm.ServiceSpec) { s.UpdateConfig = &swarm.UpdateConfig{MaxFailureRatio: 0.5} })}, rollout.InProgress, ""},
+
+		"a server exits with 0":                  {[]string{done1, done1, done1, up2}, nil, rollout.Failed, "exit code 0"},
+		"one-shot":                               {[]string{done1, done2}, []tweak{once}, rollout.Completed, "2/2 completed"},
+		"one-shot, one to go":                    {[]string{done1, up2}, []tweak{once}, rollout.InProgress, "1/2 completed, 1 running"},
+		"one-shot pauses its update":             {[]string{"1 old complete shutdown", done1, done2}, []tweak{once, update("paused")}, rollout.Completed, ""},
+		"one-shot, done before the last version": {[]string{done1, done2, "1 old complete shutdown", "2 old complete shutdown"}, []tweak{once}, rollout.InProgress, ""},
+		"replaced a running server":              {[]string{"1 old shutdown shutdown", done1, done2}, []tweak{once}, rollout.Failed, "exit code 0"},
+		"follows a broken server":                {[]string{"1 older shutdown shutdown", "1 old complete shutdown", done1, done2}, []tweak{restart("none", 0, 0)}, rollout.Failed, "exit code 0"},
+		"periodic, with its first run forgotten": {[]string{"1 older shutdown shutdown", "1 old complete shutdown", done1, done2, "1 new ready ready", "2 new ready ready"}, []tweak{nightly}, rollout.Completed, ""},
+		"follows work, and runs on":              {[]string{"1 old complete shutdown", up1, up2}, []tweak{once, steady(20 * time.Second)}, rollout.InProgress, ""},
+		"follows work as a server":               {[]string{"1 old complete shutdown", up1, up2}, []tweak{once, steady(longestWork)}, rollout.Completed, ""},
+		"stated one-shot":                        {[]string{"1 old shutdown shutdown", done1, done2}, []tweak{once, stated(OneShot)}, rollout.Completed, ""},
+		"stated long-running":                    {[]string{done1, done2}, []tweak{once, stated(LongRunning)}, rollout.Failed, "exit code 0"},
+		"ignored":                                {[]string{crash1}, []tweak{stated(Ignored)}, rollout.Completed, ""},
+		"periodic":                               {[]string{done1, done2, "1 new ready ready", "2 new ready ready"}, []tweak{nightly}, rollout.Completed, ""},
+		"periodic fails":                         {[]string{crash1, "1 new ready ready"}, []tweak{nightly}, rollout.Failed, "again only after 24h"},
+
+		"no room yet":        {[]string{up1, "2 new pending running"}, nil, rollout.InProgress, "no node fits"},
+		"no room":            {[]string{up1, "2 new pending running"}, []tweak{steady(placementTimeout)}, rollout.Failed, "no node fits: insufficient resources on 2 nodes"},
+		"room is being made": {[]string{"2 old running shutdown", up1, "2 new pending running"}, []tweak{steady(placementTimeout)}, rollout.InProgress, ""},
+
+		"global":                             {[]string{up1}, []tweak{global}, rollout.Completed, "1/1"},
+		"global, not begun":                  {nil, []tweak{global}, rollout.InProgress, ""},
+		"global, no node":                    {nil, []tweak{global, steady(placementTimeout)}, rollout.Failed, "no node fits"},
+		"global, one old":                    {[]string{up1, "2 old running running"}, []tweak{global}, rollout.InProgress, "1/2"},
+		"global, one dead":                   {[]string{crash1, up2}, []tweak{global}, rollout.Failed, "does not restart"},
+		"global work, resumed":               {[]string{"2 old complete shutdown", done1}, []tweak{global, once, justWritten}, rollout.InProgress, "1/2 completed"},
+		"global work, a node no longer fits": {[]string{"2 old complete shutdown", done1}, []tweak{global, once}, rollout.Completed, "1/1 completed"},
+		"global, a node left":                {[]string{"2 new failed shutdown", up1}, []tweak{global, secondDown, steady(placementTimeout)}, rollout.Completed, "1/1"},
+
+		"job running":   {[]string{"0 new complete complete", "1 new running complete"}, []tweak{job}, rollout.InProgress, "1/2 completed, 1 running"},
+		"job completed": {[]string{"0 new complete complete", crash1, "1 new complete complete"}, []tweak{job, steady(0)}, rollout.Completed, "2/2 completed"},
+		"job's last run": {[]string{"0 new complete complete", "1 new complete complete"}, []tweak{job, func(_ *Goal, o *Observation) {
+			o.Service.JobStatus = &swarm.JobStatus{JobIteration: swarm.Version{Index: 1}}
+			o.Runs[0].JobIteration, o.Runs[1].JobIteration = &swarm.Version{}, &swarm.Version{}
+		}}, rollout.InProgress, "0/2 completed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := judged(c.tasks, c.tweaks)
+			if got.State != c.want || !strings.Contains(got.Progress+" | "+got.Cause, c.says) {
+				t.Errorf("got %s (%s | %s), want %s with %q", got.State, got.Progress, got.Cause, c.want, c.says)
+			}
+		})
+	}
+}
+
+func TestARerunAdoptsAnUpdateThatExitedWithZero(t *testing.T) {
+	for old, want := range map[string]bool{"1 old shutdown shutdown": true, "1 old complete shutdown": false} {
+		g := Goal{Spec: swarm.ServiceSpec{TaskTemplate: template("new")}}
+		seen := Observation{Service: swarm.Service{Spec: g.Spec}, Runs: runsOf(old, "1 new complete shutdown")}
+		restart("none", time.Second, 0)(&g, &seen)
+		existed(&g, &seen)
+		seen.Service.PreviousSpec = &swarm.ServiceSpec{TaskTemplate: seen.Runs[1].Spec}
+		if got := (Past{seen.Service, seen.Runs, now}).HasOpenRollout(); got != want {
+			t.Errorf("after %q the rollout is open: %t, want %t", old, got, want)
+		}
+	}
+}
+
+func TestARerunAdoptsAnUpdateThatCrashesAsItBegins(t *testing.T) {
+	spec := swarm.ServiceSpec{TaskTemplate: template("new")}
+	service := swarm.Service{Spec: spec, PreviousSpec: &swarm.ServiceSpec{TaskTemplate: template("old")}}
+	crashed := runsOf("1 old shutdown shutdown", "1 new failed shutdown")[0]
+	for age, want := range map[time.Duration]bool{8 * time.Second: true, time.Hour: false} {
+		runs := runsOf("1 old shutdown shutdown", "1 new running running")
+		runs[0].Up = now.Add(-age)
+		if got := (Past{service, runs, now}).WithHindsight(map[string]Run{crashed.ID: crashed}).HasOpenRollout(); got != want {
+			t.Errorf("after %s of running the rollout is open: %t, want %t", age, got, want)
+		}
+	}
+}
+
+func TestARunningTaskThatSwarmHasJustTouchedHasWorked(t *testing.T) {
+	runs := runsOf("1 old running shutdown")
+	runs[0].Up = now.Add(time.Second) // The engine tells its time in whole seconds.
+	if !(Past{runs: runs, now: now}).Worked(swarm.ServiceSpec{TaskTemplate: template("old")}) {
+		t.Error("it is not known to have worked")
+	}
+}
+
+func TestDescribe(t *testing.T) {
+	exited := func(code int) *swarm.ContainerStatus { return &swarm.ContainerStatus{ContainerID: "c", ExitCode: code} }
+	for _, c := range []struct {
+		status swarm.TaskStatus
+		state  *Inspection
+		want   string
+	}{
+		{swarm.TaskStatus{Err: "No such image: app:1@sha256:0"}, nil, "the image app:1 cannot be pulled"},
+		{swarm.TaskStatus{Err: "task: non-zero exit (3)", ContainerStatus: exited(3)}, nil, "exit code 3"},
+		{swarm.TaskStatus{Err: "task: non-zero exit (137)", ContainerStatus: exited(137)}, &Inspection{State: container.State{OOMKilled: true}}, "ran out of memory"},
+		{swarm.TaskStatus{Err: "task: non-zero exit (137)", ContainerStatus: exited(137)}, nil, "most likely for running out of memory"},
+		{swarm.TaskStatus{Err: "task: non-zero exit (137): dockerexec: unhealthy container", ContainerStatus: exited(137)}, nil, "the health check fails"},
+		{swarm.TaskStatus{Err: "invalid mount config"}, nil, "cannot start: invalid mount config"},
+	} {
+		if got := (Run{Task: swarm.Task{Spec: template("app:1@sha256:0"), Status: c.status}, Container: c.state}).describe().Reason; !strings.Contains(got, c.want) {
+			t.Errorf("%q is described as %q, want %q", c.status.Err, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/docker/judge"
+	"longshore.containers/moduleutil/rollout"
+)
+
+const (
+	// farSettle takes the place of settle for a container on another node, where Swarm's word is all there is.
+	farSettle = 2 * time.Second
+	// maxConfirmed is how many of the youngest containers are asked whether they still run.
+	maxConfirmed = 8
+)
+
+// history remembers, between two looks at a service, what cannot be seen in one.
+type history struct {
+	engine *docker.Client
+	task   *ansible.Task
+	runs   map[string]judge.Run
+	// before are the tasks as they were when this task began.
+	before []judge.Run
+	began  time.Time
+	// picture is the live tasks and their states, as they have been since then.
+	picture string
+	since   time.Time
+}
+
+func newHistory(ctx context.Context, engine *docker.Client, task *ansible.Task, tasks []swarm.Task) *history {
+	h := &history{engine: engine, task: task, runs: map[string]judge.Run{}, began: engine.Now(ctx)}
+	for _, task := range tasks {
+		h.runs[task.ID] = judge.Run{Before: task.Status.State, Up: upSince(task)}
+	}
+	h.before = h.learn(ctx, tasks)
+	return h
+}
+
+func upSince(task swarm.Task) time.Time {
+	if task.Status.State != swarm.TaskStateRunning {
+		return time.Time{}
+	}
+	return task.UpdatedAt // The manager's clock; Status.Timestamp is the node's.
+}
+
+// learn takes in a look, and returns the tasks newest first. Those that exited outlast
+// Swarm's own history, which may be one task long.
+func (h *history) learn(ctx context.Context, tasks []swarm.Task) []judge.Run {
+	now, known := h.engine.Now(ctx), h.runs
+	h.runs = map[string]judge.Run{}
+	for id, r := range known {
+		if r.Exited() {
+			r.DesiredState = swarm.TaskStateRemove // As it is by the time that Swarm forgets it.
+			h.runs[id] = r
+		}
+	}
+	var live []string
+	for _, task := range tasks {
+		r := known[task.ID]
+		hadExited := r.Exited()
+		r.Task = task
+		switch {
+		case r.Exited() && !hadExited:
+			r.Container = h.inspect(ctx, task)
+		case r.IsRunning():
+			r.Up = cmp.Or(r.Up, now)
+		case task.Status.State == swarm.TaskStateStarting:
+			r.Began = cmp.Or(r.Began, task.Status.Timestamp)
+		}
+		if !judge.HasEnded(task) {
+			live = append(live, task.ID+string(task.Status.State))
+		}
+		h.runs[task.ID] = r
+	}
+	slices.Sort(live)
+	if picture := strings.Join(live, " "); picture != h.picture || h.since.IsZero() {
+		h.picture, h.since = picture, now
+	}
+	return slices.SortedFunc(maps.Values(h.runs), func(a, b judge.Run) int {
+		return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), strings.Compare(a.ID, b.ID))
+	})
+}
+
+// inspect returns nil for a container on another node.
+func (h *history) inspect(ctx context.Context, task swarm.Task) (found *judge.Inspection) {
+	status := task.Status.ContainerStatus
+	if status == nil || status.ContainerID == "" || h.engine.Get(ctx, "/containers/"+status.ContainerID+"/json", nil, &found) != nil {
+		return nil
+	}
+	if found != nil && found.State.Health != nil {
+		for _, probe := range found.State.Health.Log {
+			probe.Output = h.task.Mask(probe.Output)
+		}
+	}
+	return found
+}
+
+// confirm asks the engine about the youngest tasks: Swarm lists a container as running for a moment after it has exited.
+func (h *history) confirm(ctx context.Context, running []judge.Run, proof time.Duration) bool {
+	now := h.engine.Now(ctx)
+	young := slices.DeleteFunc(slices.Clone(running), func(r judge.Run) bool { return now.Sub(r.Up) > proof+rollout.LongestCrashWatch })
+	return !slices.ContainsFunc(young[:min(len(young), maxConfirmed)], func(r judge.Run) bool {
+		found := h.inspect(ctx, r.Task)
+		if found == nil {
+			return now.Sub(r.Up) < proof+farSettle
+		}
+		r.Container = found
+		return !found.State.Running || r.WasUnhealthy()
+	})
+}
+
+// excuse stops counting the exits so far, and reports whether there were any.
+func (h *history) excuse(failed []judge.Run) (some bool) {
+	for _, r := range failed {
+		if r.Status.State != swarm.TaskStateRejected && !judge.IsOver(r.Before) {
+			r.Excused, some = true, true
+			h.runs[r.ID] = r
+		}
+	}
+	return some
+}

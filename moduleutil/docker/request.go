@@ -1,0 +1,143 @@
+package docker
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+
+	"github.com/containerd/errdefs"
+	"github.com/containerd/errdefs/pkg/errhttp"
+
+	"longshore.containers/moduleutil/ansible"
+)
+
+// Get reads an API path, such as /nodes, and decodes the reply into each target:
+// a [Doc] for the result, say, and one of Docker's structs for the plan.
+func (c *Client) Get(ctx context.Context, path string, query url.Values, targets ...any) error {
+	reply, err := c.GetRaw(ctx, path, query, nil)
+	if err != nil {
+		return err
+	}
+	return decode(reply, targets)
+}
+
+// GetRaw is [Client.Get] for a request that needs a header, or a reply that is not JSON, such as a log.
+func (c *Client) GetRaw(ctx context.Context, path string, query url.Values, header http.Header) ([]byte, error) {
+	reply, _, err := c.do(ctx, http.MethodGet, "/v"+c.version+path, query, header, nil)
+	return reply, err
+}
+
+// Find is [Client.Get] for an object that may not exist.
+func (c *Client) Find(ctx context.Context, path string, targets ...any) (found bool, err error) {
+	err = c.Get(ctx, path, nil, targets...)
+	return err == nil, IgnoreNotFound(err)
+}
+
+// Post sends body as JSON, and decodes the reply into each target.
+func (c *Client) Post(ctx context.Context, path string, query url.Values, header http.Header, body any, targets ...any) error {
+	return c.post(ctx, "/v"+c.version+path, query, header, body, targets)
+}
+
+func (c *Client) post(ctx context.Context, path string, query url.Values, header http.Header, body any, targets []any) error {
+	payload, err := json.Marshal(body)
+	if err != nil {
+		return err
+	}
+	reply, _, err := c.do(ctx, http.MethodPost, path, query, header, payload)
+	if err != nil || len(reply) == 0 {
+		return err
+	}
+	return decode(reply, targets)
+}
+
+// Delete removes the object at an API path. One that is gone already is no error.
+func (c *Client) Delete(ctx context.Context, path string) error {
+	return c.DeleteWith(ctx, path, nil)
+}
+
+// DeleteWith is [Client.Delete] with a query.
+func (c *Client) DeleteWith(ctx context.Context, path string, query url.Values) error {
+	_, _, err := c.do(ctx, http.MethodDelete, "/v"+c.version+path, query, nil, nil)
+	return IgnoreNotFound(err)
+}
+
+// Filter returns the query that narrows a list to the objects with one of these values.
+func Filter(key string, values ...string) url.Values {
+	encoded, _ := json.Marshal(map[string][]string{key: values})
+	return url.Values{"filters": {string(encoded)}}
+}
+
+// IgnoreNotFound returns err unless it is the engine's 404.
+func IgnoreNotFound(err error) error {
+	if errdefs.IsNotFound(err) {
+		return nil
+	}
+	return err
+}
+
+func (c *Client) do(ctx context.Context, method, path string, query url.Values, header http.Header, payload []byte) ([]byte, http.Header, error) {
+	address := c.base
+	address.Path, address.RawQuery = address.Path+path, query.Encode()
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(payload))
+	if err != nil {
+		return nil, nil, err
+	}
+	if header != nil {
+		request.Header = header.Clone()
+	}
+	if payload != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	reply, err := c.transport.RoundTrip(request)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer reply.Body.Close()
+	body, err := io.ReadAll(reply.Body)
+	if reply.StatusCode >= http.StatusMultipleChoices {
+		err = refusal{cmp.Or(messageOf(body), reply.Status), errhttp.ToNative(reply.StatusCode)}
+	}
+	return body, reply.Header, err
+}
+
+func decode(reply []byte, targets []any) error {
+	for _, target := range targets {
+		decoder := json.NewDecoder(bytes.NewReader(reply))
+		decoder.UseNumber()
+		if err := decoder.Decode(target); err != nil {
+			return fmt.Errorf("reading the engine's reply: %w", err)
+		}
+	}
+	return nil
+}
+
+// refusal is an error reply, which errdefs can classify by its status.
+type refusal struct {
+	message string
+	kind    error
+}
+
+func (r refusal) Error() string { return r.message }
+func (r refusal) Unwrap() error { return r.kind }
+
+// UnlessNoSwarm returns err, except that in check mode it forgives an engine
+// that is no manager: an earlier task may have been about to start the swarm.
+func UnlessNoSwarm(task *ansible.Task, err error) error {
+	if IsNotManager(err) {
+		return task.Unmet(err)
+	}
+	return err
+}
+
+// Known adds the phrase by which playbooks know a failure from community.docker, and match on it. Nil stays nil.
+func Known(err error, phrase string, args ...any) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w (%s)", err, fmt.Sprintf(phrase, args...))
+}
