@@ -12,7 +12,7 @@ RUN       := PATH="$(TOOLS):$$PATH"
 
 # The same flags everywhere let tests, checks and builds share Go's build cache.
 export CGO_ENABLED := 0
-export GOFLAGS     += -trimpath
+export GOFLAGS     += $(shell cat go.flags)
 
 # Cached findings hold absolute paths: shared with another checkout, they lose their nolint comments.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
@@ -22,7 +22,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 build:
 	@for platform in $(subst /,_,$(PLATFORMS)); do \
 		GOOS=$${platform%_*} GOARCH=$${platform#*_} \
-		go build -buildvcs=false -ldflags='-s -w' -o bin/$$platform/ $(addprefix ./modules/,$(MODULES)) || exit; \
+		go build -o bin/$$platform/ $(addprefix ./cmd/,$(MODULES)) || exit; \
 	done
 
 tools:

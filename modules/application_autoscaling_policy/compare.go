@@ -1,4 +1,4 @@
-package main
+package applicationautoscalingpolicy
 
 import (
 	"longshore.containers/moduleutil/aws/document"

@@ -1,4 +1,4 @@
-package main
+package applicationautoscalingpolicy
 
 import (
 	"context"
@@ -130,7 +130,7 @@ func (p *planner) remove(ctx context.Context) error {
 	p.Before = p.settings(leftover, policy)
 	if policy != nil {
 		remove := aws.Step(p.scaling.DeleteScalingPolicy, p.request(document.Doc{"PolicyName": p.Name}), notFound)
-		p.Do("deleting "+p.what, aws.WithPhrase("Failed to delete scaling policy", func(ctx context.Context) error { return propagation.Retry(ctx, isPassing, remove) }))
+		p.Do("deleting "+p.what, ansible.StepWithPhrase("Failed to delete scaling policy", func(ctx context.Context) error { return propagation.Retry(ctx, isPassing, remove) }))
 	}
 	if leftover != nil {
 		p.Do("deregistering scalable target "+p.ResourceID, func(ctx context.Context) error {

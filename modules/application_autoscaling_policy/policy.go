@@ -1,4 +1,4 @@
-package main
+package applicationautoscalingpolicy
 
 import (
 	"context"
@@ -35,7 +35,7 @@ func (p *planner) planPolicy(current, wanted document.Doc, targetIsNew bool) err
 	maps.Copy(p.policy, wanted)
 
 	willPass := func(err error) bool { return isPassing(err) || targetIsNew && aws.Is(err, notFound) }
-	p.Do("putting "+p.what, aws.WithPhrase("Failed to create scaling policy", func(ctx context.Context) error {
+	p.Do("putting "+p.what, ansible.StepWithPhrase("Failed to create scaling policy", func(ctx context.Context) error {
 		err := propagation.Retry(ctx, willPass, func(ctx context.Context) error {
 			reply, err := aws.Call(ctx, p.scaling.PutScalingPolicy, wanted)
 			maps.Copy(p.policy, reply)

@@ -1,4 +1,4 @@
-package main
+package applicationautoscalingpolicy
 
 import (
 	"context"
@@ -19,7 +19,7 @@ func TestASignalLeavesNoTargetWithoutItsPolicy(t *testing.T) {
 		interrupt()
 		awstest.JSON(map[string]any{})(w, r)
 	})
-	payload := module.Run(ctx, func() (io.ReadCloser, error) {
+	payload := Module.Run(ctx, func() (io.ReadCloser, error) {
 		return io.NopCloser(strings.NewReader(pyvalue.JSON(moduletest.Parse(t, cpu)))), nil
 	})
 	aws.Only("PutScalingPolicy")

@@ -1,4 +1,4 @@
-package main
+package applicationautoscalingpolicy
 
 import (
 	"context"
@@ -54,7 +54,7 @@ func (p *planner) planTarget(current document.Doc) error {
 	case minimum > maximum:
 		return fmt.Errorf("the minimum capacity of %s would be %d, above its maximum of %d", p.ResourceID, minimum, maximum)
 	default:
-		p.Do("registering scalable target "+p.ResourceID, aws.WithPhrase("Failed to register scalable target", func(ctx context.Context) error {
+		p.Do("registering scalable target "+p.ResourceID, ansible.StepWithPhrase("Failed to register scalable target", func(ctx context.Context) error {
 			return p.register(ctx, request, current == nil)
 		}))
 	}

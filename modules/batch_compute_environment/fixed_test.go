@@ -1,4 +1,4 @@
-package main
+package batchcomputeenvironment
 
 import (
 	"testing"
@@ -13,13 +13,13 @@ func TestEKS(t *testing.T) {
 		task    = `{eks_configuration: {eks_cluster_arn: c, kubernetes_namespace: jobs}}`
 	)
 	aws := start(t, none, environment(t, onEKS))
-	moduletest.Run(t, module, fargate, task, `{compute_resource_type: EC2, instance_role: worker, instance_types: [c5]}`).WantChanged()
+	moduletest.Run(t, Module, fargate, task, `{compute_resource_type: EC2, instance_role: worker, instance_types: [c5]}`).WantChanged()
 	aws.Only(create).Want("eksConfiguration", `{eksClusterArn: c, kubernetesNamespace: jobs}`)
-	moduletest.Run(t, module, named, task).WantOK()
-	moduletest.Run(t, module, named, `{eks_configuration: {kubernetes_namespace: other}}`).WantFailure("eks_configuration.kubernetes_namespace cannot change")
+	moduletest.Run(t, Module, named, task).WantOK()
+	moduletest.Run(t, Module, named, `{eks_configuration: {kubernetes_namespace: other}}`).WantFailure("eks_configuration.kubernetes_namespace cannot change")
 
 	aws.On(describe, environment(t, onEKS), environment(t, onEKS, enabled))
-	moduletest.Run(t, module, named, task, `{eks_configuration: {access_entry: {desired_state: ENABLED}}}`).WantChanged()
+	moduletest.Run(t, Module, named, task, `{eks_configuration: {access_entry: {desired_state: ENABLED}}}`).WantChanged()
 	aws.Only(update).Want("eksConfiguration", `{accessEntry: {desiredState: ENABLED}}`)
 }
 
@@ -31,15 +31,15 @@ func TestManagedInstances(t *testing.T) {
 		updated  = `{computeResources: {capacityTags: {a: b}, managedInstancesProvider: {instanceLaunchTemplate: {monitoring: DETAILED}}}}`
 	)
 	aws := start(t, none, environment(t, record))
-	moduletest.Run(t, module, named, task).WantChanged()
+	moduletest.Run(t, Module, named, task).WantChanged()
 	aws.Only(create).Want("computeResources", `{type: ECS_MANAGED_INSTANCES, maxvCpus: 8, managedInstancesProvider: `+provider+`}`)
-	moduletest.Run(t, module, named, task).WantOK()
-	moduletest.Run(t, module, named, `{compute_resource_type: EC2}`).WantFailure("compute_resource_type cannot change")
-	moduletest.Run(t, module, named, task, `{managed_instances_provider: {instanceLaunchTemplate: {capacityOptionType: ON_DEMAND}}}`).
+	moduletest.Run(t, Module, named, task).WantOK()
+	moduletest.Run(t, Module, named, `{compute_resource_type: EC2}`).WantFailure("compute_resource_type cannot change")
+	moduletest.Run(t, Module, named, task, `{managed_instances_provider: {instanceLaunchTemplate: {capacityOptionType: ON_DEMAND}}}`).
 		WantFailure("managed_instances_provider.instance_launch_template.capacity_option_type cannot change")
 
 	aws.On(describe, environment(t, record), environment(t, record, updated))
-	moduletest.Run(t, module, named, task, `{capacity_tags: {a: b}, managed_instances_provider: {instanceLaunchTemplate: {monitoring: DETAILED}}}`).WantChanged()
+	moduletest.Run(t, Module, named, task, `{capacity_tags: {a: b}, managed_instances_provider: {instanceLaunchTemplate: {monitoring: DETAILED}}}`).WantChanged()
 	aws.Only(update).Want("computeResources",
 		`{capacityTags: {a: b}, managedInstancesProvider: {infrastructureRoleArn: infra, instanceLaunchTemplate: {monitoring: DETAILED}}}`)
 }

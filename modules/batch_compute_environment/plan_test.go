@@ -1,4 +1,4 @@
-package main
+package batchcomputeenvironment
 
 import (
 	"net/http"
@@ -58,7 +58,7 @@ func start(t *testing.T, records ...http.HandlerFunc) *awstest.Server {
 
 func TestCreateWaitsForValid(t *testing.T) {
 	aws := start(t, environment(t, `{status: DELETED}`), none, environment(t, `{status: CREATING}`), environment(t))
-	moduletest.Run(t, module, fargate).WantChanged().Want("response.status", "VALID")
+	moduletest.Run(t, Module, fargate).WantChanged().Want("response.status", "VALID")
 	aws.WantCalls(describe, create, describe, describe, describe)
 	aws.Only(create).Want("@this", `{computeEnvironmentName: render, type: MANAGED, state: ENABLED,
 		computeResources: {type: FARGATE, maxvCpus: 4, subnets: [a], securityGroupIds: [g]}}`)
@@ -66,7 +66,7 @@ func TestCreateWaitsForValid(t *testing.T) {
 
 func TestCreateSendsEveryInstanceOption(t *testing.T) {
 	aws := start(t, none, environment(t))
-	moduletest.Run(t, module, fargate, `{compute_resource_type: SPOT, instance_role: worker, instance_types: [c5], desiredv_cpus: 2,
+	moduletest.Run(t, Module, fargate, `{compute_resource_type: SPOT, instance_role: worker, instance_types: [c5], desiredv_cpus: 2,
 		allocation_strategy: BEST_FIT, spot_iam_fleet_role: fleet, bid_percentage: 60, image_id: ami-1, placement_group: near,
 		ec2_configuration: [{image_type: ECS_AL2}], launch_template: {launch_template_name: disk, version: 3},
 		scaling_policy: {min_scale_down_delay_minutes: 20}, ecs_settings: {container_insights: ENABLED}}`).WantChanged()
@@ -81,32 +81,32 @@ func TestCreateEndings(t *testing.T) {
 	creating := environment(t, `{status: CREATING, statusReason: ""}`)
 	t.Run("invalid", func(t *testing.T) {
 		start(t, none, creating, environment(t, invalid))
-		result := moduletest.Run(t, module, fargate).WantFailure("compute environment render", "INVALID: CLIENT_ERROR - no such profile")
+		result := moduletest.Run(t, Module, fargate).WantFailure("compute environment render", "INVALID: CLIENT_ERROR - no such profile")
 		result.Want("changed", "true")
 	})
 	t.Run("timeout", func(t *testing.T) {
 		start(t, none, creating)
-		moduletest.Run(t, module, fargate, `{wait_timeout: 30}`).WantFailure("timed out after 30s; it is still CREATING")
+		moduletest.Run(t, Module, fargate, `{wait_timeout: 30}`).WantFailure("timed out after 30s; it is still CREATING")
 	})
 	t.Run("no wait", func(t *testing.T) {
 		aws := start(t, none, creating)
-		moduletest.Run(t, module, fargate, `{wait: false}`).WantChanged().Want("response.status", "CREATING")
+		moduletest.Run(t, Module, fargate, `{wait: false}`).WantChanged().Want("response.status", "CREATING")
 		aws.WantCalls(describe, create, describe)
 	})
 	t.Run("lost answer", func(t *testing.T) {
 		aws := start(t, none, creating, environment(t))
 		aws.On(create, awstest.HangUp)
-		moduletest.Run(t, module, fargate).WantChanged()
+		moduletest.Run(t, Module, fargate).WantChanged()
 		aws.WantCalls(describe, create, describe, describe)
 	})
 	t.Run("after a deletion", func(t *testing.T) {
 		aws := start(t, environment(t, deleting), environment(t, deleting), none, environment(t))
-		moduletest.Run(t, module, fargate).WantChanged()
+		moduletest.Run(t, Module, fargate).WantChanged()
 		aws.WantCalls(describe, describe, describe, create, describe)
 	})
 	t.Run("disabled", func(t *testing.T) {
 		aws := start(t, none, creating, environment(t), environment(t, disabled))
-		moduletest.Run(t, module, fargate, `{compute_environment_state: DISABLED, wait: false}`).WantChanged()
+		moduletest.Run(t, Module, fargate, `{compute_environment_state: DISABLED, wait: false}`).WantChanged()
 		aws.WantCalls(describe, create, describe, describe, update, describe)
 		aws.Only(update).Want("@this", `{computeEnvironment: render, state: DISABLED}`)
 	})
@@ -126,7 +126,7 @@ func TestBadOptionsWriteNothing(t *testing.T) {
 	} {
 		t.Run(args, func(t *testing.T) {
 			awstest.Start(t).On(describe, none)
-			moduletest.Run(t, module, fargate, args).WantFailure(want)
+			moduletest.Run(t, Module, fargate, args).WantFailure(want)
 		})
 	}
 }
@@ -146,7 +146,7 @@ func TestUpdateSendsWhatDiffers(t *testing.T) {
 	} {
 		t.Run(test.args, func(t *testing.T) {
 			aws := start(t, environment(t, test.current), environment(t, updating), environment(t))
-			moduletest.Run(t, module, named, test.args).WantChanged().Want("batch_compute_environment_action", "updated")
+			moduletest.Run(t, Module, named, test.args).WantChanged().Want("batch_compute_environment_action", "updated")
 			aws.Only(update).Want("@this", `{computeEnvironment: render, computeResources: `+test.want+`}`)
 		})
 	}
@@ -165,7 +165,7 @@ func TestSameSettingsAreNoChange(t *testing.T) {
 	} {
 		t.Run(args, func(t *testing.T) {
 			aws := start(t, environment(t, current))
-			moduletest.Run(t, module, named, args).WantOK()
+			moduletest.Run(t, Module, named, args).WantOK()
 			aws.WantCalls(describe)
 		})
 	}
@@ -183,7 +183,7 @@ func TestWhatCannotChangeIsNamed(t *testing.T) {
 	} {
 		t.Run(test.args, func(t *testing.T) {
 			aws := start(t, environment(t, test.current))
-			moduletest.Run(t, module, named, test.args).WantFailure(test.want)
+			moduletest.Run(t, Module, named, test.args).WantFailure(test.want)
 			aws.WantCalls(describe)
 		})
 	}
@@ -193,15 +193,15 @@ func TestUpdateOutlastsTransitionsAndStaleReads(t *testing.T) {
 	for _, old := range []string{`{}`, invalid} {
 		aws := start(t, environment(t, old), environment(t, old), environment(t, `{computeResources: {maxvCpus: 9}}`))
 		aws.On(update, awstest.Refuse("ClientException", "Cannot update, resource is being modified"), accepted)
-		moduletest.Run(t, module, named, `{maxv_cpus: 9}`).WantChanged().Want("response.compute_resources.maxv_cpus", "9")
+		moduletest.Run(t, Module, named, `{maxv_cpus: 9}`).WantChanged().Want("response.compute_resources.maxv_cpus", "9")
 		aws.WantCalls(describe, update, update, describe, describe)
 	}
 }
 
 func TestUnchangedEnvironmentMustBeValid(t *testing.T) {
 	start(t, environment(t, updating), environment(t, invalid))
-	moduletest.Run(t, module, named).WantFailure("no such profile").Want("changed", "false")
-	moduletest.Run(t, module, named, `{wait: false}`).WantOK()
+	moduletest.Run(t, Module, named).WantFailure("no such profile").Want("changed", "false")
+	moduletest.Run(t, Module, named, `{wait: false}`).WantOK()
 }
 
 func TestDelete(t *testing.T) {
@@ -209,20 +209,20 @@ func TestDelete(t *testing.T) {
 		aws := start(t, environment(t), environment(t), environment(t, disabled, updating), environment(t, disabled),
 			environment(t, deleting), environment(t, `{status: DELETED}`))
 		aws.On(remove, awstest.Refuse("ClientException", "Cannot delete, found existing JobQueue relationship"), accepted)
-		moduletest.Run(t, module, absent).WantChanged().Want("batch_compute_environment_action", "deleted")
+		moduletest.Run(t, Module, absent).WantChanged().Want("batch_compute_environment_action", "deleted")
 		aws.WantCalls(describe, "DescribeJobQueues", update, describe, describe, describe, remove, remove, describe, describe)
 	})
 	t.Run("an invalid one", func(t *testing.T) {
 		start(t, environment(t, invalid), environment(t, invalid, disabled), environment(t, invalid, disabled), none)
-		moduletest.Run(t, module, absent).WantChanged()
+		moduletest.Run(t, Module, absent).WantChanged()
 	})
 	t.Run("that ends invalid", func(t *testing.T) {
 		start(t, environment(t, disabled), environment(t, deleting), environment(t, disabled, invalid))
-		moduletest.Run(t, module, absent).WantFailure("waiting for the deletion", "no such profile")
+		moduletest.Run(t, Module, absent).WantFailure("waiting for the deletion", "no such profile")
 	})
 	t.Run("already under way", func(t *testing.T) {
 		aws := start(t, environment(t, deleting), none)
-		moduletest.Run(t, module, absent).WantOK()
+		moduletest.Run(t, Module, absent).WantOK()
 		aws.WantCalls(describe, describe)
 	})
 	t.Run("in use by a queue on a later page", func(t *testing.T) {
@@ -230,12 +230,12 @@ func TestDelete(t *testing.T) {
 		aws.On("DescribeJobQueues",
 			aws.YAML(`{nextToken: more, jobQueues: [{jobQueueName: old, status: DELETING, computeEnvironmentOrder: [{computeEnvironment: render}]}]}`),
 			aws.YAML(`{jobQueues: [{jobQueueName: nightly, status: VALID, computeEnvironmentOrder: [{computeEnvironment: render}]}]}`))
-		moduletest.Run(t, module, absent).WantFailure("render: job queue nightly still uses it")
+		moduletest.Run(t, Module, absent).WantFailure("render: job queue nightly still uses it")
 		aws.WantCalls(describe, "DescribeJobQueues", "DescribeJobQueues")
 	})
 	t.Run("a failed read is not absence", func(t *testing.T) {
 		start(t, awstest.Refuse("AccessDeniedException", "not authorized"))
-		moduletest.Run(t, module, absent).WantFailure("reading Batch compute environment render", "not authorized")
+		moduletest.Run(t, Module, absent).WantFailure("reading Batch compute environment render", "not authorized")
 	})
 }
 
@@ -243,5 +243,5 @@ func TestChoicesInLowerCaseAreNoChange(t *testing.T) {
 	aws := awstest.Start(t)
 	aws.On(describe, aws.YAML(`{computeEnvironments: [{computeEnvironmentName: render, type: managed, state: enabled, status: VALID,
 		computeResources: {type: fargate, maxvCpus: 4, subnets: [a], securityGroupIds: [g]}}]}`))
-	moduletest.Run(t, module, fargate).WantOK()
+	moduletest.Run(t, Module, fargate).WantOK()
 }

@@ -1,4 +1,4 @@
-package main
+package batchinfo
 
 import (
 	"strings"
@@ -12,18 +12,18 @@ func TestManyNamesAreSplitAndDeletedRecordsLeftOut(t *testing.T) {
 	aws := awstest.Start(t)
 	aws.On("DescribeJobQueues", aws.YAML(`{jobQueues: [{jobQueueName: b, tags: {CostCenter: x}}, {jobQueueName: c, status: DELETED}]}`),
 		aws.YAML(`{jobQueues: [{jobQueueName: a}]}`))
-	result := moduletest.Run(t, module, `{job_queues: [`+strings.Repeat("b, ", 100)+`a]}`).WantOK()
+	result := moduletest.Run(t, Module, `{job_queues: [`+strings.Repeat("b, ", 100)+`a]}`).WantOK()
 	result.Want("job_queues", `[{job_queue_name: a}, {job_queue_name: b, tags: {CostCenter: x}}]`)
 	aws.Calls("DescribeJobQueues")[1].Want("jobQueues", `[a]`)
 }
 
 func TestNoNamesAreNotAll(t *testing.T) {
 	awstest.Start(t)
-	moduletest.Run(t, module, `{job_queues: [], job_definitions: []}`).WantOK().Want("job_queues", `[]`)
-	moduletest.Run(t, module, `{job_definitions: [""]}`).WantFailure("job_definitions must not hold an empty name")
+	moduletest.Run(t, Module, `{job_queues: [], job_definitions: []}`).WantOK().Want("job_queues", `[]`)
+	moduletest.Run(t, Module, `{job_definitions: [""]}`).WantFailure("job_definitions must not hold an empty name")
 }
 
 func TestAFailedReadFails(t *testing.T) {
 	awstest.Start(t).On("DescribeJobDefinitions", awstest.Refuse("AccessDeniedException", "not authorized"))
-	moduletest.Run(t, module, `{include: [job_definitions]}`).WantFailure("reading Batch job definitions", "not authorized")
+	moduletest.Run(t, Module, `{include: [job_definitions]}`).WantFailure("reading Batch job definitions", "not authorized")
 }

@@ -1,4 +1,4 @@
-package main
+package batchjob
 
 import (
 	"testing"
@@ -11,8 +11,8 @@ func TestEveryFaultIsReportedBeforeASubmission(t *testing.T) {
 	aws := awstest.Start(t)
 	aws.On("DescribeJobQueues", aws.YAML(`{jobQueues: []}`))
 	aws.On("DescribeJobDefinitions", aws.YAML(`{jobDefinitions: []}`))
-	moduletest.Run(t, module, monday).WantFailure("queue reports does not exist", "report has no active revision").Want("job_id", `""`)
-	moduletest.Run(t, module, monday, moduletest.CheckMode).WantChanged().Want("warnings.#", "2")
+	moduletest.Run(t, Module, monday).WantFailure("queue reports does not exist", "report has no active revision").Want("job_id", `""`)
+	moduletest.Run(t, Module, monday, moduletest.CheckMode).WantChanged().Want("warnings.#", "2")
 }
 
 func TestTheLogOfASuccessIsMasked(t *testing.T) {
@@ -20,5 +20,5 @@ func TestTheLogOfASuccessIsMasked(t *testing.T) {
 		logConfiguration: {options: {splunk-token: from-driver}}}`)
 	aws.On("DescribeJobDefinitions", aws.YAML(`{jobDefinitions: [{containerProperties: {environment: [{name: DB_PASSWORD, value: from-definition}]}}]}`))
 	aws.On("GetLogEvents", aws.YAML(`{events: [{message: "a from-job b from-definition c from-driver"}]}`))
-	moduletest.Run(t, module, monday).WantChanged().Want("logs", `["a ******** b ******** c ********"]`)
+	moduletest.Run(t, Module, monday).WantChanged().Want("logs", `["a ******** b ******** c ********"]`)
 }

@@ -1,4 +1,4 @@
-package main
+package batchjob
 
 import (
 	"fmt"
@@ -33,7 +33,7 @@ func start(t *testing.T, records ...string) *awstest.Server {
 
 func TestEveryOptionIsSent(t *testing.T) {
 	aws := start(t, "")
-	moduletest.Run(t, module, monday, `{wait: false, parameters: {day_count: 2}, array_size: 5, depends_on: [a, {job_id: b, type: N_TO_N}],
+	moduletest.Run(t, Module, monday, `{wait: false, parameters: {day_count: 2}, array_size: 5, depends_on: [a, {job_id: b, type: N_TO_N}],
 		container_overrides: {memory: 64, command: [go]}, node_overrides: {num_nodes: 2}, retry_strategy: {attempts: 2},
 		ecs_properties_override: {task_properties: []}, eks_properties_override: {pod_properties: {containers: []}},
 		timeout: {attempt_duration_seconds: 60}, share_identifier: art, scheduling_priority: 0, tags: {a: b}, propagate_tags: false}`,
@@ -48,7 +48,7 @@ func TestEveryOptionIsSent(t *testing.T) {
 
 func TestAFailureHasItsEventsAndItsOwnLog(t *testing.T) {
 	aws := start(t, "", `jobId: j, status: RUNNING`, failed+`, container: {logConfiguration: {logDriver: awslogs, options: {awslogs-group: own}}}`)
-	result := moduletest.Run(t, module, monday, `{log_lines: 2}`).WantFailure("running Batch job monday: exit code 3")
+	result := moduletest.Run(t, Module, monday, `{log_lines: 2}`).WantFailure("running Batch job monday: exit code 3")
 	result.Want("rollout.events", `[status SUBMITTED, status RUNNING, status FAILED]`)
 	result.Want("rollout.logs", `[one, two]`)
 	aws.Only("GetLogEvents").Want("[logGroupName,logStreamName,limit]", `[own, s, 2]`)
@@ -57,25 +57,25 @@ func TestAFailureHasItsEventsAndItsOwnLog(t *testing.T) {
 func TestAnUnreadableLogHidesNothing(t *testing.T) {
 	aws := start(t, failed, `jobId: j, status: SUCCEEDED, container: {logStreamName: s}`)
 	aws.On("GetLogEvents", awstest.Refuse("AccessDeniedException", "no"))
-	if result := moduletest.Run(t, module, monday).WantFailure("exit code 3"); result.Get("rollout.logs_error").Str == "" {
+	if result := moduletest.Run(t, Module, monday).WantFailure("exit code 3"); result.Get("rollout.logs_error").Str == "" {
 		t.Errorf("no logs_error in %s", result.JSON)
 	}
-	moduletest.Run(t, module, monday).WantChanged().Want("warnings.#", "1")
-	moduletest.Run(t, module, monday, `{log_lines: 0}`).WantChanged().Want("warnings.0", "null")
+	moduletest.Run(t, Module, monday).WantChanged().Want("warnings.#", "1")
+	moduletest.Run(t, Module, monday, `{log_lines: 0}`).WantChanged().Want("warnings.0", "null")
 }
 
 func TestAFailedArrayIsExplainedByAChild(t *testing.T) {
 	aws := start(t, `jobId: j, status: FAILED, arrayProperties: {size: 9, statusSummary: {FAILED: 1}}`,
 		`jobId: "j:4", status: FAILED, attempts: [{container: {exitCode: 3, logStreamName: s}}]`)
 	aws.On("ListJobs", aws.YAML(`{jobSummaryList: [{jobId: "j:4"}]}`))
-	result := moduletest.Run(t, module, monday).WantFailure("1 of 9 children failed; j:4: exit code 3")
+	result := moduletest.Run(t, Module, monday).WantFailure("1 of 9 children failed; j:4: exit code 3")
 	result.Want("[job_id,exit_code,logs]", `[j, 3, [one, two]]`)
 	aws.Only("ListJobs").Want("[arrayJobId,jobStatus]", `[j, FAILED]`)
 }
 
 func TestATimeoutSaysWhatHoldsTheJobUp(t *testing.T) {
 	start(t, `jobId: j, status: RUNNABLE, statusReason: "CAPACITY:NONE"`)
-	result := moduletest.Run(t, module, `{job_id: j, wait_timeout: 60}`).WantFailure("timed out after 1m0s with status RUNNABLE: CAPACITY:NONE")
+	result := moduletest.Run(t, Module, `{job_id: j, wait_timeout: 60}`).WantFailure("timed out after 1m0s with status RUNNABLE: CAPACITY:NONE")
 	result.Want("[changed,rollout.state]", `[false, timed_out]`)
 }
 
@@ -97,7 +97,7 @@ func TestALostAnswer(t *testing.T) {
 			aws := start(t, job)
 			aws.On("SubmitJob", awstest.HangUp, aws.YAML(`{jobId: j}`))
 			aws.On("ListJobs", aws.YAML(`{jobSummaryList: [{`+job+`}]}`))
-			if result := moduletest.Run(t, module, monday, `{wait: false, parameters: {day: a}}`); test.failure != "" {
+			if result := moduletest.Run(t, Module, monday, `{wait: false, parameters: {day: a}}`); test.failure != "" {
 				result.WantFailure(test.failure)
 			} else {
 				result.WantChanged().Want("job_id", test.id)
@@ -113,14 +113,14 @@ func TestAJobThatStartsCannotBeCancelled(t *testing.T) {
 	aws := start(t, `jobId: j, status: RUNNABLE`, `jobId: j, status: STARTING`)
 	aws.On("CancelJob", aws.YAML(`{}`))
 	for range 2 { // It starts after the call, then before it.
-		moduletest.Run(t, module, `{job_id: j, state: cancelled}`).WantFailure("only state=terminated")
+		moduletest.Run(t, Module, `{job_id: j, state: cancelled}`).WantFailure("only state=terminated")
 	}
 	aws.WantCalls("DescribeJobs", "CancelJob", "DescribeJobs", "DescribeJobs")
 }
 
 func TestATerminationUnderWayIsOnlyAwaited(t *testing.T) {
 	start(t, `jobId: j, status: RUNNING, isTerminated: true`, failed)
-	moduletest.Run(t, module, `{job_id: j, state: terminated}`).WantOK().Want("status", "FAILED")
+	moduletest.Run(t, Module, `{job_id: j, state: terminated}`).WantOK().Want("status", "FAILED")
 }
 
 func TestBadOptions(t *testing.T) {
@@ -131,6 +131,6 @@ func TestBadOptions(t *testing.T) {
 		`{job_id: j, array_size: 2}`:      "excludes",
 		`{job_id: j, log_lines: -1}`:      "log_lines must be",
 	} {
-		moduletest.Run(t, module, args).WantFailure(want)
+		moduletest.Run(t, Module, args).WantFailure(want)
 	}
 }

@@ -1,4 +1,4 @@
-package main
+package batchjobdefinition
 
 import (
 	"testing"
@@ -29,21 +29,21 @@ func TestEveryKindRoundTrips(t *testing.T) {
 		aws := awstest.Start(t)
 		aws.On("describejobdefinitions", aws.YAML(`{jobDefinitions: []}`), aws.YAML(stored))
 		aws.On("registerjobdefinition", aws.YAML(`{jobDefinitionArn: "job:1", revision: 1}`))
-		moduletest.Run(t, module, task).WantChanged()
+		moduletest.Run(t, Module, task).WantChanged()
 		if sent := aws.Only("registerjobdefinition"); !sent.Get(kind).Exists() || sent.Get("containerProperties").Exists() {
 			t.Errorf("%s: sent %s", kind, sent.JSON)
 		}
-		moduletest.Run(t, module, task).WantOK()
-		moduletest.Run(t, module, `{definition: `+stored+`}`).WantOK()
-		moduletest.Run(t, module, task, moduletest.CheckMode, `{attempts: 3}`).WantChanged().Want("diff.after", `{retryStrategy: {attempts: 3}}`)
-		moduletest.Run(t, module, task, `{image: b}`).WantFailure("change the definition itself")
+		moduletest.Run(t, Module, task).WantOK()
+		moduletest.Run(t, Module, `{definition: `+stored+`}`).WantOK()
+		moduletest.Run(t, Module, task, moduletest.CheckMode, `{attempts: 3}`).WantChanged().Want("diff.after", `{retryStrategy: {attempts: 3}}`)
+		moduletest.Run(t, Module, task, `{image: b}`).WantFailure("change the definition itself")
 	}
 }
 
 func TestOptionsGoOnTopOfASingleContainer(t *testing.T) {
 	aws := awstest.Start(t)
 	aws.On("describejobdefinitions", aws.YAML(`{jobDefinitions: []}`))
-	moduletest.Run(t, module, moduletest.CheckMode, `{job_definition_name: other, image: b, memory: 64, tags: {b: "2"}, definition: '{"jobDefinitionName": "job", "tags": {"a": "1"},
+	moduletest.Run(t, Module, moduletest.CheckMode, `{job_definition_name: other, image: b, memory: 64, tags: {b: "2"}, definition: '{"jobDefinitionName": "job", "tags": {"a": "1"},
 		"containerProperties": {"image": "a", "command": ["run"], "resourceRequirements": [{"type": "VCPU", "value": "1"}, {"type": "MEMORY", "value": "32"}]}}'}`).
 		WantChanged().Want("response.[job_definition_name,tags,container_properties]",
 		`[other, {a: "1", b: "2"}, {image: b, command: [run], memory: 64, resource_requirements: [{type: VCPU, value: "1"}]}]`)

@@ -1,4 +1,4 @@
-package main
+package batchjobdefinition
 
 import (
 	"context"
@@ -49,10 +49,6 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		}
 	}
 	resource.NoteSecrets(task, opts.Secrets, opts.RepositoryCredentials, document.Doc{"logConfiguration": opts.LogConfiguration})
-	if task.Vetting() && opts.State == "present" {
-		_, err = p.request(task, base)
-		return nil, err
-	}
 	if p.batch, err = batch.Connect(ctx, task, opts.Connection); err != nil {
 		return nil, err
 	}
@@ -132,7 +128,7 @@ func (p *planner) register(request document.Doc, latest int, tags map[string]str
 		maps.Copy(registered, reply)
 		p.result.Response = batch.Response(registered)
 	})
-	p.Await("reading the new revision of Batch job definition "+p.Name, aws.WithPhrase("Unable to get job definition information after creating/updating", func(ctx context.Context) error {
+	p.Await("reading the new revision of Batch job definition "+p.Name, ansible.StepWithPhrase("Unable to get job definition information after creating/updating", func(ctx context.Context) error {
 		found, err := p.batch.FindRevisions(ctx, registered.String("jobDefinitionArn"))
 		if len(found) > 0 { // If the read lags behind, the request and its reply say nearly as much.
 			p.result.Response = batch.Response(found[0])
@@ -161,7 +157,7 @@ func (p *planner) absent(ctx context.Context) error {
 		}
 		names = append(names, name)
 		deregister := aws.Then(aws.Step(p.batch.DeregisterJobDefinition, document.Doc{"jobDefinition": arn}), func() { p.acted = true })
-		p.Do("deregistering Batch job definition "+name, aws.WithPhrase("Error removing job definition", deregister))
+		p.Do("deregistering Batch job definition "+name, ansible.StepWithPhrase("Error removing job definition", deregister))
 	}
 	if p.Changes() {
 		p.Before, p.result.Action = document.Doc{"revisions": names}, "deregistered"

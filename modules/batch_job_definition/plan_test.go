@@ -1,4 +1,4 @@
-package main
+package batchjobdefinition
 
 import (
 	"fmt"
@@ -23,7 +23,7 @@ func TestTheLatestRevisionMayBeOnAnyPage(t *testing.T) {
 	aws := awstest.Start(t)
 	aws.On(describe, aws.YAML(`{nextToken: more, jobDefinitions: [`+revision(9, "old")+`]}`),
 		aws.YAML(`{jobDefinitions: [`+revision(10, "new")+`, `+revision(2, "old")+`]}`))
-	moduletest.Run(t, module, report).WantOK().Want("response.revision", "10")
+	moduletest.Run(t, Module, report).WantOK().Want("response.revision", "10")
 }
 
 func TestALostAnswerMakesNoSecondRevision(t *testing.T) {
@@ -31,7 +31,7 @@ func TestALostAnswerMakesNoSecondRevision(t *testing.T) {
 	old := aws.YAML(`{jobDefinitions: [` + revision(1, "old") + `]}`)
 	aws.On(describe, old, aws.YAML(`{jobDefinitions: [`+revision(4, "new")+`]}`))
 	aws.On(register, awstest.HangUp)
-	moduletest.Run(t, module, report).WantChanged().Want("response.revision", "4")
+	moduletest.Run(t, Module, report).WantChanged().Want("response.revision", "4")
 	aws.WantCalls(describe, register, describe, describe)
 }
 
@@ -57,8 +57,8 @@ func TestEveryOptionIsSentAndReadBackAsTheSame(t *testing.T) {
 	none := aws.YAML(`{jobDefinitions: []}`)
 	aws.On(describe, none, aws.YAML(`{jobDefinitions: [`+fmt.Sprintf(sent, "retry")+`]}`))
 	aws.On(register, aws.YAML(`{}`))
-	moduletest.Run(t, module, report, args).WantChanged()
-	moduletest.Run(t, module, report, args).WantOK()
+	moduletest.Run(t, Module, report, args).WantChanged()
+	moduletest.Run(t, Module, report, args).WantOK()
 	aws.Only(register).Want("@this", fmt.Sprintf(sent, "RETRY"))
 }
 
@@ -74,19 +74,19 @@ func TestBadOptionsFailBeforeAnyCall(t *testing.T) {
 		`{state: absent, job_definition_arn: report}`:       "is not a revision of report",
 		`{state: absent, job_definition_arn: "other:1"}`:    "is not a revision of report",
 	} {
-		moduletest.Run(t, module, report, args).WantFailure(want)
+		moduletest.Run(t, Module, report, args).WantFailure(want)
 	}
-	moduletest.Run(t, module, `{job_definition_name: report, image: new, vcpus: 1}`).WantFailure("memory or a resource requirement")
+	moduletest.Run(t, Module, `{job_definition_name: report, image: new, vcpus: 1}`).WantFailure("memory or a resource requirement")
 }
 
 func TestWhatBatchRewritesIsNoChange(t *testing.T) {
 	aws := awstest.Start(t)
 	aws.On(describe, aws.YAML(`{jobDefinitions: [{jobDefinitionName: report, revision: 1, status: ACTIVE, type: container,
 		containerProperties: {image: new, vcpus: 1, memory: 2048, environment: [{name: A, value: b}]}}]}`))
-	moduletest.Run(t, module, report, `{type: Container, environment: [{name: A, value: a}, {name: A, value: b}, {name: B}]}`).WantOK()
+	moduletest.Run(t, Module, report, `{type: Container, environment: [{name: A, value: a}, {name: A, value: b}, {name: B}]}`).WantOK()
 }
 
 func TestAnEmptyImageIsRefused(t *testing.T) {
 	awstest.Start(t)
-	moduletest.Run(t, module, report, `{image: ""}`).WantFailure("image must not be empty")
+	moduletest.Run(t, Module, report, `{image: ""}`).WantFailure("image must not be empty")
 }

@@ -1,4 +1,4 @@
-package main
+package batchjobqueue
 
 import (
 	"longshore.containers/moduleutil/aws/document"

@@ -1,4 +1,4 @@
-package main
+package batchjobqueue
 
 import (
 	"testing"
@@ -21,12 +21,12 @@ func TestCreateWithAnEnvironmentThatIsNotValid(t *testing.T) {
 	}
 	t.Run("yet", func(t *testing.T) {
 		aws := start(t, `{status: CREATING}`)
-		moduletest.Run(t, module, nightly).WantChanged()
+		moduletest.Run(t, Module, nightly).WantChanged()
 		aws.WantCalls("DescribeJobQueues", "CreateJobQueue", "DescribeComputeEnvironments", "CreateJobQueue", "DescribeJobQueues")
 	})
 	t.Run("for good", func(t *testing.T) {
 		start(t, `{status: INVALID, statusReason: CLIENT_ERROR - bad role}`)
-		moduletest.Run(t, module, nightly).WantFailure("creating Batch job queue nightly: compute environment render is INVALID: CLIENT_ERROR - bad role").
+		moduletest.Run(t, Module, nightly).WantFailure("creating Batch job queue nightly: compute environment render is INVALID: CLIENT_ERROR - bad role").
 			Want("response", "null")
 	})
 }
@@ -36,8 +36,8 @@ func TestSchedulingPolicyIsReplacedButNotRemoved(t *testing.T) {
 	old := aws.YAML(queue(`state: ENABLED, status: VALID, schedulingPolicyArn: old`))
 	aws.On("DescribeJobQueues", old, old, aws.YAML(queue(`state: ENABLED, status: VALID, schedulingPolicyArn: new`)))
 	aws.On("UpdateJobQueue", aws.YAML(`{}`))
-	moduletest.Run(t, module, `{job_queue_name: nightly, scheduling_policy_arn: new}`).WantChanged().Want("response.scheduling_policy_arn", "new")
-	moduletest.Run(t, module, `{job_queue_name: nightly, scheduling_policy_arn: ""}`).WantFailure("scheduling_policy_arn", "not removed")
+	moduletest.Run(t, Module, `{job_queue_name: nightly, scheduling_policy_arn: new}`).WantChanged().Want("response.scheduling_policy_arn", "new")
+	moduletest.Run(t, Module, `{job_queue_name: nightly, scheduling_policy_arn: ""}`).WantFailure("scheduling_policy_arn", "not removed")
 	aws.Only("UpdateJobQueue").Want("@this", `{jobQueue: nightly, schedulingPolicyArn: new}`)
 }
 
@@ -47,16 +47,16 @@ func TestDeleteWithoutWaitStillWaitsForTheDisabling(t *testing.T) {
 		aws.YAML(queue(`state: DISABLED, status: UPDATING`)), aws.YAML(queue(`state: DISABLED, status: VALID`)))
 	aws.On("UpdateJobQueue", aws.YAML(`{}`))
 	aws.On("DeleteJobQueue", aws.YAML(`{}`))
-	moduletest.Run(t, module, `{job_queue_name: nightly, state: absent, wait: false}`).WantChanged().Want("response", "null")
+	moduletest.Run(t, Module, `{job_queue_name: nightly, state: absent, wait: false}`).WantChanged().Want("response", "null")
 	aws.WantCalls("DescribeJobQueues", "UpdateJobQueue", "DescribeJobQueues", "DescribeJobQueues", "DeleteJobQueue")
 }
 
 func TestIncompleteOptions(t *testing.T) {
 	aws := awstest.Start(t)
 	aws.On("DescribeJobQueues", aws.YAML(`{jobQueues: []}`))
-	moduletest.Run(t, module, `{job_queue_name: nightly}`).WantFailure("creating it requires: priority, compute_environment_order")
-	moduletest.Run(t, module, nightly, `{compute_environment_order: [{order: 1}]}`).WantFailure("compute_environment_order[0] needs both")
-	moduletest.Run(t, module, nightly, `{job_queue_name: "arn:aws:batch:us-east-1:1:job-queue/nightly"}`).WantFailure("a name, not an ARN")
+	moduletest.Run(t, Module, `{job_queue_name: nightly}`).WantFailure("creating it requires: priority, compute_environment_order")
+	moduletest.Run(t, Module, nightly, `{compute_environment_order: [{order: 1}]}`).WantFailure("compute_environment_order[0] needs both")
+	moduletest.Run(t, Module, nightly, `{job_queue_name: "arn:aws:batch:us-east-1:1:job-queue/nightly"}`).WantFailure("a name, not an ARN")
 }
 
 func TestAQueueThatCannotBeDeletedIsEnabledAgain(t *testing.T) {
@@ -65,10 +65,10 @@ func TestAQueueThatCannotBeDeletedIsEnabledAgain(t *testing.T) {
 	aws.On("UpdateJobQueue", aws.YAML(`{}`))
 	aws.On("DeleteJobQueue", awstest.Refuse("AccessDeniedException", "no"))
 	const remove = `{job_queue_name: nightly, state: absent}`
-	moduletest.Run(t, module, remove).WantFailure("deleting Batch job queue nightly", "enabled again").Want("batch_job_queue_action", "none")
+	moduletest.Run(t, Module, remove).WantFailure("deleting Batch job queue nightly", "enabled again").Want("batch_job_queue_action", "none")
 	aws.Calls("UpdateJobQueue")[1].Want("state", "ENABLED")
 
-	moduletest.Run(t, module, remove).WantFailure("deleting Batch job queue nightly")
+	moduletest.Run(t, Module, remove).WantFailure("deleting Batch job queue nightly")
 	if len(aws.Calls("UpdateJobQueue")) != 2 {
 		t.Error("a queue that was found disabled was enabled")
 	}

@@ -1,4 +1,4 @@
-package main
+package batchjobqueue
 
 import (
 	"github.com/aws/aws-sdk-go-v2/service/batch/schemas"

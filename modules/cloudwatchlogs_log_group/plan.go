@@ -1,4 +1,4 @@
-package main
+package cloudwatchlogsloggroup
 
 import (
 	"context"
@@ -120,7 +120,7 @@ func (p *planner) report(group document.Doc, tags map[string]string) {
 
 func (p *planner) remove() {
 	remove := aws.Step(p.logs.DeleteLogGroup, p.request(nil), "ResourceNotFoundException")
-	p.Do("deleting "+p.Resource(), aws.WithPhrase("Unable to delete log group "+p.Name, remove))
+	p.Do("deleting "+p.Resource(), ansible.StepWithPhrase("Unable to delete log group "+p.Name, remove))
 }
 
 func (p *planner) create(old document.Doc, arn string) {
@@ -137,7 +137,7 @@ func (p *planner) create(old document.Doc, arn string) {
 			p.Before = diff.Overlay(settings(old, nil), document.Doc{"stored_bytes": old.Int("storedBytes")})
 			p.remove()
 		}
-		p.Do("creating "+p.Resource(), aws.WithPhrase("Unable to create log group", func(ctx context.Context) error {
+		p.Do("creating "+p.Resource(), ansible.StepWithPhrase("Unable to create log group", func(ctx context.Context) error {
 			_, err := aws.CreateOnce(ctx, p.logs.CreateLogGroup, request, p.find)
 			if aws.Is(err, "ResourceAlreadyExistsException") || aws.Is(err, "OperationAbortedException") {
 				return ansible.Conflict(err)
@@ -174,10 +174,10 @@ func (p *planner) planRetention(current, wanted document.Doc) {
 	switch days := wanted.Int("retentionInDays"); days {
 	case current.Int("retentionInDays"):
 	case 0:
-		p.Do("removing the retention of "+p.Resource(), aws.WithPhrase("Unable to delete retention policy for log group "+p.Name,
+		p.Do("removing the retention of "+p.Resource(), ansible.StepWithPhrase("Unable to delete retention policy for log group "+p.Name,
 			aws.Step(p.logs.DeleteRetentionPolicy, p.request(nil))))
 	default:
-		p.Do("setting the retention of "+p.Resource(), aws.WithPhrase("Unable to put retention policy for log group "+p.Name,
+		p.Do("setting the retention of "+p.Resource(), ansible.StepWithPhrase("Unable to put retention policy for log group "+p.Name,
 			aws.Step(p.logs.PutRetentionPolicy, p.request(document.Doc{"retentionInDays": days}))))
 	}
 }
@@ -204,7 +204,7 @@ func (p *planner) update(ctx context.Context, current document.Doc) error {
 	}
 	p.planRetention(current, wanted)
 	tags.Plan(&p.Plan, p.Resource(),
-		aws.WithPhrase("Failed to update tags", aws.Step(p.logs.TagLogGroup, p.request(document.Doc{"tags": tags.Set}))),
-		aws.WithPhrase("Failed to update tags", aws.Step(p.logs.UntagLogGroup, p.request(document.Doc{"tags": tags.Remove}))))
+		ansible.StepWithPhrase("Failed to update tags", aws.Step(p.logs.TagLogGroup, p.request(document.Doc{"tags": tags.Set}))),
+		ansible.StepWithPhrase("Failed to update tags", aws.Step(p.logs.UntagLogGroup, p.request(document.Doc{"tags": tags.Remove}))))
 	return nil
 }

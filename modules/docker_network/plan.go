@@ -1,4 +1,4 @@
-package main
+package dockernetwork
 
 import (
 	"context"
@@ -42,10 +42,6 @@ type planner struct {
 func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Plan, err error) {
 	p := &planner{options: opts, task: task, result: result{Actions: []string{}, Differences: []string{}}}
 	p.Result = &p.result
-	if task.Vetting() && opts.State == "present" {
-		_, err = opts.request()
-		return nil, err
-	}
 	if p.engine, err = opts.Connect(ctx, task); err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package main
+package dockernode
 
 import (
 	"cmp"
@@ -40,7 +40,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	switch named := preferLive(nodes.Named(opts.Hostname)); len(named) {
 	case 0:
 		// In check mode an earlier task may have been about to start the swarm, or to join the node.
-		missing := docker.Known(fmt.Errorf("node %s not found in the swarm", opts.Hostname), "Error while reading from Swarm manager")
+		missing := ansible.WithPhrase(fmt.Errorf("node %s not found in the swarm", opts.Hostname), "Error while reading from Swarm manager")
 		if err := task.Unmet(cmp.Or(err, missing)); err != nil {
 			return nil, err
 		}
@@ -55,7 +55,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if c.node.Spec.Role == swarm.NodeRoleManager && wanted.Role == swarm.NodeRoleWorker && !opts.Force {
 		if err := nodes.CheckDemotion(c.node.ID); err != nil {
 			refusal := fmt.Errorf("refusing to demote node %s: %w; promote another node or bring a manager back first", c.node, err)
-			if err := task.Unmet(docker.Known(refusal, "%s : %s", notUpdated, engineObjection(nodes))); err != nil {
+			if err := task.Unmet(ansible.WithPhrase(refusal, "%s : %s", notUpdated, engineObjection(nodes))); err != nil {
 				return nil, err
 			}
 		}
@@ -72,7 +72,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 			if err == nil {
 				plan.Failed = nil // The prediction has come true.
 			}
-			return docker.Known(err, notUpdated)
+			return ansible.WithPhrase(err, notUpdated)
 		})
 	}
 	switch {

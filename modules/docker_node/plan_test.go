@@ -1,4 +1,4 @@
-package main
+package dockernode
 
 import (
 	"testing"
@@ -29,17 +29,17 @@ func TestLabelsOfTheLiveNode(t *testing.T) {
 	} {
 		engine := newEngine(t)
 		engine.On(update, "200 {}")
-		moduletest.Run(t, module, engine.Args, `{hostname: one}`, args).WantChanged()
+		moduletest.Run(t, Module, engine.Args, `{hostname: one}`, args).WantChanged()
 		engine.Sent(update)[0].Want("Labels", want)
 	}
 }
 
 func TestLastManagerIsNotDemoted(t *testing.T) {
-	moduletest.Run(t, module, newEngine(t).Args, `{hostname: one, role: worker}`).WantFailure("refusing to demote", "last manager")
+	moduletest.Run(t, Module, newEngine(t).Args, `{hostname: one, role: worker}`).WantFailure("refusing to demote", "last manager")
 }
 
 func TestFailureReturnsTheNodeAsItIs(t *testing.T) {
 	engine := newEngine(t)
 	engine.On(update, "400 no")
-	moduletest.Run(t, module, engine.Args, `{hostname: one, availability: drain}`).WantFailure("updating node").Want("node.Spec.Availability", "active")
+	moduletest.Run(t, Module, engine.Args, `{hostname: one, availability: drain}`).WantFailure("updating node").Want("node.Spec.Availability", "active")
 }

@@ -1,4 +1,4 @@
-package main
+package dockerstack
 
 import (
 	"context"
@@ -66,12 +66,6 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 func (p *planner) plan(ctx context.Context) (err error) {
 	if strings.TrimSpace(p.Name) == "" {
 		return errors.New("name must not be empty")
-	}
-	if p.task.Vetting() && p.State == "present" {
-		if err = p.load(); errors.Is(err, fs.ErrNotExist) {
-			return p.task.Unmet(err)
-		}
-		return err
 	}
 	if p.engine, err = p.Connect(ctx, p.task); err != nil {
 		return err
@@ -166,9 +160,9 @@ func (p *planner) await(doing string, run func(context.Context) error) {
 // known adds what community.docker says of every failure.
 func (p *planner) known(err error) error {
 	if p.State == "absent" {
-		return docker.Known(err, "'docker stack down' command failed")
+		return ansible.WithPhrase(err, "'docker stack down' command failed")
 	}
-	return docker.Known(err, "docker stack up deploy command failed")
+	return ansible.WithPhrase(err, "docker stack up deploy command failed")
 }
 
 func (p *planner) fail(cause error) {

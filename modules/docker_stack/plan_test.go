@@ -1,4 +1,4 @@
-package main
+package dockerstack
 
 import (
 	"strings"
@@ -19,7 +19,7 @@ func emptyEngine(t *testing.T, version string) *dockertest.Server {
 }
 
 func TestEveryFaultAtOnceAndBeforeAnyWrite(t *testing.T) {
-	result := moduletest.Run(t, module, emptyEngine(t, "1.40").Args, shop, `{compose: [{
+	result := moduletest.Run(t, Module, emptyEngine(t, "1.40").Args, shop, `{compose: [{
 		networks: {default: {ipam: {config: [{subnet: 10.0.0.0}]}}}, secrets: {pw: {external: true}},
 		services: {
 			a: {image: app, cap_add: [NET_ADMIN], deploy: {resources: {limits: {memory: 1M}}}},
@@ -36,7 +36,7 @@ func TestFailureTellsOnlyWhatWasDone(t *testing.T) {
 	engine.On("GET /networks/n1", "200 {Id: n1, Driver: overlay}")
 	engine.On("POST /services/create", "201 {ID: s1}", `400 cannot expand "plum-tree"`)
 	t.Setenv("FRUIT", "plum-tree")
-	result := moduletest.Run(t, module, engine.Args, shop, `{compose: [{services: {a: {image: app}, b: {image: app, environment: [FRUIT]}}}]}`)
+	result := moduletest.Run(t, Module, engine.Args, shop, `{compose: [{services: {a: {image: app}, b: {image: app, environment: [FRUIT]}}}]}`)
 	result.WantFailure("creating service shop_b", "cannot expand")
 	result.Want("[rc,stdout,changed]", `[1, "Creating network shop_default\nCreating service shop_a\n", true]`)
 	if strings.Contains(result.JSON, "plum-tree") || !strings.Contains(result.Get("stderr").Str, "cannot expand") {

@@ -1,4 +1,4 @@
-package main
+package dockerswarm
 
 import (
 	"cmp"
@@ -134,7 +134,7 @@ func (r *run) planLeave(ctx context.Context) error {
 		return err
 	}
 	refusal := fmt.Errorf("refusing to leave the swarm: %s; set force to leave anyway", objection)
-	return r.task.Unmet(docker.Known(refusal, "%s Use `--force` to ignore this message.", engineObjection(local)))
+	return r.task.Unmet(ansible.WithPhrase(refusal, "%s Use `--force` to ignore this message.", engineObjection(local)))
 }
 
 // engineObjection is what the engine would have said to a manager that leaves.

@@ -1,4 +1,4 @@
-package main
+package dockerswarm
 
 import (
 	"context"
@@ -47,7 +47,7 @@ func (r *run) known(err error) error {
 	if errors.Is(err, errNotManager) { // Playbooks compare the whole of this message.
 		return err
 	}
-	return docker.Known(err, "%s", r.failure)
+	return ansible.WithPhrase(err, "%s", r.failure)
 }
 
 func (r *run) report(action string) { r.result.Actions = []string{action} }

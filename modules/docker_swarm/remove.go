@@ -1,4 +1,4 @@
-package main
+package dockerswarm
 
 import (
 	"context"
@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"strconv"
 	"time"
+
+	"longshore.containers/moduleutil/ansible"
 
 	"github.com/docker/docker/api/types/swarm"
 
@@ -68,9 +70,9 @@ func (r *run) planDemotion(ctx context.Context, nodes swarmnode.Nodes, node swar
 			objection = errors.New("it is a manager; demote it with docker_node first, or set force")
 		}
 		if node.IsDown() {
-			objection = docker.Known(objection, "It must be demoted to worker before removal")
+			objection = ansible.WithPhrase(objection, "It must be demoted to worker before removal")
 		} else {
-			objection = docker.Known(objection, notDown)
+			objection = ansible.WithPhrase(objection, notDown)
 		}
 		return r.task.Unmet(fmt.Errorf("refusing to remove node %s: %w", node, objection))
 	}
@@ -96,7 +98,7 @@ func (r *run) awaitDown(ctx context.Context, id string) error {
 		r.result.Actions = []string{}
 	}
 	if errors.Is(err, wait.ErrTimeout) {
-		return docker.Known(errors.New("it is not down; make it leave with state=absent first, or set force"), notDown)
+		return ansible.WithPhrase(errors.New("it is not down; make it leave with state=absent first, or set force"), notDown)
 	}
 	return err
 }

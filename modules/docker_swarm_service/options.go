@@ -1,4 +1,4 @@
-package main
+package dockerswarmservice
 
 type containerOptions struct {
 	// Program to run in place of the image's entry point: a list, or a string that is split as a shell would.

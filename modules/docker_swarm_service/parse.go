@@ -1,4 +1,4 @@
-package main
+package dockerswarmservice
 
 import (
 	"errors"
@@ -17,10 +17,11 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/argspec"
 	"longshore.containers/moduleutil/ansible/pyvalue"
-	"longshore.containers/moduleutil/docker"
 )
 
-func badParameters(err error) error { return docker.Known(err, "Error parsing module parameters") }
+func badParameters(err error) error {
+	return ansible.WithPhrase(err, "Error parsing module parameters")
+}
 
 // flatSizes are the names that community.docker's messages give the sizes.
 var flatSizes = map[string]string{"limits.memory": "limit_memory", "reservations.memory": "reserve_memory", "mounts.tmpfs_size": "tmpfs_size"}
@@ -34,7 +35,7 @@ func parseSize(option, text string) (int64, error) {
 		return bytes.Int64(), nil
 	}
 	err = fmt.Errorf("Failed to convert %s to bytes: %q is not a size such as 512M", option, text)
-	return 0, docker.Known(err, "Failed to convert %s to bytes", flatSizes[option])
+	return 0, ansible.WithPhrase(err, "Failed to convert %s to bytes", flatSizes[option])
 }
 
 // parsePorts reads a port or a range of them.
@@ -223,11 +224,11 @@ func parseAttachment(item map[string]any) (attachment, error) {
 	}
 	parsed, err := argspec.Decode[attachment]("docker_swarm_service", item)
 	if item["name"] == nil {
-		return parsed, docker.Known(err, `"name" is required when networks are passed as dictionaries.`)
+		return parsed, ansible.WithPhrase(err, `"name" is required when networks are passed as dictionaries.`)
 	}
 	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(item)), func(key string) bool { return key == "name" || key == "aliases" || key == "options" })
 	if len(unknown) > 0 {
-		return parsed, docker.Known(err, "%s are not valid keys for the networks option", strings.Join(unknown, ", "))
+		return parsed, ansible.WithPhrase(err, "%s are not valid keys for the networks option", strings.Join(unknown, ", "))
 	}
 	return parsed, err
 }

@@ -1,4 +1,4 @@
-package main
+package dockerswarmservice
 
 import (
 	"cmp"
@@ -34,9 +34,6 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err := opts.checkImageOrRollback(task); err != nil {
 		return nil, err
 	}
-	if task.Vetting() && opts.State == "present" {
-		return nil, opts.vet(task)
-	}
 	engine, err := opts.Connect(ctx, task)
 	if err != nil {
 		return nil, err
@@ -44,7 +41,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	var stored docker.StoredSpec
 	current, err := swarmservice.Find(ctx, engine, opts.Name, &stored)
 	if err := docker.UnlessNoSwarm(task, err); err != nil {
-		return nil, docker.Known(err, "Error looking for service named %s", opts.Name)
+		return nil, ansible.WithPhrase(err, "Error looking for service named %s", opts.Name)
 	}
 	outcome := &result{Msg: "Service absent", Changes: []string{}, Service: facts{}, DockerService: facts{}, SwarmService: facts{}}
 	plan := &ansible.Plan{Result: outcome}

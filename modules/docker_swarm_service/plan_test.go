@@ -1,4 +1,4 @@
-package main
+package dockerswarmservice
 
 import (
 	"testing"
@@ -16,7 +16,7 @@ func engineWith(t *testing.T, template string) *dockertest.Server {
 func TestEveryFaultAtOnce(t *testing.T) {
 	engine := engineWith(t, `{ContainerSpec: {Image: app}}`)
 	engine.On("GET /secrets", "200 []")
-	result := moduletest.Run(t, module, engine.Args, `{name: web, image: app, limits: {memory: 1M}, cap_add: [NET_ADMIN], ulimits: [many],
+	result := moduletest.Run(t, Module, engine.Args, `{name: web, image: app, limits: {memory: 1M}, cap_add: [NET_ADMIN], ulimits: [many],
 		placement: {constraints: [big]}, secrets: [{secret_name: pw}], stop_grace_period: soon}`)
 	result.WantFailure("7 faults", "limits.memory: ", "1.41 to set cap_add", "ulimits: ", "placement.constraints: ", `secret named "pw"`, "stop_grace_period: ")
 }
@@ -26,7 +26,7 @@ func TestEveryChangeShowsInTheDiff(t *testing.T) {
 		`{ContainerSpec: {Image: app}, Resources: {Reservations: {GenericResources: [{NamedResourceSpec: {Kind: gpu, Value: one}}]}}}`: "generic_resources",
 		`{ContainerSpec: {Image: app}, Runtime: other}`: "TaskTemplate",
 	} {
-		result := moduletest.Run(t, module, engineWith(t, template).Args, moduletest.CheckMode, `{name: web, image: app, omitted_options: reset}`)
+		result := moduletest.Run(t, Module, engineWith(t, template).Args, moduletest.CheckMode, `{name: web, image: app, omitted_options: reset}`)
 		result.WantChanged().Want("changes", "["+shown+"]")
 		if !result.Get("diff.before." + shown).Exists() {
 			t.Errorf("the diff lacks %s: %s", shown, result.JSON)
@@ -38,5 +38,5 @@ func TestRefusedUpdateReportsNoChanges(t *testing.T) {
 	engine := engineWith(t, `{ContainerSpec: {Image: app}}`)
 	engine.On("GET /tasks", "200 []")
 	engine.On("POST /services/s1/update", "400 no")
-	moduletest.Run(t, module, engine.Args, `{name: web, image: "app:2"}`).WantFailure("updating service web").Want("changes", "[]")
+	moduletest.Run(t, Module, engine.Args, `{name: web, image: "app:2"}`).WantFailure("updating service web").Want("changes", "[]")
 }

@@ -1,4 +1,4 @@
-package main
+package dockerswarmservice
 
 import (
 	"context"
@@ -66,7 +66,7 @@ func (b *builder) expect(task *ansible.Task, kind string, names []string, ids ma
 		if ids[name] == "" {
 			missing := fmt.Errorf("Could not find a %s named %q", kind, name)
 			if kind == "network" {
-				missing = badParameters(docker.Known(missing, "Could not find a network named: '%s'.", name))
+				missing = badParameters(ansible.WithPhrase(missing, "Could not find a network named: '%s'.", name))
 			}
 			b.refuse(task.Unmet(missing))
 			ids[name] = name

@@ -1,4 +1,4 @@
-package main
+package ecscluster
 
 import (
 	"longshore.containers/moduleutil/aws/document"

@@ -1,4 +1,4 @@
-package main
+package ecsecr
 
 import (
 	"context"
@@ -34,9 +34,6 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	if e := opts.Encryption; e != nil && e.EncryptionType == "AES256" && e.KMSKey != "" {
 		return nil, errors.New("encryption_configuration.kms_key needs an encryption_type of KMS or KMS_DSSE")
-	}
-	if task.Vetting() && opts.State == "present" {
-		return nil, errors.Join(checkPolicy("policy", opts.Policy), checkPolicy("lifecycle_policy", opts.LifecyclePolicy))
 	}
 	session, err := opts.Connect(ctx, task)
 	if err != nil {

@@ -1,4 +1,4 @@
-package main
+package ecsservice
 
 import (
 	"encoding/json"
@@ -40,7 +40,7 @@ func describing(t *testing.T, picky bool) http.HandlerFunc {
 func TestAFleetIsReadTenAtATime(t *testing.T) {
 	aws := awstest.Start(t)
 	aws.On("DescribeServices", describing(t, false))
-	moduletest.Run(t, module, manyServices(100)).WantOK().Want("[results.0.service.serviceName,results.99.service.serviceName]", `[web0, web99]`)
+	moduletest.Run(t, Module, manyServices(100)).WantOK().Want("[results.0.service.serviceName,results.99.service.serviceName]", `[web0, web99]`)
 	largest := int64(0)
 	for _, call := range aws.Calls("DescribeServices") {
 		largest = max(largest, call.Get("services.#").Int())
@@ -53,7 +53,7 @@ func TestAFleetIsReadTenAtATime(t *testing.T) {
 func TestOneRefusedServiceFailsNoOther(t *testing.T) {
 	aws := awstest.Start(t)
 	aws.On("DescribeServices", describing(t, true))
-	moduletest.Run(t, module, manyServices(20)).WantFailure("1 of 20 items failed: for_each[7] (ECS service web7 in cluster prod)")
+	moduletest.Run(t, Module, manyServices(20)).WantFailure("1 of 20 items failed: for_each[7] (ECS service web7 in cluster prod)")
 }
 
 func TestAThrottledFleetSlowsDownAndDoesNotFail(t *testing.T) {
@@ -67,16 +67,16 @@ func TestAThrottledFleetSlowsDownAndDoesNotFail(t *testing.T) {
 		}
 		describing(t, false)(w, r)
 	})
-	if result := moduletest.Run(t, module, manyServices(30)).WantOK(); result.Waited == 0 {
+	if result := moduletest.Run(t, Module, manyServices(30)).WantOK(); result.Waited == 0 {
 		t.Error("it did not slow down")
 	}
 	aws.On("DescribeServices", throttle)
-	moduletest.Run(t, module, manyServices(3)).WantFailure("3 of 3 items failed", "Rate exceeded")
+	moduletest.Run(t, Module, manyServices(3)).WantFailure("3 of 3 items failed", "Rate exceeded")
 }
 
 func TestAMisspeltMemberOfOneItemRunsNone(t *testing.T) {
 	aws := awstest.Start(t)
-	moduletest.Run(t, module, `{state: present, for_each: [{name: a}, {name: b, load_balancers: [{containerPrt: 80}]}]}`).
+	moduletest.Run(t, Module, `{state: present, for_each: [{name: a}, {name: b, load_balancers: [{containerPrt: 80}]}]}`).
 		WantFailure("no item was run: for_each[1]", "containerPrt")
 	if calls := aws.Calls("DescribeServices"); len(calls) > 0 {
 		t.Errorf("it called %v", calls)

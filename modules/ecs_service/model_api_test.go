@@ -1,4 +1,4 @@
-package main
+package ecsservice
 
 // The model's side of the ECS API. Sources are named as in model_test.go.
 

@@ -1,4 +1,4 @@
-package main
+package ecsservice
 
 // What the model of the scheduler is made of. Sources are named as in model_test.go.
 

@@ -1,4 +1,4 @@
-package main
+package ecsservice
 
 import (
 	"context"
@@ -152,7 +152,7 @@ func (s scenario) runEarlier(t *testing.T, e *simECS, task object) {
 	if s.Earlier == "interrupted" {
 		e.interruptAt, e.interrupt = e.now+1+e.dice.IntN(60), cancel
 	}
-	moduletest.RunOn(ctx, t, e, module, toJSON(task), fmt.Sprintf(`{wait: %t}`, s.Earlier != "did not wait"))
+	moduletest.RunOn(ctx, t, e, Module, toJSON(task), fmt.Sprintf(`{wait: %t}`, s.Earlier != "did not wait"))
 	e.interrupt = nil
 	e.pass(e.lag + oneOf(e.dice, 1, 10, 120))
 }

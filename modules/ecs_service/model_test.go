@@ -1,4 +1,4 @@
-package main
+package ecsservice
 
 // A model of the ECS scheduler for one service, in steps of a second. It shares no code with the judge.
 // Each rule names its source: SDK (a doc comment in service/ecs/types), Guide (a page of the

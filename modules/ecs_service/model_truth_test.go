@@ -1,4 +1,4 @@
-package main
+package ecsservice
 
 import (
 	"cmp"
@@ -54,7 +54,7 @@ func play(t *testing.T, seed int) string {
 	if run.wrote {
 		e.lastTrouble, e.gaveUp, e.lastSteady = 0, 0, 0
 	}
-	run.result = moduletest.RunOn(t.Context(), t, e, module, toJSON(task))
+	run.result = moduletest.RunOn(t.Context(), t, e, Module, toJSON(task))
 	run.undoing = e.writes
 	if run.wrote && len(e.writes) > 0 {
 		run.undoing = e.writes[1:]

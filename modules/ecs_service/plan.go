@@ -1,4 +1,4 @@
-package main
+package ecsservice
 
 import (
 	"cmp"
@@ -49,10 +49,6 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	opts.Note(task)
 	if err := opts.checkNames(task); err != nil {
 		return &ansible.Plan{}, err
-	}
-	if task.Vetting() && opts.State == "present" {
-		_, err := opts.members(nil)
-		return nil, err
 	}
 	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
@@ -145,7 +141,7 @@ func (p *planner) refuseToCreate() error {
 }
 
 func (p *planner) create(ctx context.Context, old document.Doc) error {
-	p.Check(aws.WithPhrase("Couldn't create service", p.ecs.CheckCluster(p.task, p.Cluster)))
+	p.Check(ansible.StepWithPhrase("Couldn't create service", p.ecs.CheckCluster(p.task, p.Cluster)))
 	if p.Given() {
 		if err := p.chooseRevision(ctx, "", p.TaskDefinition); err != nil {
 			return err
@@ -180,7 +176,7 @@ func (p *planner) create(ctx context.Context, old document.Doc) error {
 	request := diff.Overlay(wanted, document.Doc{
 		"cluster": p.Cluster, "tags": ecs.TagList(p.finalTags), "clientToken": cmp.Or(p.ClientToken, rand.Text()),
 	})
-	p.Do("creating "+p.what, aws.WithPhrase("Couldn't create service", func(ctx context.Context) error {
+	p.Do("creating "+p.what, ansible.StepWithPhrase("Couldn't create service", func(ctx context.Context) error {
 		p.pin(request)
 		reply, err := p.send(ctx, func(ctx context.Context) (document.Doc, error) { return aws.Call(ctx, p.ecs.CreateService, request) })
 		p.report(reply.Doc("service"))

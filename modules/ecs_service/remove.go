@@ -1,10 +1,12 @@
-package main
+package ecsservice
 
 import (
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+
+	"longshore.containers/moduleutil/ansible"
 
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
@@ -25,7 +27,7 @@ func (p *planner) remove(service document.Doc) {
 
 	if service.String("status") == "ACTIVE" {
 		p.Before = service.Pick("serviceName", "taskDefinition", "desiredCount")
-		p.Do("deleting "+p.what, aws.WithPhrase("Couldn't delete service", p.sendDelete))
+		p.Do("deleting "+p.what, ansible.StepWithPhrase("Couldn't delete service", p.sendDelete))
 	}
 	if p.Waits() && !ecs.IsGone(service) {
 		p.Await("waiting for "+p.what+" to drain", p.awaitGone)

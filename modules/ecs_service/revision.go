@@ -1,4 +1,4 @@
-package main
+package ecsservice
 
 import (
 	"cmp"
@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/ecs"
 	"longshore.containers/moduleutil/aws/ecs/taskdef"
@@ -175,7 +174,7 @@ func (p *planner) checkDeployed(reference, running string, balancers []document.
 		p.Check(p.verifyDefinition(reference, atHand))
 		return
 	}
-	p.Check(aws.WithPhrase("Couldn't create service", func(ctx context.Context) error {
+	p.Check(ansible.StepWithPhrase("Couldn't create service", func(ctx context.Context) error {
 		definition, err := p.ecs.NeedTaskDefinition(ctx, p.task, reference)
 		if err != nil {
 			return err

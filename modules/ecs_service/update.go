@@ -1,4 +1,4 @@
-package main
+package ecsservice
 
 import (
 	"context"
@@ -84,7 +84,7 @@ func (p *planner) update(ctx context.Context, service document.Doc) error {
 	// Tags go first, so that the new tasks inherit them.
 	p.ecs.PlanTags(&p.Plan, p.what, service.String("serviceArn"), tags)
 	if len(change) > 0 {
-		p.Do("updating "+p.what, aws.WithPhrase("Couldn't create service", func(ctx context.Context) error {
+		p.Do("updating "+p.what, ansible.StepWithPhrase("Couldn't create service", func(ctx context.Context) error {
 			p.pin(change)
 			updated, err := p.sendUpdate(ctx, change)
 			if err != nil {

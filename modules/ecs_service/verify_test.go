@@ -1,4 +1,4 @@
-package main
+package ecsservice
 
 import (
 	"testing"
@@ -21,11 +21,11 @@ func TestVerifyCoversEveryUpdateButScalingDown(t *testing.T) {
 			aws.On("DescribeTaskDefinition", aws.YAML(`{taskDefinition: {status: ACTIVE, taskRoleArn: gone}}`))
 			aws.On("GetRole", awstest.Raw(404, `<ErrorResponse><Error><Code>NoSuchEntity</Code></Error></ErrorResponse>`))
 			if isRefused {
-				moduletest.Run(t, module, web, task).WantFailure("role gone does not exist")
+				moduletest.Run(t, Module, web, task).WantFailure("role gone does not exist")
 				return
 			}
 			aws.On("UpdateService", written(t))
-			moduletest.Run(t, module, web, task).WantChanged()
+			moduletest.Run(t, Module, web, task).WantChanged()
 		})
 	}
 }

@@ -1,4 +1,4 @@
-package main
+package ecsservice
 
 import (
 	"testing"
@@ -36,7 +36,7 @@ func TestStaleReadsAreNotSuccess(t *testing.T) {
 	aws.On("DescribeServices", found(t), found(t), found(t, starting), found(t, finished))
 	aws.On("UpdateService", written(t, starting))
 	aws.On("ListTasks", aws.YAML(`{taskArns: []}`))
-	result := moduletest.Run(t, module, web, deploy).WantChanged()
+	result := moduletest.Run(t, Module, web, deploy).WantChanged()
 	result.Want("[rollout.state,service.deployments.#.id]", `[completed, [ecs-svc/2]]`)
 	if result.Waited > time.Second {
 		t.Errorf("three looks took %s", result.Waited)
@@ -49,7 +49,7 @@ func TestScalingWaitsForTheNewCount(t *testing.T) {
 		found(t, `{desiredCount: 3, runningCount: 3, deployments: [{id: ecs-svc/1, status: PRIMARY, rolloutState: COMPLETED, runningCount: 3}]}`))
 	aws.On("UpdateService", written(t, `{desiredCount: 3}`))
 	aws.On("ListTasks", aws.YAML(`{taskArns: []}`))
-	moduletest.Run(t, module, web, `{desired_count: 3, wait: true}`).WantChanged().Want("service.runningCount", "3")
+	moduletest.Run(t, Module, web, `{desired_count: 3, wait: true}`).WantChanged().Want("service.runningCount", "3")
 }
 
 func TestScalingWaitsForHealth(t *testing.T) {
@@ -66,13 +66,13 @@ func TestScalingWaitsForHealth(t *testing.T) {
 		aws.On("DescribeServices", found(t), found(t, three, checked), found(t, three, checked), found(t, three, healthy))
 		aws.On("UpdateService", written(t, `{desiredCount: 3}`))
 		aws.On("ListTasks", aws.YAML(`{taskArns: []}`))
-		moduletest.Run(t, module, web, scale).WantChanged().Want("service.events.#", "3")
+		moduletest.Run(t, Module, web, scale).WantChanged().Want("service.events.#", "3")
 	})
 	t.Run("also when an earlier task did the scaling", func(t *testing.T) {
 		aws := awstest.StartStocked(t)
 		aws.On("DescribeServices", found(t, three, checked))
 		aws.On("ListTasks", aws.YAML(`{taskArns: []}`))
-		moduletest.Run(t, module, web, scale).WantFailure("timed out after 1m0s with 3/3 running, not yet steady")
+		moduletest.Run(t, Module, web, scale).WantFailure("timed out after 1m0s with 3/3 running, not yet steady")
 	})
 	t.Run("and fails when the new tasks keep failing their checks", func(t *testing.T) {
 		const sick = `{startedBy: ecs-svc/1, lastStatus: STOPPED, stoppedReason: Task failed ELB health checks}`
@@ -80,7 +80,7 @@ func TestScalingWaitsForHealth(t *testing.T) {
 		aws.On("DescribeServices", found(t), found(t, three, checked))
 		aws.On("UpdateService", written(t, `{desiredCount: 3}`))
 		aws.On("DescribeTasks", aws.YAML(`{tasks: [{<<: `+sick+`, taskArn: task/a}, {<<: `+sick+`, taskArn: task/b}, {<<: `+sick+`, taskArn: task/c}]}`))
-		moduletest.Run(t, module, web, scale).WantFailure("the health check fails", "3 tasks have failed")
+		moduletest.Run(t, Module, web, scale).WantFailure("the health check fails", "3 tasks have failed")
 	})
 }
 
@@ -88,12 +88,12 @@ func TestUnchangedServiceThatIsStillConverging(t *testing.T) {
 	aws := awstest.StartStocked(t)
 	aws.On("DescribeServices", found(t, starting), found(t, finished))
 	aws.On("ListTasks", aws.YAML(`{taskArns: []}`))
-	moduletest.Run(t, module, web, `{wait: true}`).WantOK().Want("service.deployments.#", "1")
+	moduletest.Run(t, Module, web, `{wait: true}`).WantOK().Want("service.deployments.#", "1")
 }
 
 func TestFailureHasCauseTasksAndLog(t *testing.T) {
 	aws := crashing(t)
-	result := moduletest.Run(t, module, web, deploy).WantFailure("rolling out ECS service web in cluster prod: container app ended with exit code 3")
+	result := moduletest.Run(t, Module, web, deploy).WantFailure("rolling out ECS service web in cluster prod: container app ended with exit code 3")
 	result.Want("[changed,rollout.state,rollout.logs,rollout.failed_tasks.0]",
 		`[true, failed, [no database], {id: task/a, container: app, exit_code: 3, reason: Essential container in task exited}]`)
 	aws.Calls("GetLogEvents")[0].Want("[logGroupName,logStreamName]", `[shop, web/app/a]`)
@@ -102,14 +102,14 @@ func TestFailureHasCauseTasksAndLog(t *testing.T) {
 
 func TestUnreadableLogKeepsTheCause(t *testing.T) {
 	crashing(t).On("GetLogEvents", awstest.Refuse("AccessDeniedException", "no"))
-	moduletest.Run(t, module, web, deploy).WantFailure("exit code 3").
+	moduletest.Run(t, Module, web, deploy).WantFailure("exit code 3").
 		Want("rollout.logs_error", `"reading log stream web/app/a in group shop: AccessDeniedException: no"`)
 }
 
 func TestTimeout(t *testing.T) {
 	for task, want := range map[string]string{`{}`: "10m0s", `{wait_timeout: 45}`: "45s", `{delay: 5, repeat: 4}`: "20s"} {
 		crashing(t).On("ListTasks", awstest.Refuse("AccessDeniedException", "no"))
-		moduletest.Run(t, module, web, deploy, task).WantFailure("timed out after "+want+" with 0/2 running, 2 old").
+		moduletest.Run(t, Module, web, deploy, task).WantFailure("timed out after "+want+" with 0/2 running, 2 old").
 			Want("[rollout.state,warnings.#]", `[timed_out, 1]`)
 	}
 }
@@ -125,7 +125,7 @@ func TestRollback(t *testing.T) {
 		aws := crashing(t)
 		aws.On("DescribeServices", found(t), found(t, starting), found(t, returning), found(t, returned))
 		aws.On("UpdateService", written(t, starting), written(t, returning))
-		moduletest.Run(t, module, web, deploy, rollback, `{load_balancers: [{containerName: app}]}`).
+		moduletest.Run(t, Module, web, deploy, rollback, `{load_balancers: [{containerName: app}]}`).
 			WantFailure("exit code 3", "rolled back, and the previous version is running").Want("[rollout.state,rollout.rollback]", `[failed, completed]`)
 		aws.Calls("UpdateService")[1].Want("@this",
 			`{cluster: prod, service: web, loadBalancers: [], taskDefinition: "arn:aws:ecs:us-east-1:1:task-definition/web:1"}`)
@@ -133,25 +133,25 @@ func TestRollback(t *testing.T) {
 	t.Run("follows ECS's own", func(t *testing.T) {
 		aws := crashing(t)
 		aws.On("DescribeServices", found(t), found(t, returning), found(t, returned))
-		moduletest.Run(t, module, web, deploy, rollback).WantFailure("ECS rolled back to web:1", "the previous version is running").
+		moduletest.Run(t, Module, web, deploy, rollback).WantFailure("ECS rolled back to web:1", "the previous version is running").
 			Want("[rollout.state,service.deployments.#]", `[rolled_back, 1]`)
 		aws.Only("UpdateService")
 	})
 	t.Run("leaves someone else's deployment alone", func(t *testing.T) {
 		aws := crashing(t)
 		aws.On("DescribeServices", found(t), found(t, `{deployments: [{id: ecs-svc/9, status: PRIMARY, createdAt: 1704164800}]}`))
-		moduletest.Run(t, module, web, deploy, rollback).WantFailure("someone else has deployed since")
+		moduletest.Run(t, Module, web, deploy, rollback).WantFailure("someone else has deployed since")
 		aws.Only("UpdateService")
 	})
 	t.Run("that fails says both things", func(t *testing.T) {
 		aws := crashing(t)
 		aws.On("UpdateService", written(t, starting), awstest.Refuse("InvalidParameterException", "no such subnet"))
-		moduletest.Run(t, module, web, deploy, rollback).WantFailure("exit code 3", "rolling back failed too", "no such subnet").Want("rollout.rollback", "failed")
+		moduletest.Run(t, Module, web, deploy, rollback).WantFailure("exit code 3", "rolling back failed too", "no such subnet").Want("rollout.rollback", "failed")
 	})
 	t.Run("of a new service has nothing to return to", func(t *testing.T) {
 		aws := crashing(t)
 		aws.On("DescribeServices", aws.YAML(missing), aws.YAML(missing), found(t, starting))
 		aws.On("CreateService", written(t, starting))
-		moduletest.Run(t, module, web, deploy, rollback).WantFailure("exit code 3", "no earlier version")
+		moduletest.Run(t, Module, web, deploy, rollback).WantFailure("exit code 3", "no earlier version")
 	})
 }

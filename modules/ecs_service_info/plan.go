@@ -1,4 +1,4 @@
-package main
+package ecsserviceinfo
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ import (
 )
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	debug.SetGCPercent(50) // The result is most of the heap; by default a large one would take twice its size.
 	if err := resource.RefuseEmpty(task, "cluster", opts.Cluster); err != nil {
 		return nil, err
 	}

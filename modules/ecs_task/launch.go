@@ -1,4 +1,4 @@
-package main
+package ecstask
 
 import (
 	"context"
@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"longshore.containers/moduleutil/ansible"
 
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
@@ -29,9 +31,9 @@ func (p *planner) launch(ctx context.Context) error {
 	request, requestErr := p.request(ctx)
 	request = diff.Overlay(likeness, request)
 	count, countErr := p.fitOperation(request)
-	p.Check(aws.WithPhrase("Couldn't "+p.Operation+" task", p.ecs.CheckCluster(p.task, p.Cluster)))
+	p.Check(ansible.StepWithPhrase("Couldn't "+p.Operation+" task", p.ecs.CheckCluster(p.task, p.Cluster)))
 	if p.TaskDefinition != "" { // Only check mode gets here without one.
-		p.Check(aws.WithPhrase("Couldn't "+p.Operation+" task", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, request.Doc("overrides"), p.DecidingContainers...)))
+		p.Check(ansible.StepWithPhrase("Couldn't "+p.Operation+" task", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, request.Doc("overrides"), p.DecidingContainers...)))
 	}
 	if len(p.DecidingContainers) > 0 && !p.Wait && !p.WaitComplete {
 		p.Refuse(errors.New("deciding_containers needs wait or wait_complete"))
@@ -43,7 +45,7 @@ func (p *planner) launch(ctx context.Context) error {
 	p.After = diff.Overlay(request.Pick("cluster", "taskDefinition"), document.Doc{"count": count})
 	p.report(slices.Repeat([]document.Doc{p.predict(request)}, count))
 	p.Failed = func(error) { p.report([]document.Doc{}) }
-	p.Do("launching "+p.what, aws.WithPhrase("Couldn't "+p.Operation+" task", func(ctx context.Context) error {
+	p.Do("launching "+p.what, ansible.StepWithPhrase("Couldn't "+p.Operation+" task", func(ctx context.Context) error {
 		p.Failed = nil // From here on the result holds only tasks that exist.
 		p.report([]document.Doc{})
 		for done := 0; done < count; done += tasksPerCall {

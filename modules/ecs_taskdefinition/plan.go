@@ -1,4 +1,4 @@
-package main
+package ecstaskdefinition
 
 import (
 	"context"
@@ -38,9 +38,6 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Pla
 	p.Result = &p.result
 	resource.NoteSecrets(task, opts.Containers)
 	opts.Note(task)
-	if task.Vetting() && opts.State != "absent" {
-		return nil, p.vet(ctx)
-	}
 	if p.ecs, err = ecs.Connect(ctx, task, opts.Connection); err != nil {
 		return nil, err
 	}

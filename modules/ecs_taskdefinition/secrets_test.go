@@ -1,4 +1,4 @@
-package main
+package ecstaskdefinition
 
 import (
 	"strings"
@@ -20,7 +20,7 @@ func TestAFailureQuotesNoSecret(t *testing.T) {
 			aws := awstest.Start(t)
 			aws.On("DescribeTaskDefinition", awstest.Refuse("ClientException", "Unable to describe task definition."))
 			aws.On("RegisterTaskDefinition", awstest.Refuse("ClientException", "me:canary-1 is invalid"))
-			result := moduletest.Run(t, module, `{state: present, family: web, containers: [{name: a, image: a, `+fields+`}]}`).WantFailure()
+			result := moduletest.Run(t, Module, `{state: present, family: web, containers: [{name: a, image: a, `+fields+`}]}`).WantFailure()
 			if strings.Contains(result.JSON, "canary-1") {
 				t.Error(result.JSON)
 			}
@@ -30,8 +30,8 @@ func TestAFailureQuotesNoSecret(t *testing.T) {
 
 func TestEveryFaultOfADefinitionIsReported(t *testing.T) {
 	awstest.Start(t)
-	moduletest.Run(t, module, `{state: present, containers: [{name: a}, {image: b}]}`).
+	moduletest.Run(t, Module, `{state: present, containers: [{name: a}, {image: b}]}`).
 		WantFailure("3 faults", "a family must be specified", "containers[0].image is required", "containers[1].name is required")
-	moduletest.Run(t, module, `{state: present, family: web, containers: [{label: a, cpu: lots}], volumes: [{hots: 1}]}`).
+	moduletest.Run(t, Module, `{state: present, family: web, containers: [{label: a, cpu: lots}], volumes: [{hots: 1}]}`).
 		WantFailure("3 faults", "containers[0].label", "containers[0].cpu", "volumes[0].hots")
 }

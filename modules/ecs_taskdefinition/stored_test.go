@@ -1,4 +1,4 @@
-package main
+package ecstaskdefinition
 
 import (
 	"testing"
@@ -40,7 +40,7 @@ func TestWhatECSRewrites(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			aws := awstest.Start(t)
 			aws.On("DescribeTaskDefinition", aws.YAML(registered, storedWith(test.stored)))
-			result := moduletest.Run(t, module, web, givenWith(test.given), moduletest.CheckMode)
+			result := moduletest.Run(t, Module, web, givenWith(test.given), moduletest.CheckMode)
 			if test.same {
 				result.WantOK()
 			} else {
@@ -55,7 +55,7 @@ func TestANewRevisionKeepsTagsAndSpelling(t *testing.T) {
 	aws.On("DescribeTaskDefinition", aws.YAML(registered, storedWith(`environment: [{name: A, value: "True"}]`),
 		`{tags: [{key: team, value: shop}, {key: "aws:stack", value: x}]}`))
 	aws.On("RegisterTaskDefinition", aws.YAML(registered))
-	moduletest.Run(t, module, web, givenWith(`environment: [{name: A, value: true}, {name: B, value: a}, {name: B, value: b}, {name: C, value: ""}]`)).WantChanged()
+	moduletest.Run(t, Module, web, givenWith(`environment: [{name: A, value: true}, {name: B, value: a}, {name: B, value: b}, {name: C, value: ""}]`)).WantChanged()
 	sent := aws.Only("RegisterTaskDefinition")
 	sent.Want("tags", `[{key: team, value: shop}]`)
 	sent.Want("containerDefinitions.0.environment", `[{name: A, value: "True"}, {name: B, value: b}, {name: C, value: ""}]`)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,54 +12,16 @@ import (
 	"longshore.containers/moduleutil/ansible/pyvalue"
 )
 
-// MaxInputBytes limits the arguments, and each file that an option names.
-const MaxInputBytes = 16 << 20
-
-// ReadFile reads a file that an option names, and refuses one over [MaxInputBytes].
-func ReadFile(path string) ([]byte, error) {
-	return readLimited(path, func() (io.ReadCloser, error) { return os.Open(path) })
-}
-
-func readLimited(what string, open func() (io.ReadCloser, error)) ([]byte, error) {
-	source, err := open()
-	if err != nil {
-		return nil, err
-	}
-	defer source.Close()
-	if sizeOf(source) > MaxInputBytes {
-		return nil, tooLarge(what)
-	}
-	data, err := io.ReadAll(io.LimitReader(source, MaxInputBytes+1))
-	if len(data) > MaxInputBytes {
-		return nil, tooLarge(what)
-	}
-	return data, err
-}
-
-// sizeOf returns 0 for a source, such as a pipe, that cannot tell.
-func sizeOf(source io.Reader) int64 {
-	if file, isFile := source.(*os.File); isFile {
-		if info, err := file.Stat(); err == nil {
-			return info.Size()
-		}
-	}
-	return 0
-}
-
-func tooLarge(what string) error {
-	return fmt.Errorf("%s is larger than the limit of %d MiB", what, MaxInputBytes>>20)
-}
-
 func readArgs(ctx context.Context, open func() (io.ReadCloser, error)) (*pyvalue.Dict, error) {
 	data, err := runUntilCancelled(ctx, func() ([]byte, error) { return readLimited("the input", open) })
 	if err != nil {
 		return nil, fmt.Errorf("reading the module's arguments: %w", err)
 	}
-	return parseArgs(string(data))
+	return parseArgs(data)
 }
 
-func parseArgs(text string) (*pyvalue.Dict, error) {
-	text = strings.TrimPrefix(text, "\ufeff")
+func parseArgs(data []byte) (*pyvalue.Dict, error) {
+	text := Text(data)
 	if strings.TrimSpace(text) == "" {
 		return nil, errors.New("the module's arguments are empty: give a JSON object in a file or on stdin")
 	}

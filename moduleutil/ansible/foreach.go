@@ -45,12 +45,9 @@ type item[O any] struct {
 }
 
 // splitForEach takes the runner's options out of args. ForEach stays nil: the items keep the form in which they came.
-func splitForEach(name string, spec *argspec.Spec, args *pyvalue.Dict) (rest *pyvalue.Dict, fleet ForEachOptions, items any, err error) {
-	isOwn := func(key string) bool {
-		return slices.ContainsFunc(spec.Options, func(option argspec.Option) bool { return option.Name == key })
-	}
-	if !slices.ContainsFunc(forEachKeys, args.Has) || slices.ContainsFunc(forEachKeys, isOwn) {
-		return args, fleet, nil, nil
+func splitForEach(name string, args *pyvalue.Dict) (rest *pyvalue.Dict, forEach ForEachOptions, items any, err error) {
+	if !slices.ContainsFunc(forEachKeys, args.Has) {
+		return args, forEach, nil, nil
 	}
 	rest, given := &pyvalue.Dict{}, map[string]any{}
 	for key, value := range args.All() {
@@ -61,34 +58,34 @@ func splitForEach(name string, spec *argspec.Spec, args *pyvalue.Dict) (rest *py
 			given[key] = pyvalue.Plain(value)
 		}
 	}
-	fleet, err = argspec.Decode[ForEachOptions](name, given)
+	forEach, err = argspec.Decode[ForEachOptions](name, given)
 	switch {
 	case err != nil:
-	case fleet.Concurrency < 1 || fleet.Concurrency > maxConcurrency:
-		err = fmt.Errorf("concurrency must be from 1 to %d, not %d", maxConcurrency, fleet.Concurrency)
+	case forEach.Concurrency < 1 || forEach.Concurrency > maxConcurrency:
+		err = fmt.Errorf("concurrency must be from 1 to %d, not %d", maxConcurrency, forEach.Concurrency)
 	case args.Has("for_each") && args.Get("for_each") == nil: // An unset variable must not make the task act on its own options.
 		err = errors.New("for_each must be a list of dicts, not null; an empty list does nothing")
 	}
-	return rest, fleet, args.Get("for_each"), err
+	return rest, forEach, args.Get("for_each"), err
 }
 
-func (m Module[O]) runForEach(ctx context.Context, spec *argspec.Spec, base *pyvalue.Dict, fleet ForEachOptions, given any) (Payload, error) {
-	items, err := m.validateItems(ctx, spec, base, given, fleet.Concurrency)
+func (m Module[O]) runForEach(ctx context.Context, spec *argspec.Spec, base *pyvalue.Dict, forEach ForEachOptions, given any) (Payload, error) {
+	items, err := m.validateItems(ctx, spec, base, given, forEach.Concurrency)
 	if err != nil {
 		return nil, err
 	}
-	results, guarded := make([]Payload, len(items)), make([]Payload, len(items))
+	results, restricted := make([]Payload, len(items)), make([]Payload, len(items))
 	var next atomic.Int64
 	var failed atomic.Bool
 	var workers sync.WaitGroup
-	for range min(fleet.Concurrency, len(items)) {
+	for range min(forEach.Concurrency, len(items)) {
 		workers.Go(func() {
-			for ctx.Err() == nil && (!fleet.StopOnFailure || !failed.Load()) {
+			for ctx.Err() == nil && (!forEach.StopOnFailure || !failed.Load()) {
 				i := int(next.Add(1)) - 1
 				if i >= len(items) {
 					return
 				}
-				results[i], guarded[i] = m.performItem(ctx, items[i])
+				results[i], restricted[i] = m.performItem(ctx, items[i])
 				items[i].task = nil
 				if results[i].Failed() {
 					failed.Store(true)
@@ -98,7 +95,7 @@ func (m Module[O]) runForEach(ctx context.Context, spec *argspec.Spec, base *pyv
 	}
 	workers.Wait()
 	if failed.Load() || int(next.Load()) < len(items) {
-		results = guarded
+		results = restricted
 	}
 	names := make([]string, len(items))
 	for i, item := range items {
@@ -111,17 +108,17 @@ func (m Module[O]) runForEach(ctx context.Context, spec *argspec.Spec, base *pyv
 }
 
 // performItem returns the item's result, and what of it a task that fails may show.
-func (m Module[O]) performItem(ctx context.Context, it item[O]) (result, guarded Payload) {
+func (m Module[O]) performItem(ctx context.Context, it item[O]) (result, restricted Payload) {
 	result, plan := m.perform(ctx, it.task, it.options)
 	delete(result, "invocation") // Nearly the same for all, and most of each.
 	if result.Failed() {
 		return result, result
 	}
-	guarded = it.task.restrictedPayload(plan, result)
+	restricted = it.task.restrictedPayload(plan, result)
 	if news, found := result[predictionsKey]; found {
-		guarded[predictionsKey] = news
+		restricted[predictionsKey] = news
 	}
-	return result, guarded
+	return result, restricted
 }
 
 // validateItems returns the items, or the faults of all of them.
@@ -145,10 +142,10 @@ func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *
 		args, err := itemArgs(spec, base, entry)
 		var options O
 		if err == nil {
-			options, err = m.options(task, spec, args)
+			options, err = m.options(ctx, task, spec, args)
 		}
 		if err == nil {
-			err = m.vet(ctx, task, options)
+			err = joinFaults(task.refusals()...)
 		}
 		items[i] = item[O]{task, options, fmt.Sprintf("for_each[%d]", i), task.noLog}
 		if err != nil {

@@ -21,12 +21,19 @@ type member struct {
 
 func (m member) Resource() string { return "thing " + m.Name }
 
-// fleet changes a thing whose size is not 1. Its step is write.
-func fleet(write func(context.Context, member) error) ansible.Module[member] {
-	return ansible.Module[member]{Name: "probe", Plan: func(_ context.Context, task *ansible.Task, opts member) (*ansible.Plan, error) {
-		if opts.Size < 0 {
-			return nil, errors.New("size must not be negative, " + opts.Token)
-		}
+func validateMember(task *ansible.Task, opts *member) error {
+	if opts.Size < 0 {
+		return errors.New("size must not be negative, " + opts.Token)
+	}
+	if opts.Size > 99 {
+		task.Refuse(errors.New("size is too large"))
+	}
+	return nil
+}
+
+// resizer changes a thing whose size is not 1. Its step is write.
+func resizer(write func(context.Context, member) error) ansible.Module[member] {
+	return ansible.Module[member]{Name: "probe", Validate: validateMember, Plan: func(_ context.Context, task *ansible.Task, opts member) (*ansible.Plan, error) {
 		if _, err := ansible.Shared(task, "connection", func() (any, error) { return "open", nil }); err != nil {
 			return nil, err
 		}
@@ -58,22 +65,25 @@ func TestItems(t *testing.T) {
 		{`{for_each: '[{"name": "a"}]'}`, "results.#.name", `[a]`},
 		{`{name: a, concurrency: 4}`, "[name,results]", `[a]`},
 	} {
-		t.Run(test.args, func(t *testing.T) { moduletest.Run(t, fleet(failB), test.args).Want(test.path, test.want) })
+		t.Run(test.args, func(t *testing.T) { moduletest.Run(t, resizer(failB), test.args).Want(test.path, test.want) })
 	}
 }
 
 func TestNoItemRunsUnlessAllAreValid(t *testing.T) {
-	module := fleet(func(context.Context, member) error { t.Error("an item ran"); return nil })
+	module := resizer(func(context.Context, member) error { t.Error("an item ran"); return nil })
 	for args, causes := range map[string][]string{
 		`{size: 2, for_each: [{name: a}, {size: 2}, {name: c, size: plum-tree, token: plum-tree}, x]}`: {
 			"for_each[1]: missing required arguments: name", "for_each[2]: argument 'size'", "for_each[3]: an item must be a dict",
 		},
 		`{size: 2, for_each: [{name: a}, {name: b, size: -1, token: plum-tree}]}`: {"for_each[1]: size must not be negative"},
-		`{size: 2, for_each: [{name: a}, {name: b}, {service: a}]}`:               {"for_each[0] and for_each[2] would both write thing a"},
-		`{size: big, for_each: [{name: a}, {name: b}, {name: c}]}`:                {"for_each[0], for_each[1], for_each[2]: argument 'size'"},
-		`{size: 2, for_each: [{name: a, for_each: []}]}`:                          {"belongs to the task"},
-		`{size: 2, name: a, for_each: {name: a}}`:                                 {"must be a list of dicts"},
-		`{size: 2, for_each: [{name: a}], concurrency: 0}`:                        {"concurrency must be from 1 to 256"},
+		`{size: 2, for_each: [{name: a}, {name: b, size: 100}]}`:                  {"for_each[1]: size is too large"},
+		`{name: a, size: 100}`: {"size is too large"},
+		`{name: a, size: -1}`:  {"size must not be negative"},
+		`{size: 2, for_each: [{name: a}, {name: b}, {service: a}]}`: {"for_each[0] and for_each[2] would both write thing a"},
+		`{size: big, for_each: [{name: a}, {name: b}, {name: c}]}`:  {"for_each[0], for_each[1], for_each[2]: argument 'size'"},
+		`{size: 2, for_each: [{name: a, for_each: []}]}`:            {"belongs to the task"},
+		`{size: 2, name: a, for_each: {name: a}}`:                   {"must be a list of dicts"},
+		`{size: 2, for_each: [{name: a}], concurrency: 0}`:          {"concurrency must be from 1 to 256"},
 	} {
 		if result := moduletest.Run(t, module, args).WantFailure(causes...); strings.Contains(result.JSON, "plum") {
 			t.Errorf("%s leaked: %s", args, result.JSON)
@@ -85,7 +95,7 @@ func TestItemsRunSideBySideUpToTheLimit(t *testing.T) {
 	var started, running atomic.Int64
 	var three sync.WaitGroup
 	three.Add(3)
-	moduletest.Run(t, fleet(func(context.Context, member) error {
+	moduletest.Run(t, resizer(func(context.Context, member) error {
 		defer running.Add(-1)
 		if running.Add(1) > 3 {
 			return errors.New("too many at once")
@@ -101,7 +111,7 @@ func TestItemsRunSideBySideUpToTheLimit(t *testing.T) {
 func TestASignalStartsNoFurtherItem(t *testing.T) {
 	ctx, signal := context.WithCancel(t.Context())
 	defer signal()
-	payload := fleet(func(context.Context, member) error { signal(); return nil }).Run(ctx, func() (io.ReadCloser, error) {
+	payload := resizer(func(context.Context, member) error { signal(); return nil }).Run(ctx, func() (io.ReadCloser, error) {
 		return io.NopCloser(strings.NewReader(`{"size": 2, "concurrency": 1, "for_each": [{"name": "a"}, {"name": "b"}]}`)), nil
 	})
 	moduletest.Document{T: t, JSON: payload.String()}.Want("[changed,failed,results.#.changed,msg]",

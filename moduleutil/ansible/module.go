@@ -2,9 +2,7 @@
 //
 // A module looks and decides; the runner acts:
 //
-//	var module = ansible.Module[options]{Name: "greeting", Plan: plan}
-//
-//	func main() { module.Main() }
+//	var Module = ansible.Module[options]{Name: "greeting", Plan: plan}
 //
 //	func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 //		current, err := read(ctx, opts.Name)
@@ -27,10 +25,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 
 	"longshore.containers/moduleutil/ansible/argspec"
 	"longshore.containers/moduleutil/ansible/pyvalue"
@@ -41,33 +36,13 @@ type Module[O any] struct {
 	Name string
 	// OldNames are other names under which playbooks call the module.
 	OldNames []string
+	// Validate, if set, refuses what is wrong with the options whatever the state of the service. It makes no
+	// call and reads only files that the options name. Every run calls it first, and a for_each does
+	// so for all its items before any runs. It may keep what it has parsed in unexported fields of the options.
+	// An error ends the task at once; after a fault given to [Task.Refuse], Plan still runs to find others.
+	Validate func(task *Task, options *O) error
 	// Plan reads the world and says how to change it. It must not write.
 	Plan func(ctx context.Context, task *Task, options O) (*Plan, error)
-}
-
-// Main runs the module on the args file that the command line names, or else
-// on stdin, prints one payload and exits.
-func (m Module[O]) Main() {
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	payload := m.Run(ctx, openInput)
-	stop()
-	exit(payload)
-}
-
-// openInput is a variable so that [Dispatch] can hand on what it has read.
-var openInput = func() (io.ReadCloser, error) {
-	if len(os.Args) > 1 {
-		return os.Open(os.Args[1])
-	}
-	return os.Stdin, nil
-}
-
-func exit(payload Payload) {
-	// The first newline parts the payload from anything a login script printed.
-	if _, err := fmt.Printf("\n%s\n", payload); err != nil || payload.Failed() {
-		os.Exit(1)
-	}
-	os.Exit(0)
 }
 
 // Run runs the module on the arguments that open yields. Whatever happens, a
@@ -80,15 +55,15 @@ func (m Module[O]) Run(ctx context.Context, open func() (io.ReadCloser, error)) 
 			return err
 		}
 		spec := argspec.For[O]()
-		args, fleet, items, err := splitForEach(m.Name, spec, args)
+		args, forEach, items, err := splitForEach(m.Name, args)
 		if err != nil {
 			return err
 		}
 		if items != nil {
-			payload, err = m.runForEach(ctx, spec, args, fleet, items)
+			payload, err = m.runForEach(ctx, spec, args, forEach, items)
 			return err
 		}
-		options, err := m.options(task, spec, args)
+		options, err := m.options(ctx, task, spec, args)
 		if err == nil {
 			payload, _ = m.perform(ctx, task, options)
 		}
@@ -104,14 +79,37 @@ func (m Module[O]) newTask() *Task {
 	return &Task{name: m.Name, fields: map[string]func() any{}, predictions: predictions{added: map[string]any{}}}
 }
 
-func (m Module[O]) options(task *Task, spec *argspec.Spec, args *pyvalue.Dict) (options O, err error) {
-	if err := task.validate(spec, args); err != nil {
+// options returns the task's options, checked against the spec and by the module.
+func (m Module[O]) options(ctx context.Context, task *Task, spec *argspec.Spec, args *pyvalue.Dict) (O, error) {
+	var options O
+	err := task.validate(spec, args)
+	if err == nil {
+		options, err = argspec.Bind[O](spec, task.validated.Values)
+	}
+	if err != nil {
 		return options, err
 	}
-	if options, err = argspec.Bind[O](spec, task.validated.Values); err == nil {
-		task.identify(options)
+	task.identify(options)
+	validated, err := runUntilCancelled(ctx, func() (O, error) { return m.validated(task, options) })
+	if err != nil {
+		err = joinFaults(append(task.refusals(), err)...)
+	}
+	return validated, err
+}
+
+func (m Module[O]) validated(task *Task, options O) (_ O, err error) {
+	if m.Validate != nil {
+		err = m.Validate(task, &options)
+	}
+	if connection, ok := any(options).(ConnectionValidator); ok && err == nil {
+		err = connection.ValidateConnection(task)
 	}
 	return options, err
+}
+
+// ConnectionValidator is an options struct that embeds a family's connection options, which check themselves.
+type ConnectionValidator interface {
+	ValidateConnection(*Task) error
 }
 
 func (m Module[O]) perform(ctx context.Context, task *Task, options O) (payload Payload, plan *Plan) {
@@ -133,17 +131,17 @@ func (t *Task) finish(ctx context.Context, plan *Plan, err error) (payload Paylo
 	return payload
 }
 
-// converge plans, checks and applies, and starts over when the plan went stale.
+// converge plans, checks and applies, and starts over after a [Conflict].
 func (m Module[O]) converge(ctx context.Context, task *Task, options O) (plan *Plan, err error) {
 	err = RetryOnConflict(ctx, func(ctx context.Context) (err error) {
 		var release func()
 		plan, release, err = m.planUnderLock(ctx, task, options)
 		defer release()
 		if plan == nil {
-			return err
+			return joinFaults(append(task.refusals(), err)...)
 		}
 		task.NoteVariables(plan.Before, plan.After, plan.Result)
-		if refusal := plan.check(ctx, err); refusal != nil {
+		if refusal := plan.check(ctx, task.refusals(), err); refusal != nil {
 			if err == nil && plan.Failed == nil {
 				plan.Result = nil // It is only a prediction.
 			}

@@ -28,11 +28,14 @@ type options struct {
 var module = ansible.Module[options]{Name: "probe", Plan: plan}
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	result := map[string]any{"echo": opts.Echo, "ran": 0}
+	result := &struct {
+		Echo any `json:"echo" failure:"keep"`
+		Ran  int `json:"ran" failure:"keep"`
+	}{Echo: opts.Echo}
 	plan := &ansible.Plan{Before: map[string]any{"a": 1, "same": 1}, After: map[string]any{"a": opts.Echo, "same": 1}, Result: result}
 	steps := map[string]func(context.Context) error{
 		"write": func(ctx context.Context) error {
-			result["ran"] = result["ran"].(int) + 1
+			result.Ran++
 			return ansible.PermitWrite(ctx, "Put")
 		},
 		"fail":    func(context.Context) error { return fmt.Errorf("refused %q", opts.Echo) },
@@ -69,7 +72,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 
 func TestMain(m *testing.M) {
 	if os.Getenv("BE_THE_MODULE") != "" {
-		module.Main()
+		ansible.Main(module)
 	}
 	m.Run()
 }
@@ -164,4 +167,13 @@ func TestSIGTERM(t *testing.T) {
 	_ = command.Wait()
 	wantOneFailure(t, command, output.String(), "terminated signal received")
 	moduletest.Document{T: t, JSON: output.String()}.Want("changed", "true")
+}
+
+func TestAFailureReturnsNothingOfAMap(t *testing.T) {
+	careless := ansible.Module[options]{Name: "probe", Plan: func(context.Context, *ansible.Task, options) (*ansible.Plan, error) {
+		plan := &ansible.Plan{Result: map[string]any{"token": "plum-tree"}}
+		plan.Await("waiting", func(context.Context) error { return errors.New("no") })
+		return plan, nil
+	}}
+	moduletest.Run(t, careless, `{}`).WantFailure("waiting: no").Want("token", "null")
 }

@@ -98,14 +98,14 @@ func hasContent(value any) (found bool) {
 	return found
 }
 
-// safeInFailure keeps the values whose fields have the tag failure:"keep". A map declares nothing, and stays.
+// safeInFailure keeps the values whose fields have the tag failure:"keep". A map declares nothing, so none of it stays.
 func safeInFailure(values map[string]any, result any) map[string]any {
 	declared := reflect.ValueOf(result)
 	for declared.Kind() == reflect.Pointer {
 		declared = declared.Elem()
 	}
 	if declared.Kind() != reflect.Struct {
-		return values
+		return nil
 	}
 	safe := map[string]any{}
 	for _, field := range reflect.VisibleFields(declared.Type()) {

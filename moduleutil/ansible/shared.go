@@ -17,13 +17,9 @@ type sharedState struct {
 
 // Shared returns what build returns, and calls it once for all the items of a for_each
 // that give the same key. A package keeps its keys apart by giving them a type of its own.
-// Every connection is made through it, so it is where [Task.Vetting] ends.
 func Shared[T any](task *Task, key any, build func() (T, error)) (T, error) {
 	if task.shared == nil {
 		return build()
-	}
-	if task.vetting {
-		return *new(T), errVetted
 	}
 	once, _ := task.shared.values.LoadOrStore(key, sync.OnceValues(build))
 	return once.(func() (T, error))()

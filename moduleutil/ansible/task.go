@@ -22,8 +22,7 @@ type Task struct {
 	spec         *argspec.Spec
 	given        *pyvalue.Dict
 	// shared is nil unless the task is an item of a for_each.
-	shared  *sharedState
-	vetting bool
+	shared *sharedState
 	// place and resource come from [Placed] and [Targeted].
 	place, resource string
 	validated       argspec.Result
@@ -31,6 +30,7 @@ type Task struct {
 
 	mu           sync.Mutex
 	warnings     []string
+	faults       []error
 	hidden       []string
 	fields       map[string]func() any
 	lastProgress string

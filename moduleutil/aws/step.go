@@ -2,8 +2,6 @@ package aws
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	"longshore.containers/moduleutil/aws/document"
@@ -19,27 +17,6 @@ func Step[In, Out, Options any](operation Operation[In, Out, Options], request d
 		}
 		return err
 	}
-}
-
-// WithPhrase adds to the failure of a step or a check the phrase that community.aws has for it, which playbooks match on.
-func WithPhrase(phrase string, step func(context.Context) error) func(context.Context) error {
-	return func(ctx context.Context) error { return withPhrase(step(ctx), phrase) }
-}
-
-// withPhrase leaves joined faults joined, so that the runner still counts them.
-func withPhrase(err error, phrase string) error {
-	joined, isJoined := err.(interface{ Unwrap() []error })
-	switch {
-	case err == nil:
-		return nil
-	case !isJoined || err.Error() != errors.Join(joined.Unwrap()...).Error():
-		return fmt.Errorf("%w (%s)", err, phrase)
-	}
-	var faults []error
-	for _, fault := range joined.Unwrap() {
-		faults = append(faults, withPhrase(fault, phrase))
-	}
-	return errors.Join(faults...)
 }
 
 // Then calls note once a step has succeeded, so that a later failure can report what did happen.

@@ -82,7 +82,7 @@ func (c *Client) reach(ctx context.Context, task *ansible.Task, connection Conne
 	if c.newest, err = c.ping(ctx); err != nil {
 		err = fmt.Errorf("Error connecting to the Docker engine at %s: %w%s", target.host, err, advice(err))
 	}
-	return Known(err, "Error connecting: Error while fetching server API version")
+	return ansible.WithPhrase(err, "Error connecting: Error while fetching server API version")
 }
 
 // open returns the way to the endpoint, and the URL under which requests take it.
@@ -180,5 +180,5 @@ func (c *Client) Require(version, option string, used bool) error {
 		return nil
 	}
 	err := fmt.Errorf("Docker API version is %s. Minimum version required is %s to set %s.", c.version, version, option)
-	return Known(err, "Minimum version required is %s to set %s option.", version, option)
+	return ansible.WithPhrase(err, "Minimum version required is %s to set %s option.", version, option)
 }

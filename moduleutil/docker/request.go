@@ -133,11 +133,3 @@ func UnlessNoSwarm(task *ansible.Task, err error) error {
 	}
 	return err
 }
-
-// Known adds the phrase by which playbooks know a failure from community.docker, and match on it. Nil stays nil.
-func Known(err error, phrase string, args ...any) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%w (%s)", err, fmt.Sprintf(phrase, args...))
-}

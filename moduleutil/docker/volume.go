@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"longshore.containers/moduleutil/ansible"
+
 	"github.com/docker/docker/api/types/volume"
 )
 
@@ -15,7 +17,7 @@ func (c *Client) FindVolume(ctx context.Context, name string) (found *volume.Vol
 	}
 	exists, err := c.Find(ctx, "/volumes/"+name, &found, &doc)
 	if err != nil {
-		return nil, nil, Known(fmt.Errorf("reading volume %s: %w", name, err), "Error inspecting volume")
+		return nil, nil, ansible.WithPhrase(fmt.Errorf("reading volume %s: %w", name, err), "Error inspecting volume")
 	}
 	if !exists || found.Name != name { // A manager also answers for a cluster volume whose id starts with the name.
 		return nil, nil, nil

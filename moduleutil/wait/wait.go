@@ -31,16 +31,34 @@ type Poll struct {
 	MaxPause time.Duration
 }
 
+// An outageError is a failure of the service or the network that is likely to pass.
+type outageError struct{ error }
+
+func (e outageError) Unwrap() error { return e.error }
+
+// Outage marks a call's error as one that is likely to pass, such as HTTP 500 or a refused connection.
+// API clients mark it when their own retries are used up, and [Poll.Until] then looks again.
+func Outage(err error) error { return outageError{err} }
+
+// IsOutage reports whether err was marked by [Outage].
+func IsOutage(err error) bool { return errors.As(err, new(outageError)) }
+
 // Until calls look until it reports done or fails. It looks at once, and a last time at the deadline.
+// An [Outage] is no failure before the deadline. One that lasts until then is returned
+// in place of [ErrTimeout], since the outcome is unknown.
 func (p Poll) Until(ctx context.Context, look func(context.Context) (done bool, err error)) error {
 	deadline := Now(ctx).Add(p.Timeout)
 	maxPause := cmp.Or(max(p.MaxPause, 0), longestPause)
 	for pause := min(firstPause, maxPause); ; pause = min(pause*3/2, maxPause) {
-		if done, err := look(ctx); done || err != nil {
+		done, err := look(ctx)
+		if !IsOutage(err) && (done || err != nil) {
 			return err
 		}
 		left := deadline.Sub(Now(ctx))
-		if left <= 0 {
+		switch {
+		case left <= 0 && err != nil:
+			return fmt.Errorf("%w (still so at the deadline of %s)", err, p.Timeout)
+		case left <= 0:
 			return fmt.Errorf("%w after %s", ErrTimeout, p.Timeout)
 		}
 		if err := Sleep(ctx, min(pause, left)); err != nil {

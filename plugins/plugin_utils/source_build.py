@@ -40,7 +40,7 @@ def build(root: str, module: str, platform: str) -> str:
         Display().display(f"longshore.containers: building {module} for {platform}; this happens once", stderr=True)
         system, _, machine = platform.partition("_")
         outcome = subprocess.run(
-            [go, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output, f"./modules/{module}"],
+            [go, "build", *Path(root, "go.flags").read_text().split(), "-o", output, f"./cmd/{module}"],
             cwd=root,
             env=os.environ | {"CGO_ENABLED": "0", "GOOS": system, "GOARCH": machine, "GOWORK": "off"},
             stdin=subprocess.DEVNULL,

@@ -21,6 +21,9 @@ func specOf(owner reflect.Type) *Spec {
 		spec.Rules = ruled.Rules()
 	}
 	for field := range owner.Fields() {
+		if !field.Anonymous && !field.IsExported() { // It holds what the module has parsed.
+			continue
+		}
 		if !field.Anonymous {
 			spec.Options = append(spec.Options, optionOf(owner, field))
 			continue

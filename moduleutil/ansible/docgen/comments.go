@@ -120,7 +120,7 @@ func (c *comments) returns(owner reflect.Type) []returnDoc {
 		if doc.kind == argspec.List {
 			doc.elements = argspec.TypeOf(inner)
 		}
-		if path := inner.PkgPath(); inner.Kind() == reflect.Struct && (path == "main" || strings.HasPrefix(path, ansible.Collection)) {
+		if path := inner.PkgPath(); inner.Kind() == reflect.Struct && strings.HasPrefix(path, ansible.Collection) {
 			doc.nested = c.returns(inner)
 		}
 		docs = append(docs, doc)

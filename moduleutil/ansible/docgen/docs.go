@@ -2,6 +2,7 @@
 package docgen
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,7 +21,7 @@ import (
 const root = "../.."
 
 // Check fails if the files generated from a module's source are stale: its
-// stubs, doc fragments, action plugins, reference page and entries in meta/runtime.yml. With
+// mains, stubs, doc fragments, action plugins, reference page and entries in meta/runtime.yml. With
 // UPDATE_DOCS set it rewrites them. R is the module's result struct.
 // It also validates the module's examples against its options.
 func Check[R, O any](t *testing.T, module ansible.Module[O]) {
@@ -43,7 +44,8 @@ func Check[R, O any](t *testing.T, module ansible.Module[O]) {
 		golden(t, "plugins/doc_fragments/"+name+".py", fragment(t, options))
 	}
 	golden(t, "docs/modules/"+module.Name+".md", doc.page())
-	golden(t, "meta/runtime.yml", runtime(t))
+	golden(t, "meta/runtime.yml", "# "+generated+"\n"+toYAML(t, map[string]any{"requires_ansible": ">=2.14.0", "action_groups": actionGroups(t)}))
+	checkMains(t, doc)
 }
 
 type moduleDoc struct {
@@ -85,7 +87,7 @@ func golden(t *testing.T, path, want string) {
 	case os.Getenv("UPDATE_DOCS") == "":
 		t.Errorf("%s is stale; run `make docs` (-file +source):\n%s", path, cmp.Diff(string(got), want))
 	default:
-		if err := os.WriteFile(file, []byte(want), 0o644); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(want), 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -93,8 +95,8 @@ func golden(t *testing.T, path, want string) {
 
 var declaredFamily = regexp.MustCompile(`family = "(\w+)"`)
 
-// runtime returns meta/runtime.yml for the action plugins that exist.
-func runtime(t *testing.T) string {
+// actionGroups returns the names of the action plugins that exist, by family.
+func actionGroups(t *testing.T) map[string][]string {
 	t.Helper()
 	plugins, err := filepath.Glob(filepath.Join(root, "plugins/action/*.py"))
 	if err != nil {
@@ -107,5 +109,5 @@ func runtime(t *testing.T) string {
 			groups[family[1]] = append(groups[family[1]], strings.TrimSuffix(filepath.Base(plugin), ".py"))
 		}
 	}
-	return "# " + generated + "\n" + toYAML(t, map[string]any{"requires_ansible": ">=2.14.0", "action_groups": groups})
+	return groups
 }

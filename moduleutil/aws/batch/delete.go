@@ -4,7 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/ansible"
+
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
 )
@@ -29,7 +30,7 @@ func (r *Resource) disableAndDelete() {
 	if r.Changes() || inTransition(r.Current) {
 		r.await("waiting for "+r.What+" to be disabled", (*transition).atRest)
 	}
-	r.Do("deleting "+r.What, aws.WithPhrase(r.kind.failed.remove, func(ctx context.Context) error {
+	r.Do("deleting "+r.What, ansible.StepWithPhrase(r.kind.failed.remove, func(ctx context.Context) error {
 		r.pending = transition{from: r.latest}
 		err := r.write(ctx, r.kind.delete, document.Doc{})
 		if r.isMissing(err) {

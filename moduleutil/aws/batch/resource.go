@@ -9,7 +9,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
@@ -122,7 +121,7 @@ func (r *Resource) Create(request document.Doc, missing []string) error {
 	}
 	r.AwaitOld()
 	request = diff.Overlay(request, document.Doc{r.kind.key + "Name": r.name})
-	r.Do("creating "+r.What, aws.WithPhrase(r.kind.failed.create, func(ctx context.Context) error {
+	r.Do("creating "+r.What, ansible.StepWithPhrase(r.kind.failed.create, func(ctx context.Context) error {
 		r.pending = transition{shows: func(document.Doc) bool { return true }}
 		err := r.insist(ctx, request, func(ctx context.Context) error {
 			reply, err := r.kind.create(ctx, request, r.refresh)
@@ -146,7 +145,7 @@ func (r *Resource) Update(changes document.Doc, shows func(document.Doc) bool) {
 }
 
 func (r *Resource) update(known, doing string, changes document.Doc, shows func(document.Doc) bool) {
-	r.Do(doing+r.What, aws.WithPhrase(known, func(ctx context.Context) error {
+	r.Do(doing+r.What, ansible.StepWithPhrase(known, func(ctx context.Context) error {
 		r.pending = transition{from: r.latest, shows: shows}
 		err := r.write(ctx, r.kind.update, changes)
 		if r.isMissing(err) {

@@ -43,11 +43,11 @@ func (r Registration) Register(ctx context.Context) (document.Doc, error) {
 }
 
 // Plan adds the step, which gives the revision to report, and tells later tasks the predicted ARN.
-// phrase is as for [aws.WithPhrase].
+// phrase is as for [ansible.StepWithPhrase].
 func (r Registration) Plan(task *ansible.Task, plan *ansible.Plan, predictedARN, phrase string, report func(document.Doc)) {
 	task.Predict(r.What, predictedARN)
 	plan.Exclusive = true
-	plan.Do("registering "+r.What, aws.WithPhrase(phrase, func(ctx context.Context) error {
+	plan.Do("registering "+r.What, ansible.StepWithPhrase(phrase, func(ctx context.Context) error {
 		revision, err := r.Register(ctx)
 		if err == nil {
 			report(revision)

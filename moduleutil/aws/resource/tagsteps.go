@@ -15,12 +15,12 @@ const maxTags = 50
 // Plan adds the steps that carry out the change on the resource that what names.
 // set and remove are the service's calls for the fields of those names.
 func (c TagChange) Plan(plan *ansible.Plan, what string, set, remove func(context.Context) error) {
-	set = aws.Then(aws.WithPhrase("Failed to set tags", set), func() {
+	set = aws.Then(ansible.StepWithPhrase("Failed to set tags", set), func() {
 		if c.Reached != nil {
 			maps.Copy(c.Reached, c.Set)
 		}
 	})
-	remove = aws.Then(aws.WithPhrase("Failed to remove tags", remove), func() {
+	remove = aws.Then(ansible.StepWithPhrase("Failed to remove tags", remove), func() {
 		maps.DeleteFunc(c.Reached, func(key, _ string) bool { return slices.Contains(c.Remove, key) })
 	})
 	// Set first, so that a refused tag costs no old one, unless the old ones must make room.

@@ -101,10 +101,6 @@ type planner struct {
 // Plan plans the request. result is the module's result.
 func (r Request) Plan(ctx context.Context, task *ansible.Task, result any) (_ *ansible.Plan, err error) {
 	p := &planner{Request: r, plan: &ansible.Plan{Result: result}, task: task}
-	if task.Vetting() && r.State == "present" && r.DataSrc == nil {
-		_, err = p.content()
-		return nil, err
-	}
 	if p.engine, err = r.Connect(ctx, task); err != nil {
 		return nil, err
 	}
@@ -114,7 +110,7 @@ func (r Request) Plan(ctx context.Context, task *ansible.Task, result any) (_ *a
 		return nil, err
 	}
 	if err := docker.UnlessNoSwarm(task, p.read(ctx)); err != nil {
-		return nil, docker.Known(fmt.Errorf("reading %s %s: %w", r.Kind, r.Name, err), "Error accessing %s %s", r.Kind, r.Name)
+		return nil, ansible.WithPhrase(fmt.Errorf("reading %s %s: %w", r.Kind, r.Name, err), "Error accessing %s %s", r.Kind, r.Name)
 	}
 	if r.State == "absent" {
 		return p.plan, p.absent(ctx)

@@ -24,8 +24,10 @@ type configOptions struct {
 }
 
 var module = ansible.Module[configOptions]{Name: "docker_config", Plan: func(ctx context.Context, task *ansible.Task, opts configOptions) (*ansible.Plan, error) {
-	result := map[string]any{}
-	found := func(id *string, _ string) { result["id"] = id }
+	result := &struct {
+		ID *string `json:"id" failure:"keep"`
+	}{}
+	found := func(id *string, _ string) { result.ID = id }
 	return Request{Options: opts.Options, Kind: Config, Data: opts.Data, Found: found}.Plan(ctx, task, result)
 }}
 

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/docker/docker/api/types/swarm"
+	"longshore.containers/moduleutil/ansible"
 
-	"longshore.containers/moduleutil/docker"
+	"github.com/docker/docker/api/types/swarm"
 )
 
 func (p *planner) create(ctx context.Context, spec swarm.SecretSpec) (object, error) {
@@ -28,11 +28,11 @@ func (p *planner) remove(ctx context.Context, old object) error {
 }
 
 func (p *planner) notCreated(err error) error {
-	return docker.Known(err, "Error creating %s", p.Kind)
+	return ansible.WithPhrase(err, "Error creating %s", p.Kind)
 }
 
 func (p *planner) notRemoved(old object, err error) error {
-	return docker.Known(err, "Error removing %s %s", p.Kind, old.Spec.Name)
+	return ansible.WithPhrase(err, "Error removing %s %s", p.Kind, old.Spec.Name)
 }
 
 // inUse is the refusal to remove an object that services use, with the engine's words for it.
@@ -46,5 +46,5 @@ func (p *planner) inUse(old object, users []swarm.Service) error {
 		noun = "services"
 	}
 	err := fmt.Errorf("removing %s %s: it is in use by %s", p.Kind, old.Spec.Name, names(users))
-	return p.notRemoved(old, docker.Known(err, "%s '%s' is in use by the following %s: %s", p.Kind, old.Spec.Name, noun, strings.Join(services, ", ")))
+	return p.notRemoved(old, ansible.WithPhrase(err, "%s '%s' is in use by the following %s: %s", p.Kind, old.Spec.Name, noun, strings.Join(services, ", ")))
 }

@@ -1,0 +1,40 @@
+// Describe AWS Batch compute environments, job queues and job definitions.
+//
+// With no options it returns all three kinds in full. Once a kind is asked for,
+// by names or in `include`, the others come back empty. A name that Batch does
+// not know is left out.
+package batchinfo
+
+import (
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+)
+
+// Module is batch_info.
+var Module = ansible.Module[options]{Name: "batch_info", Plan: plan}
+
+type options struct {
+	// Compute environments to describe, by name or ARN.
+	Environments []string `arg:"compute_environments"`
+	// Job queues to describe, by name or ARN.
+	Queues []string `arg:"job_queues"`
+	// Job definitions to describe. A name means its revisions; `name:revision` or
+	// a revision's ARN means that one, whatever its status.
+	Definitions []string `arg:"job_definitions"`
+	// Which revisions of a job definition to return.
+	DefinitionStatus string `arg:"job_definition_status" choices:"ACTIVE,INACTIVE,ALL" default:"ACTIVE"`
+	// Kinds to return in full, unless their own option gives names.
+	Include []string `arg:"include" choices:"compute_environments,job_queues,job_definitions"`
+
+	aws.Connection
+}
+
+type result struct {
+	// The environments in order of name, each like the `response` of `batch_compute_environment`.
+	Environments []document.Doc `json:"compute_environments"`
+	// The queues in order of name, each like the `response` of `batch_job_queue`.
+	Queues []document.Doc `json:"job_queues"`
+	// The revisions in order of name and newest first, each like the `response` of `batch_job_definition`.
+	Definitions []document.Doc `json:"job_definitions"`
+}

@@ -1,0 +1,43 @@
+// Create, rotate and remove a Docker Swarm secret.
+//
+// Swarm never gives a secret's content out, so a change is noticed by a hash in
+// the label `ansible_key`. A secret without that label is replaced only with
+// `force` or for a change of `labels`. Services that use the secret are moved
+// to new content without ever lacking it.
+package dockersecret
+
+import (
+	"context"
+	"strings"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/ansible/argspec"
+	swarmdata "longshore.containers/moduleutil/docker/data"
+)
+
+// Module is docker_secret.
+var Module = ansible.Module[options]{Name: "docker_secret", Plan: plan}
+
+type options struct {
+	// The secret's content.
+	Data *string `arg:"data,no_log"`
+
+	swarmdata.Options
+}
+
+func (options) Rules() argspec.Rules { return swarmdata.DataRules() }
+
+func (o options) Resource() string { return "secret " + strings.ToLower(o.Name) }
+
+type result struct {
+	// Id of the secret. It is empty with `state=absent`, and null in check mode for a secret yet to be made.
+	ID *string `json:"secret_id" failure:"keep"`
+	// Name of the secret, with its version under `rolling_versions`. It is empty with `state=absent`.
+	Name string `json:"secret_name" failure:"keep"`
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	outcome := &result{ID: new("")}
+	found := func(id *string, name string) { *outcome = result{id, name} }
+	return swarmdata.Request{Options: opts.Options, Kind: swarmdata.Secret, Data: opts.Data, Found: found}.Plan(ctx, task, outcome)
+}

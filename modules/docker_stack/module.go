@@ -1,0 +1,78 @@
+// Deploy a Docker stack from Compose files, or remove it.
+//
+// Run it on a manager, or point `docker_host` at one. It does not need the docker
+// program. It changes only the services that differ, and `--check --diff` shows
+// how. It takes over a stack from `docker stack deploy` without restarting a task.
+package dockerstack
+
+import (
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/rollout"
+)
+
+// Module is docker_stack.
+var Module = ansible.Module[options]{Name: "docker_stack", Plan: plan}
+
+type options struct {
+	// Name of the stack.
+	Name string `arg:"name,required"`
+	// Whether the stack should exist. `absent` removes its services, secrets, configs
+	// and networks, and returns when the networks are gone. Volumes stay.
+	State string `arg:"state" choices:"present,absent" default:"present"`
+	// Compose files, each laid over those before it: a path on the target, or a dict with
+	// a file's content. They follow the Compose Specification. Relative paths
+	// start at the first file's folder, or at the temporary folder if the first item is a dict.
+	Compose []any `arg:"compose" default:"[]"`
+	// Values for `${VARIABLE}` in the files. They override the task's environment.
+	Variables map[string]string `arg:"variables"`
+	// Paths on the target of files with more variables, in the format of Compose's `.env`. A later
+	// file overrides an earlier one, and the task's environment overrides them all.
+	EnvFiles []string `arg:"env_files"`
+	// Profiles whose services are deployed beside those that have none, or `*` for all. Omitted, those of `COMPOSE_PROFILES`.
+	Profiles []string `arg:"profiles"`
+	// Whether to remove the stack's services that the files do not have. With `rotate`, also the
+	// versions of secrets and configs that neither a service nor its previous spec uses.
+	Prune bool `arg:"prune" default:"false"`
+	// Whether a secret or config of the stack whose content has changed gets a new name, ending in `_v2`, `_v3`
+	// and so on. Its services restart once, and find it at the same path. Otherwise such a change fails the task.
+	Rotate bool `arg:"rotate" default:"false"`
+	// Whether a replicated service that exists keeps its number of replicas. The files' number then counts only for a new service.
+	KeepReplicas bool `arg:"keep_replicas" default:"false"`
+	// `false` is the same as `wait: true`.
+	Detach bool `arg:"detach" default:"true"`
+	// Whether to use the registry credentials in the Docker configuration, and
+	// hand them to the nodes with each service. Changed ones are a change that restarts no task.
+	WithRegistryAuth bool `arg:"with_registry_auth" default:"false"`
+	// Login for the images' registry, in place of the one in the Docker configuration. It needs no `with_registry_auth`, and is renewed in the same way.
+	RegistryAuth *login `arg:"registry_auth"`
+	// When to ask the registry for a tag's digest and pin the service to it; `always` when omitted,
+	// so that a moved tag is a change. With the others, a service keeps its image until the files name another.
+	ResolveImage string `arg:"resolve_image" choices:"always,changed,never"`
+	// How many more times to try to remove a network, secret or config that something outside
+	// the stack uses. With 0, a service that uses one fails the task before anything is removed.
+	AbsentRetries int `arg:"absent_retries" default:"0"`
+	// Seconds between those tries.
+	AbsentRetriesInterval int `arg:"absent_retries_interval" default:"1"`
+
+	rollout.Options
+	docker.StackConnection
+}
+
+func (o options) Resource() string { return "stack " + o.Name }
+
+type result struct {
+	// 0, or 1 if the deployment or the removal failed.
+	RC int `json:"rc" failure:"keep"`
+	// A line for each thing that was done, such as `Creating service shop_web`.
+	Stdout string `json:"stdout" failure:"keep"`
+	// Why the deployment or the removal failed; otherwise empty.
+	Stderr string `json:"stderr" failure:"keep"`
+	// The same as `stdout`.
+	Msg string `json:"msg,omitempty" returned:"when a stack was removed"`
+	// JSON text with the changed fields of each service's spec, by service. `$delete` lists
+	// the keys that went, and `$replace` holds an object of which nothing stayed.
+	SpecDiff string `json:"stack_spec_diff,omitempty" returned:"when a deployment changes something"`
+	// How the rollout of the whole stack went.
+	Rollout *rollout.Report `json:"rollout,omitempty" returned:"when the task waited for a rollout" failure:"keep"`
+}

@@ -1,9 +1,0 @@
-package main
-
-import (
-	"testing"
-
-	"longshore.containers/moduleutil/ansible/docgen"
-)
-
-func TestDocs(t *testing.T) { docgen.Check[result](t, module) }

@@ -1,0 +1,45 @@
+// Create, change and delete an Amazon ECS cluster.
+//
+// It can also wait until an EC2 instance has joined the cluster.
+package ecscluster
+
+import (
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs"
+)
+
+// Module is ecs_cluster.
+var Module = ansible.Module[options]{Name: "ecs_cluster", Plan: plan}
+
+type options struct {
+	// Name of the cluster.
+	Name string `arg:"name,required"`
+	// `has_instances` changes nothing: it waits until a container instance has registered.
+	State string `arg:"state,required" choices:"present,absent,has_instances"`
+	// Capacity providers that the cluster's services and tasks may use.
+	CapacityProviders []string `arg:"capacity_providers"`
+	// Strategy for services and tasks that name neither a strategy nor a launch type.
+	Strategy []ecs.ProviderShare `arg:"capacity_provider_strategy"`
+	// Whether the task is the whole truth, so that providers and a strategy it
+	// leaves out are removed. If false, `capacity_providers` only adds, and an
+	// omitted strategy stays.
+	PurgeCapacityProviders bool `arg:"purge_capacity_providers" default:"true"`
+	// Longest pause between two looks, in seconds. A wait for instances, or for
+	// a cluster to empty before it is deleted, lasts `delay` times `repeat` seconds.
+	Delay int `arg:"delay" default:"10"`
+	// How many times `delay` a wait may last.
+	Repeat int `arg:"repeat" default:"10"`
+
+	aws.Connection
+}
+
+func (o options) Resource() string { return ecs.ClusterName(o.Name) }
+
+type result struct {
+	// The cluster under the API's keys: `clusterArn`, `clusterName`, `status`,
+	// `capacityProviders`, `defaultCapacityProviderStrategy`, `activeServicesCount`,
+	// `runningTasksCount`, `pendingTasksCount`, `registeredContainerInstancesCount` and more.
+	Cluster document.Doc `json:"cluster,omitempty" returned:"when ECS knows the cluster" failure:"keep"`
+}

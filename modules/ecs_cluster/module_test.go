@@ -1,0 +1,54 @@
+package ecscluster
+
+import (
+	"testing"
+
+	"longshore.containers/moduleutil/ansible/docgen"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/aws/awstest"
+)
+
+func TestDocs(t *testing.T) { docgen.Check[result](t, Module) }
+
+const prod = `{name: prod, state: present}`
+
+func cluster(fields string) string { return `{clusters: [{clusterName: prod, ` + fields + `}]}` }
+
+func TestCreateFollowsTheTransitions(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeClusters", aws.YAML(cluster(`status: DEPROVISIONING`)), aws.YAML(cluster(`status: INACTIVE`)), aws.YAML(cluster(`status: ACTIVE`)))
+	aws.On("CreateCluster", awstest.Refuse("InvalidParameterException", "Unable to assume the service linked role"), aws.YAML(`{cluster: {status: PROVISIONING}}`))
+	moduletest.Run(t, Module, prod).WantChanged().Want("cluster.status", "ACTIVE")
+	aws.WantCalls("DescribeClusters", "DescribeClusters", "CreateCluster", "CreateCluster", "DescribeClusters")
+}
+
+func TestUpdateSendsBothListsAndReportsAFailedAttachment(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeClusters", aws.YAML(cluster(`status: ACTIVE`)), aws.YAML(cluster(`status: ACTIVE, attachmentsStatus: UPDATE_FAILED`)))
+	aws.On("PutClusterCapacityProviders", awstest.Refuse("UpdateInProgressException", "busy"),
+		aws.YAML(`{cluster: {status: ACTIVE, attachmentsStatus: UPDATE_IN_PROGRESS}}`))
+	moduletest.Run(t, Module, prod, `{capacity_providers: [asg]}`).WantFailure("could not set up").Want("changed", "true")
+	aws.Calls("PutClusterCapacityProviders")[1].Want("@this", `{cluster: prod, capacityProviders: [asg], defaultCapacityProviderStrategy: []}`)
+}
+
+func TestDeleteWaitsOnlyForWhatDrains(t *testing.T) {
+	refusal := awstest.Refuse("ClusterContainsServicesException", "The Cluster cannot be deleted while Services are active.")
+	aws := awstest.Start(t)
+	aws.On("DescribeClusters", aws.YAML(cluster(`status: ACTIVE, activeServicesCount: 1`)), aws.YAML(cluster(`status: ACTIVE`)))
+	aws.On("DeleteCluster", refusal, refusal, aws.YAML(`{cluster: {status: INACTIVE}}`))
+	moduletest.Run(t, Module, prod, `{state: absent}`).WantFailure("deleting ECS cluster prod: ClusterContainsServicesException")
+	moduletest.Run(t, Module, prod, `{state: absent}`).WantChanged().Want("cluster.status", "INACTIVE")
+}
+
+func TestHasInstances(t *testing.T) {
+	const task = `{state: has_instances, delay: 2, repeat: 4}`
+	aws := awstest.Start(t)
+	empty := aws.YAML(cluster(`status: ACTIVE, registeredContainerInstancesCount: 0`))
+	aws.On("DescribeClusters", empty, empty, aws.YAML(cluster(`status: ACTIVE, registeredContainerInstancesCount: 1`)))
+	moduletest.Run(t, Module, prod, task).WantOK().Want("cluster.registeredContainerInstancesCount", "1")
+	aws.On("DescribeClusters", empty)
+	moduletest.Run(t, Module, prod, task).WantFailure("waiting for an instance to join ECS cluster prod: timed out after 8s")
+	aws.On("DescribeClusters", aws.YAML(`{failures: [{reason: MISSING}]}`))
+	moduletest.Run(t, Module, prod, task).WantFailure("not found")
+	moduletest.Run(t, Module, prod, task, moduletest.CheckMode).WantOK()
+}

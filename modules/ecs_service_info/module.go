@@ -1,0 +1,43 @@
+// List or describe the services of an Amazon ECS cluster.
+//
+// It reads a cluster of any size: every page of the listing, and the details in
+// batches of ten, several at once. A cluster that does not exist fails the task,
+// except in check mode, where an earlier task may have been about to create it.
+package ecsserviceinfo
+
+import (
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
+)
+
+// Module is ecs_service_info.
+var Module = ansible.Module[options]{Name: "ecs_service_info", OldNames: []string{"ecs_service_facts"}, Plan: plan}
+
+type options struct {
+	// Name or ARN of the cluster. Omitted, it is `default`.
+	Cluster string `arg:"cluster"`
+	// Whether to describe the services. If false, the result is the ARNs of all the cluster's services.
+	Details bool `arg:"details" default:"false"`
+	// Names or ARNs of the services that `details` describes. Omitted, it describes them all.
+	Services []string `arg:"service" aliases:"name"`
+	// Whether the details include each service's `events`.
+	Events bool `arg:"events" default:"true"`
+
+	aws.Connection
+}
+
+type result struct {
+	findings
+	// The same values, as facts.
+	Facts any `json:"ansible_facts,omitempty" type:"dict" returned:"when called as ecs_service_facts"`
+}
+
+type findings struct {
+	// ARNs or, with `details`, the services under the API's keys: `serviceArn`, `serviceName`,
+	// `clusterArn`, `status`, `taskDefinition`, `desiredCount`, `runningCount`,
+	// `pendingCount`, `loadBalancers`, `deployments`, `events` and more.
+	Services []any `json:"services"`
+	// The `arn` and `reason`, such as `MISSING`, of each service that ECS could not describe.
+	NotRunning []document.Doc `json:"services_not_running,omitzero" returned:"with details"`
+}
