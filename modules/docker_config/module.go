@@ -12,6 +12,7 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/argspec"
 	swarmdata "longshore.containers/moduleutil/docker/data"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 // Module is docker_config.
@@ -39,7 +40,7 @@ type result struct {
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	var outcome *result
-	request := swarmdata.Request{Options: opts.Options, Kind: swarmdata.Config, Data: opts.Data, TemplateDriver: opts.TemplateDriver}
+	request := swarmdata.Request{Options: opts.Options, Kind: swarmspec.Config, Data: opts.Data, TemplateDriver: opts.TemplateDriver}
 	request.Found = func(id *string, name string) { outcome = &result{id, name} }
 	return request.Plan(ctx, task, &outcome)
 }

@@ -13,6 +13,7 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/argspec"
 	swarmdata "longshore.containers/moduleutil/docker/data"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 // Module is docker_secret.
@@ -39,5 +40,5 @@ type result struct {
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	outcome := &result{ID: new("")}
 	found := func(id *string, name string) { *outcome = result{id, name} }
-	return swarmdata.Request{Options: opts.Options, Kind: swarmdata.Secret, Data: opts.Data, Found: found}.Plan(ctx, task, outcome)
+	return swarmdata.Request{Options: opts.Options, Kind: swarmspec.Secret, Data: opts.Data, Found: found}.Plan(ctx, task, outcome)
 }

@@ -23,7 +23,7 @@ var networkRelease = wait.Poll{Timeout: 5 * time.Second}
 type object struct {
 	ID, Name string
 	Spec     swarm.Annotations
-	kind     kind
+	kind     swarmspec.Kind
 }
 
 func (p *planner) absent(ctx context.Context) error {
@@ -31,7 +31,7 @@ func (p *planner) absent(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	objects, err := p.listObjects(ctx, secretKind, configKind, networkKind)
+	objects, err := p.listObjects(ctx, swarmspec.Secret, swarmspec.Config, swarmspec.Network)
 	if err != nil || len(services)+len(objects) == 0 {
 		return err
 	}
@@ -42,10 +42,10 @@ func (p *planner) absent(ctx context.Context) error {
 	}
 	exists := map[string]any{"exists": true}
 	for _, service := range services {
-		p.show(serviceKind, service.Spec.Name, exists, nil)
+		p.show(swarmspec.Service, service.Spec.Name, exists, nil)
 		p.do("removing service "+service.Spec.Name, func(ctx context.Context) error { return p.stack.Remove(ctx, service) })
 	}
-	hasNetworks := slices.ContainsFunc(objects, func(o object) bool { return o.kind == networkKind })
+	hasNetworks := slices.ContainsFunc(objects, func(o object) bool { return o.kind == swarmspec.Network })
 	if hasNetworks || p.Waits() {
 		p.await("waiting for the tasks of stack "+p.Name+" to stop", p.stack.AwaitStopped)
 	}
@@ -56,7 +56,7 @@ func (p *planner) absent(ctx context.Context) error {
 	if hasNetworks {
 		p.await("waiting for the networks of stack "+p.Name+" to go", func(ctx context.Context) error {
 			return wait.Poll{Timeout: p.Options.Timeout(), MaxPause: time.Second}.Until(ctx, func(ctx context.Context) (bool, error) {
-				left, err := p.listObjects(ctx, networkKind)
+				left, err := p.listObjects(ctx, swarmspec.Network)
 				return len(left) == 0, err
 			})
 		})
@@ -65,14 +65,14 @@ func (p *planner) absent(ctx context.Context) error {
 	return nil
 }
 
-func (p *planner) listObjects(ctx context.Context, kinds ...kind) (all []object, err error) {
+func (p *planner) listObjects(ctx context.Context, kinds ...swarmspec.Kind) (all []object, err error) {
 	for _, of := range kinds {
-		if of == configKind && !p.engine.Speaks("1.30") {
+		if of == swarmspec.Config && !p.engine.Speaks("1.30") {
 			continue
 		}
 		var objects []object
-		if err := docker.UnlessNoSwarm(p.task, p.engine.Get(ctx, of.path(), swarmservice.InStack(p.Name), &objects)); err != nil {
-			return nil, fmt.Errorf("listing %s: %w", of.section(), err)
+		if err := docker.UnlessNoSwarm(p.task, p.engine.Get(ctx, of.Path(), swarmservice.InStack(p.Name), &objects)); err != nil {
+			return nil, fmt.Errorf("listing %s: %w", of.Plural(), err)
 		}
 		for i, o := range objects {
 			objects[i].kind, objects[i].Name = of, cmp.Or(o.Name, o.Spec.Name)
@@ -109,7 +109,7 @@ func (p *planner) remove(ctx context.Context, o object) error {
 		return docker.IsHeldByTask(err) || docker.IsHeldByContainer(err)
 	}
 	for retries := p.AbsentRetries; ; retries-- {
-		err := networkRelease.Retry(ctx, isHeld, func(ctx context.Context) error { return p.engine.Delete(ctx, o.kind.path()+"/"+o.ID) })
+		err := networkRelease.Retry(ctx, isHeld, func(ctx context.Context) error { return p.engine.Delete(ctx, o.kind.Path()+"/"+o.ID) })
 		if err == nil || retries <= 0 {
 			return err
 		}

@@ -16,7 +16,7 @@ import (
 func (p *planner) showService(name string, before, after *swarm.ServiceSpec) {
 	before, after = hideLogin(before, nil), hideLogin(after, before)
 	p.specs.add(name, p.readable(before), p.readable(after))
-	p.show(serviceKind, name, withEnvByName(p.readable(before)), withEnvByName(p.readable(after)))
+	p.show(swarmspec.Service, name, withEnvByName(p.readable(before)), withEnvByName(p.readable(after)))
 }
 
 // readable returns a normalised spec with names in place of ids, which check mode cannot know.
@@ -27,7 +27,7 @@ func (p *planner) readable(spec *swarm.ServiceSpec) map[string]any {
 	named := swarmspec.Clone(*spec)
 	swarmspec.MoveNetworks(&named)
 	for _, used := range swarmspec.References(named) {
-		for name, known := range p.ids[kind(used.Kind)] {
+		for name, known := range p.ids[used.Kind] {
 			if known == *used.ID {
 				*used.ID = name
 				break

@@ -18,11 +18,12 @@ import (
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/docker"
 	swarmdata "longshore.containers/moduleutil/docker/data"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 // datum is a secret or a config that the stack owns. A config's JSON fits a secret's structs.
 type datum struct {
-	kind kind
+	kind swarmspec.Kind
 	key  string
 	// name is the one in the files. That of a later version differs.
 	name    string
@@ -33,7 +34,7 @@ type datum struct {
 // planData plans the secrets and configs. Those that exist come first: Swarm may yet refuse their content.
 func (p *planner) planData(ctx context.Context) error {
 	var missing []datum
-	for _, of := range []kind{secretKind, configKind} {
+	for _, of := range []swarmspec.Kind{swarmspec.Secret, swarmspec.Config} {
 		data, err := p.readData(ctx, of)
 		if err != nil {
 			return err
@@ -57,9 +58,9 @@ func (p *planner) planData(ctx context.Context) error {
 	return nil
 }
 
-func (p *planner) definitions(of kind) map[string]types.FileObjectConfig {
+func (p *planner) definitions(of swarmspec.Kind) map[string]types.FileObjectConfig {
 	definitions := map[string]types.FileObjectConfig{}
-	if of == secretKind {
+	if of == swarmspec.Secret {
 		for key, definition := range p.project.Secrets {
 			definitions[key] = types.FileObjectConfig(definition)
 		}
@@ -72,10 +73,10 @@ func (p *planner) definitions(of kind) map[string]types.FileObjectConfig {
 }
 
 // rename sets the name by which services refer to a secret or config, and returns its definition.
-func (p *planner) rename(of kind, key, name string) types.FileObjectConfig {
+func (p *planner) rename(of swarmspec.Kind, key, name string) types.FileObjectConfig {
 	definition := p.definitions(of)[key]
 	definition.Name = name
-	if of == secretKind {
+	if of == swarmspec.Secret {
 		p.project.Secrets[key] = types.SecretConfig(definition)
 	} else {
 		p.project.Configs[key] = types.ConfigObjConfig(definition)
@@ -84,23 +85,19 @@ func (p *planner) rename(of kind, key, name string) types.FileObjectConfig {
 }
 
 // readData returns the objects that the stack owns, and notes the ids of the external ones too.
-func (p *planner) readData(ctx context.Context, of kind) (data []datum, err error) {
+func (p *planner) readData(ctx context.Context, of swarmspec.Kind) (data []datum, err error) {
 	definitions := p.definitions(of)
 	keys := slices.Sorted(maps.Keys(definitions))
 	var names []string
 	for _, key := range keys {
 		names = append(names, cmp.Or(definitions[key].Name, p.namespace.Scope(key)))
 	}
-	var stems []string
-	for _, name := range names {
-		stems = append(stems, stem(name))
-	}
-	existing, err := p.listData(ctx, of, stems...)
+	existing, err := p.listData(ctx, of, names)
 	if err != nil {
 		return nil, err
 	}
 	for i, key := range keys {
-		definition, current := definitions[key], existing[strings.ToLower(names[i])]
+		definition, current := definitions[key], findNamed(existing, names[i])
 		if current != nil { // A service's reference must spell the name as Swarm has it.
 			definition = p.rename(of, key, current.Spec.Name)
 			p.ids[of][definition.Name] = current.ID
@@ -110,7 +107,7 @@ func (p *planner) readData(ctx context.Context, of kind) (data []datum, err erro
 		}
 		twin := slices.IndexFunc(data, func(d datum) bool { return strings.EqualFold(d.name, names[i]) })
 		if twin >= 0 && data[twin].name != names[i] {
-			p.refuse(p.project.Errorf(of.section(), key, "", "Swarm ignores case in names, so %s is also the name of %s %s", names[i], of, data[twin].key))
+			p.refuse(p.project.Errorf(of.Plural(), key, "", "Swarm ignores case in names, so %s is also the name of %s %s", names[i], of, data[twin].key))
 			p.ids[of][names[i]] = names[i]
 		}
 		if twin >= 0 {
@@ -119,10 +116,10 @@ func (p *planner) readData(ctx context.Context, of kind) (data []datum, err erro
 		}
 		wanted, err := p.convertDatum(of, key, definition)
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, p.project.Errorf(of.section(), key, "", "%w", err)
+			return nil, p.project.Errorf(of.Plural(), key, "", "%w", err)
 		}
 		if err != nil {
-			p.refuse(p.project.Errorf(of.section(), key, "", "%w", err))
+			p.refuse(p.project.Errorf(of.Plural(), key, "", "%w", err))
 			p.ids[of][names[i]] = names[i] // Or its users would be refused as well.
 			continue
 		}
@@ -130,37 +127,52 @@ func (p *planner) readData(ctx context.Context, of kind) (data []datum, err erro
 		if p.Rotate {
 			d = p.rotated(d, existing, names)
 			p.rename(of, key, d.wanted.Name)
+			names = append(names, d.wanted.Name)
+		}
+		if of == swarmspec.Secret && len(d.wanted.Data) > 0 {
+			d.wanted = swarmdata.WithHash(d.wanted, d.current)
 		}
 		if d.current != nil {
 			p.ids[of][d.wanted.Name] = d.current.ID
 		}
 		data = append(data, d)
 	}
+	if of == swarmspec.Secret {
+		p.saltOtherSecrets(existing, data)
+	}
 	return data, nil
 }
 
-// listData returns objects by their names in lower case, since Swarm ignores case.
-func (p *planner) listData(ctx context.Context, of kind, names ...string) (map[string]*swarm.Secret, error) {
-	byName := map[string]*swarm.Secret{}
-	objects, err := p.store(of).List(ctx, names...)
+// listData returns the objects that have these names, or may be versions of them.
+func (p *planner) listData(ctx context.Context, of swarmspec.Kind, names []string) ([]swarm.Secret, error) {
+	var prefixes []string
+	for _, name := range names {
+		prefixes = append(prefixes, p.series(name).Prefix())
+	}
+	objects, err := p.store(of).List(ctx, prefixes...)
 	if err := docker.UnlessNoSwarm(p.task, err); err != nil {
-		return nil, fmt.Errorf("listing %s: %w", of.section(), err)
+		return nil, fmt.Errorf("listing %s: %w", of.Plural(), err)
 	}
-	for _, object := range objects {
-		byName[strings.ToLower(object.Spec.Name)] = &object
-	}
-	return byName, nil
+	return objects, nil
 }
 
-func (p *planner) convertDatum(of kind, key string, definition types.FileObjectConfig) (spec swarm.SecretSpec, err error) {
-	content, isInline := p.project.Content(of.section(), key)
+// findNamed ignores case, as Swarm does.
+func findNamed(objects []swarm.Secret, name string) *swarm.Secret {
+	if i := slices.IndexFunc(objects, func(o swarm.Secret) bool { return strings.EqualFold(o.Spec.Name, name) }); i >= 0 {
+		return &objects[i]
+	}
+	return nil
+}
+
+func (p *planner) convertDatum(of swarmspec.Kind, key string, definition types.FileObjectConfig) (spec swarm.SecretSpec, err error) {
+	content, isInline := p.project.Content(of.Plural(), key)
 	if definition.Driver == "" {
 		source := "the content"
 		if !isInline {
 			source = definition.File
 			content, err = ansible.ReadFile(source) // The converter would read a file of any size.
 		}
-		if err := cmp.Or(err, swarmdata.CheckSize(string(of), source, content)); err != nil {
+		if err := cmp.Or(err, swarmdata.CheckSize(of, source, content)); err != nil {
 			return spec, err
 		}
 	}
@@ -172,9 +184,8 @@ func (p *planner) convertDatum(of kind, key string, definition types.FileObjectC
 	if spec = specs[0]; isInline {
 		spec.Data = content
 	}
-	if of == secretKind && len(spec.Data) > 0 {
+	if of == swarmspec.Secret && len(spec.Data) > 0 {
 		p.task.Hide(string(spec.Data))
-		spec.Labels[swarmdata.HashLabel] = swarmdata.Hash(spec.Data)
 	}
 	return spec, cmp.Or(swarmdata.CheckName(spec.Name), p.store(of).CheckVersion(spec))
 }
@@ -183,10 +194,9 @@ func (p *planner) convertDatum(of kind, key string, definition types.FileObjectC
 func (p *planner) compareDatum(d datum) (before, after map[string]any, fixed []string) {
 	current, store := d.current.Spec, p.store(d.kind)
 	before, after = store.Shown(current, "(hidden)"), store.Shown(d.wanted, "(hidden)")
-	differs := !swarmdata.HoldsData(current, d.wanted.Data)
-	if d.kind == secretKind {
-		_, known := current.Labels[swarmdata.HashLabel]
-		differs = differs && known
+	same, known := swarmdata.Compare(current, d.wanted.Data)
+	differs := known && !same
+	if d.kind == swarmspec.Secret {
 		if differs {
 			after["data"] = "(hidden, new)"
 		} else if !known && len(d.wanted.Data) > 0 {
@@ -226,10 +236,10 @@ func (p *planner) planExisting(d datum) {
 }
 
 func (p *planner) immutable(d datum, what string) error {
-	return p.project.Errorf(d.kind.section(), d.key, "", "Swarm cannot change the %s of %s %s; give it a new name, such as name: %[3]s_v2, or set rotate",
+	return p.project.Errorf(d.kind.Plural(), d.key, "", "Swarm cannot change the %s of %s %s; give it a new name, such as name: %[3]s_v2, or set rotate",
 		what, d.kind, d.wanted.Name)
 }
 
-func (p *planner) store(of kind) swarmdata.Store {
-	return swarmdata.Store{Engine: p.engine, Kind: string(of)}
+func (p *planner) store(of swarmspec.Kind) swarmdata.Store {
+	return swarmdata.Store{Engine: p.engine, Kind: of}
 }

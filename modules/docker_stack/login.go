@@ -44,7 +44,7 @@ func (p *planner) loginRegistry() (string, error) {
 		}
 	}
 	slices.Sort(used)
-	named := p.RegistryAuth.Registry
+	named := registry.HostOfAddress(p.RegistryAuth.Registry)
 	switch {
 	case named == "" && len(used) > 1:
 		return "", fmt.Errorf("the images come from %s; set registry_auth.registry to the one that the login is for", strings.Join(used, " and "))

@@ -59,22 +59,22 @@ func (p *planner) planNetworks(ctx context.Context) error {
 func (p *planner) findExternal(ctx context.Context, key, name string, found *network.Summary) error {
 	switch {
 	case found == nil:
-		p.ids[networkKind][name] = name
+		p.ids[swarmspec.Network][name] = name
 		p.unmet(p.project.Errorf("networks", key, "", "network %q is declared as external, but could not be found", name))
 		return nil
 	case found.Scope == swarmScope:
-		p.ids[networkKind][name] = found.ID
+		p.ids[swarmspec.Network][name] = found.ID
 		return nil
 	case container.NetworkMode(name).IsUserDefined():
 		return p.project.Errorf("networks", key, "", "network %q is declared as external, but its scope is %s and not swarm", name, found.Scope)
 	}
 	ids, err := swarmservice.NetworkIDs(ctx, p.engine, []string{name})
-	p.ids[networkKind][name] = cmp.Or(ids[name], name)
+	p.ids[swarmspec.Network][name] = cmp.Or(ids[name], name)
 	return docker.UnlessNoSwarm(p.task, err)
 }
 
 func (p *planner) planNetwork(key, name string, wanted network.CreateOptions, current *network.Summary) error {
-	if p.ids[networkKind][name] != "" { // Two keys name one network.
+	if p.ids[swarmspec.Network][name] != "" { // Two keys name one network.
 		return nil
 	}
 	wanted.Driver = cmp.Or(wanted.Driver, "overlay")
@@ -90,19 +90,19 @@ func (p *planner) planNetwork(key, name string, wanted network.CreateOptions, cu
 		if err := p.engine.CheckNewPools(wanted.IPAM); err != nil {
 			return p.project.Errorf("networks", key, "ipam", "%w", err)
 		}
-		p.ids[networkKind][name] = name
-		p.show(networkKind, name, nil, networkSettings(wanted))
+		p.ids[swarmspec.Network][name] = name
+		p.show(swarmspec.Network, name, nil, networkSettings(wanted))
 		p.do("creating network "+name, func(ctx context.Context) error { return p.createNetwork(ctx, name, wanted) })
 		return nil
 	}
-	p.ids[networkKind][name] = current.ID
+	p.ids[swarmspec.Network][name] = current.ID
 	if current.Labels[swarmspec.StackLabel] != p.Name {
 		p.unmet(p.project.Errorf("networks", key, "", "network %s exists and is not this stack's; declare it with external: true", name))
 		return nil
 	}
 	before, after := networkSettings(comparedPart(*current, wanted)), networkSettings(wanted)
 	if keys := diff.Keys(before, after); len(keys) > 0 {
-		p.show(networkKind, name, before, after)
+		p.show(swarmspec.Network, name, before, after)
 		p.unmet(p.project.Errorf("networks", key, "", "Swarm cannot change %s of network %s; give it a new name, such as name: %[2]s_v2",
 			strings.Join(keys, ", "), name))
 	}
@@ -158,7 +158,7 @@ func subnets(ipam *network.IPAM) (list []string) {
 }
 
 func (p *planner) createNetwork(ctx context.Context, name string, wanted network.CreateOptions) (err error) {
-	p.ids[networkKind][name], err = p.engine.CreateNetwork(ctx, p.task, name, wanted)
+	p.ids[swarmspec.Network][name], err = p.engine.CreateNetwork(ctx, p.task, name, wanted)
 	return err
 }
 

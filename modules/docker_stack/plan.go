@@ -14,22 +14,8 @@ import (
 	"longshore.containers/moduleutil/docker/compose"
 	"longshore.containers/moduleutil/docker/release"
 	swarmservice "longshore.containers/moduleutil/docker/service"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
-
-// kind is a kind of object that a stack has.
-type kind string
-
-const (
-	serviceKind kind = "service"
-	networkKind kind = "network"
-	secretKind  kind = "secret"
-	configKind  kind = "config"
-)
-
-// section is the kind's key in a Compose file and in the diff.
-func (k kind) section() string { return string(k) + "s" }
-
-func (k kind) path() string { return "/" + k.section() }
 
 type planner struct {
 	options
@@ -42,7 +28,7 @@ type planner struct {
 
 	// ids holds the id of each network, secret and config by name. For one that
 	// is yet to be created the name stands in, until the step that creates it has run.
-	ids map[kind]map[string]string
+	ids map[swarmspec.Kind]map[string]string
 	// before and after hold what changes, by section and name.
 	before, after map[string]map[string]any
 	specs         specDiff
@@ -55,12 +41,12 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	opts.Wait = opts.Wait || !opts.Detach
 	p := &planner{
 		options: opts, task: task, namespace: convert.NewNamespace(opts.Name),
-		ids:    map[kind]map[string]string{networkKind: {}, secretKind: {}, configKind: {}},
+		ids:    map[swarmspec.Kind]map[string]string{swarmspec.Network: {}, swarmspec.Secret: {}, swarmspec.Config: {}},
 		before: map[string]map[string]any{}, after: map[string]map[string]any{},
 	}
 	p.Before, p.After, p.Result = p.before, p.after, &p.result
 	p.Failed = p.fail
-	return &p.Plan, p.known(p.plan(ctx))
+	return &p.Plan, p.withPhrase(p.plan(ctx))
 }
 
 func (p *planner) plan(ctx context.Context) (err error) {
@@ -130,7 +116,7 @@ func (p *planner) present(ctx context.Context) error {
 // refuse notes a fault, and lets the planning go on to find the others.
 func (p *planner) refuse(fault error) {
 	if fault != nil {
-		p.Refuse(p.known(fmt.Errorf("planning stack %s: %w", p.Name, fault)))
+		p.Refuse(p.withPhrase(fmt.Errorf("planning stack %s: %w", p.Name, fault)))
 	}
 }
 
@@ -149,16 +135,16 @@ func (p *planner) do(doing string, run func(context.Context) error) {
 		if err == nil {
 			p.done += line
 		}
-		return p.known(err)
+		return p.withPhrase(err)
 	})
 }
 
 func (p *planner) await(doing string, run func(context.Context) error) {
-	p.Await(doing, func(ctx context.Context) error { return p.known(run(ctx)) })
+	p.Await(doing, func(ctx context.Context) error { return p.withPhrase(run(ctx)) })
 }
 
-// known adds what community.docker says of every failure.
-func (p *planner) known(err error) error {
+// withPhrase adds what community.docker says of every failure.
+func (p *planner) withPhrase(err error) error {
 	if p.State == "absent" {
 		return ansible.WithPhrase(err, "'docker stack down' command failed")
 	}
@@ -173,13 +159,13 @@ func (p *planner) fail(cause error) {
 }
 
 // show puts an object into the diff; nil means that it does not exist.
-func (p *planner) show(of kind, name string, before, after map[string]any) {
+func (p *planner) show(of swarmspec.Kind, name string, before, after map[string]any) {
 	put := func(side map[string]map[string]any, object map[string]any) {
-		if side[of.section()] == nil {
-			side[of.section()] = map[string]any{}
+		if side[of.Plural()] == nil {
+			side[of.Plural()] = map[string]any{}
 		}
 		if object != nil {
-			side[of.section()][name] = object
+			side[of.Plural()][name] = object
 		}
 	}
 	put(p.before, before)

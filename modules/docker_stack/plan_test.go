@@ -1,6 +1,8 @@
 package dockerstack
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -43,4 +45,29 @@ func TestFailureTellsOnlyWhatWasDone(t *testing.T) {
 		t.Errorf("want the cause in stderr and the value nowhere: %s", result.JSON)
 	}
 	engine.Sent("POST /services/create")[0].Want("TaskTemplate.Networks.0.Target", "n1")
+}
+
+func TestUnsaltedHashesAreReplacedAndNothingElseIsWritten(t *testing.T) {
+	stored := func(id, name, content, labels string) string {
+		return fmt.Sprintf(`{ID: %s, Spec: {Name: %s, Labels: {com.docker.stack.namespace: shop, ansible_key: "%x", %s}}}`, id, name, sha256.Sum224([]byte(content)), labels)
+	}
+	engine := emptyEngine(t, "1.45")
+	engine.On("GET /secrets", "200 ["+stored("s1", "shop_pw", "spring2026", "")+","+stored("s2", "shop_pw_v2", "summer2026", "longshore.version_of: shop_pw")+"]")
+	engine.On("POST /secrets/s1/update", "200 {}")
+	engine.On("POST /secrets/s2/update", "200 {}")
+	deploy := func(password string) moduletest.Result {
+		return moduletest.Run(t, Module, engine.Args, shop, `{rotate: true, variables: {PW: `+password+`}, compose: [{services: {}, secrets: {pw: {environment: PW}}}]}`)
+	}
+	deploy("summer2026").Want("stdout", `"Labelling secret shop_pw\nLabelling secret shop_pw_v2\n"`)
+	var after []string
+	for _, id := range []string{"s1", "s2"} {
+		sent := engine.Sent("POST /secrets/" + id + "/update")[0]
+		if sent.Get("Labels.ansible_key").Exists() {
+			t.Errorf("the unsalted hash stays: %s", sent.JSON)
+		}
+		after = append(after, fmt.Sprintf("{ID: %s, Spec: {Name: %s, Labels: %s}}", id, sent.Get("Name").Str, sent.Get("Labels").Raw))
+	}
+	engine.On("GET /secrets", "200 ["+strings.Join(after, ",")+"]")
+	deploy("summer2026").WantOK()
+	deploy("spring2026").WantOK() // The earlier version is still known by its content.
 }

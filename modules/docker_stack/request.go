@@ -27,7 +27,7 @@ type lookup struct {
 
 func (l *lookup) ClientVersion() string { return l.planner.engine.Version() }
 
-func (l *lookup) id(of kind, name string) string {
+func (l *lookup) id(of swarmspec.Kind, name string) string {
 	id := l.planner.ids[of][name]
 	if id == "" {
 		l.missing = append(l.missing, fmt.Errorf("%s not found: %s", of, name))
@@ -37,14 +37,14 @@ func (l *lookup) id(of kind, name string) string {
 
 func (l *lookup) SecretList(_ context.Context, options swarm.SecretListOptions) (found []swarm.Secret, _ error) {
 	for _, name := range options.Filters.Get("name") {
-		found = append(found, swarm.Secret{ID: l.id(secretKind, name), Spec: swarm.SecretSpec{Annotations: swarm.Annotations{Name: name}}})
+		found = append(found, swarm.Secret{ID: l.id(swarmspec.Secret, name), Spec: swarm.SecretSpec{Annotations: swarm.Annotations{Name: name}}})
 	}
 	return found, nil
 }
 
 func (l *lookup) ConfigList(_ context.Context, options swarm.ConfigListOptions) (found []swarm.Config, _ error) {
 	for _, name := range options.Filters.Get("name") {
-		found = append(found, swarm.Config{ID: l.id(configKind, name), Spec: swarm.ConfigSpec{Annotations: swarm.Annotations{Name: name}}})
+		found = append(found, swarm.Config{ID: l.id(swarmspec.Config, name), Spec: swarm.ConfigSpec{Annotations: swarm.Annotations{Name: name}}})
 	}
 	return found, nil
 }
@@ -84,6 +84,6 @@ func (p *planner) convert(ctx context.Context, service types.ServiceConfig) (spe
 // fillIDs replaces the names that stand in for ids, where the id is known by now.
 func (p *planner) fillIDs(spec *swarm.ServiceSpec) {
 	for _, used := range swarmspec.References(*spec) {
-		*used.ID = cmp.Or(p.ids[kind(used.Kind)][*used.ID], *used.ID)
+		*used.ID = cmp.Or(p.ids[used.Kind][*used.ID], *used.ID)
 	}
 }

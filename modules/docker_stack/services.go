@@ -12,15 +12,13 @@ import (
 
 	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/docker/release"
+	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 func (p *planner) listServices(ctx context.Context, query url.Values) (services []swarm.Service, err error) {
-	if err := docker.UnlessNoSwarm(p.task, p.engine.Get(ctx, "/services", query, &services)); err != nil {
-		return nil, fmt.Errorf("listing services: %w", err)
-	}
-	slices.SortFunc(services, func(a, b swarm.Service) int { return strings.Compare(a.Spec.Name, b.Spec.Name) })
-	return services, nil
+	services, err = swarmservice.List(ctx, p.engine, query)
+	return services, docker.UnlessNoSwarm(p.task, err)
 }
 
 func (p *planner) planServices(ctx context.Context, current []swarm.Service) error {

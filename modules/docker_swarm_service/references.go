@@ -8,6 +8,7 @@ import (
 	"longshore.containers/moduleutil/docker"
 	swarmdata "longshore.containers/moduleutil/docker/data"
 	swarmservice "longshore.containers/moduleutil/docker/service"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 // references are the ids of what the task names.
@@ -36,19 +37,19 @@ func (b *builder) findReferences(ctx context.Context, task *ansible.Task, engine
 	if b.networkIDs, err = swarmservice.NetworkIDs(ctx, engine, networks); err != nil {
 		return err
 	}
-	if b.secretIDs, err = objectIDs(ctx, task, engine, "secret", secrets); err != nil {
+	if b.secretIDs, err = objectIDs(ctx, task, engine, swarmspec.Secret, secrets); err != nil {
 		return err
 	}
-	if b.configIDs, err = objectIDs(ctx, task, engine, "config", configs); err != nil {
+	if b.configIDs, err = objectIDs(ctx, task, engine, swarmspec.Config, configs); err != nil {
 		return err
 	}
-	b.expect(task, "network", networks, b.networkIDs)
-	b.expect(task, "secret", secrets, b.secretIDs)
-	b.expect(task, "config", configs, b.configIDs)
+	b.expect(task, swarmspec.Network, networks, b.networkIDs)
+	b.expect(task, swarmspec.Secret, secrets, b.secretIDs)
+	b.expect(task, swarmspec.Config, configs, b.configIDs)
 	return nil
 }
 
-func objectIDs(ctx context.Context, task *ansible.Task, engine *docker.Client, kind string, names []string) (map[string]string, error) {
+func objectIDs(ctx context.Context, task *ansible.Task, engine *docker.Client, kind swarmspec.Kind, names []string) (map[string]string, error) {
 	ids := map[string]string{}
 	objects, err := swarmdata.Store{Engine: engine, Kind: kind}.List(ctx, names...)
 	if err := docker.UnlessNoSwarm(task, err); err != nil {
@@ -61,11 +62,11 @@ func objectIDs(ctx context.Context, task *ansible.Task, engine *docker.Client, k
 }
 
 // expect refuses a name with no id. In check mode the name stands in for the id, which predicts a change.
-func (b *builder) expect(task *ansible.Task, kind string, names []string, ids map[string]string) {
+func (b *builder) expect(task *ansible.Task, kind swarmspec.Kind, names []string, ids map[string]string) {
 	for _, name := range names {
 		if ids[name] == "" {
 			missing := fmt.Errorf("Could not find a %s named %q", kind, name)
-			if kind == "network" {
+			if kind == swarmspec.Network {
 				missing = badParameters(ansible.WithPhrase(missing, "Could not find a network named: '%s'.", name))
 			}
 			b.refuse(task.Unmet(missing))

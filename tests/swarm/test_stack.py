@@ -27,7 +27,7 @@ def everything(stack):
     names |= {item["ID"]: item["Spec"]["Name"] for kind in ("secrets", "configs") for item in stack.objects(kind)}
     state = {kind: stack.specs(kind) for kind in ("services", "secrets", "configs")}
     for secret in state["secrets"].values():
-        secret["Labels"].pop("ansible_key", None)
+        secret["Labels"].pop("longshore.content_hash", None)
     for spec in state["services"].values():  # The docker program orders two mounts of one secret by chance.
         spec["TaskTemplate"]["ContainerSpec"].get("Secrets", []).sort(key=lambda secret: secret["File"]["Name"])
     state["networks"] = {

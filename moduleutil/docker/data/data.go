@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/docker/docker/api/types/swarm"
@@ -18,22 +17,11 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/argspec"
 	"longshore.containers/moduleutil/docker"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
-// Kind is [Secret] or [Config].
-type Kind string
-
-// The kinds.
-const (
-	Secret Kind = "secret"
-	Config Kind = "config"
-)
-
-// These labels live in people's swarms, so they cannot change. community.docker writes the first one too.
-const (
-	versionLabel = "ansible_version"
-	standInLabel = "ansible_stand_in_for"
-)
+// standInLabel holds the name that an object stands in for. It lives in people's swarms, so it cannot change.
+const standInLabel = "ansible_stand_in_for"
 
 // Options are the options that docker_secret and docker_config share. Each declares `data` itself.
 type Options struct {
@@ -71,7 +59,7 @@ func DataRules() argspec.Rules {
 // Request is what one task asks for.
 type Request struct {
 	Options
-	Kind           Kind
+	Kind           swarmspec.Kind
 	Data           *string
 	TemplateDriver string
 	// Found is told the id and name of the object that the task ends with, first as predicted, with no id.
@@ -104,7 +92,7 @@ func (r Request) Plan(ctx context.Context, task *ansible.Task, result any) (_ *a
 	if p.engine, err = r.Connect(ctx, task); err != nil {
 		return nil, err
 	}
-	p.store = Store{Engine: p.engine, Kind: string(r.Kind)}
+	p.store = Store{Engine: p.engine, Kind: r.Kind}
 	p.plan.Failed = func(error) { p.settle(p.standing) }
 	if err := p.store.CheckVersion(swarm.SecretSpec{Templating: r.templating()}); err != nil {
 		return nil, err
@@ -134,11 +122,13 @@ func (p *planner) read(ctx context.Context) error {
 		switch {
 		case strings.EqualFold(found.Spec.Labels[standInLabel], p.Name):
 			p.standIns = append(p.standIns, found)
-		case p.RollingVersions && p.number(found) > 0, !p.RollingVersions && strings.EqualFold(found.Spec.Name, p.Name):
+		case !p.RollingVersions && strings.EqualFold(found.Spec.Name, p.Name):
 			p.versions = append(p.versions, found)
 		}
 	}
-	slices.SortFunc(p.versions, func(a, b object) int { return cmp.Compare(p.number(a), p.number(b)) })
+	if p.RollingVersions {
+		p.versions = Series{Name: p.Name}.Among(objects)
+	}
 	slices.SortFunc(p.standIns, func(a, b object) int { return cmp.Compare(a.Version.Index, b.Version.Index) })
 	if len(p.versions) > 0 {
 		p.standing = p.versions[len(p.versions)-1]
@@ -147,16 +137,6 @@ func (p *planner) read(ctx context.Context) error {
 		p.Name = p.versions[0].Spec.Name
 	}
 	return err
-}
-
-// number returns N for name_vN, and 0 for any other name, such as name_vault.
-func (p *planner) number(found object) int {
-	digits, ok := strings.CutPrefix(strings.ToLower(found.Spec.Name), strings.ToLower(p.Name)+"_v")
-	number, err := strconv.ParseUint(digits, 10, 31)
-	if !ok || err != nil {
-		return 0
-	}
-	return int(number)
 }
 
 func (p *planner) content() (content []byte, err error) {
@@ -173,10 +153,10 @@ func (p *planner) content() (content []byte, err error) {
 	default:
 		content = []byte(*p.Data)
 	}
-	if p.Kind == Secret {
+	if p.Kind == swarmspec.Secret {
 		p.task.Hide(string(content))
 	}
-	p.plan.Refuse(p.notCreated(CheckSize(string(p.Kind), fmt.Sprintf("the data of %s %s", p.Kind, p.Name), content)))
+	p.plan.Refuse(p.notCreated(CheckSize(p.Kind, fmt.Sprintf("the data of %s %s", p.Kind, p.Name), content)))
 	return content, nil
 }
 
@@ -188,13 +168,14 @@ func (p *planner) wanted() (spec swarm.SecretSpec, err error) {
 	p.plan.Refuse(err)
 	spec.Name, spec.Labels = p.Name, map[string]string{}
 	maps.Copy(spec.Labels, labels)
-	spec.Labels[HashLabel] = Hash(spec.Data)
+	if p.Kind == swarmspec.Secret {
+		spec = WithHash(spec, &p.standing)
+	} else {
+		spec.Labels[plainLabel] = digest(spec.Data)
+	}
 	if p.RollingVersions {
-		number := 1
-		if len(p.versions) > 0 {
-			number += p.number(p.versions[len(p.versions)-1])
-		}
-		spec.Name, spec.Labels[versionLabel] = fmt.Sprintf("%s_v%d", p.Name, number), strconv.Itoa(number)
+		series := Series{Name: p.Name}
+		spec = series.Version(spec, series.NextName(p.versions))
 	}
 	spec.Templating = p.templating()
 	p.plan.Refuse(p.notCreated(CheckName(spec.Name)))

@@ -8,6 +8,8 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
+	swarmservice "longshore.containers/moduleutil/docker/service"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -39,17 +41,16 @@ func (p *planner) present(ctx context.Context) error {
 
 func (p *planner) planChange(ctx context.Context, current object, wanted swarm.SecretSpec) (creates bool, err error) {
 	p.settle(current)
-	_, tracked := current.Spec.Labels[HashLabel]
-	sameData := HoldsData(current.Spec, wanted.Data)
-	replaces := p.Force || tracked && !sameData || p.Kind == Config && templating(current.Spec) != p.TemplateDriver
+	sameData, tracked := Compare(current.Spec, wanted.Data)
+	replaces := p.Force || tracked && !sameData || p.Kind == swarmspec.Config && templating(current.Spec) != p.TemplateDriver
 	relabels := false
 	for key := range p.Labels {
 		value, ok := current.Spec.Labels[key]
-		relabels = relabels || key != HashLabel && key != versionLabel && (!ok || value != wanted.Labels[key])
+		relabels = relabels || key != plainLabel && key != versionLabel && (!ok || value != wanted.Labels[key])
 	}
 	if !replaces && !relabels {
 		if !sameData {
-			p.task.Warn("'%s' label not found, so the content of %s %s is left as it is; force: true replaces it", HashLabel, p.Kind, current.Spec.Name)
+			p.task.Warn("'%s' label not found, so the content of %s %s is left as it is; force: true replaces it", plainLabel, p.Kind, current.Spec.Name)
 		}
 		return false, nil
 	}
@@ -116,7 +117,7 @@ func (p *planner) prune(ctx context.Context, surplus []object) error {
 		}
 		if len(users) > 0 {
 			p.task.Warn("%s %s is kept beyond versions_to_keep, because it is in use by %s", p.Kind, old.Spec.Name, names(users))
-		} else if !p.neededForRollback(old) {
+		} else if !swarmservice.NeedsOf(p.services).IDs[old.ID] {
 			p.planRemove(old)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/docker/release"
 	swarmservice "longshore.containers/moduleutil/docker/service"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 // standInPrefix leaves room for a suffix in a name of 64 characters.
@@ -59,7 +60,7 @@ func (p *planner) planReplace(ctx context.Context, old object, wanted swarm.Secr
 func (p *planner) planMissing(ctx context.Context, wanted swarm.SecretSpec) error {
 	if len(p.standIns) > 0 {
 		proven := p.standIns[0]
-		if !HoldsData(proven.Spec, wanted.Data) || templating(proven.Spec) != p.TemplateDriver {
+		if same, _ := Compare(proven.Spec, wanted.Data); !same || templating(proven.Spec) != p.TemplateDriver {
 			if err := p.planTrial(ctx, proven, wanted); err != nil {
 				return err
 			}
@@ -70,7 +71,7 @@ func (p *planner) planMissing(ctx context.Context, wanted swarm.SecretSpec) erro
 }
 
 func (p *planner) putBack(ctx context.Context, old object, cause error) error {
-	if p.Kind == Secret {
+	if p.Kind == swarmspec.Secret {
 		return fmt.Errorf("%w; the old secret is gone, since Swarm never gives its content out: run the task again", cause)
 	}
 	if _, err := p.create(ctx, old.Spec); err != nil {

@@ -16,6 +16,7 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/moduletest"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 type configOptions struct {
@@ -28,7 +29,7 @@ var module = ansible.Module[configOptions]{Name: "docker_config", Plan: func(ctx
 		ID *string `json:"id" failure:"keep"`
 	}{}
 	found := func(id *string, _ string) { result.ID = id }
-	return Request{Options: opts.Options, Kind: Config, Data: opts.Data, Found: found}.Plan(ctx, task, result)
+	return Request{Options: opts.Options, Kind: swarmspec.Config, Data: opts.Data, Found: found}.Plan(ctx, task, result)
 }}
 
 // model is a swarm that pauses every update to the content "bad". Its services use one config, also as their credential spec.
@@ -47,7 +48,7 @@ const unlimited = 1000
 
 func newModel(t *testing.T) *model {
 	old := object{ID: "old", Spec: swarm.SecretSpec{Data: []byte("old")}}
-	old.Spec.Name, old.Spec.Labels = "pw", map[string]string{HashLabel: Hash(old.Spec.Data)}
+	old.Spec.Name, old.Spec.Labels = "pw", map[string]string{plainLabel: digest(old.Spec.Data)}
 	m := &model{t: t, configs: map[string]object{"old": old}, services: map[string]*swarm.Service{}}
 	for _, name := range []string{"a", "b"} {
 		service := &swarm.Service{ID: name}

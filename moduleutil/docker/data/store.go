@@ -1,10 +1,8 @@
 package data
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"net/url"
@@ -16,14 +14,8 @@ import (
 
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/docker"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
-
-// HashLabel holds the [Hash] of a secret's content, which Swarm never gives out.
-// It is community.docker's label and lives in people's swarms, so neither can change.
-const HashLabel = "ansible_key"
-
-// Hash returns the value of [HashLabel] for some content.
-func Hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum224(data)) }
 
 var dataName = regexp.MustCompile(`^[a-zA-Z0-9]([\w.-]{0,62}[a-zA-Z0-9])?$`)
 
@@ -37,11 +29,11 @@ func CheckName(name string) error {
 }
 
 // dataLimits are the sizes that Swarm's secrets and configs must stay under.
-var dataLimits = map[string]int{"secret": 500 * 1024, "config": 1000 * 1024}
+var dataLimits = map[swarmspec.Kind]int{swarmspec.Secret: 500 * 1024, swarmspec.Config: 1000 * 1024}
 
-// CheckSize fails unless Swarm accepts this much content for a kind, which is "secret" or "config".
+// CheckSize fails unless Swarm accepts this much content for a secret or a config.
 // what names the content in the message.
-func CheckSize(kind, what string, content []byte) error {
+func CheckSize(kind swarmspec.Kind, what string, content []byte) error {
 	rule := fmt.Sprintf("%s data must be larger than 0 and less than %d bytes", kind, dataLimits[kind])
 	switch {
 	case len(content) == 0:
@@ -55,16 +47,13 @@ func CheckSize(kind, what string, content []byte) error {
 // Store reads and writes an engine's secrets or its configs. A config's JSON fits a secret's structs.
 type Store struct {
 	Engine *docker.Client
-	// Kind is "secret" or "config".
-	Kind string
+	Kind   swarmspec.Kind
 }
-
-func (s Store) path() string { return "/" + s.Kind + "s" }
 
 // List returns the objects whose names start with one of the prefixes, in any case.
 func (s Store) List(ctx context.Context, prefixes ...string) (objects []swarm.Secret, err error) {
 	if len(prefixes) > 0 {
-		err = s.Engine.Get(ctx, s.path(), docker.Filter("name", prefixes...), &objects)
+		err = s.Engine.Get(ctx, s.Kind.Path(), docker.Filter("name", prefixes...), &objects)
 	}
 	return objects, err
 }
@@ -76,7 +65,7 @@ func (s Store) Create(ctx context.Context, spec swarm.SecretSpec) (id string, er
 
 // CheckCreate has Swarm validate a spec whose name is taken.
 func (s Store) CheckCreate(ctx context.Context, spec swarm.SecretSpec) error {
-	return docker.CheckCreate(ctx, func(ctx context.Context) error { return s.Engine.Post(ctx, s.path()+"/create", nil, nil, spec) })
+	return docker.CheckCreate(ctx, func(ctx context.Context) error { return s.Engine.Post(ctx, s.Kind.Path()+"/create", nil, nil, spec) })
 }
 
 // Relabel gives an object the labels of spec. Swarm refuses a spec that differs in anything else.
@@ -87,13 +76,13 @@ func (s Store) Relabel(ctx context.Context, current swarm.Secret, spec swarm.Sec
 
 // Remove removes an object.
 func (s Store) Remove(ctx context.Context, id string) error {
-	return s.Engine.Delete(ctx, s.path()+"/"+id)
+	return s.Engine.Delete(ctx, s.Kind.Path()+"/"+id)
 }
 
 func (s Store) write(ctx context.Context, action string, query url.Values, spec swarm.SecretSpec) (id string, err error) {
 	var written swarm.Secret
 	err = docker.Write(ctx, func(ctx context.Context) error {
-		return s.Engine.Post(ctx, s.path()+action, query, nil, spec, &written)
+		return s.Engine.Post(ctx, s.Kind.Path()+action, query, nil, spec, &written)
 	}, func(ctx context.Context) (bool, error) {
 		objects, err := s.List(ctx, spec.Name)
 		for _, found := range objects {
@@ -110,13 +99,11 @@ func (s Store) write(ctx context.Context, action string, query url.Values, spec 
 // Shown returns what --diff shows of a spec, with hidden in place of content that must not show.
 // Even a hash would help to guess a secret.
 func (s Store) Shown(spec swarm.SecretSpec, hidden string) map[string]any {
-	labels := maps.Clone(spec.Labels)
-	delete(labels, HashLabel)
-	shown := map[string]any{"labels": labels, "driver": spec.Driver, "data": hidden}
+	shown := map[string]any{"labels": withoutHashes(spec.Labels), "driver": spec.Driver, "data": hidden}
 	if spec.Templating != nil {
 		shown["template_driver"] = spec.Templating.Name
 	}
-	if s.Kind == "config" && utf8.Valid(spec.Data) {
+	if s.Kind == swarmspec.Config && utf8.Valid(spec.Data) {
 		shown["data"] = string(spec.Data)
 	}
 	return diff.Rules{}.Normalize(shown)
@@ -124,13 +111,5 @@ func (s Store) Shown(spec swarm.SecretSpec, hidden string) map[string]any {
 
 // CheckVersion refuses a spec that the engine's API is too old for.
 func (s Store) CheckVersion(spec swarm.SecretSpec) error {
-	return cmp.Or(s.Engine.Require("1.37", "template_driver", spec.Templating != nil), s.Engine.Require("1.30", "a config", s.Kind == "config"))
-}
-
-// HoldsData reports whether an object is known to have this content: Swarm gives out a config's, and a secret may have its hash.
-func HoldsData(current swarm.SecretSpec, content []byte) bool {
-	if len(current.Data) > 0 {
-		return bytes.Equal(current.Data, content)
-	}
-	return current.Labels[HashLabel] == Hash(content)
+	return cmp.Or(s.Engine.Require("1.37", "template_driver", spec.Templating != nil), s.Engine.Require("1.30", "a config", s.Kind == swarmspec.Config))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
+	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
@@ -35,20 +36,12 @@ func uses(spec swarm.ServiceSpec, objects ...object) bool {
 
 func (p *planner) users(ctx context.Context, objects ...object) ([]swarm.Service, error) {
 	if p.services == nil {
-		if err := p.engine.Get(ctx, "/services", nil, &p.services); err != nil {
-			return nil, fmt.Errorf("listing the services that use %s %s: %w", p.Kind, p.Name, err)
+		var err error
+		if p.services, err = swarmservice.List(ctx, p.engine, nil); err != nil {
+			return nil, fmt.Errorf("finding the users of %s %s: %w", p.Kind, p.Name, err)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(p.services), func(service swarm.Service) bool { return !uses(service.Spec, objects...) }), nil
-}
-
-// neededForRollback reports whether an unfinished update could still go back to a version.
-func (p *planner) neededForRollback(old object) bool {
-	return slices.ContainsFunc(p.services, func(service swarm.Service) bool {
-		update := service.UpdateStatus
-		unfinished := update != nil && (update.State == swarm.UpdateStateUpdating || update.State == swarm.UpdateStatePaused)
-		return unfinished && service.PreviousSpec != nil && uses(*service.PreviousSpec, old)
-	})
 }
 
 func names(services []swarm.Service) string {

@@ -22,9 +22,6 @@ import (
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
-// hubKey is the name under which `docker login` files Docker Hub.
-const hubKey = "https://index.docker.io/v1/"
-
 const helperTimeout = time.Minute
 
 // Login is the registry_auth option.
@@ -38,12 +35,9 @@ type Login struct {
 // Auth returns the encoded credentials for an image's registry: login
 // if given, or else what the Docker configuration and its helpers hold. It returns "" if there are none.
 func Auth(task *ansible.Task, image string, login *Login) (string, error) {
-	auth := registrytypes.AuthConfig{ServerAddress: Host(image)}
-	switch auth.ServerAddress {
-	case "":
+	auth := registrytypes.AuthConfig{ServerAddress: Key(Host(image))}
+	if auth.ServerAddress == "" {
 		return "", nil
-	case "docker.io":
-		auth.ServerAddress = hubKey
 	}
 	if login != nil {
 		auth.Username, auth.Password = login.Username, login.Password
@@ -57,15 +51,6 @@ func Auth(task *ansible.Task, image string, login *Login) (string, error) {
 	encoded, err := registrytypes.EncodeAuthConfig(auth)
 	task.Hide(secret, encoded, base64.StdEncoding.EncodeToString([]byte(auth.Username+":"+auth.Password)))
 	return encoded, err
-}
-
-// Host returns the host of an image's registry, or "" if the image's name has none.
-func Host(image string) string {
-	named, err := reference.ParseNormalizedNamed(image)
-	if err != nil {
-		return ""
-	}
-	return reference.Domain(named)
 }
 
 func readStoredAuth(auth *registrytypes.AuthConfig) error {

@@ -35,6 +35,15 @@ func Find(ctx context.Context, engine *docker.Client, name string, targets ...an
 	return &service, nil
 }
 
+// List returns the services that a query selects, by name. It also decodes the engine's reply into each of targets.
+func List(ctx context.Context, engine *docker.Client, query url.Values, targets ...any) (services []swarm.Service, err error) {
+	if err := engine.Get(ctx, "/services", query, append(targets, &services)...); err != nil {
+		return nil, fmt.Errorf("listing services: %w", err)
+	}
+	slices.SortFunc(services, func(a, b swarm.Service) int { return strings.Compare(a.Spec.Name, b.Spec.Name) })
+	return services, nil
+}
+
 // NetworkIDs returns the ids by which services know these networks, given by
 // name or id. It leaves out those that do not exist.
 func NetworkIDs(ctx context.Context, engine *docker.Client, names []string) (map[string]string, error) {

@@ -2,10 +2,26 @@ package spec
 
 import "github.com/docker/docker/api/types/swarm"
 
+// Kind is a kind of object in a swarm.
+type Kind string
+
+// The kinds.
+const (
+	Service Kind = "service"
+	Network Kind = "network"
+	Secret  Kind = "secret"
+	Config  Kind = "config"
+)
+
+// Plural is also the kind's key in a Compose file.
+func (k Kind) Plural() string { return string(k) + "s" }
+
+// Path is where the engine's API lists the kind.
+func (k Kind) Path() string { return "/" + k.Plural() }
+
 // Reference points into a spec, at where it names another object.
 type Reference struct {
-	// Kind is "network", "secret" or "config".
-	Kind string
+	Kind Kind
 	ID   *string
 	// Name is nil where the spec holds only the id.
 	Name *string
@@ -14,20 +30,20 @@ type Reference struct {
 // References returns every place in which a spec names a network, a secret or a config.
 func References(spec swarm.ServiceSpec) (found []Reference) {
 	for i := range spec.TaskTemplate.Networks {
-		found = append(found, Reference{Kind: "network", ID: &spec.TaskTemplate.Networks[i].Target})
+		found = append(found, Reference{Kind: Network, ID: &spec.TaskTemplate.Networks[i].Target})
 	}
 	container := spec.TaskTemplate.ContainerSpec
 	if container == nil {
 		return found
 	}
 	for _, secret := range container.Secrets {
-		found = append(found, Reference{Kind: "secret", ID: &secret.SecretID, Name: &secret.SecretName})
+		found = append(found, Reference{Kind: Secret, ID: &secret.SecretID, Name: &secret.SecretName})
 	}
 	for _, config := range container.Configs {
-		found = append(found, Reference{Kind: "config", ID: &config.ConfigID, Name: &config.ConfigName})
+		found = append(found, Reference{Kind: Config, ID: &config.ConfigID, Name: &config.ConfigName})
 	}
 	if container.Privileges != nil && container.Privileges.CredentialSpec != nil {
-		found = append(found, Reference{Kind: "config", ID: &container.Privileges.CredentialSpec.Config})
+		found = append(found, Reference{Kind: Config, ID: &container.Privileges.CredentialSpec.Config})
 	}
 	return found
 }
