@@ -1,7 +1,6 @@
 - name: Get a login
   longshore.containers.ecs_ecr_login_info:
   register: ecr
-  no_log: true
 
 - name: Let a swarm pull from ECR
   longshore.containers.docker_swarm_service:

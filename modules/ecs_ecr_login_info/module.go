@@ -1,7 +1,7 @@
 // Get a login to Amazon ECR.
 //
 // It returns what `docker_login` and `registry_auth` take. The login lasts 12 hours, and is good for
-// every registry of the region that the credentials may use. Give the task `no_log: true`, or `-v` shows the password.
+// every registry of the region that the credentials may use. Ansible does not print the result, as if the task had `no_log`; register it to use it.
 package ecsecrlogininfo
 
 import (
@@ -18,7 +18,7 @@ import (
 )
 
 // Module is ecs_ecr_login_info.
-var Module = ansible.Module[options]{Name: "ecs_ecr_login_info", Plan: plan}
+var Module = ansible.Module[options]{Name: "ecs_ecr_login_info", Validate: validate, Plan: plan}
 
 type options struct {
 	// Account whose registry to name in the result. Omitted, it is that of the credentials.
@@ -49,10 +49,14 @@ type login struct {
 	Password string `json:"password"`
 }
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+func validate(task *ansible.Task, opts *options) error {
 	if task.Given("registry_id") && (len(opts.RegistryID) != 12 || strings.Trim(opts.RegistryID, "0123456789") != "") {
-		return nil, fmt.Errorf("registry_id must be an account's 12 digits, in quotes, not %q", opts.RegistryID)
+		return fmt.Errorf("registry_id must be an account's 12 digits, in quotes, not %q", opts.RegistryID)
 	}
+	return task.HideResult()
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	session, err := opts.Connect(ctx, task)
 	if err != nil {
 		return nil, err

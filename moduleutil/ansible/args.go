@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"longshore.containers/moduleutil/ansible/argspec"
@@ -43,10 +44,13 @@ func parseArgs(data []byte) (*pyvalue.Dict, error) {
 // validate takes Ansible's own keys out of args and checks the rest against spec.
 func (t *Task) validate(spec *argspec.Spec, args *pyvalue.Dict) (err error) {
 	var caller argspec.Caller
+	t.invocation.wanted = true // A core that does not say takes it out of what it registers.
 	switches := map[string]*bool{
 		"_ansible_check_mode":          &t.checkMode,
 		"_ansible_diff":                &t.showDiff,
 		"_ansible_no_log":              &t.noLog,
+		"_ansible_longshore_async":     &t.async,
+		"_ansible_inject_invocation":   &t.invocation.wanted,
 		"_ansible_ignore_unknown_opts": &caller.IgnoreUnknown,
 	}
 	options := &pyvalue.Dict{}
@@ -61,6 +65,9 @@ func (t *Task) validate(spec *argspec.Spec, args *pyvalue.Dict) (err error) {
 			*switches[key] = on.(bool)
 		case key == "_ansible_module_name" && text != "":
 			t.name = text
+		case key == "_ansible_verbosity":
+			level, _ := strconv.Atoi(pyvalue.Str(value))
+			t.invocation.printed = level >= 3
 		case key == "_ansible_version":
 			caller.OlderCore = isOlderCore(text)
 		case key == "_ansible_longshore_progress":

@@ -17,8 +17,8 @@ import (
 
 const maxConcurrency = 256
 
-// ForEachOptions are the options with which any module works on many items in one task. They are the runner's.
-type ForEachOptions struct {
+// RunnerOptions are the options that every module takes. The runner carries them out.
+type RunnerOptions struct {
 	// Items to work on, each a dict of this module's options that is laid over the task's others, so a required
 	// option may be in the items. They run side by side in one process, and `results` has each one's own result.
 	ForEach []map[string]any `arg:"for_each"`
@@ -26,9 +26,11 @@ type ForEachOptions struct {
 	Concurrency int `arg:"concurrency" default:"32"`
 	// Whether an item's failure keeps further items of `for_each` from starting. Those under way finish.
 	StopOnFailure bool `arg:"stop_on_failure" default:"false"`
+	// Whether check mode fails where it would otherwise warn that a real run fails, so that a pipeline can gate on it.
+	StrictCheck bool `arg:"strict_check" default:"false"`
 }
 
-var forEachKeys = []string{"for_each", "concurrency", "stop_on_failure"}
+var runnerKeys = []string{"for_each", "concurrency", "stop_on_failure", "strict_check"}
 
 // Partial is an options struct whose task writes only a part of its [Targeted] resource, such as one revision of a family.
 type Partial interface {
@@ -40,89 +42,102 @@ type item[O any] struct {
 	task    *Task
 	options O
 	// name says which item it is, in messages and diffs.
-	name  string
-	noLog bool
+	name    string
+	started bool
+	plan    *Plan
+	err     error
 }
 
-// splitForEach takes the runner's options out of args. ForEach stays nil: the items keep the form in which they came.
-func splitForEach(name string, args *pyvalue.Dict) (rest *pyvalue.Dict, forEach ForEachOptions, items any, err error) {
-	if !slices.ContainsFunc(forEachKeys, args.Has) {
-		return args, forEach, nil, nil
+// splitRunnerOptions takes the runner's options out of args. ForEach stays nil: the items keep the form in which they came.
+func splitRunnerOptions(name string, args *pyvalue.Dict) (rest *pyvalue.Dict, runner RunnerOptions, items any, err error) {
+	if !slices.ContainsFunc(runnerKeys, args.Has) {
+		return args, runner, nil, nil
 	}
 	rest, given := &pyvalue.Dict{}, map[string]any{}
 	for key, value := range args.All() {
 		switch {
-		case !slices.Contains(forEachKeys, key):
+		case !slices.Contains(runnerKeys, key):
 			rest.Set(key, value)
 		case key != "for_each" && value != nil:
 			given[key] = pyvalue.Plain(value)
 		}
 	}
-	forEach, err = argspec.Decode[ForEachOptions](name, given)
+	runner, err = argspec.Decode[RunnerOptions](name, given)
 	switch {
 	case err != nil:
-	case forEach.Concurrency < 1 || forEach.Concurrency > maxConcurrency:
-		err = fmt.Errorf("concurrency must be from 1 to %d, not %d", maxConcurrency, forEach.Concurrency)
+	case runner.Concurrency < 1 || runner.Concurrency > maxConcurrency:
+		err = fmt.Errorf("concurrency must be from 1 to %d, not %d", maxConcurrency, runner.Concurrency)
 	case args.Has("for_each") && args.Get("for_each") == nil: // An unset variable must not make the task act on its own options.
 		err = errors.New("for_each must be a list of dicts, not null; an empty list does nothing")
 	}
-	return rest, forEach, args.Get("for_each"), err
+	return rest, runner, args.Get("for_each"), err
 }
 
-func (m Module[O]) runForEach(ctx context.Context, spec *argspec.Spec, base *pyvalue.Dict, forEach ForEachOptions, given any) (Payload, error) {
-	items, err := m.validateItems(ctx, spec, base, given, forEach.Concurrency)
+func (m Module[O]) runForEach(ctx context.Context, spec *argspec.Spec, base *pyvalue.Dict, runner RunnerOptions, given any) (Payload, error) {
+	items, err := m.validateItems(ctx, spec, base, given, runner)
 	if err != nil {
 		return nil, err
 	}
-	results, restricted := make([]Payload, len(items)), make([]Payload, len(items))
 	var next atomic.Int64
 	var failed atomic.Bool
 	var workers sync.WaitGroup
-	for range min(forEach.Concurrency, len(items)) {
+	for range min(runner.Concurrency, len(items)) {
 		workers.Go(func() {
-			for ctx.Err() == nil && (!forEach.StopOnFailure || !failed.Load()) {
+			for ctx.Err() == nil && (!runner.StopOnFailure || !failed.Load()) {
 				i := int(next.Add(1)) - 1
 				if i >= len(items) {
 					return
 				}
-				results[i], restricted[i] = m.performItem(ctx, items[i])
-				items[i].task = nil
-				if results[i].Failed() {
+				it := &items[i]
+				it.started = true
+				if it.plan, it.err = m.perform(ctx, it.task, it.options); it.err != nil {
 					failed.Store(true)
 				}
 			}
 		})
 	}
 	workers.Wait()
-	if failed.Load() || int(next.Load()) < len(items) {
-		results = restricted
-	}
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = item.name
-		if item.noLog && results[i] != nil { // Ansible hides an entry of results only if that says so itself.
+	return resultsOf(ctx, items), nil
+}
+
+// resultsOf makes the payload once all items have ended, so that a secret of one is masked in the results of all.
+func resultsOf[O any](ctx context.Context, items []item[O]) Payload {
+	maskTogether(items)
+	taskFails := slices.ContainsFunc(items, func(it item[O]) bool { return !it.started || it.err != nil })
+	names, results := make([]string, len(items)), make([]Payload, len(items))
+	for i, it := range items {
+		names[i] = it.name
+		it.task.invocation.wanted = false // Nearly the same for all, and most of each.
+		switch {
+		case !it.started:
+			continue
+		case taskFails && it.err == nil:
+			results[i] = it.task.restrictedPayload(it.plan)
+		default:
+			results[i] = it.task.finish(ctx, it.plan, it.err)
+		}
+		if it.task.noLog { // Ansible hides an entry of results only if that says so itself.
 			results[i]["_ansible_no_log"] = true
 		}
 	}
-	return combineResults(names, results, context.Cause(ctx)), nil
+	return combineResults(names, results, context.Cause(ctx))
 }
 
-// performItem returns the item's result, and what of it a task that fails may show.
-func (m Module[O]) performItem(ctx context.Context, it item[O]) (result, restricted Payload) {
-	result, plan := m.perform(ctx, it.task, it.options)
-	delete(result, "invocation") // Nearly the same for all, and most of each.
-	if result.Failed() {
-		return result, result
+func maskTogether[O any](items []item[O]) {
+	masker := sync.OnceValue(func() *mask.Masker {
+		var all mask.Sources
+		for _, it := range items {
+			all.Add(it.task.maskSources())
+		}
+		return mask.Thorough(all)
+	})
+	for _, it := range items {
+		it.task.maskerOfAllItems = masker
 	}
-	restricted = it.task.restrictedPayload(plan, result)
-	if news, found := result[predictionsKey]; found {
-		restricted[predictionsKey] = news
-	}
-	return result, restricted
 }
 
 // validateItems returns the items, or the faults of all of them.
-func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *pyvalue.Dict, given any, concurrency int) ([]item[O], error) {
+func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *pyvalue.Dict, given any, runner RunnerOptions) ([]item[O], error) {
 	if text, isText := given.(string); isText && strings.HasPrefix(text, "[") { // As `ansible -a` gives it.
 		var err error
 		if given, err = pyvalue.ParseJSON(text); err != nil {
@@ -133,12 +148,12 @@ func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *
 	if !isList {
 		return nil, fmt.Errorf("for_each must be a list of dicts, not %s", pyvalue.TypeName(given))
 	}
-	shared := &sharedState{pacer: wait.NewPacer(), concurrency: min(concurrency, len(list))}
+	shared := &sharedState{pacer: wait.NewPacer(), concurrency: min(runner.Concurrency, len(list))}
 	items, writers := make([]item[O], len(list)), map[[3]string]int{}
 	var faults refusals
 	for i, entry := range list {
 		task := m.newTask()
-		task.shared = shared
+		task.shared, task.strictCheck = shared, runner.StrictCheck
 		args, err := itemArgs(spec, base, entry)
 		var options O
 		if err == nil {
@@ -147,12 +162,8 @@ func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *
 		if err == nil {
 			err = joinFaults(task.refusals()...)
 		}
-		items[i] = item[O]{task, options, fmt.Sprintf("for_each[%d]", i), task.noLog}
-		if err != nil {
-			faults.add(task.payload(nil, err)["msg"].(string), items[i].name)
-			continue
-		}
-		if task.resource == "" {
+		items[i] = item[O]{task: task, options: options, name: fmt.Sprintf("for_each[%d]", i), err: err}
+		if err != nil || task.resource == "" {
 			continue
 		}
 		resource := mask.Exact(task.validated.Secrets).Text(task.resource)
@@ -162,6 +173,14 @@ func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *
 			faults.add(fmt.Sprintf("for_each[%d] and for_each[%d] would both write %s", first, i, resource))
 		}
 		writers[target] = i
+	}
+	if slices.ContainsFunc(items, func(it item[O]) bool { return it.err != nil }) {
+		maskTogether(items)
+	}
+	for _, it := range items {
+		if it.err != nil {
+			faults.add(it.task.payload(nil, it.err)["msg"].(string), it.name)
+		}
 	}
 	if faults != nil {
 		return nil, errors.New("no item was run: " + faults.String())
@@ -195,7 +214,7 @@ func itemArgs(spec *argspec.Spec, base *pyvalue.Dict, entry any) (*pyvalue.Dict,
 		}
 	}
 	for key, value := range own.All() {
-		if slices.Contains(forEachKeys, key) || strings.HasPrefix(key, "_ansible_") {
+		if slices.Contains(runnerKeys, key) || strings.HasPrefix(key, "_ansible_") {
 			return nil, fmt.Errorf("%s belongs to the task, not to an item", key)
 		}
 		args.Set(key, value)

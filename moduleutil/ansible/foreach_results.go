@@ -34,6 +34,10 @@ func combineResults(names []string, results []Payload, interruption error) Paylo
 		predicted, _ := result[predictionsKey].(map[string]any)
 		maps.Copy(news, predicted)
 		delete(result, predictionsKey)
+		if result[hiddenResultKey] == true {
+			delete(result, hiddenResultKey)
+			payload[hiddenResultKey], result["_ansible_no_log"] = true, true
+		}
 		copyNotices(payload, result)
 		listed[i] = map[string]any(result)
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"syscall"
 	"time"
 
@@ -61,13 +62,13 @@ func (t *resourceLock) release() {
 
 // planUnderLock keeps the lock if the plan is [Plan.Exclusive]. Only such a plan ever waits for it.
 func (m Module[O]) planUnderLock(ctx context.Context, task *Task, options O) (plan *Plan, release func(), err error) {
-	lock := lockFor(cmp.Or(task.resource, m.Name))
+	lock := lockFor(task.place + "\n" + cmp.Or(task.resource, m.Name))
 	held := task.checkMode || lock.try()
 	plan, err = m.plan(ctx, task, options)
 	release = lock.release
 	if err == nil && plan.Serial && task.shared != nil && !task.checkMode {
 		task.shared.serial.Lock()
-		release = func() { lock.release(); task.shared.serial.Unlock() }
+		release = sync.OnceFunc(func() { lock.release(); task.shared.serial.Unlock() })
 		plan, err = m.plan(ctx, task, options)
 	}
 	if err == nil && plan.Exclusive && !held {

@@ -25,7 +25,9 @@ func (m Module[O]) name() string { return m.Name }
 // names, or else on stdin, prints one payload and exits. Of several modules, the arguments name the one to run.
 func Main(modules ...Runner) {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	ctx, finished := watchController(ctx, os.Stdout)
 	payload := dispatch(ctx, modules)
+	finished()
 	stop()
 	// The first newline parts the payload from anything a login script printed.
 	if _, err := fmt.Printf("\n%s\n", payload); err != nil || payload.Failed() {

@@ -55,19 +55,22 @@ func (m Module[O]) Run(ctx context.Context, open func() (io.ReadCloser, error)) 
 			return err
 		}
 		spec := argspec.For[O]()
-		args, forEach, items, err := splitForEach(m.Name, args)
+		args, runner, items, err := splitRunnerOptions(m.Name, args)
 		if err != nil {
 			return err
 		}
 		if items != nil {
-			payload, err = m.runForEach(ctx, spec, args, forEach, items)
+			payload, err = m.runForEach(ctx, spec, args, runner, items)
 			return err
 		}
+		task.strictCheck = runner.StrictCheck
 		options, err := m.options(ctx, task, spec, args)
-		if err == nil {
-			payload, _ = m.perform(ctx, task, options)
+		if err != nil {
+			return err
 		}
-		return err
+		plan, err := m.perform(ctx, task, options)
+		payload = task.finish(ctx, plan, err)
+		return nil
 	})
 	if err != nil {
 		return task.finish(ctx, nil, err)
@@ -112,12 +115,12 @@ type ConnectionValidator interface {
 	ValidateConnection(*Task) error
 }
 
-func (m Module[O]) perform(ctx context.Context, task *Task, options O) (payload Payload, plan *Plan) {
-	err := recoverPanic(func() (err error) {
+func (m Module[O]) perform(ctx context.Context, task *Task, options O) (plan *Plan, err error) {
+	err = recoverPanic(func() (err error) {
 		plan, err = m.converge(ctx, task, options)
 		return err
 	})
-	return task.finish(ctx, plan, err), plan
+	return plan, err
 }
 
 func (t *Task) finish(ctx context.Context, plan *Plan, err error) (payload Payload) {
@@ -125,7 +128,7 @@ func (t *Task) finish(ctx context.Context, plan *Plan, err error) (payload Paylo
 		err = fmt.Errorf("%w (%w)", err, context.Cause(ctx))
 	}
 	if unprintable := recoverPanic(func() error { payload = t.payload(plan, err); return nil }); unprintable != nil {
-		t.documents, t.mask = nil, nil // One of them may be what has no JSON form.
+		t.documents, t.changes, t.mask, t.maskerOfAllItems = nil, nil, nil, nil // One of them may be what has no JSON form.
 		return t.payload(nil, errors.Join(err, unprintable))
 	}
 	return payload
@@ -140,7 +143,7 @@ func (m Module[O]) converge(ctx context.Context, task *Task, options O) (plan *P
 		if plan == nil {
 			return joinFaults(append(task.refusals(), err)...)
 		}
-		task.NoteVariables(plan.Before, plan.After, plan.Result)
+		task.notePlan(plan)
 		if refusal := plan.check(ctx, task.refusals(), err); refusal != nil {
 			if err == nil && plan.Failed == nil {
 				plan.Result = nil // It is only a prediction.
@@ -148,7 +151,7 @@ func (m Module[O]) converge(ctx context.Context, task *Task, options O) (plan *P
 			return refusal
 		}
 		task.warnOfPredictedChange(plan)
-		return task.apply(ctx, plan)
+		return task.apply(ctx, plan, release)
 	})
 	return plan, err
 }

@@ -19,6 +19,12 @@ const Collection = "longshore.containers"
 // longestMessage bounds a message that quotes a reply, such as a proxy's error page.
 const longestMessage = 8 << 10
 
+// hiddenResultKey tells the action plugin of [Task.HideResult]. The plugin takes it out of the result.
+const hiddenResultKey = "longshore_no_log"
+
+// invocationRule says whether Ansible wants the task's options in the result, and whether it will print them.
+type invocationRule struct{ wanted, printed bool }
+
 // Payload is what a module prints: the argument of exit_json or fail_json.
 type Payload map[string]any
 
@@ -47,15 +53,19 @@ func (t *Task) payload(plan *Plan, failure error) Payload {
 	for key, value := range t.fields {
 		payload[key] = diff.Plain(value())
 	}
-	if t.validated.Values != nil {
+	if t.validated.Values != nil && t.invocation.wanted {
 		payload["invocation"] = map[string]any{"module_args": t.shownArgs(failure != nil)}
 	}
 	notes := t.notices(failure)
 	if failure == nil {
 		mask.Exact(t.validated.Secrets).Value(payload)
 		mask.Exact(t.hidden).Value(payload["invocation"])
+		if t.invocation.printed && t.invocation.wanted {
+			t.masker().Value(payload["invocation"])
+		}
 		maps.Copy(payload, t.masked(notes))
 	} else {
+		delete(payload, hiddenResultKey)
 		maps.Copy(payload, notes)
 		t.maskFailure(payload)
 	}
@@ -70,32 +80,23 @@ func (t *Task) payload(plan *Plan, failure error) Payload {
 }
 
 // restrictedPayload is the payload of an item that succeeded in a task that fails, which Ansible prints in full.
-func (t *Task) restrictedPayload(plan *Plan, success Payload) Payload {
+func (t *Task) restrictedPayload(plan *Plan) Payload {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	payload := t.notices(nil)
-	if plan.Result != nil {
-		kept, _ := diff.Plain(safeInFailure(success, plan.Result)).(map[string]any)
-		maps.Copy(payload, kept)
-	}
-	if hasContent(payload) { // Finding what to mask takes longer than the rest of an unchanged item.
+	values, _ := diff.Plain(plan.Result).(map[string]any)
+	maps.Copy(payload, safeInFailure(values, plan.Result))
+	if mask.HasContent(payload) { // Finding what to mask takes longer than the rest of an unchanged item.
 		t.maskFailure(payload)
 	}
 	if shown := t.diff(plan, true); shown != nil {
 		payload["diff"] = shown
 	}
+	if added := t.predictions.added; len(added) > 0 {
+		payload[predictionsKey] = diff.Plain(added)
+	}
 	payload["changed"] = t.changed.Load()
 	return payload
-}
-
-// hasContent reports whether a value holds anything but flags and nulls.
-func hasContent(value any) (found bool) {
-	mask.RewriteLeaves("", value, func(_ string, leaf any) any {
-		_, isFlag := leaf.(bool)
-		found = found || leaf != nil && !isFlag
-		return leaf
-	})
-	return found
 }
 
 // safeInFailure keeps the values whose fields have the tag failure:"keep". A map declares nothing, so none of it stays.
@@ -137,15 +138,7 @@ func (t *Task) shownArgs(failed bool) any {
 
 // maskFailure takes secrets and variables out of a failed payload. Ansible prints one in full.
 func (t *Task) maskFailure(payload map[string]any) {
-	mask.WithoutVariables(payload)
-	t.masked(payload)
-	quoted := mask.Echoes(t.masker().Variables)
-	mask.RewriteLeaves("", payload, func(place string, leaf any) any {
-		if text, isText := leaf.(string); isText && !strings.HasSuffix(place, "/logs") {
-			return quoted.Replace(text)
-		}
-		return leaf
-	})
+	t.masker().Failure(payload)
 	if message, _ := payload["msg"].(string); len(message) > longestMessage {
 		payload["msg"] = strings.ToValidUTF8(message[:longestMessage], "") + "..."
 	}

@@ -85,12 +85,21 @@ func (p *Plan) Changes() bool {
 	return slices.ContainsFunc(p.steps, func(s step) bool { return s.writes })
 }
 
-func (t *Task) apply(ctx context.Context, plan *Plan) error {
+// apply runs the steps. It calls unlock after the last that writes, so that no lock is held through the wait.
+func (t *Task) apply(ctx context.Context, plan *Plan, unlock func()) error {
 	if t.checkMode {
 		t.changed.Store(plan.Changes())
 		return nil
 	}
-	return t.runAll(ctx, plan.steps)
+	waits := len(plan.steps)
+	for waits > 0 && !plan.steps[waits-1].writes {
+		waits--
+	}
+	if err := t.runAll(ctx, plan.steps[:waits]); err != nil {
+		return err
+	}
+	unlock()
+	return t.runAll(ctx, plan.steps[waits:])
 }
 
 func (t *Task) runAll(ctx context.Context, steps []step) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -196,4 +197,90 @@ func TestExclusivePlansTakeTurnsByResource(t *testing.T) {
 	})
 	moduletest.Run(t, copied, `{name: b}`).Want("plans", "1")
 	moduletest.Run(t, copied, `{name: a}`).Want("plans", "3")
+}
+
+func TestADiffHidesPasswordsInFreeTextOnBothSides(t *testing.T) {
+	for _, test := range []struct{ before, after, wantAfter string }{
+		{`{cmd: [run, -a, plum-old, x]}`, `{cmd: [run, -a, plum-new, y]}`, `{cmd: [run, -a, "******** (changed)", y]}`},
+		{`{cmd: [run, -a, plum-old]}`, `{cmd: [run, -b, plum-new]}`, `{cmd: [run, -b, "******** (changed)"]}`},
+		{`{cmd: "run -a plum-old -v"}`, `{cmd: "run -a plum-new -q"}`, `{cmd: "run -a ******** -q"}`},
+		{`{labels: {hook: "https://h/plum-old/x"}}`, `{labels: {hook: "https://h/plum-new/x"}}`, `{labels: {hook: "https://h/********/x (changed)"}}`},
+		{`{env: [A=1, "U=u/plum-old"]}`, `{env: [A=2, "U=u/plum-new"]}`, `{env: [A=2, "U=u/******** (changed)"]}`},
+		{`{env: {U: "jdbc:pg://db?user=a&password=plum-1"}}`, `{env: {U: "jdbc:pg://db?user=b&password=plum-2"}}`, `{env: {U: "jdbc:pg://db?user=b&password=********"}}`},
+		{`{env: ["C=Server=a;Password=plum-1;"]}`, `{env: ["C=Server=b;Password=plum-2;"]}`, `{env: ["C=Server=b;Password=********;"]}`},
+		{`{env: ["C=a:1,ssl=no,password=plum-1"]}`, `{env: ["C=b:1,ssl=no,password=plum-2"]}`, `{env: ["C=b:1,ssl=no,password=********"]}`},
+		{`{env: ["J=-Ddb.password=plum-1 -Xmx1g"]}`, `{env: ["J=-Ddb.password=plum-1 -Xmx2g"]}`, `{env: ["J=-Ddb.password=******** -Xmx2g"]}`},
+		{`{cmd: [a, --token, plum-1]}`, `{cmd: [b, --token, plum-1]}`, `{cmd: [b, --token, "********"]}`},
+		{`{labels: {db.password: plum-1}}`, `{labels: {db.password: plum-2}}`, `{labels: {db.password: "******** (changed)"}}`},
+		{`{data: "port: 1\npassword: plum-1\n"}`, `{data: "port: 2\npassword: plum-1\n"}`, `{data: "port: 2\npassword: ********\n"}`},
+		{`{cmd: "a key=value --ttl 60"}`, `{cmd: "b key=value --ttl 60"}`, `{cmd: "b key=value --ttl 60"}`},
+	} {
+		result := moduletest.Run(t, planning(func(_ *ansible.Task, plan *ansible.Plan, _ named) error {
+			plan.Before, plan.After = moduletest.Parse(t, test.before), moduletest.Parse(t, test.after)
+			plan.Do("writing", succeed)
+			return nil
+		}), moduletest.CheckMode, `{env: {PASSWORD: plum-new}, _ansible_verbosity: 3}`)
+		if result.Want("diff.after", test.wantAfter); strings.Contains(result.JSON, "plum") {
+			t.Errorf("leaked: %s", result.JSON)
+		}
+	}
+}
+
+func TestASecretOfOneItemIsMaskedInAll(t *testing.T) {
+	module := planning(func(_ *ansible.Task, plan *ansible.Plan, opts named) error {
+		plan.After = map[string]any{"command": "connect plum-tree"}
+		plan.Do("writing", succeed)
+		if opts.Name == "bad" {
+			return errors.New("saw plum-tree")
+		}
+		return nil
+	})
+	for _, other := range []string{"good", "bad"} {
+		result := moduletest.Run(t, module, moduletest.CheckMode, `{for_each: [{name: `+other+`}, {name: db, env: {TOKEN: plum-tree}}]}`)
+		if !strings.Contains(result.JSON, "connect ********") || strings.Contains(result.JSON, "plum") {
+			t.Errorf("leaked: %s", result.JSON)
+		}
+	}
+}
+
+func TestStrictCheckFailsWhereCheckModeWarns(t *testing.T) {
+	module := planning(func(task *ansible.Task, _ *ansible.Plan, _ named) error { return task.Unmet(errors.New("no network")) })
+	moduletest.Run(t, module, moduletest.CheckMode).WantOK().Want("warnings.#", "1")
+	moduletest.Run(t, module, moduletest.CheckMode, `{strict_check: true}`).WantFailure("no network")
+	moduletest.Run(t, module, moduletest.CheckMode, `{strict_check: true, for_each: [{name: a}]}`).WantFailure("no network")
+}
+
+func TestInvocationIsLeftOutWhereAnsibleWouldRegisterIt(t *testing.T) {
+	module := planning(func(*ansible.Task, *ansible.Plan, named) error { return nil })
+	moduletest.Run(t, module, `{name: a}`).Want("invocation.module_args.name", "a")
+	moduletest.Run(t, module, `{name: a, _ansible_inject_invocation: true}`).Want("invocation.module_args.name", "a")
+	moduletest.Run(t, module, `{name: a, _ansible_inject_invocation: false}`).Want("invocation", "null")
+}
+
+type inRegion struct {
+	Name   string `arg:"name"`
+	Region string `arg:"region"`
+}
+
+func (r inRegion) Resource() string { return "thing " + r.Name }
+func (r inRegion) Place() string    { return r.Region }
+
+func TestTheLockIsForOnePlaceAndEndsBeforeTheWait(t *testing.T) {
+	plansOfACopy := func(region string) (plans int) {
+		moduletest.Run(t, ansible.Module[inRegion]{Plan: func(context.Context, *ansible.Task, inRegion) (*ansible.Plan, error) {
+			plans++ // A copy that finds the lock held plans again.
+			return &ansible.Plan{Exclusive: true}, nil
+		}}, `{name: locked, region: `+region+`}`)
+		return plans
+	}
+	var got []int
+	moduletest.Run(t, ansible.Module[inRegion]{Plan: func(context.Context, *ansible.Task, inRegion) (*ansible.Plan, error) {
+		plan := &ansible.Plan{Exclusive: true}
+		plan.Do("writing", func(context.Context) error { got = append(got, plansOfACopy("a"), plansOfACopy("b")); return nil })
+		plan.Await("waiting", func(context.Context) error { got = append(got, plansOfACopy("a")); return nil })
+		return plan, nil
+	}}, `{name: locked, region: a}`).WantChanged()
+	if !slices.Equal(got, []int{2, 1, 1}) {
+		t.Errorf("plans of a copy in the same region, in another, and during the wait: %v", got)
+	}
 }

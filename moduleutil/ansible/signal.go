@@ -2,6 +2,11 @@ package ansible
 
 import (
 	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
 	"time"
 )
 
@@ -10,6 +15,8 @@ const (
 	stopGrace = 30 * time.Second
 	// abandonDelay is how long work that can be abandoned gets to say what it was doing.
 	abandonDelay = 500 * time.Millisecond
+	// heartbeat is how often a task finds out whether Ansible is still there.
+	heartbeat = 200 * time.Millisecond
 )
 
 // WithGracePeriod returns a context that a signal ends only after a grace period. The runner gives one
@@ -57,3 +64,25 @@ type abandonedError struct{ error }
 
 func (e abandonedError) Error() string { return "waiting for input: " + e.error.Error() }
 func (e abandonedError) Unwrap() error { return e.error }
+
+var errControllerLost = errors.New("interrupted: the connection to Ansible was lost")
+
+// watchController returns a context that ends when nobody reads the output any more. Over SSH no signal
+// arrives when Ansible is interrupted or the connection drops; only a write shows it. Ansible ignores the spaces.
+func watchController(ctx context.Context, output io.Writer) (_ context.Context, finished func()) {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // Or Go would exit at the write, with work half done.
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		for beats := time.Tick(heartbeat); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-beats:
+			}
+			if _, err := io.WriteString(output, " "); err != nil {
+				cancel(errControllerLost)
+			}
+		}
+	}()
+	return ctx, func() { cancel(nil) }
+}

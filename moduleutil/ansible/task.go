@@ -1,6 +1,7 @@
 package ansible
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -18,6 +19,9 @@ type Task struct {
 	checkMode    bool
 	showDiff     bool
 	noLog        bool
+	async        bool
+	strictCheck  bool
+	invocation   invocationRule
 	progressPath string
 	spec         *argspec.Spec
 	given        *pyvalue.Dict
@@ -37,7 +41,10 @@ type Task struct {
 	predictions  predictions
 	// documents hold environment variables. They are searched only when something must be masked.
 	documents []any
+	changes   [][2]any
 	mask      *mask.Masker
+	// maskerOfAllItems takes the place of mask once all the items of a for_each have ended.
+	maskerOfAllItems func() *mask.Masker
 }
 
 // Name returns the module's name as the task spelt it.
@@ -67,9 +74,9 @@ func (t *Task) Warn(format string, args ...any) {
 // Unmet handles something that the task needs and that is not so yet, such as
 // a network that it names. A real run gets err back. In check mode an earlier
 // task may have been about to see to it, so Unmet warns and returns nil, and
-// the module goes on to predict a change.
+// the module goes on to predict a change. Under strict_check it returns err there too.
 func (t *Task) Unmet(err error) error {
-	if !t.checkMode {
+	if !t.checkMode || t.strictCheck {
 		return err
 	}
 	t.Warn("%v; a real run fails here unless an earlier task changes that", err)
@@ -99,27 +106,43 @@ func (t *Task) Mask(text string) string {
 	return t.masker().Text(text)
 }
 
-func (t *Task) variables() []mask.Variable {
-	documents := t.documents
+// maskSources returns all that the task knows of secrets.
+func (t *Task) maskSources() mask.Sources {
+	sources := mask.Sources{Secrets: slices.Concat(t.validated.Secrets, t.hidden), Documents: slices.Clip(t.documents), Changes: t.changes}
 	for _, options := range []*pyvalue.Dict{t.given, t.validated.Values} {
 		if options != nil {
-			documents = append(slices.Clip(documents), pyvalue.Plain(options))
+			sources.Documents = append(sources.Documents, pyvalue.Plain(options))
 		}
 	}
-	return mask.VariablesIn(documents)
+	return sources
 }
 
 func (t *Task) masker() *mask.Masker {
+	if t.maskerOfAllItems != nil {
+		return t.maskerOfAllItems()
+	}
 	if t.mask == nil {
-		var secret []string
-		variables := t.variables()
-		for _, v := range variables {
-			secret = append(secret, v.Secrets()...)
-		}
-		t.mask = new(mask.Thorough(slices.Concat(t.validated.Secrets, t.hidden), secret))
-		t.mask.Variables = variables
+		t.mask = mask.Thorough(t.maskSources())
 	}
 	return t.mask
+}
+
+// notePlan gives the masker what a plan holds.
+func (t *Task) notePlan(plan *Plan) {
+	t.NoteVariables(plan.Before, plan.After, plan.Result)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.changes = [][2]any{{plan.Before, plan.After}}
+}
+
+// HideResult keeps Ansible from printing the result of a success, as no_log does, because it holds a secret
+// that the task asked for. The result can still be registered. It fails where that cannot be had.
+func (t *Task) HideResult() error {
+	if t.async && !t.noLog {
+		return errors.New("the result holds a secret, which async would print: give the task no_log: true")
+	}
+	t.Report(hiddenResultKey, func() any { return true })
+	return nil
 }
 
 // Report adds a return value that is read when the task ends, however it ends.

@@ -47,15 +47,23 @@ func (t Target) poll(ctx context.Context, task *ansible.Task) (last Verdict, err
 	poll, granted := t.Poll, time.Duration(0)
 	for {
 		err = poll.Until(ctx, func(ctx context.Context) (done bool, err error) {
-			if last, err = t.Observe(ctx); err == nil && last.State == InProgress {
+			verdict, err := t.Observe(ctx)
+			if wait.IsOutage(err) {
+				task.Progress(t.Name + ": cannot be seen just now; still waiting")
+			}
+			if err != nil {
+				return false, err
+			}
+			if last = verdict; last.State == InProgress {
 				task.Progress(t.Name + ": " + last.Progress)
 			}
-			return last.State != InProgress, err
+			return last.State != InProgress, nil
 		})
-		if !errors.Is(err, wait.ErrTimeout) {
+		canExtend := t.ExtendsDeadline && last.Planned > granted
+		if !errors.Is(err, wait.ErrTimeout) && (!wait.IsOutage(err) || !canExtend) {
 			return last, err
 		}
-		if !t.ExtendsDeadline || last.Planned <= granted {
+		if !canExtend {
 			break
 		}
 		poll.Timeout, granted = last.Planned-granted, last.Planned

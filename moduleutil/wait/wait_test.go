@@ -38,3 +38,19 @@ func TestCancellationEndsAWait(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAWaitRidesOutAnOutageUntilItsDeadline(t *testing.T) {
+	for lasts, want := range map[time.Duration]string{50 * time.Second: "<nil>", time.Hour: "HTTP 500 (still so at the deadline of 1m0s)"} {
+		clock := moduletest.NewClock()
+		ends := clock.Now().Add(lasts)
+		err := wait.Poll{Timeout: time.Minute}.Until(wait.WithClock(t.Context(), clock), func(context.Context) (bool, error) {
+			if clock.Now().Before(ends) {
+				return true, wait.Outage(errors.New("HTTP 500"))
+			}
+			return true, nil
+		})
+		if fmt.Sprint(err) != want || errors.Is(err, wait.ErrTimeout) {
+			t.Errorf("an outage of %s: got %v, want %s", lasts, err, want)
+		}
+	}
+}

@@ -20,7 +20,7 @@ from ansible.utils.display import Display
 
 from . import predictions
 from .binaries import Binaries, platform_of
-from .core import CoreAction, Result
+from .core import CoreAction, Result, hang_up
 from .group_defaults import original_defaults
 from .progress import shown_progress
 from .remote_cache import run_cached
@@ -62,13 +62,19 @@ class BinaryAction(CoreAction):
         args = original_defaults(self, self.module, self.family, task_vars) | self.task.args
         args = json.loads(json.dumps(args, default=_plain))
         args["_ansible_longshore_module"] = self.module  # A bundled program holds many.
-        if not self.task.async_val:  # Its result does not come back this way.
+        if self.task.async_val:  # Its result does not come back this way.
+            args["_ansible_longshore_async"] = True
+        else:
             predictions.offer(args, self.task.check_mode)
         try:
             outcome = None if short_lacks else self._run_the_short_way(args, task_vars)
             if outcome is None and ordinary_lacks:
                 raise _cannot_run(ordinary_lacks)
-            return result | predictions.collect(outcome or self.ship_and_run(self._binaries.get(self._platform()), args, task_vars))
+            result |= predictions.collect(outcome or self.ship_and_run(self._binaries.get(self._platform()), args, task_vars))
+            return self.hide(result) if result.pop("longshore_no_log", False) else result
+        except BaseException as interruption:  # The task's timeout is no Exception.
+            hang_up(interruption)
+            raise
         finally:
             if not self.task.async_val:
                 self.remove_temporary_folder()

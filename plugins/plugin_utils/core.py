@@ -7,6 +7,9 @@ from __future__ import annotations
 
 import importlib
 import inspect
+import subprocess
+import traceback
+from contextlib import suppress
 from functools import reduce
 from typing import Any
 
@@ -54,6 +57,16 @@ def linted_arguments() -> Result:
     return dict(load())
 
 
+def hang_up(interruption: BaseException) -> None:
+    """End the process, such as ssh, that a connection was waiting for. Ansible leaves it running, and with it the binary."""
+    for frame, _ in traceback.walk_tb(interruption.__traceback__):
+        for process in [value for value in frame.f_locals.values() if isinstance(value, subprocess.Popen)]:
+            with suppress(OSError):  # It may be sudo's, and then learns of it from its output.
+                process.terminate()
+            if process.stdout:
+                process.stdout.close()
+
+
 class CoreAction(ActionBase):
     def _has(self, path: str) -> bool:
         name, called, arguments = path.removesuffix(")").partition("(")
@@ -96,6 +109,11 @@ class CoreAction(ActionBase):
     @property
     def connection(self) -> Any:
         return self._connection
+
+    def hide(self, result: Result) -> Result:
+        """Keep a result from being printed, as no_log does. Old cores go by the task, and new ones by the result."""
+        self._task.no_log = True
+        return result | {"_ansible_no_log": True}
 
     def task_as_written(self) -> Result:
         return self._task.get_ds() or {}

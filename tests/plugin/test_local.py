@@ -163,3 +163,19 @@ def test_binary_needs_no_plugin(ansible, aws):
     (ansible.folder / "library").mkdir()
     (ansible.folder / "library/my_cluster").symlink_to(binary("ecs_cluster"))
     assert regions(ansible.tasks([{"my_cluster": {"name": "a", "state": "present"}}])) == ["us-east-1"]
+
+
+def test_a_login_is_registered_and_never_printed(ansible, aws):
+    tasks = """
+        - {longshore.containers.ecs_ecr_login_info: {}, register: one}
+        - {longshore.containers.ecs_ecr_login_info: {for_each: [{}]}, register: many}
+        - {longshore.containers.ecs_ecr_login_info: {}, loop: [1], register: looped}
+        - ansible.builtin.debug:
+            msg: "reversed {{ [one, many.results[0], looped.results[0]] | map(attribute='password') | map('reverse') | join(' ') }}."
+        - {longshore.containers.ecs_cluster: {name: plum, state: present}, register: made}
+        - ansible.builtin.assert: {that: made.invocation is not defined}
+    """
+    shown = ansible.tasks(tasks, "-vvv", env={"ANSIBLE_STDOUT_CALLBACK": "default"}).check().stdout
+    passwords = [text[::-1] for text in shown.rpartition('"reversed ')[2].partition('."')[0].split()]
+    assert len(passwords) == 3
+    assert not [password for password in passwords if password in shown]

@@ -30,7 +30,7 @@ func Check[R, O any](t *testing.T, module ansible.Module[O]) {
 	source := &comments{t: t}
 	doc := moduleDoc{name: module.Name, family: familyOf[O](t), oldNames: module.OldNames, spec: spec}
 	doc.summary, doc.description = source.ofPackage()
-	doc.options = append(source.options(spec), source.options(argspec.For[ansible.ForEachOptions]())...)
+	doc.options = append(source.options(spec), source.options(argspec.For[ansible.RunnerOptions]())...)
 	doc.returns = source.returns(reflect.TypeFor[R]())
 	doc.examples = read(t, "examples.yml")
 	checkExamples(t, doc)

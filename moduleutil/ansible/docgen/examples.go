@@ -36,11 +36,11 @@ func checkExamples(t *testing.T, doc moduleDoc) {
 // itemsOf returns the options of each item of a for_each, or else the task's own.
 func itemsOf(given any) (all []any) {
 	args, _ := given.(map[string]any)
-	items, isFleet := args["for_each"].([]any)
-	if !isFleet {
+	items, hasItems := args["for_each"].([]any)
+	if !hasItems {
 		return []any{given}
 	}
-	for _, option := range argspec.For[ansible.ForEachOptions]().Options {
+	for _, option := range argspec.For[ansible.RunnerOptions]().Options {
 		delete(args, option.Name)
 	}
 	for _, item := range items {

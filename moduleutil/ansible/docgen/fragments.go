@@ -36,8 +36,8 @@ func fragmentOf(owner reflect.Type) string {
 	if owner.PkgPath() == ansible.Collection+"/moduleutil/rollout" { // Not imported, since its tests may import this package.
 		return "rollout"
 	}
-	if owner == reflect.TypeFor[ansible.ForEachOptions]() {
-		return "for_each"
+	if owner == reflect.TypeFor[ansible.RunnerOptions]() {
+		return "runner"
 	}
 	member, declared := reflect.New(owner).Interface().(familyMember)
 	embeds := slices.ContainsFunc(reflect.VisibleFields(owner), func(field reflect.StructField) bool { return field.Anonymous })
