@@ -19,7 +19,7 @@ description:
   - For that the caller needs the C(application-autoscaling) actions C(TagResource), C(ListTagsForResource), C(DescribeScheduledActions) and C(DeregisterScalableTarget). Without them the policy is still put or deleted, with a warning, and the target stays.
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: application_autoscaling_policy
 options:
   maximum_tasks:
@@ -256,5 +256,6 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
     )

@@ -20,7 +20,7 @@ description:
   - An older name of C(batch_compute_environment).
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: aws_batch_compute_environment
 options:
   allocation_strategy:
@@ -294,5 +294,6 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
     )

@@ -19,7 +19,7 @@ description:
   - An older name of C(batch_job_definition).
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: aws_batch_job_definition
 options:
   attempts:
@@ -297,5 +297,6 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
     )

@@ -19,7 +19,7 @@ description:
   - C(state=absent) disables the environment and deletes it. If a job queue still uses it, the task fails first.
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: batch_compute_environment
 options:
   allocation_strategy:
@@ -293,5 +293,6 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
     )

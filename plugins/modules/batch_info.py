@@ -17,7 +17,7 @@ description:
   - With no options it returns all three kinds in full. Once a kind is asked for, by names or in C(include), the others come back empty. A name that Batch does not know is left out.
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: batch_info
 options:
   compute_environments:
@@ -118,5 +118,6 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
     )

@@ -18,7 +18,7 @@ description:
   - A task that waits fails when the job fails, or when Batch reports that it can never be placed, and gives the cause in one line. C(rollout) has the failed attempts and the end of the log. A job goes on when the wait for it times out.
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: batch_job
 options:
   array_size:
@@ -292,6 +292,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         required_if=[['state', 'cancelled', ['job_id'], False], ['state', 'terminated', ['job_id'], False]],
         required_one_of=[['job_id', 'job_name']],

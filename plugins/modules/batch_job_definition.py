@@ -18,7 +18,7 @@ description:
   - Keys inside dicts and lists may be in snake_case or in the API's camelCase.
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: batch_job_definition
 options:
   attempts:
@@ -296,5 +296,6 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
     )

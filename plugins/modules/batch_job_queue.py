@@ -18,7 +18,7 @@ description:
   - C(state=absent) disables the queue and deletes it, which terminates its jobs.
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: batch_job_queue
 options:
   compute_environment_order:
@@ -176,5 +176,6 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
     )

@@ -17,7 +17,7 @@ description:
   - A setting that the task leaves out is left as it is. Deleting a group, or overwriting it, deletes its logs.
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: cloudwatchlogs_log_group
 options:
   kms_key_id:
@@ -181,6 +181,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         mutually_exclusive=[['retention', 'purge_retention_policy'], ['purge_retention_policy', 'overwrite']],
     )

@@ -17,7 +17,7 @@ description:
   - A config that another tool made, and that so lacks the label C(ansible_key), is not replaced for its content alone unless C(force) is set. Services that use the config are moved to new content without ever lacking it.
 extends_documentation_fragment:
   - longshore.containers.docker
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: docker_config
 options:
   data:
@@ -138,6 +138,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         mutually_exclusive=[['data', 'data_src']],
         required_if=[['state', 'present', ['data', 'data_src'], True]],

@@ -17,7 +17,7 @@ description:
   - 'The engine tries the credentials, and they are then stored where C(docker login) would put them: with the credential helper that the Docker configuration names, or else in that file, unencrypted. Credentials that are stored already are not tried again, and check mode tries none.'
 extends_documentation_fragment:
   - longshore.containers.docker
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: docker_login
 options:
   config_path:
@@ -110,6 +110,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         required_if=[['state', 'present', ['username', 'password'], False]],
         required_together=[['client_cert', 'client_key']],

@@ -17,7 +17,7 @@ description:
   - Run it on a manager. It refuses a demotion that would cost the swarm its quorum, and can wait until a drained node's tasks run elsewhere.
 extends_documentation_fragment:
   - longshore.containers.docker
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: docker_node
 options:
   availability:
@@ -135,6 +135,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         required_together=[['client_cert', 'client_key']],
     )

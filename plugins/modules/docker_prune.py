@@ -18,7 +18,7 @@ description:
   - 'The module looks first, and has the engine prune a kind only if it finds something to remove. Check mode returns what it found: images by id only, no reclaimed space, and with C(builder_cache_keep_storage) every record that may go.'
 extends_documentation_fragment:
   - longshore.containers.docker
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: docker_prune
 options:
   builder_cache:
@@ -205,6 +205,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         required_together=[['client_cert', 'client_key']],
     )

@@ -17,7 +17,7 @@ description:
   - Swarm never gives a secret's content out, so a change is noticed by a hash in the label C(ansible_key). A secret without that label is replaced only with C(force) or for a change of C(labels). Services that use the secret are moved to new content without ever lacking it.
 extends_documentation_fragment:
   - longshore.containers.docker
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: docker_secret
 options:
   data:
@@ -136,6 +136,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         mutually_exclusive=[['data', 'data_src']],
         required_if=[['state', 'present', ['data', 'data_src'], True]],

@@ -17,8 +17,8 @@ description:
   - Run it on a manager, or point C(docker_host) at one. It does not need the docker program. It changes only the services that differ, and C(--check --diff) shows how. It takes over a stack from C(docker stack deploy) without restarting a task.
 extends_documentation_fragment:
   - longshore.containers.docker
-  - longshore.containers.for_each
   - longshore.containers.rollout
+  - longshore.containers.runner
 module: docker_stack
 options:
   absent_retries:
@@ -270,6 +270,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         required_together=[['client_cert', 'client_key']],
     )

@@ -17,7 +17,7 @@ description:
   - Settings that the task leaves out keep their values. Join tokens and the unlock key are in the result, and never in a diff or a message.
 extends_documentation_fragment:
   - longshore.containers.docker
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: docker_swarm
 options:
   advertise_addr:
@@ -234,6 +234,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         required_if=[['state', 'join', ['remote_addrs', 'join_token'], False], ['state', 'remove', ['node_id'], False]],
         required_together=[['client_cert', 'client_key']],

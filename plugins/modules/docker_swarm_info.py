@@ -17,7 +17,7 @@ description:
   - It fails on an engine that is no manager, but even then returns C(can_talk_to_docker), C(docker_swarm_active) and C(docker_swarm_manager).
 extends_documentation_fragment:
   - longshore.containers.docker
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: docker_swarm_info
 options:
   nodes:
@@ -144,6 +144,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         required_together=[['client_cert', 'client_key']],
     )

@@ -17,8 +17,8 @@ description:
   - Run it on a manager, or point C(docker_host) at one. Tasks restart only when their containers change. Durations are written like C(1m30s), and a bare number is nanoseconds. Sizes are written like C(512M), in powers of 1024.
 extends_documentation_fragment:
   - longshore.containers.docker
-  - longshore.containers.for_each
   - longshore.containers.rollout
+  - longshore.containers.runner
 module: docker_swarm_service
 options:
   args:
@@ -873,6 +873,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         required_together=[['client_cert', 'client_key']],
     )

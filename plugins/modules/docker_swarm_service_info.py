@@ -17,7 +17,7 @@ description:
   - Run it on a manager, or point C(docker_host) at one.
 extends_documentation_fragment:
   - longshore.containers.docker
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: docker_swarm_service_info
 options:
   log_lines:
@@ -98,6 +98,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         required_together=[['client_cert', 'client_key']],
     )

@@ -17,7 +17,7 @@ description:
   - Docker cannot change a volume, and creating it anew loses its data, so that happens only if C(recreate) asks for it. A volume that a container uses, even a stopped one, is never removed. A volume belongs to one engine, so in a swarm run the task on each node that needs it.
 extends_documentation_fragment:
   - longshore.containers.docker
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: docker_volume
 options:
   driver:
@@ -114,6 +114,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         required_together=[['client_cert', 'client_key']],
     )

@@ -17,7 +17,7 @@ description:
   - A volume belongs to one engine, so in a swarm ask the node that has it.
 extends_documentation_fragment:
   - longshore.containers.docker
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: docker_volume_info
 options:
   name:
@@ -72,6 +72,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         required_together=[['client_cert', 'client_key']],
     )

@@ -17,7 +17,7 @@ description:
   - Policies are compared by meaning. The order of keys, statements, rules and list items is no change; nor is a list of one item against that item, or an account id against the ARN of its root.
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: ecs_ecr
 options:
   encryption_configuration:
@@ -184,6 +184,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         mutually_exclusive=[['policy', 'purge_policy'], ['lifecycle_policy', 'purge_lifecycle_policy']],
     )

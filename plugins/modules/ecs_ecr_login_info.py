@@ -14,10 +14,10 @@ author:
   - Longshore contributors
 description:
   - Get a login to Amazon ECR.
-  - 'It returns what C(docker_login) and C(registry_auth) take. The login lasts 12 hours, and is good for every registry of the region that the credentials may use. Give the task C(no_log: true), or C(-v) shows the password.'
+  - It returns what C(docker_login) and C(registry_auth) take. The login lasts 12 hours, and is good for every registry of the region that the credentials may use. Ansible does not print the result, as if the task had C(no_log); register it to use it.
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: ecs_ecr_login_info
 options:
   registry_id:
@@ -31,7 +31,6 @@ EXAMPLES = r"""
 - name: Get a login
   longshore.containers.ecs_ecr_login_info:
   register: ecr
-  no_log: true
 
 - name: Let a swarm pull from ECR
   longshore.containers.docker_swarm_service:
@@ -99,5 +98,6 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
     )

@@ -20,8 +20,8 @@ description:
   - Options that say they are in the API's form take the keys of CreateService, in camelCase or snake_case. An unknown key is an error.
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
   - longshore.containers.rollout
+  - longshore.containers.runner
 module: ecs_service
 options:
   availability_zone_rebalancing:
@@ -488,6 +488,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         mutually_exclusive=[['launch_type', 'capacity_provider_strategy'], ['rollback_from', 'task_definition'], ['rollback_from', 'images'], ['rollback_from', 'variables']],
         required_if=[['launch_type', 'FARGATE', ['network_configuration'], False]],

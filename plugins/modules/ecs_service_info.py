@@ -17,7 +17,7 @@ description:
   - 'It reads a cluster of any size: every page of the listing, and the details in batches of ten, several at once. A cluster that does not exist fails the task, except in check mode, where an earlier task may have been about to create it.'
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: ecs_service_info
 options:
   cluster:
@@ -102,5 +102,6 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
     )

@@ -17,7 +17,7 @@ description:
   - The resource may be a cluster, a service, a task, a task definition or a container instance. AWS's own C(aws:) tags are never touched.
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: ecs_tag
 options:
   cluster_name:
@@ -126,6 +126,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         required_if=[['state', 'present', ['tags'], False], ['state', 'absent', ['tags'], False]],
     )

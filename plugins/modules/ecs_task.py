@@ -18,7 +18,7 @@ description:
   - 'With C(wait_complete) it suits one-off jobs such as database migrations: a failure names its cause, and C(rollout) holds the end of the container''s log, as it does after a success. A wait that fails or times out stops no task.'
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: ecs_task
 options:
   capacity_provider_strategy:
@@ -365,6 +365,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         mutually_exclusive=[['launch_type', 'capacity_provider_strategy']],
         required_if=[['operation', 'start', ['container_instances'], False], ['operation', 'stop', ['task'], False]],

@@ -17,7 +17,7 @@ description:
   - ECS forgets a task about an hour after it has stopped. The filters add up. A task that does not exist is left out.
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: ecs_task_info
 options:
   cluster:
@@ -124,5 +124,6 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
     )

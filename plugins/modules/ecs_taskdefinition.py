@@ -20,7 +20,7 @@ description:
   - Options that say they are in the API's form take the keys of RegisterTaskDefinition, in camelCase or snake_case. An unknown key is an error.
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: ecs_taskdefinition
 options:
   arn:
@@ -338,6 +338,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
         mutually_exclusive=[['launch_type', 'requires_compatibilities'], ['definition', 'based_on']],
     )

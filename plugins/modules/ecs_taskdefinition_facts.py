@@ -18,7 +18,7 @@ description:
   - An older name of C(ecs_taskdefinition_info).
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: ecs_taskdefinition_facts
 options:
   list_revisions:
@@ -160,5 +160,6 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
     )

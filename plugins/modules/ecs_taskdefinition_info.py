@@ -17,7 +17,7 @@ description:
   - Every field that ECS has for the revision is a return value of its own, with its keys in snake_case. The keys of Docker labels and of driver options stay as they were written. If there is no such revision, the task succeeds and returns none of the values, apart from C(revisions).
 extends_documentation_fragment:
   - longshore.containers.aws
-  - longshore.containers.for_each
+  - longshore.containers.runner
 module: ecs_taskdefinition_info
 options:
   list_revisions:
@@ -159,5 +159,6 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "strict_check": {'default': False, 'type': 'bool'},
         },
     )
