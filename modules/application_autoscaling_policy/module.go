@@ -22,7 +22,7 @@ import (
 )
 
 // Module is application_autoscaling_policy.
-var Module = ansible.Module[options]{Name: "application_autoscaling_policy", OldNames: []string{"aws_application_scaling_policy"}, Plan: plan}
+var Module = ansible.Module[options]{Name: "application_autoscaling_policy", OldNames: []string{"aws_application_scaling_policy"}, Validate: validate, Plan: plan}
 
 type options struct {
 	// Name of the policy.
@@ -50,6 +50,9 @@ type options struct {
 	OverrideCapacity bool `arg:"override_task_capacity"`
 
 	aws.Connection
+
+	// wanted is the request that puts the policy, or nil if the task gives no configuration.
+	wanted document.Doc
 }
 
 func (o options) Resource() string {

@@ -37,17 +37,27 @@ type planner struct {
 	target, policy document.Doc // As they are known or predicted to end up.
 }
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+func validate(task *ansible.Task, opts *options) (err error) {
 	if opts.Name == "" || opts.ResourceID == "" { // AWS would list the policies of every resource.
-		return nil, errors.New("policy_name and resource_id must not be empty")
+		return errors.New("policy_name and resource_id must not be empty")
 	}
+	if opts.State == "absent" {
+		return nil
+	}
+	if opts.Minimum != nil && opts.Maximum != nil {
+		task.Refuse(opts.checkRange(*opts.Minimum, *opts.Maximum))
+	}
+	opts.wanted, err = opts.wantedPolicy(task)
+	return err
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	session, err := opts.Connect(ctx, task)
 	if err != nil {
 		return nil, err
 	}
 	p := &planner{options: opts, task: task, session: session, what: fmt.Sprintf("scaling policy %s of %s", opts.Name, opts.ResourceID)}
 	p.scaling = scaling.NewFromConfig(session.Config, func(o *scaling.Options) { session.Adapt(&o.Protocol, &o.BaseEndpoint) })
-	p.Failed = func(error) { p.Result = nil } // It may be only a prediction.
 	if opts.State == "absent" {
 		p.Together(func() { err = p.remove(ctx) })
 	} else {
@@ -61,7 +71,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 func (p *planner) findPolicy(ctx context.Context) (policy document.Doc, others bool, err error) {
 	policies, err := aws.List[document.Doc](ctx, p.scaling.DescribeScalingPolicies, p.request(nil), "ScalingPolicies")
 	if err != nil {
-		return nil, false, fmt.Errorf("reading the scaling policies of %s: %w (Failed to describe scaling policies)", p.ResourceID, err)
+		return nil, false, ansible.WithPhrase(fmt.Errorf("reading the scaling policies of %s: %w", p.ResourceID, err), "Failed to describe scaling policies")
 	}
 	if i := slices.IndexFunc(policies, func(policy document.Doc) bool { return policy.String("PolicyName") == p.Name }); i >= 0 {
 		return policies[i], len(policies) > 1, nil
@@ -70,10 +80,6 @@ func (p *planner) findPolicy(ctx context.Context) (policy document.Doc, others b
 }
 
 func (p *planner) ensure(ctx context.Context) error {
-	wanted, err := p.wantedPolicy()
-	if err != nil {
-		return err
-	}
 	target, err := p.findTarget(ctx)
 	if err != nil {
 		return err
@@ -86,7 +92,7 @@ func (p *planner) ensure(ctx context.Context) error {
 	}
 	p.Together(func() {
 		p.Refuse(p.planTarget(target))
-		p.Refuse(p.planPolicy(policy, wanted, target == nil))
+		p.Refuse(p.planPolicy(policy, p.wanted, target == nil))
 	})
 	p.Before, p.After = p.settings(target, policy), p.settings(p.target, p.policy)
 	p.report()

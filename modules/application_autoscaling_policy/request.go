@@ -6,6 +6,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/applicationautoscaling/schemas"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/diff"
 )
@@ -14,31 +15,38 @@ import (
 func (o options) configurationKey() string { return o.Type + "PolicyConfiguration" }
 
 // wantedPolicy returns the request that puts the policy, or nil if the task gives no configuration.
-func (p *planner) wantedPolicy() (document.Doc, error) {
+func (o options) wantedPolicy(task *ansible.Task) (document.Doc, error) {
 	request := document.NewRequest(schemas.PutScalingPolicyRequest)
-	request.Set(steps, document.SnakeKey(steps), p.Steps)
-	request.Set(tracked, document.SnakeKey(tracked), p.Tracking)
+	request.Set(steps, document.SnakeKey(steps), o.Steps)
+	request.Set(tracked, document.SnakeKey(tracked), o.Tracking)
 	given, err := request.Doc()
 	if err != nil {
 		return nil, err
 	}
 	maps.DeleteFunc(given, func(key string, _ any) bool { return len(given.Doc(key)) == 0 })
-	key := p.configurationKey()
+	key := o.configurationKey()
 	for other := range given {
 		if given[key] == nil {
-			return nil, fmt.Errorf("policy_type is %s, which takes %s and not %s", p.Type, document.SnakeKey(key), document.SnakeKey(other))
+			return nil, fmt.Errorf("policy_type is %s, which takes %s and not %s", o.Type, document.SnakeKey(key), document.SnakeKey(other))
 		}
 		if other != key {
-			p.task.Warn("%s is ignored because policy_type is %s", document.SnakeKey(other), p.Type)
+			task.Warn("%s is ignored because policy_type is %s", document.SnakeKey(other), o.Type)
 		}
 	}
 	if given[key] == nil {
 		return nil, nil
 	}
-	return p.request(document.Doc{"PolicyName": p.Name, "PolicyType": p.Type, key: given[key]}), nil
+	return o.request(document.Doc{"PolicyName": o.Name, "PolicyType": o.Type, key: given[key]}), nil
 }
 
 // request returns members together with those that name the scalable target.
-func (p *planner) request(members document.Doc) document.Doc {
-	return diff.Overlay(document.Doc{"ServiceNamespace": p.Namespace, "ResourceId": p.ResourceID, "ScalableDimension": p.Dimension}, members)
+func (o options) request(members document.Doc) document.Doc {
+	return diff.Overlay(document.Doc{"ServiceNamespace": o.Namespace, "ResourceId": o.ResourceID, "ScalableDimension": o.Dimension}, members)
+}
+
+func (o options) checkRange(minimum, maximum int) error {
+	if minimum > maximum {
+		return fmt.Errorf("the minimum capacity of %s would be %d, above its maximum of %d", o.ResourceID, minimum, maximum)
+	}
+	return nil
 }

@@ -30,7 +30,7 @@ func (p *planner) findTarget(ctx context.Context) (document.Doc, error) {
 	request := document.Doc{"ServiceNamespace": p.Namespace, "ResourceIds": []string{p.ResourceID}, "ScalableDimension": p.Dimension}
 	targets, err := aws.List[document.Doc](ctx, p.scaling.DescribeScalableTargets, request, "ScalableTargets")
 	if err != nil {
-		return nil, fmt.Errorf("reading scalable target %s: %w (Failed to describe scalable targets)", p.ResourceID, err)
+		return nil, ansible.WithPhrase(fmt.Errorf("reading scalable target %s: %w", p.ResourceID, err), "Failed to describe scalable targets")
 	}
 	if len(targets) == 0 {
 		return nil, nil
@@ -52,7 +52,7 @@ func (p *planner) planTarget(current document.Doc) error {
 		p.task.Warn("%s keeps its range of %d to %d: minimum_tasks and maximum_tasks change it only with override_task_capacity",
 			p.ResourceID, current.Int("MinCapacity"), current.Int("MaxCapacity"))
 	case minimum > maximum:
-		return fmt.Errorf("the minimum capacity of %s would be %d, above its maximum of %d", p.ResourceID, minimum, maximum)
+		return p.checkRange(minimum, maximum)
 	default:
 		p.Do("registering scalable target "+p.ResourceID, ansible.StepWithPhrase("Failed to register scalable target", func(ctx context.Context) error {
 			return p.register(ctx, request, current == nil)

@@ -22,7 +22,7 @@ import (
 )
 
 // Module is batch_compute_environment.
-var Module = ansible.Module[options]{Name: "batch_compute_environment", OldNames: []string{"aws_batch_compute_environment"}, Plan: plan}
+var Module = ansible.Module[options]{Name: "batch_compute_environment", OldNames: []string{"aws_batch_compute_environment"}, Validate: validate, Plan: plan}
 
 type options struct {
 	// Name of the environment, or the ARN of one that exists.
@@ -102,6 +102,9 @@ type options struct {
 
 	batch.Waiting
 	aws.Connection
+
+	// given holds the options in the form of Batch's record.
+	given document.Doc
 }
 
 func (o options) Resource() string { return batch.EnvironmentName(o.Name) }

@@ -23,12 +23,14 @@ type planner struct {
 	result result
 }
 
+func validate(_ *ansible.Task, opts *options) (err error) {
+	opts.given, err = opts.wanted()
+	return errors.Join(opts.checkName(), err)
+}
+
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	wanted, err := opts.wanted()
-	err = errors.Join(opts.checkName(), err)
-	if err != nil {
-		return &ansible.Plan{}, err
-	}
+	var err error
+	wanted := document.Doc(diff.Overlay(opts.given, nil))
 	p := &planner{options: opts, task: task, result: result{Action: "none"}}
 	if p.batch, err = batch.Connect(ctx, task, opts.Connection); err != nil {
 		return nil, err

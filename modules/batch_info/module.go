@@ -12,7 +12,7 @@ import (
 )
 
 // Module is batch_info.
-var Module = ansible.Module[options]{Name: "batch_info", Plan: plan}
+var Module = ansible.Module[options]{Name: "batch_info", Validate: validate, Plan: plan}
 
 type options struct {
 	// Compute environments to describe, by name or ARN.

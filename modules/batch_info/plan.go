@@ -23,6 +23,15 @@ type query struct {
 	compare func(a, b document.Doc) int
 }
 
+func validate(_ *ansible.Task, opts *options) error {
+	var faults document.Faults
+	isEmpty := func(name string) bool { return resource.ShortName(name) == "" }
+	faults.If(slices.ContainsFunc(opts.Environments, isEmpty), "compute_environments must not hold an empty name")
+	faults.If(slices.ContainsFunc(opts.Queues, isEmpty), "job_queues must not hold an empty name")
+	faults.If(slices.ContainsFunc(opts.Definitions, isEmpty), "job_definitions must not hold an empty name")
+	return faults.Err()
+}
+
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	client, err := batch.Connect(ctx, task, opts.Connection)
 	if err != nil {
@@ -51,9 +60,6 @@ func (o options) run(ctx context.Context, q query) ([]document.Doc, error) {
 	everything := o.Environments == nil && o.Queues == nil && o.Definitions == nil && o.Include == nil
 	if q.names == nil && !everything && !slices.Contains(o.Include, q.option) {
 		return responses, nil
-	}
-	if slices.ContainsFunc(q.names, func(name string) bool { return resource.ShortName(name) == "" }) {
-		return nil, fmt.Errorf("%s must not hold an empty name", q.option)
 	}
 	records, err := q.find(ctx, q.names)
 	if err != nil {

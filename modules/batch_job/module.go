@@ -17,7 +17,7 @@ import (
 )
 
 // Module is batch_job.
-var Module = ansible.Module[options]{Name: "batch_job", Plan: plan}
+var Module = ansible.Module[options]{Name: "batch_job", Validate: validate, Plan: plan}
 
 type options struct {
 	// `present` submits a job, or follows the one in `job_id`. `cancelled` takes a job
@@ -70,6 +70,9 @@ type options struct {
 	PropagateTags *bool `arg:"propagate_tags"`
 
 	aws.Connection
+
+	// submission holds the options of a new job as SubmitJob takes them.
+	submission document.Doc
 }
 
 func (o options) Resource() string {

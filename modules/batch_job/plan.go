@@ -30,14 +30,15 @@ type planner struct {
 	events         []string
 }
 
+func validate(task *ansible.Task, opts *options) (err error) {
+	if opts.submission, err = opts.request(); err != nil {
+		return err
+	}
+	return cmp.Or(resource.RefuseEmpty(task, "job_id", opts.ID), opts.check(opts.submission))
+}
+
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	request, err := opts.request()
-	if err == nil {
-		err = cmp.Or(resource.RefuseEmpty(task, "job_id", opts.ID), opts.check(request))
-	}
-	if err != nil {
-		return &ansible.Plan{}, err
-	}
+	var err error
 	p := &planner{options: opts, task: task, what: "Batch job " + cmp.Or(opts.ID, opts.Name), result: result{Logs: []string{}}}
 	p.Result = &p.result
 	p.Failed = p.failed
@@ -45,7 +46,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return nil, err
 	}
 	if opts.ID == "" {
-		p.submit(request)
+		p.submit(opts.submission)
 	} else if err := p.open(ctx); err != nil {
 		return nil, err
 	}

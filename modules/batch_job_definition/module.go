@@ -16,7 +16,7 @@ import (
 )
 
 // Module is batch_job_definition.
-var Module = ansible.Module[options]{Name: "batch_job_definition", OldNames: []string{"aws_batch_job_definition"}, Plan: plan}
+var Module = ansible.Module[options]{Name: "batch_job_definition", OldNames: []string{"aws_batch_job_definition"}, Validate: validate, Plan: plan}
 
 type options struct {
 	// Name of the job definition. Required, unless `definition` has it.
@@ -94,6 +94,9 @@ type options struct {
 
 	resource.Tagging
 	aws.Connection
+
+	// wanted is what RegisterJobDefinition takes, without tags.
+	wanted document.Doc
 }
 
 func (o options) Resource() string {

@@ -27,20 +27,29 @@ type planner struct {
 	acted bool
 }
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+func validate(task *ansible.Task, opts *options) (err error) {
+	resource.NoteSecrets(task, opts.Secrets, opts.RepositoryCredentials, document.Doc{"logConfiguration": opts.LogConfiguration})
 	base, err := opts.readDocument()
 	resource.NoteSecrets(task, base)
 	switch { // In Ansible's words, whose rules cannot say "unless definition".
 	case err != nil:
-		return &ansible.Plan{}, err
+		return err
 	case opts.Name == "" && !task.Given("job_definition_name"):
-		return nil, errors.New("missing required arguments: job_definition_name")
+		return errors.New("missing required arguments: job_definition_name")
 	case opts.State == "present" && base == nil && !task.Given("image"):
-		return nil, errors.New("state is present but all of the following are missing: image")
+		return errors.New("state is present but all of the following are missing: image")
 	}
 	if err := batch.CheckName("job_definition_name", opts.Name); err != nil {
-		return nil, err
+		return err
 	}
+	if opts.State == "absent" {
+		return opts.checkARN()
+	}
+	opts.wanted, err = opts.request(task, base)
+	return err
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	p := &planner{options: opts, task: task, result: result{Action: "none"}}
 	p.Result = &p.result
 	p.Failed = func(error) {
@@ -48,7 +57,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 			p.result.Action = "none"
 		}
 	}
-	resource.NoteSecrets(task, opts.Secrets, opts.RepositoryCredentials, document.Doc{"logConfiguration": opts.LogConfiguration})
+	var err error
 	if p.batch, err = batch.Connect(ctx, task, opts.Connection); err != nil {
 		return nil, err
 	}
@@ -56,7 +65,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if opts.State == "absent" {
 		return &p.Plan, p.absent(ctx)
 	}
-	return &p.Plan, p.present(ctx, base)
+	return &p.Plan, p.present(ctx)
 }
 
 // active returns the active revisions, newest first.
@@ -70,11 +79,7 @@ func (p *planner) active(ctx context.Context) ([]document.Doc, error) {
 
 func (p *planner) revisionName(revision int) string { return fmt.Sprintf("%s:%d", p.Name, revision) }
 
-func (p *planner) present(ctx context.Context, base document.Doc) error {
-	request, err := p.request(p.task, base)
-	if err != nil {
-		return err
-	}
+func (p *planner) present(ctx context.Context) error {
 	revisions, err := p.active(ctx)
 	if err != nil {
 		return err
@@ -84,7 +89,7 @@ func (p *planner) present(ctx context.Context, base document.Doc) error {
 		latest = revisions[0]
 	}
 	resource.NoteSecrets(p.task, latest)
-	request = namesOrARNs.Respell(request, latest)
+	request := document.Doc(namesOrARNs.Respell(diff.Overlay(p.wanted, nil), latest))
 	before, after := settings(latest), settings(request)
 	same, tags := diff.Equal(before, after), p.Change(batch.Tags(latest))
 	if p.Tags != nil {
@@ -138,12 +143,6 @@ func (p *planner) register(request document.Doc, latest int, tags map[string]str
 }
 
 func (p *planner) absent(ctx context.Context) error {
-	if p.ARN != nil { // Anything vaguer than a revision must not come to mean all of them.
-		name, revision, _ := strings.Cut(resource.ShortName(*p.ARN), ":")
-		if _, err := strconv.Atoi(revision); err != nil || name != p.Name {
-			return fmt.Errorf("job_definition_arn %q is not a revision of %s", *p.ARN, p.Name)
-		}
-	}
 	if p.ARN == nil || resource.PredictedRevision(p.task, p.Resource(), *p.ARN) != "" {
 		p.task.Predict(p.Resource(), "")
 	}
@@ -163,4 +162,16 @@ func (p *planner) absent(ctx context.Context) error {
 		p.Before, p.result.Action = document.Doc{"revisions": names}, "deregistered"
 	}
 	return err
+}
+
+// checkARN refuses anything vaguer than a revision, which must not come to mean all of them.
+func (o options) checkARN() error {
+	if o.ARN == nil {
+		return nil
+	}
+	name, revision, _ := strings.Cut(resource.ShortName(*o.ARN), ":")
+	if _, err := strconv.Atoi(revision); err != nil || name != o.Name {
+		return fmt.Errorf("job_definition_arn %q is not a revision of %s", *o.ARN, o.Name)
+	}
+	return nil
 }

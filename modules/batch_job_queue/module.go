@@ -15,7 +15,7 @@ import (
 )
 
 // Module is batch_job_queue.
-var Module = ansible.Module[options]{Name: "batch_job_queue", OldNames: []string{"aws_batch_job_queue"}, Plan: plan}
+var Module = ansible.Module[options]{Name: "batch_job_queue", OldNames: []string{"aws_batch_job_queue"}, Validate: validate, Plan: plan}
 
 type options struct {
 	// Name of the queue, or the ARN of one that exists.
@@ -37,6 +37,9 @@ type options struct {
 	resource.Tagging
 	batch.Waiting
 	aws.Connection
+
+	// given holds the options in the form of Batch's record.
+	given document.Doc
 }
 
 func (o options) Resource() string { return batch.QueueName(o.Name) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws/batch"
@@ -17,12 +18,13 @@ type planner struct {
 	result result
 }
 
+func validate(_ *ansible.Task, opts *options) (err error) {
+	opts.given, err = opts.wanted()
+	return errors.Join(batch.CheckNameOrARN("job_queue_name", opts.Name), err)
+}
+
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	wanted, err := opts.wanted()
-	err = errors.Join(batch.CheckNameOrARN("job_queue_name", opts.Name), err)
-	if err != nil {
-		return &ansible.Plan{}, err
-	}
+	wanted := maps.Clone(opts.given)
 	client, err := batch.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err

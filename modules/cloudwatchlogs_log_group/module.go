@@ -11,7 +11,7 @@ import (
 )
 
 // Module is cloudwatchlogs_log_group.
-var Module = ansible.Module[options]{Name: "cloudwatchlogs_log_group", Plan: plan}
+var Module = ansible.Module[options]{Name: "cloudwatchlogs_log_group", Validate: validate, Plan: plan}
 
 type options struct {
 	// Name of the group, such as `/ecs/web`.

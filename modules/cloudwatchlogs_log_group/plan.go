@@ -26,17 +26,25 @@ type planner struct {
 	logs *cloudwatchlogs.Client
 }
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	if err := opts.check(); err != nil {
-		return &ansible.Plan{}, err
+func validate(_ *ansible.Task, opts *options) error {
+	var faults document.Faults
+	faults.If(!regexp.MustCompile(`^[\w./#-]+$`).MatchString(opts.Name) || len(opts.Name) > 512,
+		"log_group_name must be 1 to 512 letters, digits, _, -, /, . and #, not %q", opts.Name)
+	if opts.State == "present" {
+		faults.If(opts.days() != 0 && !slices.Contains(retentions, opts.days()),
+			"Invalid retention value. Valid values are: %s, not %d", strings.ReplaceAll(fmt.Sprint(retentions), " ", ", "), opts.days())
+		faults.If(opts.KMSKey != "" && !strings.HasPrefix(opts.KMSKey, "arn:"), "kms_key_id must be the ARN of a key, not %q", opts.KMSKey)
 	}
+	return faults.Err()
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	session, err := opts.Connect(ctx, task)
 	if err != nil {
 		return nil, err
 	}
 	p := &planner{options: opts, task: task}
 	p.logs = cloudwatchlogs.NewFromConfig(session.Config, func(o *cloudwatchlogs.Options) { session.Adapt(&o.Protocol, &o.BaseEndpoint) })
-	p.Failed = func(error) { p.Result = nil }
 	current, err := p.find(ctx)
 	if err != nil {
 		return nil, err
@@ -53,18 +61,6 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		err = p.update(ctx, current)
 	}
 	return &p.Plan, err
-}
-
-func (o options) check() error {
-	var faults document.Faults
-	faults.If(!regexp.MustCompile(`^[\w./#-]+$`).MatchString(o.Name) || len(o.Name) > 512,
-		"log_group_name must be 1 to 512 letters, digits, _, -, /, . and #, not %q", o.Name)
-	if o.State == "present" {
-		faults.If(o.days() != 0 && !slices.Contains(retentions, o.days()),
-			"Invalid retention value. Valid values are: %s, not %d", strings.ReplaceAll(fmt.Sprint(retentions), " ", ", "), o.days())
-		faults.If(o.KMSKey != "" && !strings.HasPrefix(o.KMSKey, "arn:"), "kms_key_id must be the ARN of a key, not %q", o.KMSKey)
-	}
-	return faults.Err()
 }
 
 func (o options) days() int {

@@ -11,7 +11,7 @@ import (
 )
 
 // Module is ecs_attribute.
-var Module = ansible.Module[options]{Name: "ecs_attribute", Plan: plan}
+var Module = ansible.Module[options]{Name: "ecs_attribute", Validate: validate, Plan: plan}
 
 type options struct {
 	// Name or ARN of the cluster.
@@ -24,6 +24,9 @@ type options struct {
 	State string `arg:"state" choices:"present,absent" default:"present"`
 
 	aws.Connection
+
+	// listed is Attributes, parsed.
+	listed attributes
 }
 
 func (o options) Resource() string { return ecs.NameInCluster("instance", o.InstanceID, o.Cluster) }

@@ -16,14 +16,15 @@ import (
 
 const attributesPerCall = 10
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+func validate(_ *ansible.Task, opts *options) (err error) {
 	if opts.Cluster == "" || opts.InstanceID == "" {
-		return nil, errors.New("cluster and ec2_instance_id must not be empty")
+		return errors.New("cluster and ec2_instance_id must not be empty")
 	}
-	listed, err := parseAttributes(opts.Attributes)
-	if err != nil {
-		return nil, err
-	}
+	opts.listed, err = parseAttributes(opts.Attributes)
+	return err
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
@@ -31,12 +32,13 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	what := fmt.Sprintf("instance %s in ECS cluster %s", opts.InstanceID, resource.ShortName(opts.Cluster))
 	instance, err := findInstance(ctx, client, opts)
 	if err != nil && !aws.Is(err, "ClusterNotFoundException") {
-		return nil, fmt.Errorf("reading %s: %w (Can't connect to the cluster)", what, err)
+		return nil, ansible.WithPhrase(fmt.Errorf("reading %s: %w", what, err), "Can't connect to the cluster")
 	}
 	if instance == nil {
-		missing := fmt.Errorf("EC2 instance Id not found in ECS cluster %[1]s: %[2]s (EC2 instance Id not found in ECS cluster - %[1]s)", opts.Cluster, opts.InstanceID)
+		missing := ansible.WithPhrase(fmt.Errorf("EC2 instance Id not found in ECS cluster %s: %s", opts.Cluster, opts.InstanceID),
+			"EC2 instance Id not found in ECS cluster - %s", opts.Cluster)
 		if err != nil {
-			missing = fmt.Errorf("reading %s: %w (Can't connect to the cluster)", what, err)
+			missing = ansible.WithPhrase(fmt.Errorf("reading %s: %w", what, err), "Can't connect to the cluster")
 		}
 		if err := task.Unmet(missing); err != nil {
 			return nil, err
@@ -44,12 +46,12 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	current := attributes{}
 	if instance == nil && opts.State == "absent" { // Predict a change: the instance may come with these attributes.
-		current = listed
+		current = opts.listed
 	}
 	for _, attribute := range instance.Docs("attributes") {
 		current[attribute.String("name")] = attribute.String("value")
 	}
-	wanted, changes := opts.compare(current, listed, instance.String("containerInstanceArn"))
+	wanted, changes := opts.compare(current, opts.listed, instance.String("containerInstanceArn"))
 	plan := &ansible.Plan{
 		Before: document.Doc{"attributes": current},
 		After:  document.Doc{"attributes": wanted},

@@ -11,7 +11,7 @@ import (
 )
 
 // Module is ecs_cluster.
-var Module = ansible.Module[options]{Name: "ecs_cluster", Plan: plan}
+var Module = ansible.Module[options]{Name: "ecs_cluster", Validate: validate, Plan: plan}
 
 type options struct {
 	// Name of the cluster.

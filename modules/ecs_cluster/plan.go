@@ -30,10 +30,14 @@ type planner struct {
 	seen document.Doc
 }
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+func validate(_ *ansible.Task, opts *options) error {
 	if opts.Name == "" { // ECS would take it for the default cluster.
-		return nil, errors.New("name must not be empty")
+		return errors.New("name must not be empty")
 	}
+	return nil
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
@@ -43,7 +47,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	p.Failed = func(error) { p.result.Cluster = p.seen }
 	current, err := p.refresh(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w (Exception describing cluster '%s')", p.what, err, opts.Name)
+		return nil, ansible.WithPhrase(fmt.Errorf("reading %s: %w", p.what, err), "Exception describing cluster '%s'", opts.Name)
 	}
 	leaving := current.String("status") == "DEPROVISIONING"
 	gone := leaving || ecs.IsGone(current)

@@ -17,7 +17,7 @@ import (
 )
 
 // Module is ecs_cluster_info.
-var Module = ansible.Module[options]{Name: "ecs_cluster_info", Plan: plan}
+var Module = ansible.Module[options]{Name: "ecs_cluster_info", Validate: validate, Plan: plan}
 
 type options struct {
 	// Names or ARNs of the clusters. Omitted, it is every cluster of the region.
@@ -33,11 +33,15 @@ type result struct {
 	Clusters []document.Doc `json:"clusters"`
 }
 
+func validate(_ *ansible.Task, opts *options) error {
+	if slices.Contains(opts.Names, "") { // ECS would take it for the default cluster.
+		return errors.New("name must not be empty")
+	}
+	return nil
+}
+
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	names := opts.Names
-	if slices.Contains(names, "") { // ECS would take it for the default cluster.
-		return nil, errors.New("name must not be empty")
-	}
 	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err

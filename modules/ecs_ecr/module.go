@@ -13,7 +13,7 @@ import (
 )
 
 // Module is ecs_ecr.
-var Module = ansible.Module[options]{Name: "ecs_ecr", Plan: plan}
+var Module = ansible.Module[options]{Name: "ecs_ecr", Validate: validate, Plan: plan}
 
 type options struct {
 	// Name of the repository.
@@ -42,6 +42,9 @@ type options struct {
 	Encryption *encryption `arg:"encryption_configuration"`
 
 	aws.Connection
+
+	// access and lifecycle are the two policies, parsed.
+	access, lifecycle document.Doc
 }
 
 func (o options) Resource() string { return "ECR repository " + o.Name }

@@ -28,13 +28,24 @@ type planner struct {
 	created bool
 }
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+func validate(task *ansible.Task, opts *options) error {
 	if opts.Name == "" {
-		return nil, errors.New("name must not be empty")
+		return errors.New("name must not be empty")
 	}
 	if e := opts.Encryption; e != nil && e.EncryptionType == "AES256" && e.KMSKey != "" {
-		return nil, errors.New("encryption_configuration.kms_key needs an encryption_type of KMS or KMS_DSSE")
+		return errors.New("encryption_configuration.kms_key needs an encryption_type of KMS or KMS_DSSE")
 	}
+	if opts.State == "absent" {
+		return nil
+	}
+	var accessErr, lifecycleErr error
+	opts.access, accessErr = parseOption("policy", opts.Policy)
+	opts.lifecycle, lifecycleErr = parseOption("lifecycle_policy", opts.LifecyclePolicy)
+	task.Refuse(accessErr, lifecycleErr)
+	return nil
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	session, err := opts.Connect(ctx, task)
 	if err != nil {
 		return nil, err

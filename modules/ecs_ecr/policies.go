@@ -18,7 +18,7 @@ var propagation = wait.Poll{Timeout: 20 * time.Second}
 // A policyKind is one of a repository's two policies: what the task says of it, and how to read and write it.
 type policyKind struct {
 	option, name string
-	given        *string
+	given        document.Doc
 	purge        bool
 	meaning      func(document.Doc) map[string]any
 	read         func(context.Context) (string, error)
@@ -31,7 +31,7 @@ type policyKind struct {
 func (p *planner) accessPolicy() policyKind {
 	const notFound = "RepositoryPolicyNotFoundException"
 	return policyKind{
-		option: "policy", name: "the policy of " + p.what, given: p.Policy, purge: p.PurgePolicy,
+		option: "policy", name: "the policy of " + p.what, given: p.access, purge: p.PurgePolicy,
 		meaning: accessMeaning, notFound: notFound, report: &p.result.Policy,
 		read: func(ctx context.Context) (string, error) {
 			reply, err := aws.Call(ctx, p.ecr.GetRepositoryPolicy, p.request(nil))
@@ -47,7 +47,7 @@ func (p *planner) accessPolicy() policyKind {
 func (p *planner) lifecyclePolicy() policyKind {
 	const notFound = "LifecyclePolicyNotFoundException"
 	return policyKind{
-		option: "lifecycle_policy", name: "the lifecycle policy of " + p.what, given: p.LifecyclePolicy, purge: p.PurgeLifecyclePolicy,
+		option: "lifecycle_policy", name: "the lifecycle policy of " + p.what, given: p.lifecycle, purge: p.PurgeLifecyclePolicy,
 		meaning: lifecycleMeaning, notFound: notFound, report: &p.result.LifecyclePolicy,
 		read: func(ctx context.Context) (string, error) {
 			reply, err := aws.Call(ctx, p.ecr.GetLifecyclePolicy, p.request(nil))
@@ -84,10 +84,7 @@ func (p *planner) planPolicy(ctx context.Context, kind policyKind) (err error) {
 	if kind.purge {
 		wanted = nil
 	} else if kind.given != nil {
-		if wanted, err = parseOption(kind.option, *kind.given); err != nil {
-			p.Refuse(err)
-			return nil
-		}
+		wanted = kind.given
 	}
 	if current != nil {
 		p.before[kind.option] = kind.meaning(current)
@@ -113,17 +110,13 @@ func (p *planner) isPropagating(err error) bool {
 		aws.Is(err, "InvalidParameterException", "Invalid repository policy provided")
 }
 
-func parseOption(option, text string) (document.Doc, error) {
-	policy, err := parsePolicy(text)
+func parseOption(option string, text *string) (document.Doc, error) {
+	if text == nil {
+		return nil, nil
+	}
+	policy, err := parsePolicy(*text)
 	if err != nil {
 		return nil, fmt.Errorf("Could not parse %s: %w", option, err)
 	}
 	return policy, nil
-}
-
-func checkPolicy(option string, given *string) (err error) {
-	if given != nil {
-		_, err = parseOption(option, *given)
-	}
-	return err
 }

@@ -59,8 +59,8 @@ var sameness = diff.Rules{
 	},
 }
 
-// unsaid is what ECS means when it leaves a setting out of its description.
-var unsaid = document.Doc{
+// impliedSettings is what ECS means when it leaves a setting out of its description.
+var impliedSettings = document.Doc{
 	"schedulingStrategy": "REPLICA", "deploymentController": document.Doc{"type": "ECS"}, "propagateTags": "NONE",
 	"healthCheckGracePeriodSeconds": 0, "enableExecuteCommand": false, "enableECSManagedTags": false,
 	"availabilityZoneRebalancing": "DISABLED",
@@ -79,7 +79,7 @@ func primaryDeployment(service document.Doc) document.Doc {
 // ECS keeps some on the service, some on its deployment and some on its revision.
 func (p *planner) settings(ctx context.Context, service, wanted document.Doc) (document.Doc, error) {
 	deployment := primaryDeployment(service)
-	current := document.Doc(diff.Overlay(unsaid, service))
+	current := document.Doc(diff.Overlay(impliedSettings, service))
 	current["role"] = service["roleArn"]
 	maps.Copy(current, deployment.Pick("serviceConnectConfiguration", "volumeConfigurations", "vpcLatticeConfigurations"))
 	respellPlacement(current)

@@ -82,3 +82,26 @@ func TestAMisspeltMemberOfOneItemRunsNone(t *testing.T) {
 		t.Errorf("it called %v", calls)
 	}
 }
+
+func TestAThrottledVerifyMakesUnderTwentyCallsASecond(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeServices", describing(t, false))
+	aws.On("DescribeTaskDefinition", aws.YAML(`{taskDefinition: {status: ACTIVE, taskRoleArn: app}}`))
+	aws.On("GetRole", awstest.Raw(400, `<ErrorResponse><Error><Code>Throttling</Code></Error></ErrorResponse>`))
+	result := moduletest.Run(t, Module, manyServices(8), `{verify: true, force_new_deployment: true}`).WantFailure("Throttling")
+	if calls := len(aws.Calls("GetRole")); calls == 0 || float64(calls) >= 20*result.Waited.Seconds() {
+		t.Errorf("it made %d calls in %s", calls, result.Waited)
+	}
+}
+
+func TestABadEditOrConnectionOfOneItemRunsNone(t *testing.T) {
+	aws := awstest.Start(t)
+	for item, cause := range map[string]string{
+		`images: {web: ""}`: "images.web must not be empty",
+		`network_configuration: {security_groups: [web]}`: "needs subnets",
+		`aws_config: {read_timeout: 0}`:                   "above zero",
+	} {
+		moduletest.Run(t, Module, `{state: present, for_each: [{name: a}, {name: b, `+item+`}]}`).WantFailure("no item was run", cause)
+	}
+	aws.WantCalls()
+}

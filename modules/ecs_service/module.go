@@ -29,7 +29,7 @@ import (
 )
 
 // Module is ecs_service.
-var Module = ansible.Module[options]{Name: "ecs_service", Plan: plan}
+var Module = ansible.Module[options]{Name: "ecs_service", Validate: validate, Plan: plan}
 
 type options struct {
 	// Name of the service.
@@ -119,6 +119,9 @@ type options struct {
 	rollout.Options
 	resource.Tagging
 	aws.Connection
+
+	// request holds the options that need no look-up, as members of CreateService.
+	request document.Doc
 }
 
 func (o options) Resource() string { return ecs.NameInCluster("service", o.Name, o.Cluster) }

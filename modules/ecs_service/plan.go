@@ -44,12 +44,19 @@ type planner struct {
 	isPredicted bool
 }
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+func validate(task *ansible.Task, opts *options) error {
 	resource.NoteSecrets(task, opts.ServiceConnect)
 	opts.Note(task)
-	if err := opts.checkNames(task); err != nil {
-		return &ansible.Plan{}, err
+	if err := opts.checkNames(task); err != nil || opts.State != "present" {
+		return err
 	}
+	members, err := opts.members()
+	opts.request = members
+	task.Refuse(err, opts.Network.Check(), opts.Faults())
+	return nil
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
@@ -60,7 +67,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	p.Result = &p.result
 	service, err := p.find(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w (Exception describing service '%s' in cluster '%s')", p.what, err, opts.Name, opts.Cluster)
+		return nil, ansible.WithPhrase(fmt.Errorf("reading %s: %w", p.what, err), "Exception describing service '%s' in cluster '%s'", opts.Name, opts.Cluster)
 	}
 	resource.NoteSecrets(task, service)
 	if running := service.String("taskDefinition"); running != "" && service.String("status") == "ACTIVE" {

@@ -11,6 +11,7 @@ import (
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/ecs"
 	"longshore.containers/moduleutil/aws/resource"
+	"longshore.containers/moduleutil/diff"
 )
 
 func (p *planner) wanted(ctx context.Context) (document.Doc, error) {
@@ -18,20 +19,22 @@ func (p *planner) wanted(ctx context.Context) (document.Doc, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.members(network)
+	request := document.NewRequest(schemas.CreateServiceRequest)
+	request.Set("taskDefinition", "task_definition", p.TaskDefinition)
+	request.Set("networkConfiguration", "network_configuration", network)
+	lookedUp, err := request.Doc()
+	return diff.Overlay(p.request, lookedUp), err
 }
 
 // members maps the options that the task gives to CreateService's members.
 // UpdateService uses the same names.
-func (o options) members(network document.Doc) (document.Doc, error) {
+func (o options) members() (document.Doc, error) {
 	request := document.NewRequest(schemas.CreateServiceRequest)
-	request.Set("taskDefinition", "task_definition", o.TaskDefinition)
 	request.Set("desiredCount", "desired_count", o.DesiredCount)
 	request.Set("launchType", "launch_type", o.LaunchType)
 	request.Set("capacityProviderStrategy", "capacity_provider_strategy", unlessEmpty(o.CapacityProviderStrategy, false))
 	request.Set("platformVersion", "platform_version", o.PlatformVersion)
 	request.Set("schedulingStrategy", "scheduling_strategy", o.SchedulingStrategy)
-	request.Set("networkConfiguration", "network_configuration", network)
 	request.Set("loadBalancers", "load_balancers", o.LoadBalancers)
 	request.Set("role", "role", o.Role)
 	request.Set("healthCheckGracePeriodSeconds", "health_check_grace_period_seconds", o.HealthCheckGracePeriod)

@@ -12,7 +12,7 @@ import (
 )
 
 // Module is ecs_service_info.
-var Module = ansible.Module[options]{Name: "ecs_service_info", OldNames: []string{"ecs_service_facts"}, Plan: plan}
+var Module = ansible.Module[options]{Name: "ecs_service_info", OldNames: []string{"ecs_service_facts"}, Validate: validate, Plan: plan}
 
 type options struct {
 	// Name or ARN of the cluster. Omitted, it is `default`.

@@ -17,14 +17,18 @@ import (
 	"longshore.containers/moduleutil/aws/resource"
 )
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	debug.SetGCPercent(50) // The result is most of the heap; by default a large one would take twice its size.
+func validate(task *ansible.Task, opts *options) error {
 	if err := resource.RefuseEmpty(task, "cluster", opts.Cluster); err != nil {
-		return nil, err
+		return err
 	}
 	if slices.Contains(opts.Services, "") {
-		return nil, errors.New("service must not hold an empty name")
+		return errors.New("service must not hold an empty name")
 	}
+	return nil
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+	debug.SetGCPercent(50) // The result is most of the heap; by default a large one would take twice its size.
 	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
@@ -58,10 +62,10 @@ func (f *findings) read(ctx context.Context, client ecs.Client, opts options) (e
 		request := document.Doc{"cluster": opts.Cluster, "maxResults": ecs.PageSize}
 		names, err = aws.List[string](ctx, client.ListServices, request, "serviceArns")
 		if aws.Is(err, "ClusterNotFoundException") {
-			return fmt.Errorf("%w (Could not find cluster to list services)", err)
+			return ansible.WithPhrase(err, "Could not find cluster to list services")
 		}
 		if err != nil {
-			return fmt.Errorf("%w (Couldn't list ECS services)", err)
+			return ansible.WithPhrase(err, "Couldn't list ECS services")
 		}
 	}
 	if !opts.Details {
@@ -72,7 +76,7 @@ func (f *findings) read(ctx context.Context, client ecs.Client, opts options) (e
 	}
 	reply, err := ecs.DescribeAll(ctx, client.DescribeServices, document.Doc{"cluster": opts.Cluster}, "services", names)
 	if err != nil {
-		return fmt.Errorf("%w (Couldn't describe ECS services)", err)
+		return ansible.WithPhrase(err, "Couldn't describe ECS services")
 	}
 	for _, service := range reply.Docs("services") {
 		if !opts.Events {

@@ -13,7 +13,7 @@ import (
 )
 
 // Module is ecs_tag.
-var Module = ansible.Module[options]{Name: "ecs_tag", Plan: plan}
+var Module = ansible.Module[options]{Name: "ecs_tag", Validate: validate, Plan: plan}
 
 type options struct {
 	// Name or ARN of the cluster to tag, or of the one that holds the resource.

@@ -15,10 +15,22 @@ import (
 	"longshore.containers/moduleutil/aws/resource"
 )
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	if err := opts.check(task); err != nil {
-		return &ansible.Plan{}, err
+func validate(task *ansible.Task, opts *options) error {
+	var faults document.Faults
+	isCluster := opts.ResourceType == "cluster"
+	// ECS would take an empty name for the default cluster.
+	faults.If(opts.Cluster == "" && opts.ResourceType != "task_definition", "cluster_name must not be empty")
+	faults.If(!isCluster && opts.Name == "", "resource_type is %s but all of the following are missing: resource", opts.ResourceType)
+	if isCluster && opts.Name != "" && !resource.SameResource(opts.Name, opts.Cluster) {
+		task.Warn("resource is ignored because resource_type is cluster: the task applies to %s", opts.what())
 	}
+	for _, key := range slices.Sorted(maps.Keys(opts.Tags)) {
+		faults.If(document.IsReservedTag(key), "tag %s cannot be set or removed: keys that start with aws: are AWS's own", key)
+	}
+	return faults.Err()
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
@@ -26,7 +38,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	what := opts.what()
 	arn, current, err := opts.find(ctx, client)
 	if err != nil && !aws.Is(err, "ClusterNotFoundException") {
-		return nil, fmt.Errorf("reading %s: %w (Failed to find %s)", what, err, what)
+		return nil, ansible.WithPhrase(fmt.Errorf("reading %s: %w", what, err), "Failed to find %s", what)
 	}
 	if arn == "" {
 		if err := opts.missing(task); err != nil {
@@ -62,21 +74,6 @@ func (o options) missing(task *ansible.Task) error {
 		return nil
 	}
 	return task.Unmet(fmt.Errorf("Failed to find %s", o.what()))
-}
-
-func (o options) check(task *ansible.Task) error {
-	var faults document.Faults
-	isCluster := o.ResourceType == "cluster"
-	// ECS would take an empty name for the default cluster.
-	faults.If(o.Cluster == "" && o.ResourceType != "task_definition", "cluster_name must not be empty")
-	faults.If(!isCluster && o.Name == "", "resource_type is %s but all of the following are missing: resource", o.ResourceType)
-	if isCluster && o.Name != "" && !resource.SameResource(o.Name, o.Cluster) {
-		task.Warn("resource is ignored because resource_type is cluster: the task applies to %s", o.what())
-	}
-	for _, key := range slices.Sorted(maps.Keys(o.Tags)) {
-		faults.If(document.IsReservedTag(key), "tag %s cannot be set or removed: keys that start with aws: are AWS's own", key)
-	}
-	return faults.Err()
 }
 
 func (o options) what() string {

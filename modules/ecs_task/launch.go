@@ -3,7 +3,6 @@ package ecstask
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -28,17 +27,15 @@ func (p *planner) launch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	request, requestErr := p.request(ctx)
+	request, err := p.request(ctx)
 	request = diff.Overlay(likeness, request)
-	count, countErr := p.fitOperation(request)
+	p.fitOperation(request)
+	count := p.launches
 	p.Check(ansible.StepWithPhrase("Couldn't "+p.Operation+" task", p.ecs.CheckCluster(p.task, p.Cluster)))
 	if p.TaskDefinition != "" { // Only check mode gets here without one.
 		p.Check(ansible.StepWithPhrase("Couldn't "+p.Operation+" task", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, request.Doc("overrides"), p.DecidingContainers...)))
 	}
-	if len(p.DecidingContainers) > 0 && !p.Wait && !p.WaitComplete {
-		p.Refuse(errors.New("deciding_containers needs wait or wait_complete"))
-	}
-	if err := errors.Join(requestErr, countErr); err != nil {
+	if err != nil {
 		return err
 	}
 	// The overrides stay out of the diff, since their environment may hold secrets.

@@ -13,12 +13,13 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/argspec"
 	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/ecs"
 	"longshore.containers/moduleutil/rollout"
 )
 
 // Module is ecs_task.
-var Module = ansible.Module[options]{Name: "ecs_task", Plan: plan}
+var Module = ansible.Module[options]{Name: "ecs_task", Validate: validate, Plan: plan}
 
 type options struct {
 	// `run` lets ECS place the tasks, `start` puts one on each of `container_instances`, and `stop` stops `task`.
@@ -75,6 +76,11 @@ type options struct {
 	WaitTimeout int `arg:"wait_timeout" default:"600"`
 
 	aws.Connection
+
+	// given holds the options that need no look-up, as members of RunTask.
+	given document.Doc
+	// launches is how many tasks to launch.
+	launches int
 }
 
 func (o options) Resource() string {

@@ -29,13 +29,27 @@ type planner struct {
 	result result
 }
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+func validate(task *ansible.Task, opts *options) error {
 	if err := resource.RefuseEmpty(task, "cluster", opts.Cluster); err != nil {
-		return nil, err
+		return err
 	}
 	if err := opts.checkGiven(task); err != nil {
-		return nil, err
+		return err
 	}
+	if opts.Operation == "stop" {
+		return resource.RefuseEmpty(task, "task", opts.Task)
+	}
+	if len(opts.DecidingContainers) > 0 && !opts.Wait && !opts.WaitComplete {
+		task.Refuse(errors.New("deciding_containers needs wait or wait_complete"))
+	}
+	var membersErr, countErr error
+	opts.given, membersErr = opts.members()
+	opts.launches, countErr = opts.countLaunches(task)
+	task.Refuse(membersErr, countErr, opts.Network.Check())
+	return nil
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
@@ -56,9 +70,6 @@ func (p *planner) polling() wait.Poll {
 }
 
 func (p *planner) stop(ctx context.Context) error {
-	if p.Task == "" {
-		return errors.New("task must not be empty")
-	}
 	var current document.Doc
 	keep := func(tasks ...document.Doc) {
 		if len(tasks) > 0 && tasks[0] != nil {
@@ -112,7 +123,7 @@ func (p *planner) stop(ctx context.Context) error {
 				return hasEnded(current), err
 			})
 			if errors.Is(err, wait.ErrTimeout) {
-				return fmt.Errorf("%w (Timeout waiting for task to stop)", err)
+				return ansible.WithPhrase(err, "Timeout waiting for task to stop")
 			}
 			return err
 		})

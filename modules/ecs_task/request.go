@@ -9,6 +9,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/ecs"
 	"longshore.containers/moduleutil/diff"
@@ -23,42 +24,55 @@ func (p *planner) request(ctx context.Context) (document.Doc, error) {
 	request := document.NewRequest(schemas.RunTaskRequest)
 	request.Set("cluster", "cluster", p.Cluster)
 	request.Set("taskDefinition", "task_definition", p.TaskDefinition)
-	request.Set("overrides", "overrides", p.Overrides)
-	request.Set("startedBy", "started_by", p.StartedBy)
-	request.Set("group", "group", p.Group)
 	request.Set("networkConfiguration", "network_configuration", network)
-	request.Set("launchType", "launch_type", p.LaunchType)
-	request.Set("capacityProviderStrategy", "capacity_provider_strategy", p.CapacityProviderStrategy)
-	request.Set("platformVersion", "platform_version", p.PlatformVersion)
-	request.Set("placementConstraints", "placement_constraints", p.PlacementConstraints)
-	request.Set("placementStrategy", "placement_strategy", p.PlacementStrategy)
-	request.Set("enableExecuteCommand", "enable_execute_command", p.EnableExecuteCommand)
-	request.Set("tags", "tags", ecs.TagList(p.Tags))
-	request.Set("propagateTags", "propagate_tags", p.PropagateTags)
+	lookedUp, err := request.Doc()
+	return diff.Overlay(p.given, lookedUp), err
+}
+
+func (o options) members() (document.Doc, error) {
+	request := document.NewRequest(schemas.RunTaskRequest)
+	request.Set("overrides", "overrides", o.Overrides)
+	request.Set("startedBy", "started_by", o.StartedBy)
+	request.Set("group", "group", o.Group)
+	request.Set("launchType", "launch_type", o.LaunchType)
+	request.Set("capacityProviderStrategy", "capacity_provider_strategy", o.CapacityProviderStrategy)
+	request.Set("platformVersion", "platform_version", o.PlatformVersion)
+	request.Set("placementConstraints", "placement_constraints", o.PlacementConstraints)
+	request.Set("placementStrategy", "placement_strategy", o.PlacementStrategy)
+	request.Set("enableExecuteCommand", "enable_execute_command", o.EnableExecuteCommand)
+	request.Set("tags", "tags", ecs.TagList(o.Tags))
+	request.Set("propagateTags", "propagate_tags", o.PropagateTags)
 	members, err := request.Doc()
 	maps.DeleteFunc(members, func(_ string, value any) bool { return diff.Equal(value, []any{}) })
 	return members, err
 }
 
-// fitOperation returns how many tasks to launch, and takes out of the request what the operation has no use for.
-func (p *planner) fitOperation(request document.Doc) (count int, err error) {
-	if p.Operation == "run" {
-		if len(p.ContainerInstances) > 0 {
-			p.task.Warn("container_instances does not apply to operation=run")
+func (o options) countLaunches(task *ansible.Task) (int, error) {
+	if o.Operation == "run" {
+		if len(o.ContainerInstances) > 0 {
+			task.Warn("container_instances does not apply to operation=run")
 		}
-		if p.Count == nil {
+		if o.Count == nil {
 			return 1, nil
 		}
-		if *p.Count < 1 || *p.Count > maxCount {
-			return 0, fmt.Errorf("count must be from 1 to %d, not %d", maxCount, *p.Count)
+		if *o.Count < 1 || *o.Count > maxCount {
+			return 0, fmt.Errorf("count must be from 1 to %d, not %d", maxCount, *o.Count)
 		}
-		return *p.Count, nil
+		return *o.Count, nil
 	}
-	if len(p.ContainerInstances) == 0 {
+	if len(o.ContainerInstances) == 0 {
 		return 0, errors.New("container_instances must not be empty")
 	}
-	if p.Count != nil {
-		p.task.Warn("count does not apply to operation=start")
+	if o.Count != nil {
+		task.Warn("count does not apply to operation=start")
+	}
+	return len(o.ContainerInstances), nil
+}
+
+// fitOperation takes out of the request what StartTask has no use for.
+func (p *planner) fitOperation(request document.Doc) {
+	if p.Operation == "run" {
+		return
 	}
 	for _, member := range slices.Sorted(maps.Keys(request)) {
 		if schemas.StartTaskRequest.Member(member) == nil {
@@ -66,5 +80,4 @@ func (p *planner) fitOperation(request document.Doc) (count int, err error) {
 			delete(request, member)
 		}
 	}
-	return len(p.ContainerInstances), nil
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Module is ecs_task_info.
-var Module = ansible.Module[options]{Name: "ecs_task_info", Plan: plan}
+var Module = ansible.Module[options]{Name: "ecs_task_info", Validate: validate, Plan: plan}
 
 type options struct {
 	// Name or ARN of the cluster.

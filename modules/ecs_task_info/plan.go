@@ -28,10 +28,18 @@ type reader struct {
 	definitions map[string]document.Doc
 }
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	if err := opts.check(task); err != nil {
-		return &ansible.Plan{}, err
+func validate(task *ansible.Task, opts *options) error {
+	faults := document.Faults{
+		resource.RefuseEmpty(task, "cluster", opts.Cluster), resource.RefuseEmpty(task, "service", opts.Service),
+		resource.RefuseEmpty(task, "family", opts.Family), resource.RefuseEmpty(task, "started_by", opts.StartedBy),
 	}
+	faults.If(slices.Contains(opts.Tasks, ""), "tasks must not hold an empty id")
+	faults.If(opts.Limit != nil && *opts.Limit < 1, "limit must be at least 1")
+	faults.If(opts.LogLines < 1 || opts.LogLines > maxLogLines, "log_lines must be from 1 to %d, not %d", maxLogLines, opts.LogLines)
+	return faults.Err()
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err
@@ -51,17 +59,6 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		_, err = ansible.Map(ctx, tasks, logsAtOnce, r.addLogs)
 	}
 	return &ansible.Plan{Result: &result{append([]document.Doc{}, tasks...)}}, err
-}
-
-func (o options) check(task *ansible.Task) error {
-	faults := document.Faults{
-		resource.RefuseEmpty(task, "cluster", o.Cluster), resource.RefuseEmpty(task, "service", o.Service),
-		resource.RefuseEmpty(task, "family", o.Family), resource.RefuseEmpty(task, "started_by", o.StartedBy),
-	}
-	faults.If(slices.Contains(o.Tasks, ""), "tasks must not hold an empty id")
-	faults.If(o.Limit != nil && *o.Limit < 1, "limit must be at least 1")
-	faults.If(o.LogLines < 1 || o.LogLines > maxLogLines, "log_lines must be from 1 to %d, not %d", maxLogLines, o.LogLines)
-	return faults.Err()
 }
 
 func (r reader) list(ctx context.Context) ([]document.Doc, error) {

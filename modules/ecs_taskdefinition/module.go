@@ -29,7 +29,7 @@ import (
 )
 
 // Module is ecs_taskdefinition.
-var Module = ansible.Module[options]{Name: "ecs_taskdefinition", Plan: plan}
+var Module = ansible.Module[options]{Name: "ecs_taskdefinition", Validate: validate, Plan: plan}
 
 type options struct {
 	// `absent` deregisters one revision, named by `arn` or by `family` and `revision`.
@@ -94,6 +94,11 @@ type options struct {
 
 	resource.Tagging
 	aws.Connection
+
+	// parsed is the request that registers the revision; with based_on, only what goes on top.
+	parsed document.Doc
+	// definitionTags are the tags in Definition.
+	definitionTags map[string]string
 }
 
 func (o options) Resource() string { return ecs.FamilyName(o.family()) }

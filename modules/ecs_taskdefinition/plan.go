@@ -33,11 +33,25 @@ type described struct {
 	tags       map[string]string
 }
 
+func validate(task *ansible.Task, opts *options) error {
+	resource.NoteSecrets(task, opts.Containers)
+	opts.Note(task)
+	if opts.State == "absent" {
+		if !ecs.HasRevision(opts.revisionToRemove()) { // A bare family would take one more revision on every run.
+			return errors.New("To use task definitions, an arn or family and revision must be specified")
+		}
+		return nil
+	}
+	if opts.KeepRevisions != nil && *opts.KeepRevisions < 1 {
+		task.Refuse(fmt.Errorf("keep_revisions must be at least 1, not %d", *opts.KeepRevisions))
+	}
+	task.Refuse(opts.Faults(), resource.RefuseEmpty(task, "family", opts.Family))
+	return opts.parse(task)
+}
+
 func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Plan, err error) {
 	p := &planner{options: opts, task: task, read: map[string]described{}}
 	p.Result = &p.result
-	resource.NoteSecrets(task, opts.Containers)
-	opts.Note(task)
 	if p.ecs, err = ecs.Connect(ctx, task, opts.Connection); err != nil {
 		return nil, err
 	}
@@ -64,18 +78,11 @@ func (p *planner) find(ctx context.Context, name string) (document.Doc, map[stri
 func (p *planner) revisionName(revision int) string { return fmt.Sprintf("%s:%d", p.Family, revision) }
 
 func (p *planner) present(ctx context.Context) error {
-	if p.KeepRevisions != nil && *p.KeepRevisions < 1 {
-		p.Refuse(fmt.Errorf("keep_revisions must be at least 1, not %d", *p.KeepRevisions))
-	}
-	start, startTags, err := p.start(ctx)
+	request, startTags, err := p.content(ctx)
 	if errors.Is(err, errUnforeseen) {
-		p.foresee()
+		p.predictUnknown()
 		return nil
 	}
-	if err != nil {
-		return err
-	}
-	request, err := p.request(start)
 	if err != nil {
 		return err
 	}
@@ -107,8 +114,8 @@ func (p *planner) present(ctx context.Context) error {
 	return p.prune(ctx)
 }
 
-// foresee predicts a revision of which nothing is known but its family.
-func (p *planner) foresee() {
+// predictUnknown predicts a revision of which nothing is known but its family.
+func (p *planner) predictUnknown() {
 	predicted := p.ecs.Session.PredictARN("ecs", "task-definition/"+p.family())
 	p.result.TaskDefinition = document.Doc{"family": p.family(), "status": "ACTIVE", "taskDefinitionArn": predicted}
 	p.task.Predict(p.Resource(), predicted)
@@ -167,14 +174,7 @@ func (p *planner) register(definition document.Doc, latest int, tags map[string]
 }
 
 func (p *planner) absent(ctx context.Context) error {
-	name := p.ARN
-	p.Family = p.family()
-	if name == "" && p.Family != "" && p.Revision != nil {
-		name = p.revisionName(*p.Revision)
-	}
-	if !ecs.HasRevision(name) { // A bare family would take one more revision on every run.
-		return errors.New("To use task definitions, an arn or family and revision must be specified")
-	}
+	name := p.revisionToRemove()
 	if resource.PredictedRevision(p.task, p.Resource(), name) != "" {
 		p.task.Predict(p.Resource(), "")
 	}
@@ -191,4 +191,11 @@ func (p *planner) absent(ctx context.Context) error {
 		return err
 	})
 	return nil
+}
+
+func (o options) revisionToRemove() string {
+	if o.ARN == "" && o.family() != "" && o.Revision != nil {
+		return fmt.Sprintf("%s:%d", o.family(), *o.Revision)
+	}
+	return o.ARN
 }

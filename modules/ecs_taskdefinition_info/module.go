@@ -22,7 +22,7 @@ import (
 )
 
 // Module is ecs_taskdefinition_info.
-var Module = ansible.Module[options]{Name: "ecs_taskdefinition_info", OldNames: []string{"ecs_taskdefinition_facts"}, Plan: plan}
+var Module = ansible.Module[options]{Name: "ecs_taskdefinition_info", OldNames: []string{"ecs_taskdefinition_facts"}, Validate: validate, Plan: plan}
 
 type options struct {
 	// `family:revision`, an ARN, or a family, which means its latest active revision.
@@ -98,10 +98,14 @@ func listRevisions(ctx context.Context, client ecs.Client, opts options) ([]list
 	return revisions, nil
 }
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+func validate(_ *ansible.Task, opts *options) error {
 	if opts.TaskDefinition == "" {
-		return nil, errors.New("task_definition must not be empty")
+		return errors.New("task_definition must not be empty")
 	}
+	return nil
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	client, err := ecs.Connect(ctx, task, opts.Connection)
 	if err != nil {
 		return nil, err

@@ -72,7 +72,7 @@ func CreateOnce[In, Out, Options any](
 			return reply, err
 		}
 		// Reads lag behind writes, so give the first try time to show.
-		if err := wait.Sleep(ctx, time.Duration(attempt)*time.Second); err != nil {
+		if err := wait.Sleep(ctx, max(backoff(attempt), time.Duration(attempt)*time.Second)); err != nil {
 			return nil, err
 		}
 		switch found, findErr := find(ctx); {

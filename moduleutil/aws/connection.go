@@ -5,9 +5,9 @@
 //
 //	session, err := opts.Connect(ctx, task)
 //	client := ecs.NewFromConfig(session.Config, func(o *ecs.Options) { session.Adapt(&o.Protocol, &o.BaseEndpoint) })
-//	reply, err := aws.Call(ctx, client.DescribeClusters, aws.Doc{"clusters": []string{"prod"}})
+//	reply, err := aws.Call(ctx, client.DescribeClusters, document.Doc{"clusters": []string{"prod"}})
 //
-// Requests and replies are a [Doc] with the API's own keys, checked against the
+// Requests and replies are a [document.Doc] with the API's own keys, checked against the
 // SDK's schemas. The SDK's structs cannot tell an omitted field from a zero
 // one, and results must leave out just what the API left out.
 package aws
@@ -20,6 +20,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"os"
 	"strings"
 
 	awssdk "github.com/aws/aws-sdk-go-v2/aws"
@@ -30,7 +31,7 @@ import (
 	"github.com/aws/smithy-go/middleware"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/wait"
+	"longshore.containers/moduleutil/aws/document"
 )
 
 // Connection holds the options that every AWS module has.
@@ -68,19 +69,31 @@ type Connection struct {
 // ModuleFamily names the action group and the doc fragment of the modules that embed these options.
 func (Connection) ModuleFamily() string { return "aws" }
 
-// Place tells one account and region from another, as far as the options do.
+// Place names the account, the region and the endpoint, as far as the options and the environment do.
+// The account is told by the role to assume, or else by the profile or key.
 func (c Connection) Place() string {
-	return strings.Join([]string{c.Region, c.EndpointURL, c.Profile, c.AccessKey, cmp.Or(c.AssumeRole, &Role{}).ARN}, " ")
+	account := cmp.Or(c.Profile, c.AccessKey, os.Getenv("AWS_ROLE_ARN"))
+	if c.AssumeRole != nil {
+		account = c.AssumeRole.ARN
+	}
+	region := cmp.Or(c.Region, document.Doc(c.Config).String("region_name"), "the region of profile "+cmp.Or(c.Profile, "default"))
+	return strings.Join([]string{account, region, cmp.Or(c.EndpointURL, os.Getenv("AWS_ENDPOINT_URL"))}, " ")
+}
+
+// ValidateConnection refuses connection options that cannot work.
+func (c Connection) ValidateConnection(task *ansible.Task) error {
+	if err := c.check(); err != nil {
+		return err
+	}
+	_, err := parseSettings(task, c.Config)
+	return err
 }
 
 // Connect finds the region and the credentials, and fails at once if either is missing.
 func (c Connection) Connect(ctx context.Context, task *ansible.Task) (*Session, error) {
-	if err := c.check(); err != nil {
-		return nil, err
-	}
 	settings, err := parseSettings(task, c.Config)
 	if err != nil {
-		return nil, fmt.Errorf("aws_config: %w", err)
+		return nil, err
 	}
 	key, _ := json.Marshal(c)
 	opened, err := ansible.Shared(task, connectionKey(key), func() (*Session, error) { return c.open(ctx, task, settings) })
@@ -89,8 +102,8 @@ func (c Connection) Connect(ctx context.Context, task *ansible.Task) (*Session, 
 	}
 	task.Hide(opened.secrets...)
 	session := &Session{
-		Transport: opened.Transport,
-		Config:    opened.Config, key: connectionKey(key), account: opened.account, actions: maps.Clone(opened.actions),
+		Transport: opened.Transport, retries: opened.retries,
+		Config: opened.Config, key: connectionKey(key), account: opened.account, actions: maps.Clone(opened.actions),
 		endpoint: c.EndpointURL, ignoreConfiguredEndpoints: settings.IgnoreConfiguredEndpoints,
 	}
 	if c.ListActions {
@@ -103,7 +116,8 @@ type connectionKey string
 
 // open makes the session whose credentials and connections the items of a for_each share.
 func (c Connection) open(ctx context.Context, task *ansible.Task, settings settings) (*Session, error) {
-	options, err := c.loadOptions(ctx, settings, task.Pacer())
+	retries, metadata := &retryRule{settings: settings.Retries, pacer: task.Pacer()}, &metadataClient{}
+	options, err := c.loadOptions(ctx, settings, retries, metadata)
 	if err != nil {
 		return nil, err
 	}
@@ -111,19 +125,30 @@ func (c Connection) open(ctx context.Context, task *ansible.Task, settings setti
 	if errors.As(err, new(config.AssumeRoleTokenProviderNotSetError)) {
 		return nil, errors.New("the AWS profile needs an MFA code, which a module cannot ask for: get temporary keys first, or use a credential_process")
 	}
+	if errors.As(err, new(config.SharedConfigProfileNotExistError)) {
+		return nil, missingProfile(err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("loading the AWS configuration: %w", err)
 	}
+	retries.readProfile(loaded.ConfigSources)
+	metadata.configure(loaded.ConfigSources)
 	if loaded.Region == "" {
 		return nil, fmt.Errorf("The %s module requires a region and none was found in configuration, environment variables or module parameters", task.Name())
 	}
 	buildable := loaded.HTTPClient.(*awshttp.BuildableClient)
 	loaded.HTTPClient = buildable.Freeze() // Each SDK client would copy it, and connect anew.
-	session := &Session{Config: loaded, Transport: buildable.GetTransport, endpoint: c.EndpointURL, ignoreConfiguredEndpoints: settings.IgnoreConfiguredEndpoints}
+	session := &Session{
+		Config: loaded, Transport: buildable.GetTransport, retries: retries,
+		endpoint: c.EndpointURL, ignoreConfiguredEndpoints: settings.IgnoreConfiguredEndpoints,
+	}
 	err = session.findCredentials(ctx)
 	task.Hide(session.secrets...)
 	if err == nil && c.AssumeRole != nil {
 		err = session.assume(ctx, *c.AssumeRole)
+	}
+	if err == nil {
+		retries.renewWhenExpired(ctx, session.Config.Credentials)
 	}
 	return session, err
 }
@@ -147,7 +172,7 @@ func (c Connection) check() error {
 
 type loadOption = func(*config.LoadOptions) error
 
-func (c Connection) loadOptions(ctx context.Context, settings settings, pacer *wait.Pacer) ([]loadOption, error) {
+func (c Connection) loadOptions(ctx context.Context, settings settings, retries *retryRule, metadata *metadataClient) ([]loadOption, error) {
 	client, err := settings.httpClient(c.ValidateCerts)
 	if err != nil {
 		return nil, fmt.Errorf("aws_config: %w", err)
@@ -156,11 +181,11 @@ func (c Connection) loadOptions(ctx context.Context, settings settings, pacer *w
 		config.WithRegion(cmp.Or(c.Region, settings.Region)),
 		config.WithSharedConfigProfile(c.Profile),
 		config.WithHTTPClient(client),
-		config.WithRetryer(func() awssdk.Retryer { return newRetryer(ctx, settings.Retries, pacer) }),
+		config.WithRetryer(func() awssdk.Retryer { return retries.newRetryer(ctx) }),
 		config.WithLogger(logging.Nop{}),
-		config.WithAPIOptions([]func(*middleware.Stack) error{keepPace(pacer)}),
+		config.WithAPIOptions([]func(*middleware.Stack) error{retries.addTo}),
 	)
-	options = append(options, credentialOptions(settings.IgnoreConfiguredEndpoints)...)
+	options = append(options, credentialOptions(metadata, settings.IgnoreConfiguredEndpoints)...)
 	if c.AccessKey != "" {
 		options = append(options, config.WithCredentialsProvider(
 			credentials.NewStaticCredentialsProvider(c.AccessKey, c.SecretKey, c.SessionToken)))

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -22,11 +23,24 @@ import (
 
 const credentialsTimeout = 2 * time.Minute
 
-func credentialOptions(ignoreConfiguredEndpoints bool) []loadOption {
+// metadataClient asks the instance's metadata service. The SDK wants it before it has read the profile that configures it.
+type metadataClient struct{ *imds.Client }
+
+func (m *metadataClient) configure(sources []any) {
 	// Off EC2 nothing answers the metadata probe, so retrying it only delays the error.
-	options := []loadOption{config.WithEC2RoleCredentialOptions(func(o *ec2rolecreds.Options) {
-		o.Client = imds.New(imds.Options{Retryer: awssdk.NopRetryer{}})
-	})}
+	m.Client = imds.NewFromConfig(awssdk.Config{ConfigSources: sources}, func(o *imds.Options) { o.Retryer = awssdk.NopRetryer{} })
+}
+
+// missingProfile names the files, since under become they are in another user's home.
+func missingProfile(cause error) error {
+	return fmt.Errorf("loading the AWS configuration: %w: it is in neither %s nor %s (the task's user has the folder %s)", cause,
+		cmp.Or(os.Getenv("AWS_CONFIG_FILE"), config.DefaultSharedConfigFilename()),
+		cmp.Or(os.Getenv("AWS_SHARED_CREDENTIALS_FILE"), config.DefaultSharedCredentialsFilename()),
+		filepath.Dir(config.DefaultSharedConfigFilename()))
+}
+
+func credentialOptions(metadata *metadataClient, ignoreConfiguredEndpoints bool) []loadOption {
+	options := []loadOption{config.WithEC2RoleCredentialOptions(func(o *ec2rolecreds.Options) { o.Client = metadata })}
 	endpoint := os.Getenv("AWS_ENDPOINT_URL")
 	if endpoint == "" || ignoreConfiguredEndpoints || strings.EqualFold(os.Getenv("AWS_IGNORE_CONFIGURED_ENDPOINT_URLS"), "true") {
 		return options

@@ -10,6 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	smithy "github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"longshore.containers/moduleutil/wait"
 )
 
 // Is reports whether err is AWS's error of that code and, if any fragments are
@@ -38,7 +40,7 @@ type explainedError struct {
 func (e explainedError) Error() string { return e.message }
 func (e explainedError) Unwrap() error { return e.cause }
 
-// explain cuts the SDK's layers of wording down to the cause.
+// explain cuts the SDK's layers of wording down to the cause. It marks a failure that is likely to pass, so that a wait looks again.
 func explain(err error) error {
 	var (
 		refusal   smithy.APIError
@@ -62,6 +64,9 @@ func explain(err error) error {
 	}
 	if errors.As(err, &exhausted) {
 		message += fmt.Sprintf(" (tried %d times)", exhausted.Attempt)
+	}
+	if isTransient(err) {
+		return wait.Outage(explainedError{message, err})
 	}
 	return explainedError{message, err}
 }

@@ -57,7 +57,7 @@ func (s *Session) readRaw(ctx context.Context, call rawCall, action string, repl
 	s.noteAction(call.Prefix + ":" + action)
 	retryer := s.Config.Retryer()
 	for attempt := 1; ; attempt++ {
-		err := s.postRaw(ctx, call, reply)
+		err := s.retries.try(ctx, func() error { return s.postRaw(ctx, call, reply) })
 		if err == nil {
 			return nil
 		}

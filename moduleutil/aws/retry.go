@@ -3,9 +3,11 @@ package aws
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"io"
 	"math"
+	"math/rand/v2"
 	"net"
 	"os"
 	"strconv"
@@ -15,6 +17,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/smithy-go/middleware"
+
+	"github.com/aws/aws-sdk-go-v2/config"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/wait"
@@ -45,60 +49,112 @@ func (r retrySettings) attempts() int {
 	return max(attempts, 0)
 }
 
-func newRetryer(ctx context.Context, settings retrySettings, pacer *wait.Pacer) awssdk.Retryer {
-	chosen := settings.attempts()
+// A retryRule says when a call is tried again, and spaces the tries of a for_each.
+// The SDK's calls and the hand-made ones both go through it.
+type retryRule struct {
+	settings retrySettings
+	pacer    *wait.Pacer
+	// renewable holds the credentials, if they expire and can be fetched again.
+	renewable *awssdk.CredentialsCache
+}
+
+// readProfile takes from the profile what neither aws_config nor the environment sets.
+func (r *retryRule) readProfile(sources []any) {
+	for _, source := range sources {
+		profile, isProfile := source.(config.SharedConfig)
+		if !isProfile {
+			continue
+		}
+		r.settings.Mode = cmp.Or(r.settings.Mode, string(profile.RetryMode))
+		if r.settings.attempts() == 0 && profile.RetryMaxAttempts > 0 {
+			r.settings.Attempts = &profile.RetryMaxAttempts
+		}
+	}
+}
+
+func (r *retryRule) renewWhenExpired(ctx context.Context, provider awssdk.CredentialsProvider) {
+	if found, err := provider.Retrieve(ctx); err == nil && found.CanExpire {
+		r.renewable, _ = provider.(*awssdk.CredentialsCache)
+	}
+}
+
+func (r *retryRule) newRetryer(ctx context.Context) awssdk.Retryer {
+	chosen := r.settings.attempts()
 	standard := func(o *retry.StandardOptions) {
 		o.MaxAttempts = cmp.Or(chosen, throttleAttempts)
-		if chosen == 0 && pacer != nil { // The pacer says when to give up.
+		if chosen == 0 && r.pacer != nil { // The pacer says when to give up.
 			o.MaxAttempts = math.MaxInt32
 		}
 		o.RateLimiter = ratelimit.None // The budget is for long-lived clients.
 		o.Retryables = []retry.IsErrorRetryable{retry.IsErrorRetryableFunc(func(err error) awssdk.Ternary {
 			return awssdk.BoolTernary(!errors.As(err, new(uncertainError)) && isTransient(err))
 		})}
-		backoff := retry.NewStandard()
-		o.Backoff = retry.BackoffDelayerFunc(func(attempt int, err error) (time.Duration, error) {
-			if chosen == 0 && attempt >= faultAttempts && !isThrottled(err) {
-				return 0, err
-			}
-			if pacer != nil && isThrottled(err) && pacer.IsWorthRetrying(ctx) { // The next try waits its turn.
-				return 0, nil
-			}
-			if pacer != nil && isThrottled(err) {
-				return 0, err
-			}
-			pause, err := backoff.RetryDelay(attempt, err)
-			if err != nil {
-				return 0, err
-			}
-			return 0, wait.Sleep(ctx, pause) // On our clock, which tests replace.
-		})
+		// The pause is taken here, on the clock that tests replace, so the SDK is told of none.
+		o.Backoff = retry.BackoffDelayerFunc(func(attempt int, err error) (time.Duration, error) { return 0, r.pause(ctx, attempt, err) })
 	}
-	if settings.Mode == "adaptive" {
+	if r.settings.Mode == "adaptive" {
 		return retry.NewAdaptiveMode(func(o *retry.AdaptiveModeOptions) { o.StandardOptions = append(o.StandardOptions, standard) })
 	}
 	return retry.NewStandard(standard)
 }
 
-// keepPace has each try wait its turn, before it is signed.
-func keepPace(pacer *wait.Pacer) func(*middleware.Stack) error {
-	return func(stack *middleware.Stack) error {
-		if _, retries := stack.Finalize.Get("Retry"); pacer == nil || !retries {
-			return nil
-		}
-		return stack.Finalize.Insert(middleware.FinalizeMiddlewareFunc("LongshorePace", func(
-			ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler,
-		) (out middleware.FinalizeOutput, metadata middleware.Metadata, err error) {
-			done, err := pacer.Turn(ctx)
-			if err != nil {
-				return out, metadata, err
-			}
-			out, metadata, err = next.HandleFinalize(ctx, in)
-			done(err != nil && isThrottled(err))
-			return out, metadata, err
-		}), "Retry", middleware.After)
+// pause waits before the next try, or returns why there is none.
+func (r *retryRule) pause(ctx context.Context, attempt int, cause error) error {
+	switch throttled := isThrottled(cause); {
+	case throttled && r.pacer.IsWorthRetrying(ctx): // The next try waits its turn.
+		return nil
+	case throttled && r.pacer != nil:
+		return cause
+	case !throttled && r.settings.attempts() == 0 && attempt >= faultAttempts:
+		return cause
 	}
+	return wait.Sleep(ctx, backoff(attempt))
 }
+
+// backoff makes five tries span at least 15 seconds, which is the most that botocore's do.
+func backoff(attempt int) time.Duration {
+	const firstSeconds, longestSeconds = 0.4, 20
+	jitter := 0.95 + 0.2*rand.Float64() //nolint:gosec // It only keeps callers out of step.
+	return time.Duration(min(firstSeconds*math.Pow(3, float64(attempt-1))*jitter, longestSeconds) * float64(time.Second))
+}
+
+// try makes one try of a call when its turn has come.
+func (r *retryRule) try(ctx context.Context, send func() error) error {
+	done, err := r.pacer.Turn(ctx)
+	if err != nil {
+		return err
+	}
+	err = send()
+	done(err != nil && isThrottled(err))
+	// A host whose clock is behind takes expired credentials for good ones. The SDK calls STS only to renew them.
+	isExpired := Is(err, "ExpiredTokenException") || Is(err, "ExpiredToken") || Is(err, "RequestExpired")
+	if isExpired && r.renewable != nil && middleware.GetServiceID(ctx) != "STS" {
+		r.renewable.Invalidate()
+		return renewableError{err}
+	}
+	return err
+}
+
+// addTo passes each try of an SDK call through [retryRule.try], before it is signed.
+func (r *retryRule) addTo(stack *middleware.Stack) error {
+	if _, retries := stack.Finalize.Get("Retry"); !retries {
+		return nil
+	}
+	return stack.Finalize.Insert(middleware.FinalizeMiddlewareFunc("LongshoreTry", func(
+		ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler,
+	) (out middleware.FinalizeOutput, metadata middleware.Metadata, err error) {
+		err = r.try(ctx, func() (err error) {
+			out, metadata, err = next.HandleFinalize(ctx, in)
+			return err
+		})
+		return out, metadata, err
+	}), "Retry", middleware.After)
+}
+
+// A renewableError is a refusal of expired credentials that the next try fetches anew.
+type renewableError struct{ error }
+
+func (e renewableError) Unwrap() error { return e.error }
 
 func isThrottled(err error) bool {
 	// The SDK counts LimitExceededException as throttling; in these services it is a quota.
@@ -107,7 +163,9 @@ func isThrottled(err error) bool {
 
 func isTransient(err error) bool {
 	switch {
-	case Is(err, "LimitExceededException"), Is(err, "ExpiredToken"), Is(err, "InvalidToken"):
+	case errors.As(err, new(renewableError)):
+		return true
+	case Is(err, "LimitExceededException"), Is(err, "ExpiredToken"), Is(err, "InvalidToken"), errors.As(err, new(*tls.CertificateVerificationError)):
 		return false
 	case errors.As(err, new(brokenReplyError)), errors.Is(err, io.ErrUnexpectedEOF):
 		return true

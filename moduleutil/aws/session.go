@@ -24,6 +24,7 @@ type Session struct {
 	account                   string
 	secrets                   []string
 	key                       connectionKey
+	retries                   *retryRule
 
 	mu      sync.Mutex
 	actions map[string]bool

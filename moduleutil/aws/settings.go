@@ -66,7 +66,13 @@ func parseSettings(task *ansible.Task, given map[string]any) (settings, error) {
 			task.Hide(password)
 		}
 	}
-	return parsed, err
+	if err == nil && (parsed.ConnectTimeout <= 0 || parsed.ReadTimeout <= 0) {
+		err = errors.New("connect_timeout and read_timeout must be above zero")
+	}
+	if err != nil {
+		return parsed, fmt.Errorf("aws_config: %w", err)
+	}
+	return parsed, nil
 }
 
 func (s settings) loadOptions() []loadOption {
@@ -95,9 +101,6 @@ func (s settings) addUserAgent(stack *middleware.Stack) error {
 }
 
 func (s settings) httpClient(validateCerts bool) (*awshttp.BuildableClient, error) {
-	if s.ConnectTimeout <= 0 || s.ReadTimeout <= 0 {
-		return nil, errors.New("connect_timeout and read_timeout must be above zero")
-	}
 	certificates, err := loadClientCert(s.ClientCert)
 	if err != nil {
 		return nil, fmt.Errorf("client_cert: %w", err)

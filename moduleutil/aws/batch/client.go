@@ -107,9 +107,9 @@ func (c Client) PlanTags(plan *ansible.Plan, what, resourceARN string, change re
 		aws.Step(c.UntagResource, document.Doc{"resourceArn": resourceARN, "tagKeys": change.Remove}))
 }
 
-// Refused reports whether Batch refused a call with one of the fragments in its
+// isRefusal reports whether Batch refused a call with one of the fragments in its
 // message. It has one error code for every cause.
-func Refused(err error, fragments ...string) bool {
+func isRefusal(err error, fragments ...string) bool {
 	return aws.Is(err, "ClientException", fragments...)
 }
 

@@ -123,7 +123,7 @@ func (r *Resource) Create(request document.Doc, missing []string) error {
 	request = diff.Overlay(request, document.Doc{r.kind.key + "Name": r.name})
 	r.Do("creating "+r.What, ansible.StepWithPhrase(r.kind.failed.create, func(ctx context.Context) error {
 		r.pending = transition{shows: func(document.Doc) bool { return true }}
-		err := r.insist(ctx, request, func(ctx context.Context) error {
+		err := r.retryWhileBusy(ctx, request, func(ctx context.Context) error {
 			reply, err := r.kind.create(ctx, request, r.refresh)
 			if err == nil {
 				r.isPredicted = false
@@ -131,7 +131,7 @@ func (r *Resource) Create(request document.Doc, missing []string) error {
 			}
 			return err
 		})
-		if Refused(err, "already exists") {
+		if isRefusal(err, "already exists") {
 			return ansible.Conflict(err)
 		}
 		return err
@@ -200,7 +200,7 @@ func (r *Resource) await(doing string, reached func(*transition, document.Doc) (
 
 func (r *Resource) write(ctx context.Context, call func(context.Context, document.Doc) (document.Doc, error), request document.Doc) error {
 	request = diff.Overlay(request, document.Doc{r.kind.key: r.name})
-	return r.insist(ctx, request, func(ctx context.Context) error {
+	return r.retryWhileBusy(ctx, request, func(ctx context.Context) error {
 		_, err := call(ctx, request)
 		return err
 	})
@@ -208,17 +208,17 @@ func (r *Resource) write(ctx context.Context, call func(context.Context, documen
 
 // isMissing tells the absence of the resource from that of something which the request names.
 func (r *Resource) isMissing(err error) bool {
-	return Refused(err, resource.ShortName(r.name)+" does not exist")
+	return isRefusal(err, resource.ShortName(r.name)+" does not exist")
 }
 
-// insist repeats a write that Batch refuses only because something is in transition.
-func (r *Resource) insist(ctx context.Context, request document.Doc, write func(context.Context) error) error {
+// retryWhileBusy repeats a write that Batch refuses only because something is in transition.
+func (r *Resource) retryWhileBusy(ctx context.Context, request document.Doc, write func(context.Context) error) error {
 	willPass := func(err error) bool {
-		return Refused(err, "is being modified", "found existing JobQueue relationship", unready)
+		return isRefusal(err, "is being modified", "found existing JobQueue relationship", unready)
 	}
 	err := r.poll().Retry(ctx, willPass, func(ctx context.Context) error {
 		err := write(ctx)
-		if Refused(err, unready) {
+		if isRefusal(err, unready) {
 			if lasting := r.kind.client.checkAttachable(ctx, request.Docs("computeEnvironmentOrder")); lasting != nil {
 				return lasting
 			}

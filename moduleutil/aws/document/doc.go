@@ -74,6 +74,7 @@ func asDoc(value any) Doc {
 	return object
 }
 
+// ListOf returns those items of a list that have the type Item.
 func ListOf[Item any](value any) []Item {
 	if typed, ok := value.([]Item); ok {
 		return typed

@@ -8,6 +8,7 @@ import (
 
 	smithy "github.com/aws/smithy-go"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/pyvalue"
 	"longshore.containers/moduleutil/diff"
 )
@@ -51,7 +52,7 @@ func (f Form) Read(value any) (request Doc, tags map[string]string, err error) {
 
 func (f Form) parse(value any) (Doc, error) {
 	if text, isText := value.(string); isText {
-		text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
+		text = strings.TrimSpace(ansible.Text([]byte(text)))
 		if !strings.HasPrefix(text, "{") {
 			return nil, fmt.Errorf("%s must be a dict or the text of a JSON object; to read a file, use lookup('file', path)", f.Option)
 		}

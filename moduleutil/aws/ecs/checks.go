@@ -21,7 +21,7 @@ func (c Client) CheckCluster(task *ansible.Task, cluster string) func(context.Co
 		}
 		found, err := c.FindCluster(ctx, cluster)
 		if IsGone(found) {
-			unmet = fmt.Errorf("%s does not exist (ClusterNotFoundException: Cluster not found.)", what)
+			unmet = ansible.WithPhrase(fmt.Errorf("%s does not exist", what), "ClusterNotFoundException: Cluster not found.")
 		}
 		return unmet, err
 	})
@@ -45,7 +45,7 @@ func (c Client) CheckTaskDefinition(task *ansible.Task, reference string, overri
 	}
 }
 
-// NeedTaskDefinition is [aws.Need] for an active revision. It returns the revision, unless that is only predicted or cannot be read.
+// NeedTaskDefinition is [resource.Need] for an active revision. It returns the revision, unless that is only predicted or cannot be read.
 func (c Client) NeedTaskDefinition(ctx context.Context, task *ansible.Task, reference string) (definition document.Doc, err error) {
 	const kind = "ECS task definition"
 	if resource.PredictedRevision(task, FamilyName(reference), reference) != "" {

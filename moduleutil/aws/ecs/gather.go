@@ -12,9 +12,9 @@ import (
 
 const (
 	servicesPerCall = 10
-	// lull is how long a read waits for the next item's to join it, and longestLull how long behind calls that are under way.
-	lull        = 3 * time.Millisecond
-	longestLull = 100 * time.Millisecond
+	// joinWait is how long a read waits for the next item's to join it, and longestJoinWait how long behind calls that are under way.
+	joinWait        = 3 * time.Millisecond
+	longestJoinWait = 100 * time.Millisecond
 )
 
 // A gatherer joins the reads that the items of a for_each make of one cluster's services.
@@ -23,8 +23,8 @@ type gatherer struct {
 	open *gathering
 	// busy counts the calls under way. Their items will soon be followed by others.
 	busy int
-	// stirred is when a read last joined or a call last ended.
-	stirred time.Time
+	// lastActivity is when a read last joined or a call last ended.
+	lastActivity time.Time
 }
 
 type gathering struct {
@@ -67,7 +67,7 @@ func (g *gatherer) join(name string) (joined *gathering, leads bool) {
 	if leads = g.open == nil || slices.Contains(g.open.names, name); leads {
 		g.open = &gathering{full: make(chan struct{}), done: make(chan struct{})}
 	}
-	joined, g.stirred = g.open, time.Now()
+	joined, g.lastActivity = g.open, time.Now()
 	if joined.names = append(joined.names, name); len(joined.names) == servicesPerCall {
 		close(joined.full)
 		g.open = nil
@@ -80,22 +80,22 @@ func (g *gatherer) lead(joined *gathering, call func(names []string) (document.D
 	for began := time.Now(); !g.close(joined, began); {
 		select {
 		case <-joined.full:
-		case <-time.After(lull / 2):
+		case <-time.After(joinWait / 2):
 		}
 	}
 	joined.reply, _ = call(joined.names)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.busy--
-	g.stirred = time.Now()
+	g.lastActivity = time.Now()
 }
 
 // close ends a gathering, if it is time to.
 func (g *gatherer) close(joined *gathering, began time.Time) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	isQuiet := g.busy == 0 && time.Since(g.stirred) >= lull
-	if g.open == joined && !isQuiet && time.Since(began) < longestLull {
+	isQuiet := g.busy == 0 && time.Since(g.lastActivity) >= joinWait
+	if g.open == joined && !isQuiet && time.Since(began) < longestJoinWait {
 		return false
 	}
 	if g.open == joined {

@@ -2,7 +2,9 @@ package ecs
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws/document"
@@ -44,6 +46,16 @@ type Network struct {
 	AssignPublicIP *bool `arg:"assign_public_ip"`
 }
 
+const groupsPhrase = "Couldn't look up security groups"
+
+// Check returns the fault of the option, which may be nil.
+func (n *Network) Check() error {
+	if n == nil || len(n.Subnets) > 0 || !slices.ContainsFunc(n.SecurityGroups, func(group string) bool { return !isGroupID(group) }) {
+		return nil
+	}
+	return ansible.WithPhrase(errors.New("network_configuration.security_groups: a group given by name needs subnets, to tell which VPC is meant"), groupsPhrase)
+}
+
 // NetworkConfiguration returns the option in the API's form, with the ids of the
 // security groups, or nil for an omitted or empty option.
 func (c Client) NetworkConfiguration(ctx context.Context, task *ansible.Task, network *Network) (document.Doc, error) {
@@ -52,7 +64,7 @@ func (c Client) NetworkConfiguration(ctx context.Context, task *ansible.Task, ne
 	}
 	groups, err := c.securityGroupIDs(ctx, task, network)
 	if err != nil {
-		return nil, fmt.Errorf("looking up network_configuration.security_groups: %w (Couldn't look up security groups)", err)
+		return nil, ansible.WithPhrase(fmt.Errorf("looking up network_configuration.security_groups: %w", err), groupsPhrase)
 	}
 	vpc := document.Doc{"subnets": network.Subnets, "securityGroups": groups}
 	if network.AssignPublicIP != nil {

@@ -2,7 +2,6 @@ package ecs
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -23,8 +22,8 @@ func (c Client) securityGroupIDs(ctx context.Context, task *ansible.Task, networ
 	if len(names) == 0 {
 		return network.SecurityGroups, nil
 	}
-	if len(network.Subnets) == 0 {
-		return nil, errors.New("a group given by name needs subnets, to tell which VPC is meant")
+	if len(network.Subnets) == 0 { // Network.Check has refused the task.
+		return nil, nil
 	}
 	known, err := c.groupsBeside(ctx, network.Subnets[0], names)
 	if err != nil {

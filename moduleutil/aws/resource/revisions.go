@@ -21,7 +21,7 @@ type Registration struct {
 	Recent func(context.Context) ([]document.Doc, error)
 	// Same reports whether a revision has the content that is being registered.
 	Same func(document.Doc) bool
-	// Send is [CreateOnce] for the request. It returns the revision.
+	// Send is [aws.CreateOnce] for the request. It returns the revision.
 	Send func(ctx context.Context, find func(context.Context) (document.Doc, error)) (document.Doc, error)
 }
 

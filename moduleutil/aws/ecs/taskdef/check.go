@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws/document"
 )
 
@@ -126,9 +127,12 @@ func CheckLoadBalancers(definition document.Doc, balancers []document.Doc) (faul
 		switch {
 		case name == "":
 		case err != nil:
-			faults = append(faults, fmt.Errorf("%w (The container %s does not exist in the task definition.)", err, name))
+			faults = append(faults, ansible.WithPhrase(err, "The container %s does not exist in the task definition.", name))
 		default:
-			faults.If(port != 0 && !isMapped, "%s names port %d, which container %s does not map (The container %[3]s did not have a container port %[2]d defined.)", option, port, name)
+			if port != 0 && !isMapped {
+				unmapped := fmt.Errorf("%s names port %d, which container %s does not map", option, port, name)
+				faults = append(faults, ansible.WithPhrase(unmapped, "The container %s did not have a container port %d defined.", name, port))
+			}
 		}
 	}
 	return faults

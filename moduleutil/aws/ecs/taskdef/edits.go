@@ -31,7 +31,25 @@ func (e Edits) Note(task *ansible.Task) {
 	}
 }
 
-// Apply edits a definition in place, and returns every fault.
+// Faults returns what is wrong with the edits whatever the definition.
+func (e Edits) Faults() error {
+	var faults document.Faults
+	for _, name := range slices.Sorted(maps.Keys(e.Images)) {
+		faults = append(faults, checkImageOption(e.Images[name], "images."+withoutValue(name)))
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.Variables)) {
+		faults = append(faults, checkVariables(e.Variables[name], "variables."+withoutValue(name)))
+	}
+	return faults.Err()
+}
+
+// withoutValue cuts a container's name at "=": it may be a variable in the wrong place.
+func withoutValue(name string) string {
+	name, _, _ = strings.Cut(name, "=")
+	return name
+}
+
+// Apply edits a definition in place, and returns the faults that [Edits.Faults] cannot see.
 func (e Edits) Apply(definition document.Doc) error {
 	var faults document.Faults
 	each := func(option string, byContainer map[string]any, edit func(container document.Doc, value any, path string) error) {
@@ -57,11 +75,15 @@ func Container(definition document.Doc, option, name string) (document.Doc, erro
 		}
 		names = append(names, container.String("name"))
 	}
-	name, _, _ = strings.Cut(name, "=") // It may be a variable in the wrong place.
-	return nil, fmt.Errorf("%s names container %s, but ECS task definition %s has only: %s", option, name, definition.String("family"), strings.Join(names, ", "))
+	return nil, fmt.Errorf("%s names container %s, but ECS task definition %s has only: %s", option, withoutValue(name), definition.String("family"), strings.Join(names, ", "))
 }
 
-func setImage(container document.Doc, value any, path string) error {
+func setImage(container document.Doc, value any, _ string) error {
+	container["image"], _ = value.(string)
+	return nil
+}
+
+func checkImageOption(value any, path string) error {
 	image, isText := value.(string)
 	switch {
 	case value == nil || image == "" && isText:
@@ -69,15 +91,30 @@ func setImage(container document.Doc, value any, path string) error {
 	case !isText:
 		return fmt.Errorf("%s must be the name of an image, such as registry.example.com/app:42", path)
 	}
-	container["image"] = image
+
 	return nil
 }
 
-func setVariables(container document.Doc, value any, path string) error {
+func checkVariables(value any, path string) error {
 	variables, isDict := value.(map[string]any)
 	if !isDict {
 		return fmt.Errorf("%s must be a dict of variables and their values", path)
 	}
+	var faults document.Faults
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		faults.If(name == "" && variables[name] != nil, "%s has a variable without a name", path)
+		_, err := variable(path, name, variables[name])
+		faults = append(faults, err)
+	}
+	return faults.Err()
+}
+
+func variable(path, name string, value any) (document.Doc, error) {
+	return document.Conform(schemas.KeyValuePair, path+"."+name, document.Doc{"name": name, "value": value})
+}
+
+func setVariables(container document.Doc, value any, path string) error {
+	variables, _ := value.(map[string]any)
 	var faults document.Faults
 	environment := container.Docs("environment")
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
@@ -85,9 +122,9 @@ func setVariables(container document.Doc, value any, path string) error {
 		if variables[name] == nil {
 			continue
 		}
-		faults.If(name == "", "%s has a variable without a name", path)
-		entry, err := document.Conform(schemas.KeyValuePair, path+"."+name, document.Doc{"name": name, "value": variables[name]})
-		environment, faults = append(environment, entry), append(faults, err)
+		if entry, err := variable(path, name, variables[name]); err == nil {
+			environment = append(environment, entry)
+		}
 		faults.If(named(container.Docs("secrets"), name) != nil, "%s.%s is also one of the container's secrets, which ECS refuses", path, name)
 	}
 	container["environment"] = append([]document.Doc{}, environment...)
