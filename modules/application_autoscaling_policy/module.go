@@ -37,17 +37,18 @@ type options struct {
 	Dimension string `arg:"scalable_dimension,required" choices:"ecs:service:DesiredCount,ec2:spot-fleet-request:TargetCapacity,elasticmapreduce:instancegroup:InstanceCount,appstream:fleet:DesiredCapacity,dynamodb:table:ReadCapacityUnits,dynamodb:table:WriteCapacityUnits,dynamodb:index:ReadCapacityUnits,dynamodb:index:WriteCapacityUnits"`
 	// Kind of policy. A new policy needs the configuration of its kind; an existing one keeps its own if none is given.
 	Type string `arg:"policy_type,required" choices:"StepScaling,TargetTrackingScaling"`
-	// The whole configuration for `StepScaling`: `AdjustmentType`, `StepAdjustments`,
-	// `Cooldown`, `MetricAggregationType` and `MinAdjustmentMagnitude`.
+	// The configuration for `StepScaling`: `AdjustmentType`, `StepAdjustments`,
+	// `Cooldown`, `MetricAggregationType` and `MinAdjustmentMagnitude`. Left out, the last three keep their values.
 	Steps map[string]any `arg:"step_scaling_policy_configuration"`
-	// The whole configuration for `TargetTrackingScaling`.
+	// The configuration for `TargetTrackingScaling`. Left out, the cooldowns and `DisableScaleIn` keep their values.
 	Tracking *tracking `arg:"target_tracking_scaling_policy_configuration"`
 	// Lowest capacity to scale to. Needed to register the target, which at once moves the resource into the range.
 	Minimum *int `arg:"minimum_tasks"`
 	// Highest capacity to scale to. Needed to register the target.
 	Maximum *int `arg:"maximum_tasks"`
-	// Whether `minimum_tasks` and `maximum_tasks` also apply to a target that is already registered.
-	OverrideCapacity bool `arg:"override_task_capacity"`
+	// What to do when a registered target has another range: true changes it, and false leaves it.
+	// Omitted, a target that this module registered is changed, and any other fails the task.
+	OverrideCapacity *bool `arg:"override_task_capacity"`
 
 	aws.Connection
 

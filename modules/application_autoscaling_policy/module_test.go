@@ -128,3 +128,26 @@ func TestBadInputWritesNothing(t *testing.T) {
 		WantFailure("step_scaling_policy_configuration is required").Want("changed", `false`)
 	moduletest.Run(t, Module, bare, moduletest.CheckMode).WantChanged()
 }
+
+func TestARangeThatDiffers(t *testing.T) {
+	const more = `{maximum_tasks: 40}`
+	aws := scaled(t)
+	moduletest.Run(t, Module, cpu, more).WantChanged()
+	aws.Only("RegisterScalableTarget").Want("MaxCapacity", "40")
+
+	aws = scaled(t)
+	aws.On("ListTagsForResource", denied, aws.YAML(`{}`))
+	moduletest.Run(t, Module, cpu, more).WantFailure("not authorized", "override_task_capacity")
+	moduletest.Run(t, Module, cpu, more, moduletest.CheckMode).WantFailure("did not register it", "override_task_capacity")
+	moduletest.Run(t, Module, cpu, more, `{override_task_capacity: false}`).WantOK().Want("max_capacity", "4")
+	moduletest.Run(t, Module, cpu, more, `{override_task_capacity: true}`).WantChanged()
+	aws.Only("RegisterScalableTarget").Want("MaxCapacity", "40")
+}
+
+func TestANewTargetValueDoesNotEnableScalingIn(t *testing.T) {
+	aws := scaled(t)
+	aws.On("DescribeScalingPolicies", aws.YAML(`{ScalingPolicies: [{PolicyName: cpu, PolicyType: TargetTrackingScaling,
+		TargetTrackingScalingPolicyConfiguration: {TargetValue: 50, DisableScaleIn: true, ScaleOutCooldown: 9}}]}`))
+	moduletest.Run(t, Module, cpu).WantChanged()
+	aws.Only("PutScalingPolicy").Want(tracked, `{TargetValue: 60, DisableScaleIn: true, ScaleOutCooldown: 9}`)
+}

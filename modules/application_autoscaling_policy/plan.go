@@ -91,7 +91,7 @@ func (p *planner) ensure(ctx context.Context) error {
 		}
 	}
 	p.Together(func() {
-		p.Refuse(p.planTarget(target))
+		p.Refuse(p.planTarget(ctx, target))
 		p.Refuse(p.planPolicy(policy, p.wanted, target == nil))
 	})
 	p.Before, p.After = p.settings(target, policy), p.settings(p.target, p.policy)

@@ -18,6 +18,7 @@ const (
 )
 
 func (p *planner) planPolicy(current, wanted document.Doc, targetIsNew bool) error {
+	wanted = p.keepOmitted(current, wanted)
 	if wanted == nil && current.String("PolicyType") != p.Type {
 		err := fmt.Errorf("%s is required to make %s a %s policy", document.SnakeKey(p.configurationKey()), p.what, p.Type)
 		if err := p.task.Unmet(err); err != nil {
@@ -54,4 +55,18 @@ func (p *planner) planPolicy(current, wanted document.Doc, targetIsNew bool) err
 		p.Rescue(p.undoRegistration)
 	}
 	return nil
+}
+
+// keepOmitted gives wanted the settings of current that it leaves out, since a put replaces them all.
+func (p *planner) keepOmitted(current, wanted document.Doc) document.Doc {
+	key := p.configurationKey()
+	had := current.Doc(key)
+	if wanted == nil || had == nil {
+		return wanted
+	}
+	kept := had.Pick("ScaleInCooldown", "ScaleOutCooldown", "DisableScaleIn", "Cooldown", "MetricAggregationType", "MinAdjustmentMagnitude")
+	if wanted.Doc(key).String("AdjustmentType") != "PercentChangeInCapacity" { // AWS takes it with no other.
+		delete(kept, "MinAdjustmentMagnitude")
+	}
+	return diff.Overlay(document.Doc{key: kept}, wanted)
 }

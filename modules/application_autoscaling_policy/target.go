@@ -1,6 +1,7 @@
 package applicationautoscalingpolicy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ func (p *planner) findTarget(ctx context.Context) (document.Doc, error) {
 	return targets[0], nil
 }
 
-func (p *planner) planTarget(current document.Doc) error {
+func (p *planner) planTarget(ctx context.Context, current document.Doc) error {
 	request := p.request(document.Doc{"MinCapacity": p.Minimum, "MaxCapacity": p.Maximum})
 	p.target = diff.Overlay(current, request)
 	minimum, maximum := p.target.Int("MinCapacity"), p.target.Int("MaxCapacity")
@@ -47,13 +48,14 @@ func (p *planner) planTarget(current document.Doc) error {
 		err := fmt.Errorf("%s is not a scalable target yet, and minimum_tasks and maximum_tasks are required to register it", p.ResourceID)
 		return p.task.Unmet(err)
 	case diff.Equal(p.settings(current, nil), p.settings(p.target, nil)):
-	case current != nil && !p.OverrideCapacity:
+	case current != nil && p.OverrideCapacity != nil && !*p.OverrideCapacity:
 		p.target = current
-		p.task.Warn("%s keeps its range of %d to %d: minimum_tasks and maximum_tasks change it only with override_task_capacity",
-			p.ResourceID, current.Int("MinCapacity"), current.Int("MaxCapacity"))
 	case minimum > maximum:
 		return p.checkRange(minimum, maximum)
 	default:
+		if current != nil && p.OverrideCapacity == nil {
+			p.Refuse(p.checkOwned(ctx, current))
+		}
 		p.Do("registering scalable target "+p.ResourceID, ansible.StepWithPhrase("Failed to register scalable target", func(ctx context.Context) error {
 			return p.register(ctx, request, current == nil)
 		}))
@@ -85,15 +87,11 @@ func (p *planner) register(ctx context.Context, request document.Doc, isNew bool
 // findLeftover returns the target if this module registered it and no scheduled action uses it.
 func (p *planner) findLeftover(ctx context.Context) (document.Doc, error) {
 	target, err := p.findTarget(ctx)
-	if target["ScalableTargetARN"] == nil {
+	if err != nil {
 		return nil, err
 	}
-	reply, err := aws.Call(ctx, p.scaling.ListTagsForResource, document.Doc{"ResourceARN": target["ScalableTargetARN"]})
-	if err != nil && !aws.Is(err, "ResourceNotFoundException") {
-		return nil, fmt.Errorf("reading the tags of scalable target %s: %w", p.ResourceID, err)
-	}
-	if reply.Doc("Tags")[markKey] != markValue {
-		return nil, nil
+	if isOurs, err := p.isOurs(ctx, target); !isOurs {
+		return nil, err
 	}
 	actions, err := aws.List[document.Doc](ctx, p.scaling.DescribeScheduledActions, p.request(nil), "ScheduledActions")
 	if err != nil {
@@ -125,4 +123,26 @@ func (p *planner) undoRegistration(ctx context.Context, cause error) error {
 		return fmt.Errorf("%w; the new scalable target stays registered: %w", cause, err)
 	}
 	return fmt.Errorf("%w; the new scalable target was deregistered again", cause)
+}
+
+// isOurs reports whether this module registered the target, which may be nil.
+func (p *planner) isOurs(ctx context.Context, target document.Doc) (bool, error) {
+	if target["ScalableTargetARN"] == nil {
+		return false, nil
+	}
+	reply, err := aws.Call(ctx, p.scaling.ListTagsForResource, document.Doc{"ResourceARN": target["ScalableTargetARN"]})
+	if err != nil && !aws.Is(err, "ResourceNotFoundException") {
+		return false, fmt.Errorf("reading the tags of scalable target %s: %w", p.ResourceID, err)
+	}
+	return reply.Doc("Tags")[markKey] == markValue, nil
+}
+
+// checkOwned refuses to change the range of a target that someone else may govern.
+func (p *planner) checkOwned(ctx context.Context, target document.Doc) error {
+	isOurs, err := p.isOurs(ctx, target)
+	if isOurs {
+		return nil
+	}
+	return fmt.Errorf("%s has a range of %d to %d, which differs from the task's; %w. Set override_task_capacity to true to change the range, or to false to leave it",
+		p.ResourceID, target.Int("MinCapacity"), target.Int("MaxCapacity"), cmp.Or(err, errors.New("this module did not register it")))
 }

@@ -31,7 +31,7 @@ type options struct {
 	State string `arg:"state" choices:"present,absent" default:"present"`
 	// Whether Batch launches the capacity (`MANAGED`) or you do. It cannot be changed.
 	Type string `arg:"type" choices:"MANAGED,UNMANAGED"`
-	// Whether the environment takes jobs from its queues.
+	// Whether the environment takes jobs from its queues. The default applies only to a new one.
 	EnvironmentState string `arg:"compute_environment_state" choices:"ENABLED,DISABLED" default:"ENABLED"`
 	// Role that Batch acts under, by name or ARN. Omitted, a new managed
 	// environment gets the service-linked role. An unmanaged one needs a role.

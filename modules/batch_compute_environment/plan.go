@@ -107,6 +107,9 @@ func shows(wanted document.Doc) func(document.Doc) bool {
 }
 
 func (p *planner) update(wanted document.Doc) error {
+	if !p.task.Given("compute_environment_state") {
+		delete(wanted, "state")
+	}
 	if err := p.fit(wanted, diff.Overlay(p.Current, wanted)); err != nil {
 		return err
 	}
@@ -155,7 +158,7 @@ func (p *planner) remove() {
 		})
 		p.Before, p.result.Action = settings(p.Current), "deleted"
 	}
-	p.Delete()
+	p.Delete(nil)
 }
 
 // checkUnused overlooks a queue that is being deleted: the deletion is retried until that has let go.

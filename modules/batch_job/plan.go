@@ -31,6 +31,7 @@ type planner struct {
 }
 
 func validate(task *ansible.Task, opts *options) (err error) {
+	resource.NoteSecrets(task, document.Doc{"parameters": opts.Parameters})
 	if opts.submission, err = opts.request(); err != nil {
 		return err
 	}
@@ -64,6 +65,7 @@ func (p *planner) failed(error) {
 		p.note(document.Doc{})
 	}
 	resource.NoteSecrets(p.task, p.job)
+	delete(p.result.Job, "parameters") // Like variables, they stay out of a failure.
 }
 
 // note takes a record of the job into the result.

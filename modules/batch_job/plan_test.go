@@ -3,6 +3,8 @@ package batchjob
 import (
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -133,4 +135,38 @@ func TestBadOptions(t *testing.T) {
 	} {
 		moduletest.Run(t, Module, args).WantFailure(want)
 	}
+}
+
+func TestTheChildrenTellOfAnArrayJob(t *testing.T) {
+	start(t, `jobId: j, status: PENDING, arrayProperties: {size: 2, statusSummary: {RUNNING: 1, RUNNABLE: 1}}`)
+	moduletest.Run(t, Module, `{job_id: j, state: cancelled, wait: false}`).WantFailure("it has started")
+
+	aws := start(t, `jobId: j, status: PENDING, arrayProperties: {size: 2, statusSummary: {RUNNABLE: 2}}`)
+	aws.On("ListJobs", aws.YAML(`{jobSummaryList: [{jobId: "j:0", statusReason: "MISCONFIGURATION:JOB_RESOURCE_REQUIREMENT"}]}`))
+	moduletest.Run(t, Module, monday).WantFailure("child j:0 cannot be placed")
+}
+
+func TestParametersAreMaskedLikeVariables(t *testing.T) {
+	const secret, task = "s3cr3t-of-the-db", `{parameters: {db_password: s3cr3t-of-the-db}, _ansible_diff: true}`
+	start(t, failed+`, parameters: {db_password: `+secret+`, note: plain-parameter}, container: {command: [go, `+secret+`]}`)
+	for _, result := range []moduletest.Result{
+		moduletest.Run(t, Module, monday, task).WantFailure("exit code 3"),
+		moduletest.Run(t, Module, `{job_id: j}`).WantFailure("exit code 3"),
+	} {
+		if strings.Contains(result.JSON, secret) || strings.Contains(result.JSON, "plain-parameter") {
+			t.Errorf("a parameter shows in %s", result.JSON)
+		}
+	}
+	shown := moduletest.Run(t, Module, monday, task, moduletest.CheckMode).WantChanged().Get("diff").Raw
+	if strings.Contains(shown, secret) || !strings.Contains(shown, "db_password") {
+		t.Errorf("the diff is %s", shown)
+	}
+}
+
+func TestAWaitRidesOutAnOutage(t *testing.T) {
+	aws := start(t, "")
+	answers := slices.Repeat([]http.HandlerFunc{awstest.Raw(500, "")}, 12)
+	aws.On("DescribeJobs", append(answers, aws.YAML(`{jobs: [{jobId: j, status: SUCCEEDED}]}`))...)
+	moduletest.Run(t, Module, monday).WantChanged().Want("status", "SUCCEEDED")
+	aws.Only("SubmitJob")
 }

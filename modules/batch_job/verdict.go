@@ -82,8 +82,10 @@ func hasEnded(job document.Doc) bool {
 	return job.String("status") == "SUCCEEDED" || job.String("status") == "FAILED"
 }
 
+// hasStarted also looks at the children of an array job, which itself stays PENDING.
 func hasStarted(job document.Doc) bool {
-	return job.String("status") == "STARTING" || job.String("status") == "RUNNING"
+	children := job.Doc("arrayProperties.statusSummary")
+	return job.String("status") == "STARTING" || job.String("status") == "RUNNING" || !hasEnded(job) && children.Int("STARTING")+children.Int("RUNNING") > 0
 }
 
 // failures returns the failed attempts of a job, or the last one of each failed child, newest first.
@@ -121,7 +123,7 @@ func judge(job document.Doc, failedChildren []document.Doc) rollout.Verdict {
 		verdict.State = rollout.Completed
 	case status == "FAILED":
 		verdict.State, verdict.Cause = rollout.Failed, failureCause(job, verdict.FailedTasks[0])
-	case status == "RUNNABLE" && strings.HasPrefix(reason, "MISCONFIGURATION:"):
+	case status == "RUNNABLE" && cannotBePlaced(job):
 		verdict.State, verdict.Cause = rollout.Failed, "it cannot be placed, and stays in its queue: "+reason
 	default:
 		verdict.Cause = reason
@@ -154,4 +156,8 @@ func progress(job document.Doc) string {
 		return fmt.Sprintf("%s, attempt %d", line, done+1)
 	}
 	return line
+}
+
+func cannotBePlaced(job document.Doc) bool {
+	return strings.HasPrefix(job.String("statusReason"), "MISCONFIGURATION:")
 }

@@ -46,6 +46,10 @@ func (p *planner) observe(ctx context.Context) (rollout.Verdict, error) {
 		}
 	}
 	verdict := judge(p.job, p.failedChildren)
+	if child := p.findStuckChild(ctx); child != nil {
+		verdict.State = rollout.Failed
+		verdict.Cause = "child " + child.String("jobId") + " cannot be placed, and stays in its queue: " + child.String("statusReason")
+	}
 	if len(p.failedChildren) > 0 {
 		p.result.ExitCode = verdict.FailedTasks[0].ExitCode
 	}
@@ -76,4 +80,18 @@ func (p *planner) findFailedChildren(ctx context.Context) ([]document.Doc, error
 		ids = append(ids, child.String("jobId"))
 	}
 	return p.batch.FindJobs(ctx, ids...)
+}
+
+// findStuckChild returns a child of an idle array job that Batch can never place, or nil. The parent does not tell.
+func (p *planner) findStuckChild(ctx context.Context) document.Doc {
+	if hasEnded(p.job) || hasStarted(p.job) || p.job.Int("arrayProperties.statusSummary.RUNNABLE") == 0 {
+		return nil
+	}
+	// A read that fails only leaves the verdict to a later look, or to the deadline.
+	reply, _ := aws.Call(ctx, p.batch.ListJobs, document.Doc{"arrayJobId": p.result.ID, "jobStatus": "RUNNABLE"})
+	children := reply.Docs("jobSummaryList")
+	if i := slices.IndexFunc(children, cannotBePlaced); i >= 0 {
+		return children[i]
+	}
+	return nil
 }

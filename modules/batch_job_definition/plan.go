@@ -28,7 +28,7 @@ type planner struct {
 }
 
 func validate(task *ansible.Task, opts *options) (err error) {
-	resource.NoteSecrets(task, opts.Secrets, opts.RepositoryCredentials, document.Doc{"logConfiguration": opts.LogConfiguration})
+	resource.NoteSecrets(task, opts.Secrets, opts.RepositoryCredentials, document.Doc{"logConfiguration": opts.LogConfiguration, "parameters": opts.Parameters})
 	base, err := opts.readDocument()
 	resource.NoteSecrets(task, base)
 	switch { // In Ansible's words, whose rules cannot say "unless definition".

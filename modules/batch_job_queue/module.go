@@ -3,7 +3,8 @@
 // An omitted option leaves an existing queue's setting alone. A new queue needs
 // `priority` and `compute_environment_order`.
 //
-// `state=absent` disables the queue and deletes it, which terminates its jobs.
+// `state=absent` disables the queue and deletes it. If it has unfinished jobs,
+// the task fails first, also in check mode, unless it gives `force`.
 package batchjobqueue
 
 import (
@@ -22,7 +23,9 @@ type options struct {
 	Name string `arg:"job_queue_name,required"`
 	// Whether the queue should exist.
 	State string `arg:"state" choices:"present,absent" default:"present"`
-	// Whether the queue accepts new jobs.
+	// Whether to delete a queue that has unfinished jobs, which terminates them.
+	Force bool `arg:"force" default:"false"`
+	// Whether the queue accepts new jobs. The default applies only to a new queue.
 	QueueState string `arg:"job_queue_state" choices:"ENABLED,DISABLED" default:"ENABLED"`
 	// Rank among the queues that share an environment. The highest is served first.
 	Priority *int `arg:"priority"`
@@ -52,7 +55,7 @@ type timeLimitAction struct {
 	// State that it is stuck in.
 	State string `arg:"state" choices:"RUNNABLE" default:"RUNNABLE"`
 	// What to do then.
-	Action string `arg:"action" choices:"CANCEL,TERMINATE" default:"CANCEL"`
+	Action string `arg:"action" choices:"CANCEL" default:"CANCEL"`
 }
 
 type result struct {

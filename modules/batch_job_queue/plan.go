@@ -1,12 +1,14 @@
 package batchjobqueue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 
 	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/batch"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/resource"
@@ -15,6 +17,7 @@ import (
 type planner struct {
 	options
 	*batch.Resource
+	batch  batch.Client
 	result result
 }
 
@@ -29,7 +32,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{options: opts, result: result{Action: "none"}}
+	p := &planner{options: opts, batch: client, result: result{Action: "none"}}
 	response := &p.result.Response
 	if opts.State == "absent" {
 		response = new(document.Doc) // The result stays null.
@@ -39,7 +42,11 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	p.Result = &p.result
 	p.ReportAction(&p.result.Action)
-	resource.PredictReady(task, opts.Resource(), opts.State == "present" && opts.QueueState == "ENABLED")
+	if p.Exists() && !task.Given("job_queue_state") {
+		delete(wanted, "state")
+	}
+	isEnabled := cmp.Or(wanted.String("state"), p.Current.String("state")) == "ENABLED"
+	resource.PredictReady(task, opts.Resource(), opts.State == "present" && isEnabled)
 	switch {
 	case opts.State == "absent":
 		p.remove()
@@ -91,5 +98,30 @@ func (p *planner) remove() {
 	if p.Exists() {
 		p.Before, p.result.Action = settings(p.Current), "deleted"
 	}
-	p.Delete()
+	if p.Force || !p.Exists() {
+		p.Delete(nil)
+		return
+	}
+	p.Check(func(ctx context.Context) error {
+		if err := p.checkIdle(ctx); err != nil {
+			return fmt.Errorf("deleting %s: %w", p.What, err)
+		}
+		return nil
+	})
+	p.Delete(p.checkIdle)
+}
+
+// checkIdle goes through the statuses in the order in which a job does, so that none slips between two reads.
+func (p *planner) checkIdle(ctx context.Context) error {
+	for _, status := range []string{"SUBMITTED", "PENDING", "RUNNABLE", "STARTING", "RUNNING"} {
+		jobs, err := aws.List[document.Doc](ctx, p.batch.ListJobs, document.Doc{"jobQueue": p.Name, "jobStatus": status}, "jobSummaryList")
+		if err != nil {
+			return fmt.Errorf("looking for unfinished jobs, which force skips: %w", err)
+		}
+		if len(jobs) > 0 {
+			return fmt.Errorf("it has unfinished jobs, such as %s (%s), which is %s: wait for them, or give force to terminate them",
+				jobs[0].String("jobName"), jobs[0].String("jobId"), status)
+		}
+	}
+	return nil
 }

@@ -46,8 +46,9 @@ func TestDeleteWithoutWaitStillWaitsForTheDisabling(t *testing.T) {
 	aws.On("DescribeJobQueues", aws.YAML(queue(`state: ENABLED, status: VALID`)),
 		aws.YAML(queue(`state: DISABLED, status: UPDATING`)), aws.YAML(queue(`state: DISABLED, status: VALID`)))
 	aws.On("UpdateJobQueue", aws.YAML(`{}`))
+	aws.On("ListJobs", aws.YAML(`{}`))
 	aws.On("DeleteJobQueue", aws.YAML(`{}`))
-	moduletest.Run(t, Module, `{job_queue_name: nightly, state: absent, wait: false}`).WantChanged().Want("response", "null")
+	moduletest.Run(t, Module, `{job_queue_name: nightly, state: absent, wait: false, force: true}`).WantChanged().Want("response", "null")
 	aws.WantCalls("DescribeJobQueues", "UpdateJobQueue", "DescribeJobQueues", "DescribeJobQueues", "DeleteJobQueue")
 }
 
@@ -63,6 +64,7 @@ func TestAQueueThatCannotBeDeletedIsEnabledAgain(t *testing.T) {
 	aws := awstest.Start(t)
 	aws.On("DescribeJobQueues", aws.YAML(queue(`state: ENABLED, status: VALID`)), aws.YAML(queue(`state: DISABLED, status: VALID`)))
 	aws.On("UpdateJobQueue", aws.YAML(`{}`))
+	aws.On("ListJobs", aws.YAML(`{}`))
 	aws.On("DeleteJobQueue", awstest.Refuse("AccessDeniedException", "no"))
 	const remove = `{job_queue_name: nightly, state: absent}`
 	moduletest.Run(t, Module, remove).WantFailure("deleting Batch job queue nightly", "enabled again").Want("batch_job_queue_action", "none")
@@ -72,4 +74,28 @@ func TestAQueueThatCannotBeDeletedIsEnabledAgain(t *testing.T) {
 	if len(aws.Calls("UpdateJobQueue")) != 2 {
 		t.Error("a queue that was found disabled was enabled")
 	}
+}
+
+func TestAPausedQueueStaysPaused(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeJobQueues", aws.YAML(queue(`state: DISABLED, status: VALID, priority: 1`)))
+	aws.On("UpdateJobQueue", aws.YAML(`{}`))
+	moduletest.Run(t, Module, `{job_queue_name: nightly, priority: 2, wait: false}`).WantChanged()
+	aws.Only("UpdateJobQueue").Want("@this", `{jobQueue: nightly, priority: 2}`)
+}
+
+func TestUnfinishedJobsKeepAQueue(t *testing.T) {
+	const remove = `{job_queue_name: nightly, state: absent}`
+	aws := awstest.Start(t)
+	enabled, none, one := aws.YAML(queue(`state: ENABLED, status: VALID`)), aws.YAML(`{}`), aws.YAML(`{jobSummaryList: [{jobId: j, jobName: long}]}`)
+	aws.On("DescribeJobQueues", enabled)
+	aws.On("ListJobs", none, none, none, none, one)
+	moduletest.Run(t, Module, remove, moduletest.CheckMode).WantFailure("long (j), which is RUNNING", "force")
+	moduletest.Run(t, Module, remove).WantFailure("unfinished jobs").Want("changed", "false")
+
+	// One is submitted just before the queue is disabled.
+	aws.On("DescribeJobQueues", enabled, aws.YAML(queue(`state: DISABLED, status: VALID`)))
+	aws.On("ListJobs", none, none, none, none, none, one)
+	aws.On("UpdateJobQueue", none)
+	moduletest.Run(t, Module, remove).WantFailure("unfinished jobs", "enabled again")
 }

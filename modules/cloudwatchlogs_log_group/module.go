@@ -25,6 +25,7 @@ type options struct {
 	// ARN of the KMS key that encrypts events from now on.
 	KMSKey string `arg:"kms_key_id"`
 	// Whether to delete the group with all its logs and create it anew, on every run.
+	// It keeps its class, and the key, retention and tags that the task leaves out.
 	Overwrite bool `arg:"overwrite" default:"false"`
 
 	resource.Tagging

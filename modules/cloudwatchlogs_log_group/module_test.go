@@ -48,3 +48,15 @@ func TestUnreadableTagsAreNotTakenForNone(t *testing.T) {
 	moduletest.Run(t, Module, web).WantOK().Want("warnings.#", "1")
 	moduletest.Run(t, Module, web, `{tags: {}}`).WantFailure("reading the tags")
 }
+
+func TestAnOverwriteKeepsWhatTheTaskLeavesOut(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeLogGroups", aws.YAML(`{logGroups: [{logGroupName: /ecs/web, retentionInDays: 7, kmsKeyId: "arn:old", logGroupClass: INFREQUENT_ACCESS}]}`))
+	aws.On("ListTagsLogGroup", aws.YAML(`{tags: {team: shop}}`))
+	for _, write := range []string{"DeleteLogGroup", "CreateLogGroup", "PutRetentionPolicy"} {
+		aws.On(write, aws.YAML(`{}`))
+	}
+	moduletest.Run(t, Module, web, `{overwrite: true}`).WantChanged()
+	aws.Only("CreateLogGroup").Want("@this", `{logGroupName: /ecs/web, kmsKeyId: "arn:old", logGroupClass: INFREQUENT_ACCESS, tags: {team: shop}}`)
+	aws.Only("PutRetentionPolicy").Want("retentionInDays", "7")
+}

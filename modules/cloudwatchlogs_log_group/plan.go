@@ -56,7 +56,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		p.remove()
 	case opts.State == "absent":
 	case current == nil || opts.Overwrite:
-		p.create(current, session.PredictARN("logs", "log-group:"+opts.Name+":*"))
+		err = p.create(ctx, current, session.PredictARN("logs", "log-group:"+opts.Name+":*"))
 	default:
 		err = p.update(ctx, current)
 	}
@@ -78,7 +78,7 @@ func (p *planner) request(members document.Doc) document.Doc {
 func (p *planner) find(ctx context.Context) (document.Doc, error) {
 	reply, err := aws.Call(ctx, p.logs.DescribeLogGroups, document.Doc{"logGroupNamePrefix": p.Name})
 	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w (Unable to describe log group %s)", p.Resource(), err, p.Name)
+		return nil, ansible.WithPhrase(fmt.Errorf("reading %s: %w", p.Resource(), err), "Unable to describe log group %s", p.Name)
 	}
 	for _, found := range reply.Docs("logGroups") {
 		if found.String("logGroupName") == p.Name {
@@ -119,18 +119,25 @@ func (p *planner) remove() {
 	p.Do("deleting "+p.Resource(), ansible.StepWithPhrase("Unable to delete log group "+p.Name, remove))
 }
 
-func (p *planner) create(old document.Doc, arn string) {
-	tags := p.Change(nil).Result
-	wanted := p.wanted(p.request(document.Doc{"arn": arn, "metricFilterCount": 0, "storedBytes": 0}))
+func (p *planner) create(ctx context.Context, old document.Doc, arn string) (err error) {
+	var had map[string]string
+	if old != nil {
+		if had, err = p.readTags(ctx); err != nil {
+			return err
+		}
+	}
+	tags := document.OwnTags(p.Change(had).Result)
+	kept := old.Pick("kmsKeyId", "logGroupClass", "retentionInDays")
+	wanted := p.wanted(p.request(diff.Overlay(kept, document.Doc{"arn": arn, "metricFilterCount": 0, "storedBytes": 0})))
 	p.After = settings(wanted, tags)
 	p.report(wanted, tags)
-	request := p.request(wanted.Pick("kmsKeyId"))
+	request := p.request(wanted.Pick("kmsKeyId", "logGroupClass"))
 	if len(tags) > 0 {
 		request["tags"] = tags
 	}
 	p.Together(func() {
 		if old != nil {
-			p.Before = diff.Overlay(settings(old, nil), document.Doc{"stored_bytes": old.Int("storedBytes")})
+			p.Before = diff.Overlay(settings(old, had), document.Doc{"stored_bytes": old.Int("storedBytes")})
 			p.remove()
 		}
 		p.Do("creating "+p.Resource(), ansible.StepWithPhrase("Unable to create log group", func(ctx context.Context) error {
@@ -152,6 +159,7 @@ func (p *planner) create(old document.Doc, arn string) {
 		}
 		return err
 	})
+	return nil
 }
 
 // putBack gives containers somewhere to log again: without their group, tasks cannot start.
@@ -182,15 +190,9 @@ func (p *planner) planRetention(current, wanted document.Doc) {
 //
 //nolint:staticcheck // As above.
 func (p *planner) update(ctx context.Context, current document.Doc) error {
-	reply, err := aws.Call(ctx, p.logs.ListTagsLogGroup, p.request(nil))
-	if aws.IsDenied(err) && p.Tags == nil {
-		p.task.Warn("Permission denied listing tags for log group %s (logs:ListTagsLogGroup), so none are returned", p.Name)
-	} else if err != nil {
-		return fmt.Errorf("reading the tags of %s: %w (Unable to describe tags for log group %s)", p.Resource(), err, p.Name)
-	}
-	had := map[string]string{}
-	for key, value := range reply.Doc("tags") {
-		had[key], _ = value.(string)
+	had, err := p.readTags(ctx)
+	if err != nil {
+		return err
 	}
 	wanted, tags := p.wanted(current), p.Change(had)
 	p.Before, p.After = settings(current, had), settings(wanted, tags.Result)
@@ -203,4 +205,19 @@ func (p *planner) update(ctx context.Context, current document.Doc) error {
 		ansible.StepWithPhrase("Failed to update tags", aws.Step(p.logs.TagLogGroup, p.request(document.Doc{"tags": tags.Set}))),
 		ansible.StepWithPhrase("Failed to update tags", aws.Step(p.logs.UntagLogGroup, p.request(document.Doc{"tags": tags.Remove}))))
 	return nil
+}
+
+//nolint:staticcheck // See update.
+func (p *planner) readTags(ctx context.Context) (map[string]string, error) {
+	reply, err := aws.Call(ctx, p.logs.ListTagsLogGroup, p.request(nil))
+	if aws.IsDenied(err) && p.Tags == nil && !p.Overwrite {
+		p.task.Warn("Permission denied listing tags for log group %s (logs:ListTagsLogGroup), so none are returned", p.Name)
+	} else if err != nil {
+		return nil, ansible.WithPhrase(fmt.Errorf("reading the tags of %s: %w", p.Resource(), err), "Unable to describe tags for log group %s", p.Name)
+	}
+	had := map[string]string{}
+	for key, value := range reply.Doc("tags") {
+		had[key], _ = value.(string)
+	}
+	return had, nil
 }

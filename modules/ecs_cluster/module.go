@@ -18,13 +18,13 @@ type options struct {
 	Name string `arg:"name,required"`
 	// `has_instances` changes nothing: it waits until a container instance has registered.
 	State string `arg:"state,required" choices:"present,absent,has_instances"`
-	// Capacity providers that the cluster's services and tasks may use.
+	// Capacity providers that the cluster's services and tasks may use. Omitted, they are left alone.
+	// A Managed Instances provider belongs to its cluster, and always stays.
 	CapacityProviders []string `arg:"capacity_providers"`
-	// Strategy for services and tasks that name neither a strategy nor a launch type.
+	// Strategy for services and tasks that name neither a strategy nor a launch type. Omitted, it is left alone.
 	Strategy []ecs.ProviderShare `arg:"capacity_provider_strategy"`
-	// Whether the task is the whole truth, so that providers and a strategy it
-	// leaves out are removed. If false, `capacity_providers` only adds, and an
-	// omitted strategy stays.
+	// Whether a list that the task gives replaces the cluster's. If false, `capacity_providers` only adds.
+	// Set to true in the task itself, it also empties a list that the task leaves out.
 	PurgeCapacityProviders bool `arg:"purge_capacity_providers" default:"true"`
 	// Longest pause between two looks, in seconds. A wait for instances, or for
 	// a cluster to empty before it is deleted, lasts `delay` times `repeat` seconds.

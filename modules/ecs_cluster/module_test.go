@@ -52,3 +52,16 @@ func TestHasInstances(t *testing.T) {
 	moduletest.Run(t, Module, prod, task).WantFailure("not found")
 	moduletest.Run(t, Module, prod, task, moduletest.CheckMode).WantOK()
 }
+
+func TestWhatTheTaskLeavesOutStays(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeClusters", aws.YAML(cluster(`status: ACTIVE, capacityProviders: [FARGATE, managed],
+		defaultCapacityProviderStrategy: [{capacityProvider: FARGATE, weight: 1}]`)))
+	moduletest.Run(t, Module, prod).WantOK()
+	aws.On("DescribeCapacityProviders", aws.YAML(`{capacityProviders: [{name: managed, type: MANAGED_INSTANCES}]}`))
+	moduletest.Run(t, Module, prod, `{capacity_providers: [FARGATE]}`).WantOK()
+	moduletest.Run(t, Module, prod, `{capacity_providers: [FARGATE_SPOT]}`).WantFailure("uses FARGATE", "give capacity_provider_strategy too")
+	aws.On("PutClusterCapacityProviders", aws.YAML(`{cluster: {status: ACTIVE}}`))
+	moduletest.Run(t, Module, prod, `{capacity_providers: [FARGATE_SPOT], purge_capacity_providers: false}`).WantChanged()
+	aws.Only("PutClusterCapacityProviders").Want("[capacityProviders,defaultCapacityProviderStrategy.#]", `[[FARGATE, FARGATE_SPOT], 1]`)
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"longshore.containers/moduleutil/ansible"
@@ -23,6 +24,7 @@ var (
 type planner struct {
 	options
 	ansible.Plan
+	task   *ansible.Task
 	ecs    ecs.Client
 	what   string
 	result result
@@ -42,7 +44,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{options: opts, ecs: client, what: "ECS cluster " + opts.Name}
+	p := &planner{options: opts, task: task, ecs: client, what: "ECS cluster " + opts.Name}
 	p.Result = &p.result
 	p.Failed = func(error) { p.result.Cluster = p.seen }
 	current, err := p.refresh(ctx)
@@ -66,7 +68,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	case gone:
 		err = p.create(leaving)
 	default:
-		err = p.update(current)
+		err = p.update(ctx, current)
 	}
 	return &p.Plan, err
 }
@@ -81,7 +83,7 @@ func (p *planner) refresh(ctx context.Context) (document.Doc, error) {
 }
 
 func (p *planner) create(afterDeletion bool) error {
-	providers, err := p.providers(nil)
+	providers, err := p.providers(nil, nil)
 	if err != nil {
 		return err
 	}
@@ -112,8 +114,12 @@ func (p *planner) create(afterDeletion bool) error {
 	return nil
 }
 
-func (p *planner) update(current document.Doc) error {
-	providers, err := p.providers(current)
+func (p *planner) update(ctx context.Context, current document.Doc) error {
+	managed, err := p.findManaged(ctx, current)
+	if err != nil {
+		return err
+	}
+	providers, err := p.providers(current, managed)
 	if err != nil {
 		return err
 	}
@@ -125,6 +131,9 @@ func (p *planner) update(current document.Doc) error {
 		return nil
 	}
 	p.result.Cluster, providers["cluster"] = wanted, p.Name
+	providers["capacityProviders"] = slices.DeleteFunc(append([]string{}, providers.Strings("capacityProviders")...), func(name string) bool {
+		return slices.Contains(managed, name)
+	})
 	p.Do("updating the capacity providers of "+p.what, func(ctx context.Context) error {
 		isBusy := func(err error) bool {
 			return aws.Is(err, "UpdateInProgressException") || aws.Is(err, "ResourceInUseException") ||

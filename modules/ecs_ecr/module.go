@@ -34,9 +34,10 @@ type options struct {
 	LifecyclePolicy *string `arg:"lifecycle_policy" type:"json"`
 	// Whether to remove the lifecycle policy.
 	PurgeLifecyclePolicy bool `arg:"purge_lifecycle_policy"`
-	// Whether a tag may be pushed again, to name another image. The default applies to an existing repository too.
+	// Whether a tag may be pushed again, to name another image. The default applies only to a new repository.
+	// Tags that a repository excludes from its rule go on behaving as they do.
 	TagMutability string `arg:"image_tag_mutability" choices:"mutable,immutable" default:"mutable"`
-	// Whether each pushed image is scanned for vulnerabilities. The default applies to an existing repository too.
+	// Whether each pushed image is scanned for vulnerabilities. The default applies only to a new repository.
 	ScanOnPush bool `arg:"scan_on_push" default:"false"`
 	// How images are encrypted at rest. It cannot be changed.
 	Encryption *encryption `arg:"encryption_configuration"`

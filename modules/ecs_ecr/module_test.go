@@ -84,3 +84,16 @@ func TestAFailureReportsOnlyTheSettingsThatWereWritten(t *testing.T) {
 	moduletest.Run(t, Module, `{name: app, scan_on_push: true, image_tag_mutability: immutable}`).WantFailure("tag mutability").
 		Want("[changed,repository.imageScanningConfiguration.scanOnPush,repository.imageTagMutability]", "[true, true, MUTABLE]")
 }
+
+func TestWhatTheTaskLeavesOutStays(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeRepositories", aws.YAML(`{repositories: [{imageTagMutability: IMMUTABLE_WITH_EXCLUSION, imageScanningConfiguration: {scanOnPush: true}}]}`))
+	aws.On("GetRepositoryPolicy", awstest.Refuse("RepositoryPolicyNotFoundException", "none"))
+	moduletest.Run(t, Module, `{name: app}`).WantOK()
+	moduletest.Run(t, Module, `{name: app, image_tag_mutability: immutable}`).WantOK()
+	aws.On("PutImageTagMutability", aws.YAML(`{}`))
+	aws.On("PutImageScanningConfiguration", aws.YAML(`{}`))
+	moduletest.Run(t, Module, `{name: app, image_tag_mutability: mutable, scan_on_push: false}`).WantChanged()
+	aws.Only("PutImageTagMutability").Want("imageTagMutability", "MUTABLE")
+	aws.Only("PutImageScanningConfiguration").Want("imageScanningConfiguration.scanOnPush", "false")
+}

@@ -18,6 +18,7 @@ import (
 type planner struct {
 	options
 	ansible.Plan
+	task          *ansible.Task
 	session       *aws.Session
 	ecr           *ecr.Client
 	what          string
@@ -50,7 +51,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{options: opts, session: session, what: "ECR repository " + opts.Name, result: result{State: opts.State}}
+	p := &planner{options: opts, task: task, session: session, what: "ECR repository " + opts.Name, result: result{State: opts.State}}
 	p.ecr = ecr.NewFromConfig(session.Config, func(o *ecr.Options) { session.Adapt(&o.Protocol, &o.BaseEndpoint) })
 	p.Result = &p.result
 	current, err := p.find(ctx)
@@ -163,7 +164,16 @@ func (p *planner) predictAddresses() document.Doc {
 
 func (p *planner) update(ctx context.Context, current, wanted document.Doc) {
 	p.Refuse(p.checkEncryption(ctx, current.Doc("encryptionConfiguration")))
+	if !p.task.Given("scan_on_push") {
+		delete(wanted, "imageScanningConfiguration")
+	}
+	if !p.task.Given("image_tag_mutability") || current.String("imageTagMutability") == wanted.String("imageTagMutability")+"_WITH_EXCLUSION" {
+		delete(wanted, "imageTagMutability")
+	}
 	p.result.Repository = diff.Overlay(current, wanted)
+	if wanted["imageTagMutability"] != nil { // What was the exception becomes the rule.
+		delete(p.result.Repository, "imageTagMutabilityExclusionFilters")
+	}
 	p.before, p.after = settings(current), settings(p.result.Repository)
 	for _, key := range diff.Keys(p.before, p.after) {
 		request := p.request(wanted.Pick(key))

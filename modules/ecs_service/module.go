@@ -48,13 +48,13 @@ type options struct {
 	// A `family:revision` or ARN to get away from. If the service runs it, it goes back to the
 	// revision of the last deployment that completed before; otherwise it stays on the one that it has.
 	RollbackFrom string `arg:"rollback_from"`
-	// Whether to fail rather than create the service.
+	// Whether to fail rather than create the service. Check mode fails too, unless an earlier task would have created it.
 	MustExist bool `arg:"must_exist" default:"false"`
 	// Number of tasks. Omitted, a new service gets 1 and an existing one keeps its count.
 	DesiredCount *int `arg:"desired_count"`
 	// Where the tasks run. It cannot be changed, except to return from a capacity provider strategy.
-	LaunchType string `arg:"launch_type" choices:"EC2,FARGATE,EXTERNAL,MANAGED_INSTANCES"`
-	// Capacity providers to run on, in the place of `launch_type`. A change starts a deployment.
+	LaunchType string `arg:"launch_type" choices:"EC2,FARGATE,EXTERNAL"`
+	// Capacity providers to run on, in the place of `launch_type`. Managed Instances need them. A change starts a deployment.
 	CapacityProviderStrategy []ecs.ProviderShare `arg:"capacity_provider_strategy"`
 	// Fargate platform version.
 	PlatformVersion string `arg:"platform_version"`
@@ -62,15 +62,19 @@ type options struct {
 	SchedulingStrategy string `arg:"scheduling_strategy" choices:"DAEMON,REPLICA"`
 	// Subnets and security groups, for the awsvpc network mode. Keys that are left out keep their values.
 	Network *ecs.Network `arg:"network_configuration"`
-	// Load balancers, in the API's form. An empty list removes them.
+	// Load balancers, in the API's form. An empty list changes nothing.
 	LoadBalancers []map[string]any `arg:"load_balancers"`
+	// Whether an omitted or empty `load_balancers` removes the service's load balancers.
+	PurgeLoadBalancers bool `arg:"purge_load_balancers" default:"false"`
 	// Role, by name or ARN, with which ECS registers tasks with the load balancer. It cannot be changed,
 	// and no longer applies once ECS has put its service-linked role in its place.
 	Role string `arg:"role"`
 	// Seconds for which a new task's failing health checks are ignored.
 	HealthCheckGracePeriod *int `arg:"health_check_grace_period_seconds"`
-	// Cloud Map registries, in the API's form. An empty list removes them.
+	// Cloud Map registries, in the API's form. An empty list changes nothing.
 	ServiceRegistries []map[string]any `arg:"service_registries"`
+	// Whether an omitted or empty `service_registries` removes the service's registries.
+	PurgeServiceRegistries bool `arg:"purge_service_registries" default:"false"`
 	// Service Connect, in the API's form. `{enabled: false}` turns it off.
 	ServiceConnect map[string]any `arg:"service_connect_configuration"`
 	// Volumes that are made when a task starts, in the API's form. An empty list removes them.

@@ -233,3 +233,18 @@ func TestDelete(t *testing.T) {
 		moduletest.Run(t, Module, web, `{state: deleting}`).WantFailure("not found")
 	})
 }
+
+func TestOnlyAPurgeDetaches(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeServices", found(t, `{loadBalancers: [{targetGroupArn: group}], serviceRegistries: [{registryArn: registry}]}`))
+	moduletest.Run(t, Module, web, `{load_balancers: [], service_registries: []}`).WantOK()
+	aws.On("UpdateService", written(t))
+	moduletest.Run(t, Module, web, `{purge_load_balancers: true, purge_service_registries: true}`).WantChanged()
+	aws.Only("UpdateService").Want("[loadBalancers,serviceRegistries]", `[[], []]`)
+}
+
+func TestMustExistFailsInCheckMode(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeServices", aws.YAML(`{failures: [{reason: MISSING}]}`))
+	moduletest.Run(t, Module, web, `{must_exist: true}`, moduletest.CheckMode).WantFailure("must_exist forbids")
+}

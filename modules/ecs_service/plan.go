@@ -77,6 +77,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	case opts.State == "deleting":
 		err = p.deleting(service)
 	case opts.State == "absent":
+		resource.PredictReady(task, opts.Resource(), false)
 		p.remove(service)
 	case service.String("status") == "ACTIVE":
 		err = p.update(ctx, service)
@@ -85,6 +86,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	case opts.RollbackFrom != "":
 		task.Warn("%s does not exist, so there is nothing to roll back", p.what)
 	default:
+		resource.PredictReady(task, opts.Resource(), true)
 		err = p.create(ctx, service)
 	}
 	return &p.Plan, err
@@ -135,11 +137,11 @@ func (p *planner) newService() document.Doc {
 	}
 }
 
-// refuseToCreate fails a real run. Check mode goes on, since an earlier task may create the service.
+// refuseToCreate fails, unless this is check mode and an earlier task would have created the service.
 func (p *planner) refuseToCreate() error {
 	missing := fmt.Errorf("%s does not exist, and must_exist forbids creating it", p.what)
-	if err := p.task.Unmet(missing); err != nil {
-		return err
+	if !p.task.CheckMode() || p.task.Predicted(p.Resource()) == "" {
+		return missing
 	}
 	p.finalTags = p.Change(nil).Result
 	p.predict(p.newService(), nil, resource.TagChange{})

@@ -17,9 +17,9 @@ var Module = ansible.Module[options]{Name: "ecs_service_info", OldNames: []strin
 type options struct {
 	// Name or ARN of the cluster. Omitted, it is `default`.
 	Cluster string `arg:"cluster"`
-	// Whether to describe the services. If false, the result is the ARNs of all the cluster's services.
+	// Whether to describe the services. If false, the result is their ARNs.
 	Details bool `arg:"details" default:"false"`
-	// Names or ARNs of the services that `details` describes. Omitted, it describes them all.
+	// Names or ARNs of the services. Omitted, it is all of the cluster's.
 	Services []string `arg:"service" aliases:"name"`
 	// Whether the details include each service's `events`.
 	Events bool `arg:"events" default:"true"`

@@ -37,8 +37,6 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	found := findings{Services: []any{}}
 	if opts.Details {
 		found.NotRunning = []document.Doc{}
-	} else if len(opts.Services) > 0 {
-		task.Warn("service applies only with details=true: the result lists every service of the cluster")
 	}
 	if err = found.read(ctx, client, opts); err != nil {
 		err = fmt.Errorf("reading the services of ECS cluster %s: %w", resource.ShortName(opts.Cluster), err)
@@ -70,7 +68,9 @@ func (f *findings) read(ctx context.Context, client ecs.Client, opts options) (e
 	}
 	if !opts.Details {
 		for _, arn := range names {
-			f.Services = append(f.Services, arn)
+			if len(opts.Services) == 0 || slices.ContainsFunc(opts.Services, func(name string) bool { return resource.SameResource(name, arn) }) {
+				f.Services = append(f.Services, arn)
+			}
 		}
 		return nil
 	}

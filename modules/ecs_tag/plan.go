@@ -21,7 +21,9 @@ func validate(task *ansible.Task, opts *options) error {
 	// ECS would take an empty name for the default cluster.
 	faults.If(opts.Cluster == "" && opts.ResourceType != "task_definition", "cluster_name must not be empty")
 	faults.If(!isCluster && opts.Name == "", "resource_type is %s but all of the following are missing: resource", opts.ResourceType)
-	if isCluster && opts.Name != "" && !resource.SameResource(opts.Name, opts.Cluster) {
+	namesAnother := isCluster && opts.Name != "" && !resource.SameResource(opts.Name, opts.Cluster)
+	faults.If(namesAnother && !task.Given("resource_type"), "resource names %s, which is not the cluster: give its resource_type", opts.Name)
+	if namesAnother && task.Given("resource_type") {
 		task.Warn("resource is ignored because resource_type is cluster: the task applies to %s", opts.what())
 	}
 	for _, key := range slices.Sorted(maps.Keys(opts.Tags)) {

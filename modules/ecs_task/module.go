@@ -48,8 +48,8 @@ type options struct {
 	// Subnets and security groups, for the awsvpc network mode.
 	Network *ecs.Network `arg:"network_configuration"`
 	// Where to run the tasks.
-	LaunchType string `arg:"launch_type" choices:"EC2,FARGATE,EXTERNAL,MANAGED_INSTANCES"`
-	// Capacity providers to run on, in the place of `launch_type`.
+	LaunchType string `arg:"launch_type" choices:"EC2,FARGATE,EXTERNAL"`
+	// Capacity providers to run on, in the place of `launch_type`. Managed Instances need them.
 	CapacityProviderStrategy []ecs.ProviderShare `arg:"capacity_provider_strategy"`
 	// Fargate platform version to run on.
 	PlatformVersion string `arg:"platform_version"`

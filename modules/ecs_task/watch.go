@@ -9,6 +9,7 @@ import (
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/rollout"
+	"longshore.containers/moduleutil/wait"
 )
 
 // watch follows the launched tasks until they have run, or completed, or one has failed.
@@ -25,7 +26,11 @@ func (p *planner) watch(ctx context.Context) (err error) {
 			verdict, warnings := judge(p.tasks, definition, p.DecidingContainers, p.WaitComplete)
 			// Only an ending needs the definition: it tells which containers are essential, and where they log.
 			if definition == nil && unreadable == nil && (verdict.State == rollout.Failed || verdict.Finished != nil) {
-				definition, unreadable = p.readDefinition(ctx, verdict.State == rollout.Failed)
+				found, err := p.readDefinition(ctx, verdict.State == rollout.Failed)
+				if wait.IsOutage(err) {
+					return rollout.Verdict{}, err
+				}
+				definition, unreadable = found, err
 				verdict, warnings = judge(p.tasks, definition, p.DecidingContainers, p.WaitComplete)
 			}
 			for _, warning := range warnings {
@@ -70,6 +75,9 @@ func (p *planner) refresh(ctx context.Context) error {
 // readDefinition's error is only for the log: a missing permission must not hide how a task ended.
 func (p *planner) readDefinition(ctx context.Context, seemsFailed bool) (document.Doc, error) {
 	definition, _, err := p.ecs.FindTaskDefinition(ctx, p.tasks[0].String("taskDefinitionArn"))
+	if wait.IsOutage(err) && seemsFailed { // A sidecar's exit must not pass for the task's failure.
+		return nil, err
+	}
 	if err != nil && seemsFailed {
 		p.task.Warn("every container counts as essential, because the task definition cannot be read: %v", err)
 	}

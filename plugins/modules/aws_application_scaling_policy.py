@@ -33,7 +33,7 @@ options:
     type: int
   override_task_capacity:
     description:
-      - Whether C(minimum_tasks) and C(maximum_tasks) also apply to a target that is already registered.
+      - 'What to do when a registered target has another range: true changes it, and false leaves it. Omitted, a target that this module registered is changed, and any other fails the task.'
     type: bool
   policy_name:
     description:
@@ -88,11 +88,11 @@ options:
     type: str
   step_scaling_policy_configuration:
     description:
-      - 'The whole configuration for C(StepScaling): C(AdjustmentType), C(StepAdjustments), C(Cooldown), C(MetricAggregationType) and C(MinAdjustmentMagnitude).'
+      - 'The configuration for C(StepScaling): C(AdjustmentType), C(StepAdjustments), C(Cooldown), C(MetricAggregationType) and C(MinAdjustmentMagnitude). Left out, the last three keep their values.'
     type: dict
   target_tracking_scaling_policy_configuration:
     description:
-      - The whole configuration for C(TargetTrackingScaling).
+      - The configuration for C(TargetTrackingScaling). Left out, the cooldowns and C(DisableScaleIn) keep their values.
     suboptions:
       CustomizedMetricSpecification:
         description:

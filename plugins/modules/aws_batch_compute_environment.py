@@ -53,7 +53,7 @@ options:
       - DISABLED
     default: ENABLED
     description:
-      - Whether the environment takes jobs from its queues.
+      - Whether the environment takes jobs from its queues. The default applies only to a new one.
     type: str
   compute_resource_type:
     choices:

@@ -15,7 +15,7 @@ author:
 description:
   - Create, change and delete an AWS Batch job queue.
   - An omitted option leaves an existing queue's setting alone. A new queue needs C(priority) and C(compute_environment_order).
-  - C(state=absent) disables the queue and deletes it, which terminates its jobs.
+  - C(state=absent) disables the queue and deletes it. If it has unfinished jobs, the task fails first, also in check mode, unless it gives C(force).
   - An older name of C(batch_job_queue).
 extends_documentation_fragment:
   - longshore.containers.aws
@@ -27,6 +27,11 @@ options:
       - Up to three environments to run jobs in, each with C(compute_environment) (a name or ARN) and C(order). The lowest C(order) is tried first.
     elements: dict
     type: list
+  force:
+    default: false
+    description:
+      - Whether to delete a queue that has unfinished jobs, which terminates them.
+    type: bool
   job_queue_name:
     description:
       - Name of the queue, or the ARN of one that exists.
@@ -38,7 +43,7 @@ options:
       - DISABLED
     default: ENABLED
     description:
-      - Whether the queue accepts new jobs.
+      - Whether the queue accepts new jobs. The default applies only to a new queue.
     type: str
   job_state_time_limit_actions:
     description:
@@ -48,7 +53,6 @@ options:
       action:
         choices:
           - CANCEL
-          - TERMINATE
         default: CANCEL
         description:
           - What to do then.
@@ -154,11 +158,12 @@ def main() -> None:
         argument_spec={
             "job_queue_name": {'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
+            "force": {'default': False, 'type': 'bool'},
             "job_queue_state": {'choices': ['ENABLED', 'DISABLED'], 'default': 'ENABLED', 'type': 'str'},
             "priority": {'type': 'int'},
             "compute_environment_order": {'elements': 'dict', 'type': 'list'},
             "scheduling_policy_arn": {'type': 'str'},
-            "job_state_time_limit_actions": {'elements': 'dict', 'options': {'action': {'choices': ['CANCEL', 'TERMINATE'], 'default': 'CANCEL', 'type': 'str'}, 'max_time_seconds': {'required': True, 'type': 'int'}, 'reason': {'required': True, 'type': 'str'}, 'state': {'choices': ['RUNNABLE'], 'default': 'RUNNABLE', 'type': 'str'}}, 'type': 'list'},
+            "job_state_time_limit_actions": {'elements': 'dict', 'options': {'action': {'choices': ['CANCEL'], 'default': 'CANCEL', 'type': 'str'}, 'max_time_seconds': {'required': True, 'type': 'int'}, 'reason': {'required': True, 'type': 'str'}, 'state': {'choices': ['RUNNABLE'], 'default': 'RUNNABLE', 'type': 'str'}}, 'type': 'list'},
             "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
             "purge_tags": {'default': True, 'type': 'bool'},
             "wait": {'default': True, 'type': 'bool'},

@@ -32,7 +32,7 @@ options:
   overwrite:
     default: false
     description:
-      - Whether to delete the group with all its logs and create it anew, on every run.
+      - Whether to delete the group with all its logs and create it anew, on every run. It keeps its class, and the key, retention and tags that the task leaves out.
     type: bool
   purge_retention_policy:
     default: false

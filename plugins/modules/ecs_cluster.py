@@ -22,7 +22,7 @@ module: ecs_cluster
 options:
   capacity_provider_strategy:
     description:
-      - Strategy for services and tasks that name neither a strategy nor a launch type.
+      - Strategy for services and tasks that name neither a strategy nor a launch type. Omitted, it is left alone.
     elements: dict
     suboptions:
       base:
@@ -41,7 +41,7 @@ options:
     type: list
   capacity_providers:
     description:
-      - Capacity providers that the cluster's services and tasks may use.
+      - Capacity providers that the cluster's services and tasks may use. Omitted, they are left alone. A Managed Instances provider belongs to its cluster, and always stays.
     elements: str
     type: list
   delay:
@@ -57,7 +57,7 @@ options:
   purge_capacity_providers:
     default: true
     description:
-      - Whether the task is the whole truth, so that providers and a strategy it leaves out are removed. If false, C(capacity_providers) only adds, and an omitted strategy stays.
+      - Whether a list that the task gives replaces the cluster's. If false, C(capacity_providers) only adds. Set to true in the task itself, it also empties a list that the task leaves out.
     type: bool
   repeat:
     default: 10

@@ -54,7 +54,7 @@ options:
       - immutable
     default: mutable
     description:
-      - Whether a tag may be pushed again, to name another image. The default applies to an existing repository too.
+      - Whether a tag may be pushed again, to name another image. The default applies only to a new repository. Tags that a repository excludes from its rule go on behaving as they do.
     type: str
   lifecycle_policy:
     description:
@@ -84,7 +84,7 @@ options:
   scan_on_push:
     default: false
     description:
-      - Whether each pushed image is scanned for vulnerabilities. The default applies to an existing repository too.
+      - Whether each pushed image is scanned for vulnerabilities. The default applies only to a new repository.
     type: bool
   state:
     choices:

@@ -33,7 +33,7 @@ options:
     type: str
   capacity_provider_strategy:
     description:
-      - Capacity providers to run on, in the place of C(launch_type). A change starts a deployment.
+      - Capacity providers to run on, in the place of C(launch_type). Managed Instances need them. A change starts a deployment.
     elements: dict
     suboptions:
       base:
@@ -112,13 +112,12 @@ options:
       - EC2
       - FARGATE
       - EXTERNAL
-      - MANAGED_INSTANCES
     description:
       - Where the tasks run. It cannot be changed, except to return from a capacity provider strategy.
     type: str
   load_balancers:
     description:
-      - Load balancers, in the API's form. An empty list removes them.
+      - Load balancers, in the API's form. An empty list changes nothing.
     elements: dict
     type: list
   monitoring:
@@ -128,7 +127,7 @@ options:
   must_exist:
     default: false
     description:
-      - Whether to fail rather than create the service.
+      - Whether to fail rather than create the service. Check mode fails too, unless an earlier task would have created it.
     type: bool
   name:
     aliases:
@@ -196,6 +195,11 @@ options:
     description:
       - Whose tags new tasks get.
     type: str
+  purge_load_balancers:
+    default: false
+    description:
+      - Whether an omitted or empty C(load_balancers) removes the service's load balancers.
+    type: bool
   purge_placement_constraints:
     default: false
     description:
@@ -205,6 +209,11 @@ options:
     default: false
     description:
       - Whether an omitted or empty C(placement_strategy) removes the service's strategy.
+    type: bool
+  purge_service_registries:
+    default: false
+    description:
+      - Whether an omitted or empty C(service_registries) removes the service's registries.
     type: bool
   purge_tags:
     default: true
@@ -237,7 +246,7 @@ options:
     type: dict
   service_registries:
     description:
-      - Cloud Map registries, in the API's form. An empty list removes them.
+      - Cloud Map registries, in the API's form. An empty list changes nothing.
     elements: dict
     type: list
   state:
@@ -440,15 +449,17 @@ def main() -> None:
             "rollback_from": {'type': 'str'},
             "must_exist": {'default': False, 'type': 'bool'},
             "desired_count": {'type': 'int'},
-            "launch_type": {'choices': ['EC2', 'FARGATE', 'EXTERNAL', 'MANAGED_INSTANCES'], 'type': 'str'},
+            "launch_type": {'choices': ['EC2', 'FARGATE', 'EXTERNAL'], 'type': 'str'},
             "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
             "platform_version": {'type': 'str'},
             "scheduling_strategy": {'choices': ['DAEMON', 'REPLICA'], 'type': 'str'},
             "network_configuration": {'options': {'assign_public_ip': {'type': 'bool'}, 'security_groups': {'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'},
             "load_balancers": {'elements': 'dict', 'type': 'list'},
+            "purge_load_balancers": {'default': False, 'type': 'bool'},
             "role": {'type': 'str'},
             "health_check_grace_period_seconds": {'type': 'int'},
             "service_registries": {'elements': 'dict', 'type': 'list'},
+            "purge_service_registries": {'default': False, 'type': 'bool'},
             "service_connect_configuration": {'type': 'dict'},
             "volume_configurations": {'elements': 'dict', 'type': 'list'},
             "vpc_lattice_configurations": {'elements': 'dict', 'type': 'list'},

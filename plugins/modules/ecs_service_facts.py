@@ -28,7 +28,7 @@ options:
   details:
     default: false
     description:
-      - Whether to describe the services. If false, the result is the ARNs of all the cluster's services.
+      - Whether to describe the services. If false, the result is their ARNs.
     type: bool
   events:
     default: true
@@ -39,7 +39,7 @@ options:
     aliases:
       - name
     description:
-      - Names or ARNs of the services that C(details) describes. Omitted, it describes them all.
+      - Names or ARNs of the services. Omitted, it is all of the cluster's.
     elements: str
     type: list
 short_description: List or describe the services of an Amazon ECS cluster

@@ -23,7 +23,7 @@ module: ecs_task
 options:
   capacity_provider_strategy:
     description:
-      - Capacity providers to run on, in the place of C(launch_type).
+      - Capacity providers to run on, in the place of C(launch_type). Managed Instances need them.
     elements: dict
     suboptions:
       base:
@@ -73,7 +73,6 @@ options:
       - EC2
       - FARGATE
       - EXTERNAL
-      - MANAGED_INSTANCES
     description:
       - Where to run the tasks.
     type: str
@@ -339,7 +338,7 @@ def main() -> None:
             "started_by": {'type': 'str'},
             "group": {'type': 'str'},
             "network_configuration": {'options': {'assign_public_ip': {'type': 'bool'}, 'security_groups': {'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'},
-            "launch_type": {'choices': ['EC2', 'FARGATE', 'EXTERNAL', 'MANAGED_INSTANCES'], 'type': 'str'},
+            "launch_type": {'choices': ['EC2', 'FARGATE', 'EXTERNAL'], 'type': 'str'},
             "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
             "platform_version": {'type': 'str'},
             "placement_constraints": {'elements': 'dict', 'options': {'expression': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},

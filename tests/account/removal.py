@@ -23,7 +23,7 @@ def remove_cluster(account):
 
 
 def remove_batch(account):
-    account.attempt("batch_job_queue", job_queue_name=account.prefix, state="absent")
+    account.attempt("batch_job_queue", job_queue_name=account.prefix, state="absent", force=True)
     account.attempt("batch_compute_environment", compute_environment_name=account.prefix, state="absent")
     account.attempt("batch_job_definition", job_definition_name=f"{account.prefix}-job", state="absent")
 

@@ -166,7 +166,7 @@ def test_a_load_balancer_that_ecs_has_accepted_does_not_stop_a_release(aws, run)
 
 def test_a_service_says_what_it_leaves_undone(aws, run):
     release = {"name": "web", "must_exist": True, "images": {"app": "app:2"}}
-    assert run("ecs_service", **release, _ansible_check_mode=True)["service"]["serviceArn"].endswith(":service/default/web")
+    assert "must_exist forbids" in refusal(aws, "ecs_service", **release, _ansible_check_mode=True)
     assert not binaries.run("ecs_service", release | {"state": "present"}, aws.env).get("service")
     run("ecs_taskdefinition", definition=FILE)
     run("ecs_service", name="web", task_definition="web")

@@ -12,9 +12,10 @@ import (
 
 // Delete adds the steps that disable and delete the resource, as far as they are still needed.
 // If it cannot be deleted, it is enabled again.
-func (r *Resource) Delete() {
+// lastCheck, if not nil, can stop the deletion once the resource is disabled and takes no new work.
+func (r *Resource) Delete(lastCheck func(context.Context) error) {
 	if r.Exists() {
-		r.Together(r.disableAndDelete)
+		r.Together(func() { r.disableAndDelete(lastCheck) })
 		r.Rescue(r.enableAgain)
 	}
 	if r.Current != nil && r.waiting.Wait {
@@ -22,13 +23,16 @@ func (r *Resource) Delete() {
 	}
 }
 
-func (r *Resource) disableAndDelete() {
+func (r *Resource) disableAndDelete(lastCheck func(context.Context) error) {
 	isDisabled := func(record document.Doc) bool { return record.String("state") == "DISABLED" }
 	if !isDisabled(r.Current) {
 		r.update(r.kind.failed.remove, "disabling ", document.Doc{"state": "DISABLED"}, isDisabled)
 	}
 	if r.Changes() || inTransition(r.Current) {
 		r.await("waiting for "+r.What+" to be disabled", (*transition).atRest)
+	}
+	if lastCheck != nil && r.Changes() {
+		r.Await("deleting "+r.What, lastCheck)
 	}
 	r.Do("deleting "+r.What, ansible.StepWithPhrase(r.kind.failed.remove, func(ctx context.Context) error {
 		r.pending = transition{from: r.latest}

@@ -89,7 +89,8 @@ func (c Client) ec2Endpoint(ctx context.Context) (string, error) {
 		UseDualStack: new(options.EndpointOptions.UseDualStackEndpoint == awssdk.DualStackEndpointStateEnabled),
 	})
 	address := strings.Replace(endpoint.URI.String(), "://ecs", "://ec2", 1)
-	if strings.HasPrefix(options.Region, "us-gov-") { // There EC2's ordinary host is the FIPS one.
+	// In GovCloud EC2's ordinary host is the FIPS one, but not under dual stack.
+	if strings.HasPrefix(options.Region, "us-gov-") && options.EndpointOptions.UseDualStackEndpoint != awssdk.DualStackEndpointStateEnabled {
 		address = strings.Replace(address, "ec2-fips", "ec2", 1)
 	}
 	return address, err

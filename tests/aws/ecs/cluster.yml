@@ -30,7 +30,8 @@
           changes: true
           providers: [FARGATE, FARGATE_SPOT]
           strategy: 1
-        - {args: {name: prod, state: present}, changes: true, providers: [], strategy: 0}
+        - {args: {name: prod, state: present}, changes: false, providers: [FARGATE, FARGATE_SPOT], strategy: 1}
+        - {args: {name: prod, state: present, purge_capacity_providers: true}, changes: true, providers: [], strategy: 0}
       vars:
         step_args: "{{ item.args }}"
         step_changes: "{{ item.changes }}"

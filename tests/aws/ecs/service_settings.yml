@@ -18,7 +18,7 @@
         at: "networkConfiguration.awsvpcConfiguration.[assignPublicIp, length(subnets)]"
         is: [ENABLED, 3]
       - {set: {load_balancers: ["{{ balancer | combine({'containerPort': '80'}) }}"]}, at: "loadBalancers[].containerPort", is: [80]}
-      - {set: {load_balancers: []}, at: loadBalancers, is: []}
+      - {set: {load_balancers: [], purge_load_balancers: true}, at: loadBalancers, is: []}
       - {set: {service_registries: [{registry_arn: srv-1}]}, at: serviceRegistries, is: [{registryArn: srv-1}]}
       - set: {deployment_configuration: {deployment_circuit_breaker: {enable: true, rollback: true}}}
         at: deploymentConfiguration.deploymentCircuitBreaker
