@@ -245,3 +245,10 @@ func TestChoicesInLowerCaseAreNoChange(t *testing.T) {
 		computeResources: {type: fargate, maxvCpus: 4, subnets: [a], securityGroupIds: [g]}}]}`))
 	moduletest.Run(t, Module, fargate).WantOK()
 }
+
+func TestADisabledEnvironmentStaysDisabled(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeComputeEnvironments", aws.YAML(`{computeEnvironments: [{computeEnvironmentName: own, type: UNMANAGED, state: DISABLED, status: VALID}]}`))
+	moduletest.Run(t, Module, `{compute_environment_name: own}`).WantOK()
+	moduletest.Run(t, Module, `{compute_environment_name: own, compute_environment_state: ENABLED}`, moduletest.CheckMode).WantChanged()
+}

@@ -2,6 +2,7 @@ package batchjobdefinition
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"longshore.containers/moduleutil/ansible/moduletest"
@@ -89,4 +90,14 @@ func TestWhatBatchRewritesIsNoChange(t *testing.T) {
 func TestAnEmptyImageIsRefused(t *testing.T) {
 	awstest.Start(t)
 	moduletest.Run(t, Module, report, `{image: ""}`).WantFailure("image must not be empty")
+}
+
+func TestADiffMasksParametersAndLogHeaders(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeJobDefinitions", aws.YAML(`{jobDefinitions: [{revision: 1, parameters: {db_password: old-s3cr3t-value}}]}`))
+	shown := moduletest.Run(t, Module, `{job_definition_name: report, image: app, vcpus: 1, memory: 64, parameters: {db_password: new-s3cr3t-value},
+		log_configuration: {log_driver: fluentd, options: {Header: X-Own header-s3cr3t-value}}, _ansible_diff: true}`, moduletest.CheckMode).WantChanged().Get("diff").Raw
+	if strings.Contains(shown, "s3cr3t") || !strings.Contains(shown, "db_password") {
+		t.Errorf("the diff is %s", shown)
+	}
 }

@@ -37,7 +37,7 @@ func describing(t *testing.T, picky bool) http.HandlerFunc {
 	}
 }
 
-func TestAFleetIsReadTenAtATime(t *testing.T) {
+func TestServicesAreReadTenAtATime(t *testing.T) {
 	aws := awstest.Start(t)
 	aws.On("DescribeServices", describing(t, false))
 	moduletest.Run(t, Module, manyServices(100)).WantOK().Want("[results.0.service.serviceName,results.99.service.serviceName]", `[web0, web99]`)
@@ -56,7 +56,7 @@ func TestOneRefusedServiceFailsNoOther(t *testing.T) {
 	moduletest.Run(t, Module, manyServices(20)).WantFailure("1 of 20 items failed: for_each[7] (ECS service web7 in cluster prod)")
 }
 
-func TestAThrottledFleetSlowsDownAndDoesNotFail(t *testing.T) {
+func TestAThrottledForEachSlowsDownAndDoesNotFail(t *testing.T) {
 	aws := awstest.Start(t)
 	var calls atomic.Int64
 	throttle := awstest.Refuse("ThrottlingException", "Rate exceeded")

@@ -97,3 +97,10 @@ func TestFailedReads(t *testing.T) {
 	aws.On("DescribeServices", aws.YAML(`{services: [{serviceName: a}]}`), awstest.Refuse("AccessDeniedException", "no"))
 	moduletest.Run(t, Module, `{details: true, service: [a, b, c, d, e, f, g, h, i, j, k]}`).WantFailure("AccessDeniedException")
 }
+
+func TestServiceNarrowsAListing(t *testing.T) {
+	const web = "arn:aws:ecs:us-east-1:123456789012:service/default/web"
+	aws := awstest.Start(t)
+	aws.On("ListServices", aws.YAML(`{serviceArns: ["`+web+`", "`+web+`2"]}`))
+	moduletest.Run(t, Module, `{service: [web, gone]}`).WantOK().Want("services", `["`+web+`"]`)
+}

@@ -62,3 +62,9 @@ func TestAFailureReportsTheTagsAsTheyAre(t *testing.T) {
 	aws.On("UntagResource", awstest.Refuse("AccessDeniedException", "no"))
 	moduletest.Run(t, Module, `{cluster_name: prod, tags: {new: b}, purge_tags: true}`).WantFailure("removing tags").Want("tags", "{old: a, new: b}")
 }
+
+func TestAResourceWithoutItsTypeDoesNotTagTheCluster(t *testing.T) {
+	aws := awstest.Start(t)
+	moduletest.Run(t, Module, `{cluster_name: prod, resource: web, tags: {a: b}}`).WantFailure("give its resource_type")
+	aws.WantCalls()
+}
