@@ -57,7 +57,7 @@
              and step.alarms[0].alarm_arn == policies[0].Alarms[0].AlarmARN and step.min_capacity == 0 and 'creation_time' in step
              and step.target_tracking_scaling_policy_configuration.target_value == 60 }}
 
-    - name: A second policy, under the old name, shares the target and cannot resize it unasked
+    - name: A second policy, under the old name, shares the target and resizes it
       ansible.builtin.include_tasks: ../../bed/step.yml
       loop: [true, false]
       vars:
@@ -66,7 +66,7 @@
         step_changes: "{{ item }}"
         step_then: >-
           {{ policies[1].StepScalingPolicyConfiguration.StepAdjustments[0].MetricIntervalUpperBound == 0.5
-             and targets[0].MaxCapacity == step.max_capacity == 4 }}
+             and targets[0].MaxCapacity == step.max_capacity == 9 }}
 
     - name: The target stays for the other policy
       ansible.builtin.import_tasks: ../../bed/step.yml
@@ -88,6 +88,6 @@
       ansible.builtin.include_tasks: ../../bed/step.yml
       loop: [{state: present, left: 1}, {state: absent, left: 0}]
       vars:
-        step_args: "{{ web | combine(steps, {'state': item.state}) }}"
+        step_args: "{{ web | combine(steps, {'state': item.state, 'override_task_capacity': false}) }}"
         step_changes: true
         step_then: "{{ policies | length == item.left and targets[0].MaxCapacity == 2 }}"

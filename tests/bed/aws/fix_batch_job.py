@@ -65,6 +65,15 @@ def describe(request, moto):
     return {"jobs": [job | courses.get(job["jobId"], {}) for job in moto(request)["jobs"]]}
 
 
+@corrects("ListJobs", sources=[sdk("batch", "ListJobsInput.JobStatus")])
+def list_jobs(request, moto):
+    if "jobStatus" not in request or "filters" in request:
+        return moto(request)
+    jobs = moto({key: value for key, value in request.items() if key != "jobStatus"})["jobSummaryList"]
+    jobs = [job | {"status": courses.get(job["jobId"], job)["status"]} for job in jobs]
+    return {"jobSummaryList": [job for job in jobs if job["status"] == request["jobStatus"]]}
+
+
 def stop(request, statuses, flag):
     course = courses[request["jobId"]]
     if course["status"] in statuses:
