@@ -32,8 +32,16 @@ PASSWORD_HASH = "$2b$04$longshorelongshorelonexUStTMtNvonr.h5Z8pPy2yaBgAJlKfC"
 TAGS = ("1", "2", "latest")
 
 USUAL_RELEASE = os.environ.get("ENGINE") or "newest"
-# The newest keeps its images in containerd, as a new installation of Docker does.
-SETTINGS = {"oldest": {}, "newest": {"features": {"containerd-snapshotter": True}}}
+# The later ones keep their images in containerd, as a new installation of Docker does.
+SETTINGS = {
+    "oldest": {},
+    "newest": {"features": {"containerd-snapshotter": True}},
+    "29": {"features": {"containerd-snapshotter": True, "time-namespaces": False}},  # Debian 12's runc has no time namespaces.
+}
+if USUAL_RELEASE not in SETTINGS:
+    raise ValueError(f"ENGINE must be one of {', '.join(SETTINGS)}, not {USUAL_RELEASE}")
+# What a test with the mark both_engines runs on.
+BOTH_RELEASES = ["newest" if USUAL_RELEASE == "oldest" else USUAL_RELEASE, "oldest"]
 
 # The shell is the namespace's init: when it is killed, every container and mount goes with it.
 BOOT = """
@@ -152,7 +160,7 @@ def root_filesystem(release):
 
 @contextmanager
 def engine(*flags, hostname="manager", release=None):
-    """An engine with no images and in no swarm. `flags` go to dockerd; `release` is oldest or newest."""
+    """An engine with no images and in no swarm. `flags` go to dockerd; `release` is a key of SETTINGS."""
     release = release or USUAL_RELEASE
     need_root("A Docker engine for the Swarm tests")
     need_programs(iptables="iptables", ip="iproute2", unshare="util-linux", busybox="busybox-static")

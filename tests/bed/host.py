@@ -61,7 +61,7 @@ def need_root(purpose):
 
 @functools.cache
 def fetched(kind, release):
-    """Return the folder of the commands of the oldest or newest ansible-core or Docker engine."""
+    """Return the folder of the commands of a release of ansible-core or Docker that tools/fetch knows."""
     fetch = subprocess.run([ROOT / "tools/fetch", kind, release], stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if fetch.returncode != 0:
         raise Unavailable(f"the {release} {kind} cannot be fetched, which takes Debian 12 and micromamba: {fetch.stderr[-300:]}")

@@ -8,7 +8,7 @@ from ..bed import binaries, docker
 
 def pytest_generate_tests(metafunc):
     if metafunc.definition.get_closest_marker("both_engines"):
-        metafunc.parametrize("release", ["newest", "oldest"])
+        metafunc.parametrize("release", docker.BOTH_RELEASES)
 
 
 @pytest.fixture

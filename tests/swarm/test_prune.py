@@ -47,11 +47,11 @@ def test_what_a_pruned_container_held_goes_with_it(prune, swarm, release):
     image = swarm.call("POST", f"/commit?container={source}&changes=LABEL+prune=1", {})["Id"]
     stopped = container(swarm, "stopped", Image=image, Labels={"keep": "no"}, HostConfig={"Binds": ["freed:/v"], "NetworkMode": "freed"})
     assert not prune(containers=True, containers_filters={"until": "1h"}, images=True, images_filters=MINE)["changed"]
-    if release == "newest":
+    if release != "oldest":
         assert not prune(containers=False, volumes=True, volumes_filters=MINE)["changed"]
     args = {"containers": True, "containers_filters": {"label!": "keep=yes"}, "images": True, "images_filters": MINE}
     args |= {"networks": True, "networks_filters": MINE, "volumes": True}
-    gone = prune(**args, volumes_filters=MINE | ({"all": True} if release == "newest" else {}))
+    gone = prune(**args, volumes_filters=MINE | ({"all": True} if release != "oldest" else {}))
     assert (gone["containers"], gone["networks"], gone["volumes"]) == ([stopped], ["freed"], ["freed"])
     assert {"Deleted": image} in gone["images"]
     assert gone["images_space_reclaimed"] >= 0
