@@ -46,4 +46,7 @@ with ExitStack() as stack:
 print(f"{len(outcomes)} cells, {sum(len(outcome.attempts) for outcome in outcomes)} tasks judged, load average {os.getloadavg()[1]:.0f}")
 for finding, count in collections.Counter(finding for outcome in outcomes for finding in outcome.findings).most_common():
     print(f"{count:6} {finding}")
-sys.exit(not outcomes or any(outcome.faults for outcome in outcomes))
+too_common = runner.over_the_ceiling(outcomes)
+for line in too_common:
+    print(line)
+sys.exit(not outcomes or bool(too_common) or any(outcome.faults for outcome in outcomes))

@@ -1,8 +1,10 @@
-"""What the containers wrote down. See workload.sh."""
+"""What the containers wrote down (see workload.sh), and what the engine says of those that it never started."""
 
 import dataclasses
 import math
 import time
+
+DROP_ERROR = "context canceled"
 
 
 def now():
@@ -34,3 +36,8 @@ def read(folder):
         elif event != "start" and not run.ending:
             run.end, run.ending, run.code = float(moment), event, int(code)
     return runs
+
+
+def dropped_versions(tasks):
+    """The versions of the tasks whose start the engine gave up by itself."""
+    return {task["Spec"]["ContainerSpec"]["Args"][-1] for task in tasks if DROP_ERROR in task["Status"].get("Err", "")}

@@ -1,10 +1,19 @@
-"""The rules of docs/safe-deploys.md, applied to the containers' record and not to Swarm's."""
+"""The rules of docs/safe-deploys.md, applied to the containers' record. Only the engine's tasks can excuse a red result."""
 
 import dataclasses
+import math
+
+from .record import DROP_ERROR
 
 AFTER_THE_PROOF = "after the proof"
 DROPPED = "the engine dropped a start, and Swarm gave up"
-COUNTED_APART = (AFTER_THE_PROOF, DROPPED)
+EARLY_RUN = "a periodic service's next run came early"
+# The outcomes that are no fault while they are rare: which cells are prone to each, and how many are expected for each such cell.
+EXCUSED = {
+    AFTER_THE_PROOF: (lambda cell: cell.behaviour.startswith("crash-"), 0.56),
+    DROPPED: (lambda cell: True, 0.0015),
+    EARLY_RUN: (lambda cell: may_run_early(cell), 0.25),
+}
 DEFAULT_MONITOR = 5
 SHORTEST_PROOF = 0.6
 # A busy engine learns of an exit late, so one this close to the task's end may have come after its last look.
@@ -19,6 +28,11 @@ def finishes(cell):
         return False
     ends_well = cell.behaviour in ("exit-0", "one-shot")
     return cell.job or cell.behaviour == "periodic" or cell.previous == "one-shot" or (ends_well and cell.condition != "any")
+
+
+def may_run_early(cell):
+    """Under start-first Swarm can leave the old version's next run waiting, and starts the new one's early to be rid of it."""
+    return cell.behaviour == "periodic" and cell.order == "start-first"
 
 
 def failures(cell, runs, moment):
@@ -75,8 +89,14 @@ def green(cell, attempt, runs):
         yield "message: no warning of the neighbour"
 
 
-def was_dropped(attempt, where):
-    return "context canceled" in str(attempt.payload.get(where))
+def swarm_gives_up(cell):
+    """Whether one dropped start can end the rollout: Swarm does not try again, or stops the update."""
+    return cell.condition == "none" or cell.max_attempts or (cell.previous and cell.action != "continue")
+
+
+def dropped_start(attempt, where):
+    """The finding when the engine's record excuses a task, which must still say what happened."""
+    return DROPPED if DROP_ERROR in str(attempt.payload.get(where)) else "message: it does not name the dropped start"
 
 
 def red(cell, attempt, runs):
@@ -89,7 +109,7 @@ def red(cell, attempt, runs):
         return
     failed = failures(cell, runs, attempt.ended)
     if cell.behaviour == "flaky" or cell.label == "ignore" or len(failed) <= cell.max_attempts:
-        yield DROPPED if was_dropped(attempt, "rollout") and ("Swarm" in message or cell.max_attempts) else "false red"
+        yield dropped_start(attempt, "rollout") if "2" in attempt.dropped and swarm_gives_up(cell) else "false red"
         return
     if ("health" if cell.behaviour.startswith("sick-") else f"exit code {failed[-1].code}") not in message:
         yield "message: it does not name the cause"
@@ -108,22 +128,30 @@ def way_back(cell, attempt, runs):
     due = cell.on_failure == "rollback" and cell.previous in ("healthy", "periodic")
     claimed = "previous version is running" in attempt.payload["msg"]
     if (due or claimed) and (attempt.version != "1" or not is_back(cell, attempt, runs)):
-        yield DROPPED if was_dropped(attempt, "msg") else "way back: the old version is not running"
+        yield dropped_start(attempt, "msg") if "1" in attempt.dropped else "way back: the old version is not running"
     if cell.on_failure == "leave" and cell.action != "rollback" and attempt.version != "2":
         yield "way back: the service was not left"
 
 
 def findings(cell, attempts, runs):
-    """Every breach of the rules, and what is COUNTED_APART."""
+    """Every breach of the rules, and what is EXCUSED."""
     for attempt in attempts:
         yield from (red if attempt.payload.get("failed") else green)(cell, attempt, runs)
-        if "rolling back failed" in attempt.payload.get("msg", "") and was_dropped(attempt, "msg"):
+        if "1" in attempt.dropped and "rolling back failed" in attempt.payload.get("msg", ""):
             cell = dataclasses.replace(cell, on_failure="either")  # The next task may find no version that is known to have worked.
     # A periodic service that goes back starts a run.
     returns = sum(bool(attempt.payload.get("failed")) for attempt in attempts) if cell.previous == "periodic" else 0
     if cell.previous not in ("", "healthy") and sum(run.version == "1" for run in runs) > cell.wanted * (1 + returns):
         yield "finished work: version 1 ran again"
-    # Under start-first Swarm can leave the old version's next run waiting, and starts the new one's early to be rid of it.
-    early = cell.behaviour == "periodic" and cell.order == "start-first"
-    if finishes(cell) and len(completed(runs, "2")) > cell.wanted * (1 + early):
-        yield "finished work: version 2 ran again"
+    done = len(completed(runs, "2"))
+    if finishes(cell) and done > cell.wanted:
+        yield EARLY_RUN if may_run_early(cell) and done <= 2 * cell.wanted else "finished work: version 2 ran again"
+
+
+def over_the_ceiling(cells, found):
+    """A line for each excused outcome that is more common than chance explains: three standard deviations, plus one."""
+    for outcome, (is_prone, rate) in EXCUSED.items():
+        expected = rate * sum(map(is_prone, cells))
+        ceiling = int(expected + 3 * math.sqrt(expected)) + 1
+        if found.count(outcome) > ceiling:
+            yield f"{outcome}: {found.count(outcome)} times, and the ceiling is {ceiling}"

@@ -1,5 +1,6 @@
 """Plays many cells at once, on swarms that keep Docker's own history of 5 tasks."""
 
+import collections
 import dataclasses
 import queue
 import re
@@ -11,6 +12,7 @@ from . import rules, story
 from .cells import Cell
 
 IMAGE = f"{docker.REGISTRY}/app:1"
+MOST_CRASHES = 2  # Of the engine, under one cell.
 
 
 @dataclasses.dataclass
@@ -22,7 +24,7 @@ class Outcome:
 
     @property
     def faults(self):
-        return [finding for finding in self.findings if finding not in rules.COUNTED_APART]
+        return [finding for finding in self.findings if finding not in rules.EXCUSED]
 
     def __str__(self):
         zero = min((item for item in [*(run.start for run in self.runs), *(task.began for task in self.attempts)]), default=0)
@@ -60,22 +62,31 @@ def judge(cell, manager, image):
     return Outcome(cell, list(rules.findings(cell, attempts, runs)), attempts, runs)
 
 
+def over_the_ceiling(outcomes):
+    found = [finding for outcome in outcomes for finding in outcome.findings]
+    return list(rules.over_the_ceiling([outcome.cell for outcome in outcomes], found))
+
+
 def run(cells, bed, swarms, width, report=lambda outcome: None):
     """Return the outcomes. Docker 28 can crash when a service is removed as it trims the history: its cells then go to a new swarm."""
     waiting, outcomes = queue.SimpleQueue(), []
+    crashed = collections.Counter()
     for cell in cells:
         waiting.put(cell)
 
     def work(manager, image):
-        while True:
+        while manager.answers():
             try:
                 cell = waiting.get_nowait()
             except queue.Empty:
                 return
             outcome = judge(cell, manager, image)
             if not manager.answers():
-                waiting.put(cell)
-                return
+                crashed[cell] += 1
+                if crashed[cell] <= MOST_CRASHES:
+                    waiting.put(cell)
+                    return
+                outcome = Outcome(cell, [f"not played: the engine crashed {crashed[cell]} times"])
             outcomes.append(outcome)
             report(outcome)
 

@@ -25,6 +25,7 @@ class Attempt:
     version: str
     action: str
     cut_short: bool
+    dropped: frozenset = frozenset()  # The versions of which the engine had dropped a start by then.
 
 
 def until(condition, what):
@@ -39,6 +40,7 @@ class Story:
     def __init__(self, cell, engine, image, folder):
         self.cell, self.engine, self.image, self.folder = cell, engine, image, folder
         self.name = f"cell{cell.seed}"
+        self.dropped = set()
         (folder / "log").touch()
 
     def start(self, version, **args):
@@ -50,6 +52,7 @@ class Story:
         while not select.select([process.stdout], [], [], 3)[0]:
             if not self.engine.answers():
                 process.kill()
+            self.note_drops()
         return binaries.finish(process)
 
     def spec(self):
@@ -61,8 +64,16 @@ class Story:
             "FailureAction", ""
         )
 
+    def tasks(self, service="app"):
+        return self.engine.find(f'/tasks?filters={{"service":["{self.name}_{service}"]}}') or []
+
     def states(self, service="app"):
-        return [task["Status"]["State"] for task in self.engine.call("GET", f'/tasks?filters={{"service":["{self.name}_{service}"]}}')]
+        return [task["Status"]["State"] for task in self.tasks(service)]
+
+    def note_drops(self):
+        """Called during a wait too, since the engine keeps only the last five tasks of a replica."""
+        with suppress(OSError):  # The runner deals with an engine that has crashed.
+            self.dropped |= record.dropped_versions(self.tasks())
 
     def runs(self):
         return list(record.read(self.folder).values())
@@ -87,6 +98,8 @@ class Story:
         began = record.now()
         payload = self.finish(self.start("2", wait=True, on_failure=self.cell.on_failure, wait_timeout=wait_timeout or PATIENCE))
         attempt = Attempt(began, record.now(), payload, *self.spec(), bool(wait_timeout))
+        self.note_drops()
+        attempt.dropped = frozenset(self.dropped)
         if not payload.get("failed") and self.cell.behaviour.startswith(("crash-", "one-shot")):
             until(lambda: not any(run.version == "2" and run.alive(attempt.ended) and not run.ending for run in self.runs()), "the exit")
         return attempt

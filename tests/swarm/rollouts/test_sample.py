@@ -18,7 +18,7 @@ IN_TURNS = Cell("one-shot", "none", previous="one-shot", interrupted=True, actio
 def check(chosen, bed):
     outcomes = runner.run(chosen, bed, 1, len(chosen))
     assert len(outcomes) == len(chosen)
-    if faults := [str(outcome) for outcome in outcomes if outcome.faults]:
+    if faults := [str(outcome) for outcome in outcomes if outcome.faults] + runner.over_the_ceiling(outcomes):
         pytest.fail("\n".join(faults))
 
 
@@ -64,3 +64,30 @@ RED = {"failed": True, "msg": "exit code 1"}
 )
 def test_the_rules_catch_a_wrong_result(cell, payload, runs, finding):
     assert list(rules.findings(cell, [Attempt(0, 10, payload, "2", "", False)], runs)) == [finding]
+
+
+BLAMES_THE_ENGINE = {"failed": True, "msg": "Swarm gave up: context canceled", "rollout": {"reason": "context canceled"}}
+
+
+@pytest.mark.parametrize(
+    ("cell", "payload", "runs", "dropped", "finding"),
+    [
+        (Cell("healthy", "none"), BLAMES_THE_ENGINE, [], {"2"}, rules.DROPPED),
+        (Cell("healthy", "none"), BLAMES_THE_ENGINE, [], set(), "false red"),
+        (Cell("healthy", "none"), BLAMES_THE_ENGINE, [], {"1"}, "false red"),
+        (Cell("healthy", "any"), BLAMES_THE_ENGINE, [], {"2"}, "false red"),
+        (Cell("healthy", "none"), RED, [], {"2"}, "message: it does not name the dropped start"),
+        (UPDATE, RED | {"msg": "exit code 1, context canceled"}, [OLD, CRASH], {"1"}, rules.DROPPED),
+        (UPDATE, RED | {"msg": "exit code 1, context canceled"}, [OLD, CRASH], set(), "way back: the old version is not running"),
+    ],
+)
+def test_only_the_engine_excuses_a_red_task(cell, payload, runs, dropped, finding):
+    assert list(rules.findings(cell, [Attempt(0, 10, payload, "2", "", False, dropped)], runs)) == [finding]
+
+
+@pytest.mark.parametrize(("excused", "ceiling"), [(rules.AFTER_THE_PROOF, 232), (rules.DROPPED, 8), (rules.EARLY_RUN, 23)])
+def test_an_excuse_has_a_ceiling(excused, ceiling):
+    matrix = [*cells.crossed(), *cells.special()]
+    for chosen, most in ((matrix, ceiling), ([UPDATE], 1)):
+        assert not list(rules.over_the_ceiling(chosen, [excused] * most))
+        assert list(rules.over_the_ceiling(chosen, [excused] * (most + 1)))
