@@ -38,7 +38,7 @@ test-go: tools
 	$(RUN) go test ./...
 
 test-playbooks: tools build
-	$(RUN) pytest -n $(WORKERS) --dist loadfile $(PYTEST)
+	$(RUN) pytest -n $(WORKERS) --dist loadfile --no-loadscope-reorder $(PYTEST)
 
 test-aws: MODULES = $(notdir $(wildcard modules/ecs_* modules/batch_* modules/cloudwatchlogs_*))
 test-aws: tools build
@@ -48,7 +48,7 @@ race:
 	CGO_ENABLED=1 go test -race $(RACE)
 
 faults: tools build
-	$(RUN) FAULTS=all TASKS=60 pytest -n $(WORKERS) tests/resilience $(PYTEST)
+	$(RUN) FAULTS=all TASKS=60 pytest -n $(WORKERS) --dist loadgroup tests/resilience $(PYTEST)
 
 .PHONY: rollouts-ecs
 rollouts-ecs:

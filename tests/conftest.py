@@ -1,3 +1,4 @@
+import collections
 import os
 
 import pytest
@@ -7,6 +8,15 @@ from .bed.aws import moto
 from .bed.host import Unavailable
 
 MOTO = pytest.StashKey()
+# Files with few tests that take minutes, which would otherwise start last and keep one worker busy alone.
+LONG_FILES = ("tests/swarm/test_cluster.py", "tests/swarm/test_week.py", "tests/compare/test_originals.py")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The order in which workers take files: the long ones, then those with the most tests."""
+    sizes = collections.Counter(item.path for item in items)
+    items.sort(key=lambda item: (not item.nodeid.startswith(LONG_FILES), -sizes[item.path], item.path))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -8,9 +8,12 @@ from .host import ROOT
 
 
 @functools.cache
+def platform():
+    return "_".join(subprocess.check_output(["go", "env", "GOHOSTOS", "GOHOSTARCH"], text=True).split())
+
+
 def binary(module):
-    platform = "_".join(subprocess.check_output(["go", "env", "GOHOSTOS", "GOHOSTARCH"], text=True).split())
-    return ROOT / "bin" / platform / module
+    return ROOT / "bin" / platform() / module
 
 
 def start(module, args, env, prefix=()):
