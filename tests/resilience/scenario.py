@@ -10,13 +10,15 @@ A file in scenarios/ is named after its module, as ecs_service.yml or, for a fur
     variants   options and the values that the property test draws from; null leaves the option out
     readers    the _info modules, and their arguments, that describe what create made
     repeats    true if every run is meant to start something new
+    configure  steps, as in setup and after it, that make a resource with every setting away from its default
+    named      tasks that only name that resource, with whatever else the module requires
 
 A file in plans/ has any name, and is a scenario whose update takes several writes. It also holds:
 
     module     the module's name
     bad        arguments, laid over create, that make the task fail once it has begun to write
     whole      true if even an interrupted run must leave the old state or the new
-    loses      what a signal with bad content is known to lose, which makes that case an expected failure
+    loses      the exact state that a known loss leaves, when a run with bad content is stopped after it has removed something
 
 A value such as $subnets stands for something that only the test bed knows; $canary is a secret.
 """
@@ -48,9 +50,11 @@ class Scenario:
     variants: dict = field(default_factory=dict)
     readers: dict = field(default_factory=dict)
     repeats: bool = False
+    configure: list = field(default_factory=list)
+    named: list = field(default_factory=list)
     bad: dict | None = None
     whole: bool = False
-    loses: str = ""
+    loses: list | None = None
     name: str = ""
 
     @property
@@ -101,6 +105,11 @@ class Swarm:
 
     def reset(self):
         self.engine.clear()
+        (node,) = self.engine.call("GET", "/nodes")
+        if node["Spec"]["Availability"] != "active":
+            self.engine.call(
+                "POST", f"/nodes/{node['ID']}/update?version={node['Version']['Index']}", node["Spec"] | {"Availability": "active"}
+            )
         Path(self.known("docker_config")).unlink(missing_ok=True)
 
     def known(self, name):
@@ -110,6 +119,9 @@ class Swarm:
 
     def call(self, method, path, body=None):
         if method == "FILE":
+            if body:
+                Path(path).parent.mkdir(exist_ok=True)
+                Path(path).write_text(json.dumps(body))
             return json.loads(Path(path).read_text()) if Path(path).exists() else {}
         return self.output(path) if method == "OUTPUT" else self.engine.call(method, path, body)
 
@@ -172,17 +184,20 @@ class Stage:
         assert not payload.get("failed"), f"{args}: {payload['msg']}"
         return payload
 
-    def prepare(self, step):
-        """Bring a fresh service to just before that step of the life cycle."""
-        self.service.reset()
-        for entry in self.scenario.setup:
+    def set_up(self, entries):
+        for entry in entries:
             if "call" in entry:
                 reply = self.service.call(*self.fill(entry["call"]))
-                assert not reply or "error" not in reply, reply
+                assert not reply or "error" not in reply, (entry, reply)
                 self.kept |= {name: jmespath.search(expression, reply) for name, expression in entry.get("keep", {}).items()}
             else:
                 ((module, args),) = entry.items()
                 self.succeed(args, module)
+
+    def prepare(self, step):
+        """Bring a fresh service to just before that step of the life cycle."""
+        self.service.reset()
+        self.set_up(self.scenario.setup)
         for earlier in self.scenario.steps[:step]:
             self.succeed(earlier)
 

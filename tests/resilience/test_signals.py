@@ -12,9 +12,9 @@ PLANS = {name: Scenario(**fields) for name, fields in read_folder("plans").items
 BAD_PLANS = {name: plan for name, plan in PLANS.items() if plan.bad}
 
 
-def settled(stage, *acceptable, seconds=30):
+def settled(stage, *acceptable):
     """Swarm may still be starting or stopping a task."""
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + 30
     while (state := stage.state()) not in acceptable and time.monotonic() < deadline:
         time.sleep(0.2)
     return state
@@ -80,7 +80,6 @@ def test_bad_content_costs_nothing(stage, dice):
     assert stage.run(args).get("failed")
     assert stage.proxy.writes, "the bad content is refused before any write, so it tests no undo"
     assert settled(stage, before) == before
-    known_losses = []
     for at, signal in moments(stage.proxy, dice, SIGNALS):
         print(f"{signal} at {at}")
         stage.prepare(1)
@@ -88,14 +87,11 @@ def test_bad_content_costs_nothing(stage, dice):
         if signal == "interrupt":
             check_report(stage, payload, before, before)
             assert payload.get("failed"), payload
+        may_lose = stage.scenario.loses and any(call.name.startswith("DELETE") for call in stage.proxy.writes)
+        acceptable = [before, stage.scenario.loses] if may_lose else [before]
         rerun = stage.run(args)
         assert rerun.get("failed"), rerun
-        if stage.scenario.loses and settled(stage, before, seconds=3) != before:
-            known_losses.append(at)
-            continue
-        assert settled(stage, before) == before, rerun["msg"]
-    if known_losses:
-        pytest.xfail(f"a signal at {known_losses} loses {stage.scenario.loses}")
+        assert settled(stage, *acceptable) in acceptable, rerun["msg"]
 
 
 @pytest.mark.parametrize("stage", [each for each in SCENARIOS if each.module in ("docker_config", "ecs_cluster")], indirect=True)

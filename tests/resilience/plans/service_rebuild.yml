@@ -9,7 +9,9 @@ create:
   on_failure: rollback
 update: {mode: global, args: [sh, -c, "echo second && sleep 600"]}
 bad: {mode: global, args: ["false"]}
-loses: the old spec, which only the stopped run knew
+loses:  # The old spec, which only the stopped run knew.
+  - [[web, [Global], ["false"]]]
+  - []
 state:
   - [GET, /services, "[].Spec.[Name, keys(Mode), TaskTemplate.ContainerSpec.Args]"]
   - [OUTPUT, web, "@"]

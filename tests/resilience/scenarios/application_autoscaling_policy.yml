@@ -24,3 +24,18 @@ variants:
   maximum_tasks: ["6"]
   minimum_tasks: [0]
   override_task_capacity: [true]
+configure:
+  - application_autoscaling_policy: {<<: *policy, minimum_tasks: 2, maximum_tasks: 9}
+  - call:
+      - application-autoscaling
+      - RegisterScalableTarget
+      - {ServiceNamespace: ecs, ResourceId: service/default/web, ScalableDimension: "ecs:service:DesiredCount",
+          MinCapacity: 2, MaxCapacity: 9, SuspendedState: {DynamicScalingInSuspended: true, ScheduledScalingSuspended: true}}
+  - application_autoscaling_policy:
+      <<: *policy
+      minimum_tasks: 2
+      maximum_tasks: 9
+      target_tracking_scaling_policy_configuration: {<<: *tracking, DisableScaleIn: true, ScaleInCooldown: 11, ScaleOutCooldown: 12}
+named:
+  - {policy_name: cpu, state: present, service_namespace: ecs, resource_id: service/default/web,
+      scalable_dimension: "ecs:service:DesiredCount", policy_type: TargetTrackingScaling}

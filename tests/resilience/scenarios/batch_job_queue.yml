@@ -14,3 +14,18 @@ variants:
   job_queue_state: [DISABLED]
   compute_environment_order: [[{order: 2, compute_environment: first}, {order: "1", compute_environment: second}]]
   tags: [{}, {a: b}]
+configure:
+  - call: [batch, CreateSchedulingPolicy, {name: fair, fairsharePolicy: {shareDecaySeconds: 60}}]
+    keep: {policy: arn}
+  - call:
+      - batch
+      - CreateJobQueue
+      - jobQueueName: jobs
+        state: DISABLED
+        priority: 7
+        schedulingPolicyArn: ${policy}
+        computeEnvironmentOrder: [{order: 1, computeEnvironment: second}, {order: 2, computeEnvironment: first}]
+        jobStateTimeLimitActions: [{action: CANCEL, state: RUNNABLE, maxTimeSeconds: 600, reason: "MISCONFIGURATION:JOB_RESOURCE_REQUIREMENT"}]
+        tags: {team: data}
+named:
+  - {job_queue_name: jobs}

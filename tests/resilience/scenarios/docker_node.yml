@@ -15,3 +15,7 @@ variants:
   availability: [active, pause, drain]
   role: [manager]
   wait: [true]
+configure:
+  - docker_node: {hostname: $node, labels: {disk: ssd, rack: "4"}, availability: pause}
+named:
+  - {hostname: $node}

@@ -6,3 +6,9 @@ state:
 variants:
   data: [$canary-2, $canary-3]
   labels: [{}, {a: b}, {a: c}]
+configure:
+  - docker_secret: {name: key, data: $canary, labels: {team: shop}}
+  - docker_secret: {name: versioned, data: $canary, labels: {team: shop}, rolling_versions: true}
+named:
+  - {name: key, data: $canary}
+  - {name: versioned, data: $canary, rolling_versions: true}

@@ -13,3 +13,24 @@ variants:
   ca_force_rotate: [0, 1]
   subnet_size: [24]
   join_token: [$canary]
+configure:
+  - call:
+      - POST
+      - /swarm/init
+      - ListenAddr: 127.0.0.1:2378
+        AdvertiseAddr: 127.0.0.1
+        DataPathPort: 4790
+        DefaultAddrPool: [10.90.0.0/16]
+        SubnetSize: 26
+        AutoLockManagers: true
+        Availability: pause
+        Spec:
+          Labels: {site: a}
+          Orchestration: {TaskHistoryRetentionLimit: 9}
+          Raft: {SnapshotInterval: 500, KeepOldSnapshots: 2, LogEntriesForSlowFollowers: 300, ElectionTick: 20, HeartbeatTick: 2}
+          Dispatcher: {HeartbeatPeriod: 7000000000}
+          CAConfig: {NodeCertExpiry: 7200000000000, ForceRotate: 1}
+          EncryptionConfig: {AutoLockManagers: true}
+          TaskDefaults: {LogDriver: {Name: json-file, Options: {max-size: 1m}}}
+named:
+  - {state: present}

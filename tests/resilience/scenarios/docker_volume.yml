@@ -12,3 +12,8 @@ variants:
   labels: [null, {team: b}, {rack: 1}]
   driver_options: [{type: tmpfs, device: tmpfs}]
   recreate: [never]
+configure:
+  - call: [POST, /volumes/create, {Name: data, Labels: {team: a}, DriverOpts: {type: tmpfs, device: tmpfs, o: size=1m}}]
+named:
+  - {name: data}
+  - {name: data, recreate: options-changed}

@@ -11,3 +11,7 @@ state:
 variants:
   attributes: [[stack], [gpu, {stack: 1}], [{name: stack, value: blue}]]
   state: [absent]
+configure:
+  - ecs_attribute: {cluster: prod, ec2_instance_id: "${id}", attributes: [gpu, {stack: blue}, {rack: "4"}]}
+named:
+  - {cluster: prod, ec2_instance_id: "${id}", attributes: [{stack: blue}]}

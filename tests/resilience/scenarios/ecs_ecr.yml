@@ -17,3 +17,34 @@ variants:
   image_tag_mutability: [immutable]
   scan_on_push: [true]
   purge_lifecycle_policy: [true]
+configure:
+  - call:
+      - ecr
+      - CreateRepository
+      - &locked
+        repositoryName: web
+        imageTagMutability: IMMUTABLE
+        imageScanningConfiguration: {scanOnPush: true}
+        encryptionConfiguration: {encryptionType: KMS, kmsKey: "arn:aws:kms:us-east-1:123456789012:key/images"}
+        tags: [{Key: team, Value: shop}]
+  - call:
+      - ecr
+      - SetRepositoryPolicy
+      - repositoryName: web
+        policyText: '{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Principal": "*", "Action": "ecr:ListImages"}]}'
+  - call:
+      - ecr
+      - PutLifecyclePolicy
+      - repositoryName: web
+        lifecyclePolicyText: '{"rules": [{"rulePriority": 1, "action": {"type": "expire"},
+          "selection": {"tagStatus": "any", "countType": "imageCountMoreThan", "countNumber": 5}}]}'
+  - call:
+      - ecr
+      - CreateRepository
+      - <<: *locked
+        repositoryName: tools
+        imageTagMutability: IMMUTABLE_WITH_EXCLUSION
+        imageTagMutabilityExclusionFilters: [{filterType: WILDCARD, filter: latest}]
+named:
+  - {name: web}
+  - {name: tools}

@@ -28,3 +28,37 @@ variants:
   purge_placement_strategy: [true]
   service_connect_configuration: [{enabled: false}, {namespace: shop}]
   enable_execute_command: [true, false]
+configure:
+  - call:
+      - ecs
+      - CreateService
+      - serviceName: web
+        taskDefinition: web:1
+        desiredCount: 3
+        capacityProviderStrategy: [{capacityProvider: FARGATE_SPOT, weight: 3, base: 1}]
+        platformVersion: 1.4.0
+        networkConfiguration: {awsvpcConfiguration: {subnets: $subnets, securityGroups: $security_groups, assignPublicIp: ENABLED}}
+        loadBalancers: [{targetGroupArn: web, containerName: web, containerPort: 80}]
+        serviceRegistries: [{registryArn: web, containerName: web, containerPort: 80}]
+        healthCheckGracePeriodSeconds: 45
+        deploymentConfiguration:
+          maximumPercent: 150
+          minimumHealthyPercent: 50
+          deploymentCircuitBreaker: {enable: true, rollback: true}
+          alarms: {enable: true, rollback: true, alarmNames: [errors]}
+          strategy: BLUE_GREEN
+          bakeTimeInMinutes: 5
+        placementConstraints: [{type: distinctInstance}]
+        placementStrategy: [{type: binpack, field: memory}]
+        availabilityZoneRebalancing: DISABLED
+        enableECSManagedTags: true
+        enableExecuteCommand: true
+        propagateTags: SERVICE
+        serviceConnectConfiguration: {enabled: true, namespace: shop}
+        volumeConfigurations: [{name: data, managedEBSVolume: {roleArn: volumes, sizeInGiB: 10}}]
+        vpcLatticeConfigurations: [{roleArn: lattice, targetGroupArn: lattice, portName: http}]
+        tags: [{key: team, value: shop}]
+  - call: [ecs, CreateService, {serviceName: agent, taskDefinition: "web:1", schedulingStrategy: DAEMON, launchType: EC2}]
+named:
+  - {name: web, state: present}
+  - {name: agent, state: present}

@@ -9,3 +9,7 @@ variants:
   tags: [{}, {team: 1}, {team: shop, other: ""}]
   purge_tags: [true]
   state: [absent]
+configure:
+  - ecs_tag: {cluster_name: prod, tags: {team: shop, tier: web}}
+named:
+  - {cluster_name: prod, tags: {team: shop}}
