@@ -3,7 +3,6 @@
 import re
 import socket
 import threading
-import time
 
 from .proxy import Handler
 
@@ -18,6 +17,7 @@ class Outage:
         self.kind, self.write, self.look, self.unfinished = kind, write, look, unfinished
         self.began, self.ended = threading.Event(), threading.Event()
         self.looks_afterwards = 0
+        self.timer = None
 
     @property
     def is_on(self):
@@ -31,10 +31,15 @@ class Outage:
             # A socket that is bound and does not listen refuses connections, and keeps the port from others.
             server.socket = socket.socket()
             server.server_bind()
-        threading.Thread(target=self.end_later, args=(server,), daemon=True).start()
+        self.timer = threading.Timer(SECONDS, self.end, [server])
+        self.timer.start()
 
-    def end_later(self, server):
-        time.sleep(SECONDS)
+    def cancel(self):
+        """For a task that gave up while the service was away."""
+        if self.timer:
+            self.timer.cancel()
+
+    def end(self, server):
         self.ended.set()
         if self.kind == "refused":
             server.server_activate()

@@ -47,6 +47,7 @@ def play(name, kind, service, env):
         stage.kept["id"] = f"{name}-{kind}".replace("_", "-")
         stage.set_up(wait.get("setup", []))
         between.outage = outage = Outage(kind, wait["write"], wait["look"], wait.get("unfinished"))
+        stack.callback(outage.cancel)
         payload = stage.run(wait["create"])
         return payload, outage, between.writes, stage.state()
 
