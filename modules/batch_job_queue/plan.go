@@ -115,6 +115,9 @@ func (p *planner) remove() {
 func (p *planner) checkIdle(ctx context.Context) error {
 	for _, status := range []string{"SUBMITTED", "PENDING", "RUNNABLE", "STARTING", "RUNNING"} {
 		jobs, err := aws.List[document.Doc](ctx, p.batch.ListJobs, document.Doc{"jobQueue": p.Name, "jobStatus": status}, "jobSummaryList")
+		if p.IsMissing(err) { // Someone else has just deleted it.
+			return nil
+		}
 		if err != nil {
 			return fmt.Errorf("looking for unfinished jobs, which force skips: %w", err)
 		}

@@ -99,3 +99,12 @@ func TestUnfinishedJobsKeepAQueue(t *testing.T) {
 	aws.On("UpdateJobQueue", none)
 	moduletest.Run(t, Module, remove).WantFailure("unfinished jobs", "enabled again")
 }
+
+func TestAQueueThatIsDeletedMeanwhileHasNoJobs(t *testing.T) {
+	aws := awstest.Start(t)
+	gone := awstest.Refuse("ClientException", "Job queue nightly does not exist")
+	aws.On("DescribeJobQueues", aws.YAML(queue(`state: DISABLED, status: VALID`)), aws.YAML(`{jobQueues: []}`))
+	aws.On("ListJobs", gone)
+	aws.On("DeleteJobQueue", gone)
+	moduletest.Run(t, Module, `{job_queue_name: nightly, state: absent}`).WantChanged()
+}

@@ -37,7 +37,7 @@ func (r *Resource) disableAndDelete(lastCheck func(context.Context) error) {
 	r.Do("deleting "+r.What, ansible.StepWithPhrase(r.kind.failed.remove, func(ctx context.Context) error {
 		r.pending = transition{from: r.latest}
 		err := r.write(ctx, r.kind.delete, document.Doc{})
-		if r.isMissing(err) {
+		if r.IsMissing(err) {
 			return nil
 		}
 		return err

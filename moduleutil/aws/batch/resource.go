@@ -148,7 +148,7 @@ func (r *Resource) update(known, doing string, changes document.Doc, shows func(
 	r.Do(doing+r.What, ansible.StepWithPhrase(known, func(ctx context.Context) error {
 		r.pending = transition{from: r.latest, shows: shows}
 		err := r.write(ctx, r.kind.update, changes)
-		if r.isMissing(err) {
+		if r.IsMissing(err) {
 			return ansible.Conflict(err)
 		}
 		return err
@@ -206,8 +206,8 @@ func (r *Resource) write(ctx context.Context, call func(context.Context, documen
 	})
 }
 
-// isMissing tells the absence of the resource from that of something which the request names.
-func (r *Resource) isMissing(err error) bool {
+// IsMissing tells the absence of the resource from that of something which the request names.
+func (r *Resource) IsMissing(err error) bool {
 	return isRefusal(err, resource.ShortName(r.name)+" does not exist")
 }
 
