@@ -1,8 +1,6 @@
 // Create, rotate and remove a Docker Swarm config.
 //
-// A config that another tool made, and that so lacks the label `ansible_key`, is
-// not replaced for its content alone unless `force` is set. Services that use
-// the config are moved to new content without ever lacking it.
+// Services that use the config are moved to new content without ever lacking it.
 package dockerconfig
 
 import (
@@ -16,13 +14,13 @@ import (
 )
 
 // Module is docker_config.
-var Module = ansible.Module[options]{Name: "docker_config", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_config", Validate: validate, Plan: plan}
 
 type options struct {
 	// The config's content.
 	Data *string `arg:"data"`
-	// `golang` has Swarm expand the content as a template for each task.
-	TemplateDriver string `arg:"template_driver" choices:"golang"`
+	// `golang` has Swarm expand the content as a template for each task, and `none` does not. Omitted, a config keeps what it has.
+	TemplateDriver string `arg:"template_driver" choices:"golang,none"`
 
 	swarmdata.Options
 }
@@ -38,9 +36,13 @@ type result struct {
 	Name string `json:"config_name" returned:"with state=present" failure:"keep"`
 }
 
+func validate(task *ansible.Task, opts *options) error {
+	return opts.Validate(task, swarmspec.Config, opts.Data)
+}
+
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	var outcome *result
-	request := swarmdata.Request{Options: opts.Options, Kind: swarmspec.Config, Data: opts.Data, TemplateDriver: opts.TemplateDriver}
+	request := swarmdata.Request{Options: opts.Options, Kind: swarmspec.Config, TemplateDriver: opts.TemplateDriver}
 	request.Found = func(id *string, name string) { outcome = &result{id, name} }
 	return request.Plan(ctx, task, &outcome)
 }

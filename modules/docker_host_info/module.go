@@ -5,6 +5,7 @@ package dockerhostinfo
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -14,7 +15,7 @@ import (
 )
 
 // Module is docker_host_info.
-var Module = ansible.Module[options]{Name: "docker_host_info", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_host_info", Validate: validate, Plan: plan}
 
 type options struct {
 	// Whether to return `containers`.
@@ -58,6 +59,15 @@ type result struct {
 	Volumes []docker.Doc `json:"volumes,omitzero" returned:"when volumes is true"`
 	// `LayersSize`, the bytes that images take.
 	DiskUsage docker.Doc `json:"disk_usage,omitzero" returned:"when disk_usage is true"`
+}
+
+func validate(_ *ansible.Task, opts *options) error {
+	return errors.Join(
+		docker.CheckFilters("containers_filters", opts.ContainersFilters),
+		docker.CheckFilters("images_filters", opts.ImagesFilters),
+		docker.CheckFilters("networks_filters", opts.NetworksFilters),
+		docker.CheckFilters("volumes_filters", opts.VolumesFilters),
+	)
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
@@ -122,12 +132,12 @@ func (o options) list(ctx context.Context, engine *docker.Client, kind string, q
 }
 
 func (o options) diskUsage(ctx context.Context, engine *docker.Client) (usage docker.Doc, err error) {
-	query := url.Values{}
-	if !o.Verbose {
-		query.Set("type", "image") // Measuring volumes and containers reads every file's size.
+	objectType := "image" // Measuring volumes and containers reads every file's size.
+	if o.Verbose {
+		objectType = ""
 	}
-	if err := engine.Get(ctx, "/system/df", query, &usage); err != nil {
-		return nil, ansible.WithPhrase(fmt.Errorf("reading the disk usage: %w", err), "Error inspecting docker host")
+	if usage, err = engine.DiskUsage(ctx, objectType); err != nil {
+		return nil, ansible.WithPhrase(err, "Error inspecting docker host")
 	}
 	return o.summarize(usage, "LayersSize"), nil
 }

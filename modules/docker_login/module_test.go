@@ -3,6 +3,7 @@ package dockerlogin
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -22,9 +23,21 @@ type bed struct {
 
 func newBed(t *testing.T, config string) bed {
 	b := bed{dockertest.New(t, "1.51"), t, filepath.Join(t.TempDir(), "config.json")}
+	t.Setenv("PATH", toolsOnly(t)) // The machine's own helpers must stay out of reach.
 	b.On("POST /auth", `200 {Status: Login Succeeded}`)
 	must(t, os.WriteFile(b.path, []byte(config), 0o600))
 	return b
+}
+
+// toolsOnly returns a folder with just the programs that the fake helper runs.
+func toolsOnly(t *testing.T) string {
+	folder := t.TempDir()
+	for _, name := range []string{"grep", "mv"} {
+		path, err := exec.LookPath(name)
+		must(t, err)
+		must(t, os.Symlink(path, filepath.Join(folder, name)))
+	}
+	return folder
 }
 
 func must(t *testing.T, err error) {
@@ -85,24 +98,77 @@ func TestAWrongPasswordIsTriedOnce(t *testing.T) {
 }
 
 func TestTheHubHasOneName(t *testing.T) {
-	if got := (options{Registry: "docker.io"}).server(); got != "https://index.docker.io/v1/" {
-		t.Errorf("stored under %s", got)
+	b := newBed(t, `{"auths": {"docker.io": {"auth": "YTpi"}}}`)
+	b.run(`{registry: registry-1.docker.io}`).WantChanged()
+	b.file().Want("auths.@keys", `["https://index.docker.io/v1/"]`)
+}
+
+func TestALoginIsFiledUnderItsHostAndErasedUnderAnySpelling(t *testing.T) {
+	const older = `{"auths": {"https://localhost": {"auth": "bWU6c8Opc2FtZQ=="}, "localhost:1": {"auth": "YTpi"}}}`
+	b := newBed(t, older)
+	b.run(`{registry: "http://localhost/"}`).WantChanged()
+	b.file().Want("auths.@keys", `[localhost, "localhost:1"]`)
+	b.run().WantOK()
+
+	b = newBed(t, older)
+	b.run(`{state: absent}`).WantChanged()
+	b.file().Want("auths.@keys", `["localhost:1"]`)
+}
+
+// installHelper puts on the path a helper that keeps each login under exactly the name that it is given.
+func (b bed) installHelper(name string) (kept string) {
+	folder := filepath.Dir(b.path)
+	script := `#!/bin/sh
+read -r given
+case $1 in
+store) echo "$given" >>"$0.kept";;
+erase) grep -vF "\"$given\"" "$0.kept" >"$0.rest"; mv "$0.rest" "$0.kept";;
+get) grep -sF "\"$given\"" "$0.kept" || { echo credentials not found in native keychain; exit 1; };;
+esac`
+	must(b.t, os.WriteFile(folder+"/docker-credential-"+name, []byte(script), 0o700))
+	b.t.Setenv("PATH", folder+":"+os.Getenv("PATH"))
+	return folder + "/docker-credential-" + name + ".kept"
+}
+
+func TestAHelperTakesOverAPlainPassword(t *testing.T) {
+	b := newBed(t, `{"credsStore": "fake", "auths": {"localhost": {"auth": "YTpi"}}}`)
+	kept := b.installHelper("fake")
+	must(t, os.WriteFile(kept, []byte(`{"ServerURL":"https://localhost","Username":"a","Secret":"b"}`+"\n"), 0o600))
+	b.run(`{registry: "https://localhost"}`).WantChanged()
+	b.file().Want("auths", `{}`)
+	b.run().WantOK()
+	b.run(`{state: absent}`).WantChanged()
+	if left, _ := os.ReadFile(kept); len(left) > 0 {
+		t.Errorf("the helper still has %s", left)
 	}
+}
+
+func TestThePlatformsHelperIsTakenForAFileWithNoLogins(t *testing.T) {
+	b := newBed(t, "{}")
+	for _, name := range []string{"pass", "secretservice", "osxkeychain"} {
+		b.installHelper(name)
+	}
+	b.run().WantChanged()
+	b.file().Want("auths", `{}`)
+	if b.file().Get("credsStore").Str == "" {
+		t.Errorf("the file names no helper: %s", b.file().JSON)
+	}
+	b.run().WantOK()
+}
+
+func TestTheDefaultFileFollowsDockerConfig(t *testing.T) {
+	b := newBed(t, "{}")
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("DOCKER_CONFIG", filepath.Dir(b.path))
+	moduletest.Run(t, Module, b.Args, `{registry: localhost, username: me, password: sésame}`).WantChanged()
+	b.file().Want("auths.@keys", `[localhost]`)
 }
 
 func TestAHelperKeepsThePassword(t *testing.T) {
 	b := newBed(t, `{"credsStore": "missing", "credHelpers": {"localhost": "fake"}}`)
-	folder := filepath.Dir(b.path)
-	script := `#!/bin/sh
-case $1 in
-store) cat >"$0.kept";;
-erase) rm "$0.kept";;
-get) cat "$0.kept" 2>/dev/null || { echo credentials not found in native keychain; exit 1; };;
-esac`
-	must(t, os.WriteFile(folder+"/docker-credential-fake", []byte(script), 0o700))
-	t.Setenv("PATH", folder+":"+os.Getenv("PATH"))
+	path := b.installHelper("fake")
 	b.run().WantChanged()
-	if kept, _ := os.ReadFile(folder + "/docker-credential-fake.kept"); !strings.Contains(string(kept), "sésame") {
+	if kept, _ := os.ReadFile(path); !strings.Contains(string(kept), "sésame") {
 		t.Errorf("the helper has %s", kept)
 	}
 	b.file().Want("auths", `null`)

@@ -64,30 +64,22 @@ func isSwarmScoped(request network.CreateOptions) bool {
 	return request.Scope == "swarm" || request.Driver == "overlay"
 }
 
-// withoutDropped takes out the settings that Swarm accepts and then drops, and warns of them.
-// They are never reported back, so comparing them would re-create the network on every run.
-func (p *planner) withoutDropped(request network.CreateOptions) network.CreateOptions {
-	if !isSwarmScoped(request) {
-		return request
+// checkSwarmKeeps refuses the settings that Swarm accepts and then drops.
+func (p *planner) checkSwarmKeeps(request network.CreateOptions) error {
+	staysInSwarm := request.Scope == "" && p.old != nil && p.old.Scope == "swarm" && p.old.Driver == request.Driver
+	if !isSwarmScoped(request) && !staysInSwarm {
+		return nil
 	}
-	ipam := *cmp.Or(request.IPAM, &network.IPAM{})
-	if p.isNodeLocal(request.Driver) {
-		if len(request.Options) > 0 || request.IPAM != nil {
-			p.task.Warn("Swarm keeps no driver_options or ipam options for a %s network, so they are not compared; "+
-				"put them in a config_only network on each node, and name that in config_from", request.Driver)
-		}
-		request.Options, request.IPAM = nil, nil
-		return request
+	if p.isNodeLocal(request.Driver) && (len(request.Options) > 0 || request.IPAM != nil) {
+		return fmt.Errorf("Swarm keeps no driver_options or ipam options for a %s network; "+
+			"put them in a config_only network on each node, and name that in config_from", request.Driver)
 	}
-	ipam.Config = slices.Clone(ipam.Config)
-	for i, pool := range ipam.Config {
+	for _, pool := range cmp.Or(request.IPAM, &network.IPAM{}).Config {
 		if len(pool.AuxAddress) > 0 {
-			p.task.Warn("Swarm keeps no aux_addresses, so those of subnet %s are not reserved and not compared; use iprange to keep addresses free", pool.Subnet)
+			return fmt.Errorf("Swarm keeps no aux_addresses, so those of subnet %s would not be reserved; use iprange to keep addresses free", pool.Subnet)
 		}
-		ipam.Config[i].AuxAddress = nil
 	}
-	request.IPAM = &ipam
-	return request
+	return nil
 }
 
 // isNodeLocal reports whether each node sets such a network up by itself. A plugin's shows by its lack of an IPAM driver.

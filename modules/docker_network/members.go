@@ -82,7 +82,7 @@ func (p *planner) readMembers(ctx context.Context) (connected, wanted []*member,
 			i = slices.IndexFunc(all, func(m *member) bool { return strings.HasPrefix(m.ID, name) })
 		}
 		if i < 0 {
-			p.task.Warn("container %s does not exist, so it is not connected to network %s", name, p.Name)
+			p.Refuse(p.task.Unmet(fmt.Errorf("connected: container %s does not exist", name)))
 		} else if !slices.Contains(wanted, all[i]) {
 			wanted = append(wanted, all[i])
 		}
@@ -122,9 +122,9 @@ func (p *planner) endpointOf(ctx context.Context, container *member) (*network.E
 	return endpoint, err
 }
 
-// warnOfLostMACs names the containers whose chosen MAC address a re-create cannot keep. The engine tells
+// checkMACs refuses a re-create that would lose a chosen MAC address, unless it is forced. The engine tells
 // a chosen address from a generated one only for a container's first network.
-func (p *planner) warnOfLostMACs(ctx context.Context, members []*member) error {
+func (p *planner) checkMACs(ctx context.Context, members []*member) error {
 	if p.engine.Speaks(macAPI) || !p.engine.Speaks("1.44") { // Earlier, the address belonged to the container.
 		return nil
 	}
@@ -134,9 +134,14 @@ func (p *planner) warnOfLostMACs(ctx context.Context, members []*member) error {
 			return fmt.Errorf("reading container %s: %w", container.name(), err)
 		}
 		endpoint := found.NetworkSettings.Networks[p.Name]
-		if endpoint != nil && endpoint.MacAddress != "" && (endpoint.MacAddress == found.Config.MacAddress || !found.State.Running) {
-			p.task.Warn("container %s loses its MAC address %s on network %s: keeping it takes Docker API %s; create the container anew to get it back",
-				container.name(), endpoint.MacAddress, p.Name, macAPI)
+		if endpoint == nil || endpoint.MacAddress == "" || endpoint.MacAddress != found.Config.MacAddress && found.State.Running {
+			continue
+		}
+		loss := fmt.Sprintf("container %s loses its MAC address %s on network %s: keeping it takes Docker API %s", container.name(), endpoint.MacAddress, p.Name, macAPI)
+		if p.Force {
+			p.task.Warn("%s; create the container anew to get it back", loss)
+		} else {
+			p.Refuse(p.task.Unmet(fmt.Errorf("in a re-create, %s; set force to accept that", loss)))
 		}
 	}
 	return nil

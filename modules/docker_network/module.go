@@ -1,27 +1,29 @@
 // Create and remove a Docker network, and connect containers to it.
 //
 // Docker cannot change a network, so a difference in what the task gives removes
-// it, creates it anew and reconnects its containers. If that fails, the old
-// network is put back. A network that a service uses is never touched.
+// it, creates it anew and reconnects its containers. It keeps the settings that the task leaves out; under another
+// driver or scope, only its labels and `internal`. If that fails, the old network is put back. A network that a service uses is never touched.
 //
 // Meanwhile the `config_only` network `<name>_note_<random>` records the old network
 // and its containers (API 1.30 or later), so that the run after a kill connects them again.
 package dockernetwork
 
 import (
+	"github.com/docker/docker/api/types/network"
+
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
 )
 
 // Module is docker_network.
-var Module = ansible.Module[options]{Name: "docker_network", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_network", Validate: validate, Plan: plan}
 
 type options struct {
 	// Name of the network.
 	Name string `arg:"name,required" aliases:"network_name"`
 	// Whether the network should exist. `absent` disconnects its containers first.
 	State string `arg:"state" choices:"present,absent" default:"present"`
-	// Driver, such as `bridge`, `overlay` or `macvlan`.
+	// Driver, such as `bridge`, `overlay` or `macvlan`. Omitted, a network that exists keeps its own.
 	Driver string `arg:"driver" default:"bridge"`
 	// Options that the driver must have. Others are tolerated.
 	DriverOptions map[string]any `arg:"driver_options" default:"{}"`
@@ -50,14 +52,17 @@ type options struct {
 	// Address pools that the network must have.
 	IPAMConfig []pool `arg:"ipam_config"`
 	// Containers to connect, by name or id. Unless it is empty, other running
-	// containers are disconnected. One that does not exist is skipped with a warning.
+	// containers are disconnected. One that does not exist fails the task.
 	Connected []string `arg:"connected" aliases:"containers" default:"[]"`
 	// Whether `connected` only adds.
 	Appends bool `arg:"appends" aliases:"incremental" default:"false"`
-	// Whether to create the network anew even if nothing differs.
+	// Whether to create the network anew even if nothing differs. `labels` and `driver_options`, if given, then replace those that it had.
 	Force bool `arg:"force" default:"false"`
 
 	docker.Connection
+
+	// asked is what the task gives, in the API's terms.
+	asked network.CreateOptions
 }
 
 type pool struct {
@@ -67,7 +72,7 @@ type pool struct {
 	IPRange string `arg:"iprange"`
 	// Address of the gateway.
 	Gateway string `arg:"gateway"`
-	// Addresses to keep free, as a dict from host name to address. Swarm drops them from its networks.
+	// Addresses to keep free, as a dict from host name to address. A swarm's network cannot have them.
 	AuxAddresses map[string]string `arg:"aux_addresses"`
 }
 

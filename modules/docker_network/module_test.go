@@ -116,3 +116,20 @@ func TestBadPools(t *testing.T) {
 		moduletest.Run(t, Module, engine.Args, `{name: net, ipam_config: [`+pool+`]}`).WantFailure(message)
 	}
 }
+
+func TestWhatTheTaskLeavesOutStays(t *testing.T) {
+	engine := dockertest.New(t, "1.45")
+	engine.On("GET /networks", "200 [{Id: n1, Name: net}]")
+	engine.On("GET /networks/n1", `200 {Id: n1, Name: net, Driver: macvlan, Scope: local, Internal: true, Labels: {keep: x}, Options: {parent: eth1},
+		IPAM: {Driver: default, Config: [{Subnet: 10.1.0.0/24, Gateway: 10.1.0.9}]}}`)
+	moduletest.Run(t, Module, engine.Args, `{name: net}`).WantOK()
+
+	engine.On("GET /containers/json", "200 []")
+	engine.On(create, "201 {Id: note}", "201 {Id: n2}")
+	engine.On("DELETE /networks/n1", "200 {}")
+	engine.On("DELETE /networks/note", "200 {}")
+	engine.On("GET /networks/n2", "200 {Id: n2}")
+	moduletest.Run(t, Module, engine.Args, `{name: net, labels: {team: a}}`).WantChanged()
+	engine.Sent(create)[1].Want("[Driver,Internal,Labels,Options,IPAM.Config]", `[macvlan, true, {keep: x, team: a}, {parent: eth1}, [{Subnet: 10.1.0.0/24, Gateway: 10.1.0.9}]]`)
+	moduletest.Run(t, Module, engine.Args, `{name: net, connected: [gone]}`).WantFailure("container gone does not exist")
+}

@@ -2,6 +2,7 @@ package dockernetwork
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -37,6 +38,13 @@ type planner struct {
 	// joined are the containers that this task has connected.
 	joined []*member
 	result result
+}
+
+func validate(_ *ansible.Task, opts *options) (err error) {
+	if opts.State == "present" {
+		opts.asked, err = opts.request()
+	}
+	return errors.Join(docker.NotEmpty("name", opts.Name), err)
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Plan, err error) {
@@ -116,25 +124,25 @@ func (p *planner) absent(ctx context.Context) error {
 	return p.planRemove(ctx, connected, nil)
 }
 
-func (p *planner) present(ctx context.Context) error {
-	request, err := p.request()
-	p.Refuse(p.checkVersions(p.engine))
-	if err != nil {
-		return err
-	}
+func (p *planner) present(ctx context.Context) (err error) {
+	request := p.asked
+	request.Driver = p.driver()
+	p.Refuse(p.checkVersions(p.engine), p.checkSwarmKeeps(request))
 	var current *network.CreateOptions
 	if p.existing != nil {
 		current = new(withoutAdded(requestFor(*p.existing, p.engine), request))
 	}
-	kept := p.withoutDropped(request)
-	before, after := p.compare(kept, current)
+	before, after := p.compare(request, current)
 	if current != nil {
 		p.result.Differences = append(p.result.Differences, diff.Keys(before, after)...)
 	}
 	if p.DiffKeys != nil {
-		p.DiffKeys["differences"] = originalDifferences(p.result.Differences, kept, p.existing)
+		p.DiffKeys["differences"] = originalDifferences(p.result.Differences, request, p.existing)
 	}
 	recreates := p.old != nil && (current == nil || p.Force || len(p.result.Differences) > 0)
+	if recreates {
+		request = p.withOmitted(request)
+	}
 	if recreates || current == nil {
 		p.checkCreatable(request)
 	}
@@ -189,7 +197,7 @@ func (p *planner) planRecreate(ctx context.Context, connected, wanted []*member,
 	for _, container := range wanted {
 		p.predict(connectedOne, container.name())
 	}
-	return p.warnOfLostMACs(ctx, wanted)
+	return p.checkMACs(ctx, wanted)
 }
 
 // pools returns where a fixed address may lie: in the old pools, if the re-create was cut off before the old network went.

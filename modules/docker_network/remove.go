@@ -11,7 +11,9 @@ import (
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/swarm"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
+	swarmservice "longshore.containers/moduleutil/docker/service"
 	"longshore.containers/moduleutil/wait"
 )
 
@@ -94,7 +96,7 @@ func (p *planner) putBack(ctx context.Context) error {
 	}
 	p.id = p.old.ID
 	if old == nil {
-		if err := p.create(ctx, recipe(*p.old, p.engine)); err != nil {
+		if err := p.create(ctx, requestToRestore(*p.old, p.engine)); err != nil {
 			return err
 		}
 	}
@@ -120,13 +122,13 @@ func (p *planner) removeSuccessor(ctx context.Context) error {
 
 func (p *planner) checkRemovable(ctx context.Context) error {
 	if slices.Contains([]string{network.NetworkBridge, network.NetworkHost, network.NetworkNone}, p.Name) {
-		return fmt.Errorf("it is built into Docker and cannot be removed (%s is a pre-defined network and cannot be removed)", p.Name)
+		return ansible.WithPhrase(errors.New("it is built into Docker and cannot be removed"), "%s is a pre-defined network and cannot be removed", p.Name)
 	}
 	if p.existing.Scope != "swarm" {
 		return nil
 	}
-	var services []swarm.Service
-	if err := p.engine.Get(ctx, "/services", nil, &services); err != nil {
+	services, err := swarmservice.List(ctx, p.engine, nil)
+	if err != nil {
 		return err
 	}
 	var users []string
@@ -136,14 +138,14 @@ func (p *planner) checkRemovable(ctx context.Context) error {
 			users = append(users, service.Spec.Name)
 		}
 	}
-	if slices.Sort(users); len(users) > 0 {
+	if len(users) > 0 {
 		return p.task.Unmet(fmt.Errorf("it is in use by service %s", strings.Join(users, ", ")))
 	}
 	return nil
 }
 
 func (p *planner) remove(ctx context.Context) error {
-	err := draining.Retry(ctx, docker.IsHeldByTask, func(ctx context.Context) error { return p.engine.Delete(ctx, "/networks/"+p.id) })
+	err := draining.Retry(ctx, docker.OrOutage(docker.IsHeldByTask), func(ctx context.Context) error { return p.engine.Delete(ctx, "/networks/"+p.id) })
 	if err != nil {
 		return err
 	}

@@ -74,8 +74,8 @@ func requestFor(existing network.Inspect, engine *docker.Client) network.CreateO
 	return request
 }
 
-// recipe is requestFor without what the engine reports but refuses to be given.
-func recipe(existing network.Inspect, engine *docker.Client) network.CreateOptions {
+// requestToRestore is requestFor without what the engine reports but refuses to be given.
+func requestToRestore(existing network.Inspect, engine *docker.Client) network.CreateOptions {
 	request, pools := requestFor(existing, engine), existing.IPAM.Config
 	switch {
 	case request.ConfigFrom != nil:

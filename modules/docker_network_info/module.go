@@ -11,7 +11,7 @@ import (
 )
 
 // Module is docker_network_info.
-var Module = ansible.Module[options]{Name: "docker_network_info", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_network_info", Validate: validate, Plan: plan}
 
 type options struct {
 	// Name of the network, or at least 12 characters of its id.
@@ -25,6 +25,10 @@ type result struct {
 	Exists bool `json:"exists"`
 	// The network under the API's keys, such as `Id`, `Driver`, `IPAM` and `Containers`; null if it does not exist.
 	Network docker.Doc `json:"network"`
+}
+
+func validate(_ *ansible.Task, opts *options) error {
+	return docker.NotEmpty("name", opts.Name)
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {

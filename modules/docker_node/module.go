@@ -10,7 +10,7 @@ import (
 )
 
 // Module is docker_node.
-var Module = ansible.Module[options]{Name: "docker_node", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_node", Validate: validate, Plan: plan}
 
 type options struct {
 	// Host name of the node, or at least 12 characters of its id. Where several
@@ -35,6 +35,8 @@ type options struct {
 	WaitTimeout int `arg:"wait_timeout" default:"600"`
 
 	docker.Connection
+
+	labels map[string]string
 }
 
 func (o options) Resource() string { return "node " + o.Hostname }

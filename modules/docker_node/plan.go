@@ -24,11 +24,12 @@ type change struct {
 	result result
 }
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	labels, err := docker.Labels("labels", opts.Labels)
-	if err != nil {
-		return nil, err
-	}
+func validate(_ *ansible.Task, opts *options) (err error) {
+	opts.labels, err = docker.Labels("labels", opts.Labels)
+	return errors.Join(docker.NotEmpty("hostname", opts.Hostname), err)
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Plan, err error) {
 	c := &change{options: opts, task: task}
 	if c.engine, err = opts.Connect(ctx, task); err != nil {
 		return nil, err
@@ -40,7 +41,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	switch named := preferLive(nodes.Named(opts.Hostname)); len(named) {
 	case 0:
 		// In check mode an earlier task may have been about to start the swarm, or to join the node.
-		missing := ansible.WithPhrase(fmt.Errorf("node %s not found in the swarm", opts.Hostname), "Error while reading from Swarm manager")
+		missing := ansible.WithPhrase(nodes.NotFound(opts.Hostname), "Error while reading from Swarm manager")
 		if err := task.Unmet(cmp.Or(err, missing)); err != nil {
 			return nil, err
 		}
@@ -51,7 +52,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return nil, named.Ambiguous(opts.Hostname)
 	}
 
-	wanted := c.wanted(labels)
+	wanted := c.wanted()
 	if c.node.Spec.Role == swarm.NodeRoleManager && wanted.Role == swarm.NodeRoleWorker && !opts.Force {
 		if err := nodes.CheckDemotion(c.node.ID); err != nil {
 			refusal := fmt.Errorf("refusing to demote node %s: %w; promote another node or bring a manager back first", c.node, err)
@@ -102,7 +103,7 @@ func preferLive(named swarmnode.Nodes) swarmnode.Nodes {
 	return named
 }
 
-func (c *change) wanted(labels map[string]string) swarm.NodeSpec {
+func (c *change) wanted() swarm.NodeSpec {
 	spec := c.node.Spec
 	spec.Role = cmp.Or(swarm.NodeRole(c.Role), spec.Role)
 	spec.Availability = cmp.Or(swarm.NodeAvailability(c.Availability), spec.Availability)
@@ -111,12 +112,12 @@ func (c *change) wanted(labels map[string]string) swarm.NodeSpec {
 		maps.Copy(spec.Labels, c.node.Spec.Labels)
 	}
 	for _, name := range c.LabelsToRemove {
-		if _, kept := labels[name]; kept {
+		if _, kept := c.labels[name]; kept {
 			c.task.Warn("Label '%s' is in both labels and labels_to_remove, so it stays", name)
 		}
 		delete(spec.Labels, name)
 	}
-	maps.Copy(spec.Labels, labels)
+	maps.Copy(spec.Labels, c.labels)
 	return spec
 }
 

@@ -30,12 +30,12 @@ func (c *change) planWait(ctx context.Context, plan *ansible.Plan) (err error) {
 			if waiting, err = c.outstanding(ctx, drain); len(waiting) > 0 {
 				c.task.Progress("node " + c.Hostname + ": " + strings.Join(waiting, ", "))
 			}
-			return len(waiting) == 0, err
+			return len(waiting) == 0, c.unlessSteppedDown(err)
 		})
 		if errors.Is(err, wait.ErrTimeout) {
 			return fmt.Errorf("%w: %s", err, strings.Join(waiting, ", "))
 		}
-		return c.unlessSteppedDown(err)
+		return err
 	})
 	return nil
 }

@@ -3,11 +3,11 @@ package dockerprune
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"regexp"
 	"strconv"
 	"time"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/argspec"
 	"longshore.containers/moduleutil/ansible/pyvalue"
 )
@@ -33,33 +33,27 @@ func (r record) parents() []string {
 func (p *planner) planCache(ctx context.Context, s selector) error {
 	query := s.given.Query()
 	query.Set("all", strconv.FormatBool(p.BuilderCacheAll))
-	keep, err := p.keepStorage()
-	if err != nil {
-		return err
-	}
+	keep := p.keepStorage
 	if keep > 0 { // API 1.48 renamed it.
 		query.Set("keep-storage", strconv.FormatInt(keep, 10))
 		query.Set("reserved-space", strconv.FormatInt(keep, 10))
 	}
-	if s.args.Contains("label") || s.args.Contains("label!") {
-		p.task.Warn("builder_cache_filters: build cache has no labels, and the engine ignores those filters")
-	}
-	var usage struct{ BuildCache []record }
-	if err := p.engine.Get(ctx, "/system/df", url.Values{"type": {"build-cache"}}, &usage); err != nil {
+	usage, err := p.diskUsage(ctx, "build-cache")
+	if err != nil {
 		return err
 	}
 	going := p.unusedRecords(usage.BuildCache, s, keep)
-	p.result.CachesSpace = p.planNames("builder_cache", "/build", query, going, &p.result.Caches)
+	p.result.CachesSpace = p.planPrune("builder_cache", "/build", query, going, &p.result.Caches)
 	return nil
 }
 
-func (o options) keepStorage() (int64, error) {
-	if o.BuilderCacheKeepStorage == "" {
+func parseKeepStorage(text string) (int64, error) {
+	if text == "" {
 		return 0, nil
 	}
-	size, err := argspec.Coerce(argspec.Bytes, o.BuilderCacheKeepStorage)
+	size, err := argspec.Coerce(argspec.Bytes, text)
 	if err != nil {
-		return 0, fmt.Errorf("Error while parsing value of builder_cache_keep_storage: %w", err)
+		return 0, ansible.WithPhrase(fmt.Errorf("builder_cache_keep_storage: %w", err), "Error while parsing value of builder_cache_keep_storage")
 	}
 	bytes, _ := pyvalue.Float(size)
 	return int64(min(bytes, 1<<62)), nil

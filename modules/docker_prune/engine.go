@@ -3,6 +3,7 @@ package dockerprune
 import (
 	"context"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -18,17 +19,22 @@ import (
 // anonymousAPI is the first API version in which a prune spares named volumes.
 const anonymousAPI = "1.42"
 
-func (p *planner) planContainers(_ context.Context, s selector) error {
-	var going []string
+func (p *planner) planContainers(ctx context.Context, s selector) error {
+	var going []target
 	p.staying = slices.DeleteFunc(p.staying, func(c container.Summary) bool {
 		goes := slices.Contains([]string{"created", "exited", "dead"}, c.State) && s.selects(c.Labels, time.Unix(c.Created, 0))
 		if goes {
-			going = append(going, c.ID)
+			going = append(going, target{name: c.ID, path: "/containers/" + c.ID})
 		}
 		return goes
 	})
-	p.result.ContainersSpace = p.planNames("containers", "/containers", s.given.Query(), going, &p.result.Containers)
-	return nil
+	if !s.sparesMoreThanEngine() {
+		p.result.ContainersSpace = p.planPrune("containers", "/containers", s.given.Query(), namesOf(going), &p.result.Containers)
+		return nil
+	}
+	err := p.measure(ctx, "container", going)
+	p.result.ContainersSpace = p.planEach("containers", going, &p.result.Containers)
+	return err
 }
 
 func (p *planner) planVolumes(ctx context.Context, s selector) error {
@@ -43,16 +49,26 @@ func (p *planner) planVolumes(ctx context.Context, s selector) error {
 		}
 	}
 	takesNamed := s.is("all", "true") || !p.engine.Speaks(anonymousAPI)
-	var going []string
+	var unused []target
 	for _, v := range list.Volumes {
 		_, isAnonymous := v.Labels["com.docker.volume.anonymous"]
 		isPlain := v.Driver == "local" && len(v.Options) == 0
 		if isPlain && !mounted[v.Name] && (isAnonymous || takesNamed) && s.selects(v.Labels, time.Time{}) {
-			going = append(going, v.Name)
+			unused = append(unused, target{name: v.Name, path: "/volumes/" + v.Name})
 		}
 	}
-	p.result.VolumesSpace = p.planNames("volumes", "/volumes", s.given.Query(), going, &p.result.Volumes)
-	return nil
+	going, err := p.withoutServicesVolumes(ctx, unused)
+	if err != nil {
+		return err
+	}
+	// A volume that a container holds now may be free by the time of the engine's prune, so that is not for a swarm's nodes.
+	if !s.sparesMoreThanEngine() && !p.isInSwarm {
+		p.result.VolumesSpace = p.planPrune("volumes", "/volumes", s.given.Query(), namesOf(going), &p.result.Volumes)
+		return nil
+	}
+	err = p.measure(ctx, "volume", going)
+	p.result.VolumesSpace = p.planEach("volumes", going, &p.result.Volumes)
+	return err
 }
 
 func (p *planner) planImages(ctx context.Context, s selector) error {
@@ -60,16 +76,16 @@ func (p *planner) planImages(ctx context.Context, s selector) error {
 	if err != nil {
 		return err
 	}
-	var going []string
+	var going, references []string
 	expected := []docker.Doc{}
 	for _, candidate := range selected {
 		if !slices.ContainsFunc(p.staying, func(c container.Summary) bool { return c.ImageID == candidate.ID }) {
-			going = append(going, candidate.ID)
+			going, references = append(going, candidate.ID), slices.Concat(references, tagsOf(candidate), []string{candidate.ID})
 			expected = append(expected, docker.Doc{"Deleted": candidate.ID})
 			continue
 		}
 		for _, tag := range p.spareTags(candidate) {
-			going = append(going, tag)
+			going, references = append(going, tag), append(references, tag)
 			expected = append(expected, docker.Doc{"Untagged": tag})
 		}
 	}
@@ -78,6 +94,10 @@ func (p *planner) planImages(ctx context.Context, s selector) error {
 		p.result.Images = expected
 	}
 	if len(going) == 0 {
+		return nil
+	}
+	if s.sparesMoreThanEngine() {
+		p.Do("pruning images", func(ctx context.Context) error { return p.removeImages(ctx, references) })
 		return nil
 	}
 	p.Do("pruning images", func(ctx context.Context) error {
@@ -89,6 +109,35 @@ func (p *planner) planImages(ctx context.Context, s selector) error {
 		return err
 	})
 	return nil
+}
+
+func tagsOf(listed image.Summary) []string {
+	return slices.DeleteFunc(slices.Clone(listed.RepoTags), func(tag string) bool { return tag == "<none>:<none>" })
+}
+
+// removeImages removes tags and ids one by one. It leaves parents alone, since a filter may spare them.
+func (p *planner) removeImages(ctx context.Context, references []string) error {
+	before, err := p.diskUsage(ctx, "image")
+	if err != nil {
+		return err
+	}
+	for _, name := range references {
+		err := p.engine.DeleteWith(ctx, "/images/"+name, url.Values{"noprune": {"1"}})
+		switch {
+		case docker.IsInUse(err):
+		case err != nil:
+			return err
+		case strings.HasPrefix(name, "sha256:"):
+			p.result.Images = append(p.result.Images, docker.Doc{"Deleted": name})
+		default:
+			p.result.Images = append(p.result.Images, docker.Doc{"Untagged": name})
+		}
+	}
+	after, err := p.diskUsage(ctx, "image")
+	if err == nil {
+		*p.result.ImagesSpace = uint64(max(before.LayersSize-after.LayersSize, 0))
+	}
+	return err
 }
 
 // selectImages returns the images that the filters select, used or not.
@@ -108,7 +157,9 @@ func (p *planner) selectImages(ctx context.Context, s selector) (images []image.
 		delete(narrowed, "dangling")
 	}
 	err = p.engine.Get(ctx, "/images/json", narrowed.Query(), &images)
-	return slices.DeleteFunc(images, func(i image.Summary) bool { return !listsAlike && !s.selects(i.Labels, time.Unix(i.Created, 0)) }), err
+	return slices.DeleteFunc(images, func(i image.Summary) bool {
+		return s.spares(i.Labels) || !listsAlike && !s.selects(i.Labels, time.Unix(i.Created, 0))
+	}), err
 }
 
 // spareTags returns the tags that an image in use may lose: the engine leaves it at least one.

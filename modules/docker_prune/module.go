@@ -2,9 +2,11 @@
 //
 // Secrets, configs and overlay networks belong to the swarm; the rest is pruned on one engine only.
 // A filter has a value or a list of them. `label` selects what has all its `key` or `key=value` entries,
-// `label!` spares it, and `until` selects what was made before a time or an age such as `24h`.
+// `label!` spares what has any of its entries, and `until` selects what was made before a time or an age such as `24h`.
 //
-// The module looks first, and has the engine prune a kind only if it finds something to remove.
+// The networks, volumes, secrets and configs that a service names, or would after a rollback, are spared.
+// A worker cannot read the services, so it spares all named volumes and all of the swarm's networks.
+//
 // Check mode returns what it found: images by id only, no reclaimed space, and with
 // `builder_cache_keep_storage` every record that may go.
 package dockerprune
@@ -17,7 +19,7 @@ import (
 )
 
 // Module is docker_prune.
-var Module = ansible.Module[options]{Name: "docker_prune", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_prune", Validate: validate, Plan: plan}
 
 type options struct {
 	// Whether to remove the containers that do not run.
@@ -28,11 +30,11 @@ type options struct {
 	Images bool `arg:"images" default:"false"`
 	// `label`, `label!`, `until`, and `dangling`, which if false takes tagged images too.
 	ImagesFilters map[string]any `arg:"images_filters"`
-	// Whether to remove the networks that no service and no running container uses.
+	// Whether to remove the networks that no service, previous spec of a service or running container uses.
 	Networks bool `arg:"networks" default:"false"`
 	// `label`, `label!` and `until`.
 	NetworksFilters map[string]any `arg:"networks_filters"`
-	// Whether to remove the local volumes that no container uses, with their data. From API 1.42 that is only anonymous ones.
+	// Whether to remove the local volumes that no container, service or previous spec uses, with their data. From API 1.42 that is only anonymous ones.
 	Volumes bool `arg:"volumes" default:"false"`
 	// `label`, `label!`, and from API 1.42 `all`, which if true takes named volumes too.
 	VolumesFilters map[string]any `arg:"volumes_filters"`
@@ -55,6 +57,10 @@ type options struct {
 	ConfigsFilters map[string]any `arg:"configs_filters"`
 
 	docker.Connection
+
+	// selectors, by kind, and keepStorage are what validate has read.
+	selectors   map[string]selector
+	keepStorage int64
 }
 
 func (options) Resource() string { return "unused objects" }

@@ -14,14 +14,15 @@ import (
 	"longshore.containers/moduleutil/docker"
 )
 
-// selector reads the filters of a prune as the engine does.
+// selector holds the filters of one kind.
 type selector struct {
 	given docker.Filters
 	args  filters.Args
+	// until is set by [selector.at], since an age counts from the engine's time.
 	until time.Time
 }
 
-func newSelector(option map[string]any, now time.Time, accepted []string) (selector, error) {
+func newSelector(option map[string]any, accepted []string) (selector, error) {
 	s := selector{given: docker.NewFilters(option), args: filters.NewArgs()}
 	var faults []error
 	for _, key := range slices.Sorted(maps.Keys(option)) {
@@ -35,7 +36,7 @@ func newSelector(option map[string]any, now time.Time, accepted []string) (selec
 		case len(values) > 1:
 			faults = append(faults, fmt.Errorf("filter '%s' takes one value", key))
 		default:
-			faults = append(faults, s.parse(key, values[0], now))
+			faults = append(faults, s.parse(key, values[0]))
 		}
 		for _, value := range values {
 			s.args.Add(key, value)
@@ -44,7 +45,7 @@ func newSelector(option map[string]any, now time.Time, accepted []string) (selec
 	return s, errors.Join(faults...)
 }
 
-func (s *selector) parse(key, value string, now time.Time) error {
+func (s *selector) parse(key, value string) error {
 	switch key {
 	case "dangling", "all":
 		flag, err := strconv.ParseBool(value)
@@ -53,14 +54,25 @@ func (s *selector) parse(key, value string, now time.Time) error {
 		}
 		s.given[key] = []string{strconv.FormatBool(flag)}
 	case "until", "unused-for":
-		stamp, err := timetypes.GetTimestamp(value, now)
-		seconds, nanoseconds, parseErr := timetypes.ParseTimestamps(stamp, 0)
-		if err != nil || parseErr != nil || value == "" {
+		if _, err := parseTime(value, time.Now()); err != nil || value == "" {
 			return fmt.Errorf("filter '%s' must be an age such as 24h, or a time, not %q", key, value)
 		}
-		s.until = time.Unix(seconds, nanoseconds)
 	}
 	return nil
+}
+
+func parseTime(value string, now time.Time) (time.Time, error) {
+	stamp, err := timetypes.GetTimestamp(value, now)
+	seconds, nanoseconds, parseErr := timetypes.ParseTimestamps(stamp, 0)
+	return time.Unix(seconds, nanoseconds), errors.Join(err, parseErr)
+}
+
+// at returns the selector with its ages counted from now.
+func (s selector) at(now time.Time) selector {
+	for _, value := range slices.Concat(s.given["unused-for"], s.given["until"]) {
+		s.until, _ = parseTime(value, now)
+	}
+	return s
 }
 
 func (s selector) is(key, value string) bool { return slices.Contains(s.given[key], value) }
@@ -68,6 +80,14 @@ func (s selector) is(key, value string) bool { return slices.Contains(s.given[ke
 func (s selector) isOld(when time.Time) bool { return s.until.IsZero() || !when.After(s.until) }
 
 func (s selector) selects(labels map[string]string, created time.Time) bool {
-	isSpared := s.args.Contains("label!") && s.args.MatchKVList("label!", labels)
-	return s.isOld(created) && s.args.MatchKVList("label", labels) && !isSpared
+	return s.isOld(created) && s.args.MatchKVList("label", labels) && !s.spares(labels)
 }
+
+func (s selector) spares(labels map[string]string) bool {
+	return slices.ContainsFunc(s.given["label!"], func(entry string) bool {
+		return filters.NewArgs(filters.Arg("label", entry)).MatchKVList("label", labels)
+	})
+}
+
+// sparesMoreThanEngine reports whether the engine's own prune would take too much: of several label! entries, it spares only what has all.
+func (s selector) sparesMoreThanEngine() bool { return len(s.given["label!"]) > 1 }

@@ -2,91 +2,83 @@ package dockerprune
 
 import (
 	"context"
-	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/docker/judge"
+	swarmnode "longshore.containers/moduleutil/docker/node"
+	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
-var endStates = []swarm.TaskState{
-	swarm.TaskStateComplete, swarm.TaskStateShutdown, swarm.TaskStateFailed, swarm.TaskStateRejected, swarm.TaskStateRemove, swarm.TaskStateOrphaned,
-}
-
-// usage holds the ids of the networks, secrets and configs that the swarm needs.
-type usage struct {
-	// now is what services and their live tasks use, and wayBack what a rollback would.
-	now, wayBack map[string]bool
-}
-
-func (p *planner) readUsage(ctx context.Context) (usage, error) {
-	used := usage{now: map[string]bool{}, wayBack: map[string]bool{}}
-	var services []swarm.Service
-	if err := p.engine.Get(ctx, "/services", nil, &services); err != nil {
-		return used, err
-	}
-	for _, service := range services {
-		note(used.now, service.Spec)
-		if service.PreviousSpec != nil {
-			note(used.wayBack, *service.PreviousSpec)
-		}
-		for _, address := range service.Endpoint.VirtualIPs {
-			used.now[address.NetworkID] = true
-		}
+// readNeeds returns what the services, their rollbacks and the live tasks need.
+func (p *planner) readNeeds(ctx context.Context) (needs swarmservice.Needs, err error) {
+	services, err := swarmservice.List(ctx, p.engine, nil)
+	if err != nil {
+		return needs, err
 	}
 	var tasks []swarm.Task // An attachment is a plain container on a swarm's network.
 	if err := p.engine.Get(ctx, "/tasks", docker.Filter("runtime", "", "container", "attachment"), &tasks); err != nil {
-		return used, err
+		return needs, err
 	}
+	needs = swarmservice.NeedsOf(services)
 	for _, task := range tasks {
-		if !slices.Contains(endStates, task.DesiredState) && !slices.Contains(endStates, task.Status.State) {
-			note(used.now, swarm.ServiceSpec{TaskTemplate: task.Spec})
+		if !judge.IsOver(task.DesiredState) && !judge.HasEnded(task) {
+			needs.Add(swarm.ServiceSpec{TaskTemplate: task.Spec})
 		}
 	}
-	return used, nil
+	return needs, nil
 }
 
-func note(ids map[string]bool, spec swarm.ServiceSpec) {
-	for _, reference := range swarmspec.References(spec) {
-		ids[*reference.ID] = true
-	}
-}
-
-// planData removes secrets or configs one by one, since the engine has no prune for them.
-func (p *planner) planData(kind string, removed *[]string) func(context.Context, selector) error {
+func (p *planner) planData(kind swarmspec.Kind, removed *[]string) func(context.Context, selector) error {
 	return func(ctx context.Context, s selector) error {
 		*removed = []string{}
 		var objects []swarm.Secret
-		if err := p.engine.Get(ctx, "/"+kind+"s", nil, &objects); err != nil {
+		if err := p.engine.Get(ctx, kind.Path(), nil, &objects); err != nil {
 			return docker.UnlessNoSwarm(p.task, err)
 		}
-		used, err := p.readUsage(ctx)
+		needs, err := p.readNeeds(ctx)
 		if err != nil {
 			return err
 		}
-		ids := map[string]string{}
-		var going []string
+		var going []target
 		for _, object := range objects {
-			if !used.now[object.ID] && !used.wayBack[object.ID] && s.selects(object.Spec.Labels, object.CreatedAt) {
-				ids[object.Spec.Name] = object.ID
-				going = append(going, object.Spec.Name)
+			if !needs.IDs[object.ID] && s.selects(object.Spec.Labels, object.CreatedAt) {
+				going = append(going, target{name: object.Spec.Name, path: kind.Path() + "/" + object.ID})
 			}
 		}
-		*removed = p.predict(kind+"s", going)
-		for _, name := range going {
-			p.Do(fmt.Sprintf("removing %s %s", kind, name), func(ctx context.Context) error {
-				err := p.engine.Delete(ctx, "/"+kind+"s/"+ids[name])
-				if err == nil {
-					*removed = append(*removed, name)
-				}
-				return err
-			})
-		}
+		p.planEach(kind.Plural(), going, removed)
 		return nil
 	}
+}
+
+var anonymousName = regexp.MustCompile(`^[0-9a-f]{64}$`)
+
+// withoutServicesVolumes takes out the volumes that a service names, and on a worker all that one could name.
+func (p *planner) withoutServicesVolumes(ctx context.Context, volumes []target) ([]target, error) {
+	if len(volumes) == 0 {
+		return nil, nil
+	}
+	local, err := swarmnode.Local(ctx, p.engine)
+	if err != nil {
+		return nil, err
+	}
+	if p.isInSwarm = swarmnode.IsMember(local); !p.isInSwarm {
+		return volumes, nil
+	}
+	if local.ControlAvailable {
+		needs, err := p.readNeeds(ctx)
+		return slices.DeleteFunc(volumes, func(v target) bool { return needs.HasVolume(v.name) }), err
+	}
+	isNamed := func(v target) bool { return !anonymousName.MatchString(v.name) }
+	if slices.ContainsFunc(volumes, isNamed) {
+		p.task.Warn("named volumes are spared, since only a manager can tell whether a service needs them; remove them with docker_volume")
+	}
+	return slices.DeleteFunc(volumes, isNamed), nil
 }
 
 func (p *planner) planNetworks(ctx context.Context, s selector) error {
@@ -101,29 +93,29 @@ func (p *planner) planNetworks(ctx context.Context, s selector) error {
 	if networks, err = p.withoutSwarmsOwn(ctx, networks); err != nil {
 		return err
 	}
-	var going []string
+	var going []target
 	for _, candidate := range networks {
 		inspected, _, err := p.engine.InspectNetwork(ctx, candidate.ID)
 		if err != nil {
 			return err
 		}
 		if inspected != nil && (candidate.Scope == "swarm" || len(inspected.Containers) == 0) {
-			going = append(going, candidate.Name)
+			going = append(going, target{name: candidate.Name, path: "/networks/" + candidate.ID})
 		}
 	}
-	p.planNames("networks", "/networks", s.given.Query(), going, &p.result.Networks)
+	p.planEach("networks", going, &p.result.Networks)
 	return nil
 }
 
-// withoutSwarmsOwn takes out the networks that the swarm uses, and on a worker all of the swarm's.
+// withoutSwarmsOwn takes out the networks that the swarm needs, and on a worker all of the swarm's.
 func (p *planner) withoutSwarmsOwn(ctx context.Context, networks []network.Summary) ([]network.Summary, error) {
 	isSwarms := func(n network.Summary) bool { return n.Scope == "swarm" }
 	if !slices.ContainsFunc(networks, isSwarms) {
 		return networks, nil
 	}
-	used, err := p.readUsage(ctx)
+	needs, err := p.readNeeds(ctx)
 	if docker.IsNotManager(err) {
 		return slices.DeleteFunc(networks, isSwarms), nil
 	}
-	return slices.DeleteFunc(networks, func(n network.Summary) bool { return used.now[n.ID] }), err
+	return slices.DeleteFunc(networks, func(n network.Summary) bool { return needs.IDs[n.ID] }), err
 }

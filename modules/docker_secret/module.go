@@ -1,9 +1,8 @@
 // Create, rotate and remove a Docker Swarm secret.
 //
-// Swarm never gives a secret's content out, so a change is noticed by a hash in
-// the label `ansible_key`. A secret without that label is replaced only with
-// `force` or for a change of `labels`. Services that use the secret are moved
-// to new content without ever lacking it.
+// Swarm never gives a secret's content out, so a change is noticed by a salted hash in
+// the label `longshore.content_hash`. A secret without one gets it if Swarm confirms the content,
+// and is replaced otherwise. Services that use the secret are moved to new content without ever lacking it.
 package dockersecret
 
 import (
@@ -17,7 +16,7 @@ import (
 )
 
 // Module is docker_secret.
-var Module = ansible.Module[options]{Name: "docker_secret", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_secret", Validate: validate, Plan: plan}
 
 type options struct {
 	// The secret's content.
@@ -37,8 +36,12 @@ type result struct {
 	Name string `json:"secret_name" failure:"keep"`
 }
 
+func validate(task *ansible.Task, opts *options) error {
+	return opts.Validate(task, swarmspec.Secret, opts.Data)
+}
+
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	outcome := &result{ID: new("")}
 	found := func(id *string, name string) { *outcome = result{id, name} }
-	return swarmdata.Request{Options: opts.Options, Kind: swarmspec.Secret, Data: opts.Data, Found: found}.Plan(ctx, task, outcome)
+	return swarmdata.Request{Options: opts.Options, Kind: swarmspec.Secret, Found: found}.Plan(ctx, task, outcome)
 }

@@ -109,7 +109,7 @@ func (p *planner) remove(ctx context.Context, o object) error {
 		return docker.IsHeldByTask(err) || docker.IsHeldByContainer(err)
 	}
 	for retries := p.AbsentRetries; ; retries-- {
-		err := networkRelease.Retry(ctx, isHeld, func(ctx context.Context) error { return p.engine.Delete(ctx, o.kind.Path()+"/"+o.ID) })
+		err := networkRelease.Retry(ctx, docker.OrOutage(isHeld), func(ctx context.Context) error { return p.engine.Delete(ctx, o.kind.Path()+"/"+o.ID) })
 		if err == nil || retries <= 0 {
 			return err
 		}

@@ -225,7 +225,6 @@ func (p *planner) planExisting(d datum) {
 		// Swarm compares the data that comes with the labels, so a hash that it accepts is true.
 		err := store.Relabel(ctx, *d.current, d.wanted)
 		if docker.IsImmutable(err) && p.Rotate {
-			refuted.Store(d.claim(), true)
 			return ansible.Conflict(err)
 		}
 		if docker.IsImmutable(err) {

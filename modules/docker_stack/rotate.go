@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/docker/docker/api/types/swarm"
 
@@ -13,12 +12,6 @@ import (
 	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
-
-// refuted holds each [datum.claim] that Swarm has refused. It outlives a plan, so that the next one rotates.
-var refuted sync.Map
-
-// claim stands for "this object has this content".
-func (d datum) claim() string { return d.current.ID + string(d.wanted.Data) }
 
 func (p *planner) series(name string) swarmdata.Series {
 	return swarmdata.Series{Name: name, Stack: p.Name}
@@ -44,8 +37,7 @@ func (p *planner) rotated(d datum, existing []swarm.Secret, reserved []string) d
 	}
 	for _, version := range versions {
 		_, _, fixed := p.compareDatum(version)
-		_, isRefuted := refuted.Load(version.claim())
-		if len(fixed) == 0 && !isRefuted {
+		if len(fixed) == 0 && !swarmdata.IsRefuted(*version.current, d.wanted.Data) {
 			return version
 		}
 	}

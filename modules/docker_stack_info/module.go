@@ -11,11 +11,11 @@ import (
 	"sort"
 	"strconv"
 
-	"github.com/docker/docker/api/types/swarm"
 	"github.com/fvbommel/sortorder"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
+	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
@@ -45,9 +45,8 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	var services []swarm.Service
-	err = engine.Get(ctx, "/services", docker.Filter("label", swarmspec.StackLabel), &services)
-	if err := docker.UnlessNoSwarm(task, err); err != nil {
+	services, err := swarmservice.List(ctx, engine, docker.Filter("label", swarmspec.StackLabel))
+	if err := docker.StackFailure(task, err); err != nil {
 		return nil, fmt.Errorf("listing stacks: %w", err)
 	}
 	counts := map[string]int{}

@@ -25,7 +25,7 @@ import (
 )
 
 // Module is docker_stack_task_info.
-var Module = ansible.Module[options]{Name: "docker_stack_task_info", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_stack_task_info", Validate: validate, Plan: plan}
 
 type options struct {
 	// Name of the stack.
@@ -62,13 +62,17 @@ type row struct {
 	created time.Time
 }
 
+func validate(_ *ansible.Task, opts *options) error {
+	return docker.NotEmpty("name", opts.Name)
+}
+
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	engine, err := opts.Connect(ctx, task)
 	if err != nil {
 		return nil, err
 	}
 	rows, err := list(ctx, engine, opts.Name)
-	if err := docker.UnlessNoSwarm(task, err); err != nil {
+	if err := docker.StackFailure(task, err); err != nil {
 		return nil, fmt.Errorf("listing the tasks of stack %s: %w", opts.Name, err)
 	}
 	if len(rows) == 0 {
@@ -100,8 +104,8 @@ func list(ctx context.Context, engine *docker.Client, stack string) (rows []row,
 
 // readNames returns the names of the stack's services and of the nodes, by id.
 func readNames(ctx context.Context, engine *docker.Client, stack string) (map[string]string, error) {
-	var services []swarm.Service
-	if err := engine.Get(ctx, "/services", swarmservice.InStack(stack), &services); err != nil {
+	services, err := swarmservice.List(ctx, engine, swarmservice.InStack(stack))
+	if err != nil {
 		return nil, err
 	}
 	var nodes []swarm.Node

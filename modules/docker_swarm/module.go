@@ -5,13 +5,15 @@
 package dockerswarm
 
 import (
+	"crypto/x509"
+
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/argspec"
 	"longshore.containers/moduleutil/docker"
 )
 
 // Module is docker_swarm.
-var Module = ansible.Module[options]{Name: "docker_swarm", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_swarm", Validate: validate, Plan: plan}
 
 type options struct {
 	// `present` starts a swarm on this engine, or changes the settings of the one that it manages.
@@ -44,7 +46,7 @@ type options struct {
 
 	// Name of the swarm. Docker accepts only `default`.
 	Name string `arg:"name"`
-	// All labels of the swarm itself. For those of a node, see `docker_node`.
+	// All labels of the swarm itself. `join` refuses them: for those of a node, see `docker_node`.
 	Labels map[string]any `arg:"labels"`
 	// How many ended tasks to remember for each replica; 5 in a new swarm. A negative number keeps all.
 	TaskHistoryRetentionLimit *int64 `arg:"task_history_retention_limit"`
@@ -76,6 +78,10 @@ type options struct {
 	RotateManagerToken bool `arg:"rotate_manager_token,not_secret" default:"false"`
 
 	docker.Connection
+
+	// labels and root are what validate has read.
+	labels map[string]string
+	root   *x509.Certificate
 }
 
 func (o options) Rules() argspec.Rules {

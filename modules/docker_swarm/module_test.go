@@ -135,3 +135,12 @@ func TestAHeartbeatMeantInSecondsWarns(t *testing.T) {
 	moduletest.Run(t, Module, engine, `{dispatcher_heartbeat_period: 5}`, moduletest.CheckMode).WantChanged().
 		Want("warnings", `["dispatcher_heartbeat_period is in nanoseconds; at 5ns, nodes will be taken for down"]`)
 }
+
+func TestAJoinRefusesLabels(t *testing.T) {
+	moduletest.Run(t, Module, script{}.serve(t), join, `{labels: {disk: ssd}}`).WantFailure("labels", "docker_node")
+}
+
+func TestCheckModePredictsTheOriginalsAction(t *testing.T) {
+	engine := script{"GET /info": {local("inactive")}}.serve(t)
+	moduletest.Run(t, Module, engine, moduletest.CheckMode).WantChanged().Want("actions", `["New Swarm cluster created: "]`)
+}

@@ -19,6 +19,26 @@ type run struct {
 	failure string
 }
 
+// failures are community.docker's phrases for each state, and notUpdated is the one for a swarm that exists.
+var failures = map[string]string{
+	"present": "Can not create a new Swarm Cluster", "join": "Can not join the Swarm Cluster",
+	"absent": "This node can not leave the Swarm Cluster", "remove": "Can not remove the node from the Swarm Cluster",
+}
+
+const notUpdated = "Can not update a Swarm Cluster"
+
+func validate(_ *ansible.Task, opts *options) (err error) {
+	switch {
+	case opts.State == "present":
+		err = ansible.WithPhrase(opts.readSettings(), notUpdated) // Whether the swarm exists is not known yet.
+	case opts.State == "remove":
+		err = docker.NotEmpty("node_id", opts.NodeID)
+	case opts.State == "join" && len(opts.Labels) > 0:
+		err = errors.New("labels are the swarm's own, and a join cannot set them; give the node labels with docker_node, on a manager")
+	}
+	return ansible.WithPhrase(err, "%s", failures[opts.State])
+}
+
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	engine, err := opts.Connect(ctx, task)
 	if err != nil {
@@ -29,21 +49,18 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	r := &run{options: opts, task: task, engine: engine, result: result{Actions: []string{}}}
 	r.plan.Result = &r.result
-	r.failure = map[string]string{
-		"present": "Can not create a new Swarm Cluster", "join": "Can not join the Swarm Cluster",
-		"absent": "This node can not leave the Swarm Cluster", "remove": "Can not remove the node from the Swarm Cluster",
-	}[opts.State]
+	r.failure = failures[opts.State]
 	if task.Diff() || opts.Debug {
 		r.plan.DiffKeys = map[string]any{}
 	}
 	planners := map[string]func(context.Context) error{"present": r.planPresent, "join": r.planJoin, "absent": r.planLeave, "remove": r.planRemove}
 	if err := planners[opts.State](ctx); err != nil {
-		return nil, r.known(err)
+		return nil, r.withPhrase(err)
 	}
 	return &r.plan, nil
 }
 
-func (r *run) known(err error) error {
+func (r *run) withPhrase(err error) error {
 	if errors.Is(err, errNotManager) { // Playbooks compare the whole of this message.
 		return err
 	}
@@ -58,6 +75,6 @@ func (r *run) do(doing, action string, step func(context.Context) error) {
 	r.plan.Do(doing, step)
 	r.plan.Rescue(func(_ context.Context, cause error) error {
 		r.result.Actions = []string{}
-		return r.known(cause)
+		return r.withPhrase(cause)
 	})
 }

@@ -19,6 +19,9 @@ import (
 
 const rootRotationTimeout = time.Minute
 
+// created is followed by the id, which check mode cannot know.
+const created = "New Swarm cluster created: "
+
 var errAutolocked = errors.New("force would stop this manager, and with autolock_managers on Docker cannot start it again; turn that off first")
 
 func (r *run) planPresent(ctx context.Context) error {
@@ -34,30 +37,26 @@ func (r *run) planPresent(ctx context.Context) error {
 		return err
 	}
 	if local.ControlAvailable && !r.Force {
-		r.failure = "Can not update a Swarm Cluster"
-	}
-	wanted, err := r.settings()
-	if err != nil {
-		return err
+		r.failure = notUpdated
 	}
 	switch isWorker := local.LocalNodeState == swarm.LocalNodeStateActive && !local.ControlAvailable; {
 	case !swarmnode.IsMember(local):
-		r.planInit(wanted, swarm.Spec{})
+		r.planInit(swarm.Spec{})
 		return nil
 	case isWorker:
-		r.planInit(wanted, swarm.Spec{})
+		r.planInit(swarm.Spec{})
 		return r.task.Unmet(errors.New("This node is already part of a swarm, as a worker; run the task on a manager, or leave that swarm first"))
 	case r.Force:
-		return r.planRecovery(ctx, wanted, local)
+		return r.planRecovery(ctx, local)
 	}
 	current, err := r.read(ctx)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(wanted.checkFixed(current), r.checkAddress(local)); err != nil {
+	if err := errors.Join(r.checkFixed(current), r.checkAddress(local)); err != nil {
 		return err
 	}
-	r.planUpdate(wanted, current)
+	r.planUpdate(current)
 	return nil
 }
 
@@ -73,10 +72,10 @@ func (r *run) read(ctx context.Context) (current swarm.Swarm, err error) {
 }
 
 // planInit starts a swarm whose settings, where the task gives none, are those of base or else Docker's.
-func (r *run) planInit(wanted settings, base swarm.Spec) {
+func (r *run) planInit(base swarm.Spec) {
 	request := swarm.InitRequest{
 		ListenAddr: r.ListenAddr, AdvertiseAddr: r.AdvertiseAddr, DataPathAddr: r.DataPathAddr,
-		ForceNewCluster: r.Force, Spec: wanted.over(base),
+		ForceNewCluster: r.Force, Spec: r.over(base),
 	}
 	request.AutoLockManagers = request.Spec.EncryptionConfig.AutoLockManagers
 	set(&request.DataPathPort, r.DataPathPort)
@@ -93,7 +92,7 @@ func (r *run) planInit(wanted settings, base swarm.Spec) {
 	}
 	r.plan.Before, r.plan.After = map[string]any{"state": "absent"}, map[string]any{"state": "present"}
 	r.result.Facts = docker.Doc{"JoinTokens": swarm.JoinTokens{}, "UnlockKey": nil}
-	r.do("starting a swarm", "New Swarm cluster created", func(ctx context.Context) error {
+	r.do("starting a swarm", created, func(ctx context.Context) error {
 		r.result.Facts = nil
 		err := docker.Write(ctx, func(ctx context.Context) error { return r.engine.Post(ctx, "/swarm/init", nil, nil, request) }, landed)
 		if docker.IsLocked(err) { // Without a quorum, there was no telling beforehand.
@@ -107,10 +106,10 @@ func (r *run) planInit(wanted settings, base swarm.Spec) {
 		if err != nil {
 			return err
 		}
-		r.report("New Swarm cluster created: " + current.ID)
+		r.report(created + current.ID)
 		// A start takes a zero, or no labels, to mean "leave it".
-		if !diff.Equal(wanted.compare(current)) {
-			if current, err = r.update(ctx, wanted, current, false, false); err != nil {
+		if !diff.Equal(r.compare(current)) {
+			if current, err = r.update(ctx, current, false, false); err != nil {
 				return err
 			}
 		}
@@ -119,7 +118,7 @@ func (r *run) planInit(wanted settings, base swarm.Spec) {
 }
 
 // planRecovery makes this manager the only one, and keeps what it can read of the settings.
-func (r *run) planRecovery(ctx context.Context, wanted settings, local swarm.Info) error {
+func (r *run) planRecovery(ctx context.Context, local swarm.Info) error {
 	var current swarm.Swarm
 	switch {
 	case local.LocalNodeState == swarm.LocalNodeStateLocked:
@@ -132,23 +131,23 @@ func (r *run) planRecovery(ctx context.Context, wanted settings, local swarm.Inf
 		if current.Spec.EncryptionConfig.AutoLockManagers {
 			return errAutolocked
 		}
-		if err := wanted.checkFixed(current); err != nil {
+		if err := r.checkFixed(current); err != nil {
 			return err
 		}
 		current.Spec.CAConfig.ExternalCAs = nil // The engine would add them to those that it has.
 	}
-	r.planInit(wanted, current.Spec)
+	r.planInit(current.Spec)
 	before, after := map[string]any{}, map[string]any{}
 	if current.ID != "" {
-		before, after = wanted.compare(current)
+		before, after = r.compare(current)
 	}
 	before["force_new_cluster"], after["force_new_cluster"] = false, true
 	r.plan.Before, r.plan.After = before, after
 	return nil
 }
 
-func (r *run) planUpdate(wanted settings, current swarm.Swarm) {
-	before, after := wanted.compare(current)
+func (r *run) planUpdate(current swarm.Swarm) {
+	before, after := r.compare(current)
 	before["rotate_worker_token"], after["rotate_worker_token"] = false, r.RotateWorkerToken
 	before["rotate_manager_token"], after["rotate_manager_token"] = false, r.RotateManagerToken
 	r.plan.Before, r.plan.After = before, after
@@ -157,7 +156,7 @@ func (r *run) planUpdate(wanted settings, current swarm.Swarm) {
 		return
 	}
 	r.do("updating swarm "+current.ID, "Swarm cluster updated", func(ctx context.Context) error {
-		updated, err := r.update(ctx, wanted, current, r.RotateWorkerToken, r.RotateManagerToken)
+		updated, err := r.update(ctx, current, r.RotateWorkerToken, r.RotateManagerToken)
 		if err != nil {
 			return err
 		}
@@ -165,19 +164,19 @@ func (r *run) planUpdate(wanted settings, current swarm.Swarm) {
 	})
 }
 
-func (r *run) update(ctx context.Context, wanted settings, current swarm.Swarm, newWorkerToken, newManagerToken bool) (swarm.Swarm, error) {
+func (r *run) update(ctx context.Context, current swarm.Swarm, newWorkerToken, newManagerToken bool) (swarm.Swarm, error) {
 	query := url.Values{
 		"version":            {strconv.FormatUint(current.Version.Index, 10)},
 		"rotateWorkerToken":  {strconv.FormatBool(newWorkerToken)},
 		"rotateManagerToken": {strconv.FormatBool(newManagerToken)},
 	}
 	err := docker.Write(ctx, func(ctx context.Context) error {
-		return r.engine.Update(ctx, "/swarm", query, wanted.over(current.Spec))
+		return r.engine.Update(ctx, "/swarm", query, r.over(current.Spec))
 	}, func(ctx context.Context) (bool, error) {
 		now, err := r.read(ctx)
 		stale := newWorkerToken && now.JoinTokens.Worker == current.JoinTokens.Worker ||
 			newManagerToken && now.JoinTokens.Manager == current.JoinTokens.Manager
-		return !stale && diff.Equal(wanted.compare(now)), err
+		return !stale && diff.Equal(r.compare(now)), err
 	})
 	if err != nil {
 		return current, err

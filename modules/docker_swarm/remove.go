@@ -8,10 +8,9 @@ import (
 	"strconv"
 	"time"
 
-	"longshore.containers/moduleutil/ansible"
-
 	"github.com/docker/docker/api/types/swarm"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
 	swarmnode "longshore.containers/moduleutil/docker/node"
 	"longshore.containers/moduleutil/wait"
@@ -25,9 +24,6 @@ const notDown = "Can not remove the node. The status node is ready and not down.
 var errNotManager = errors.New("This node is not a manager.")
 
 func (r *run) planRemove(ctx context.Context) error {
-	if r.NodeID == "" {
-		return errors.New("node_id must not be empty")
-	}
 	nodes, err := swarmnode.List(ctx, r.engine)
 	if errors.Is(err, swarmnode.ErrNotManager) {
 		err = r.task.Unmet(errNotManager)
@@ -55,7 +51,7 @@ func (r *run) planRemove(ctx context.Context) error {
 	}
 	r.do("removing node "+node.String(), "Node is removed from swarm cluster.", func(ctx context.Context) error {
 		// A demoted manager keeps its vote for some seconds.
-		return settling.Retry(ctx, docker.IsStillManager, func(ctx context.Context) error {
+		return settling.Retry(ctx, docker.OrOutage(docker.IsStillManager), func(ctx context.Context) error {
 			return r.engine.DeleteWith(ctx, "/nodes/"+node.ID, url.Values{"force": {strconv.FormatBool(r.Force)}})
 		})
 	})

@@ -39,31 +39,21 @@ func (o options) checkVersions(engine *docker.Client) error {
 	)
 }
 
-// settings are the options that describe a swarm, once checked.
-// The engine starts a swarm first and looks at most of them afterwards.
-type settings struct {
-	options
-	labels map[string]string
-	root   *x509.Certificate
-}
-
-func (o options) settings() (s settings, err error) {
-	s.options = o
+// readSettings checks the options that describe a swarm. The engine starts a swarm first and looks at most of them afterwards.
+func (o *options) readSettings() error {
+	var labelsErr, rootErr error
+	o.labels, labelsErr = docker.Labels("labels", o.Labels)
+	o.root, rootErr = o.rootCertificate()
+	faults := []error{labelsErr, rootErr, o.checkNumbers()}
 	if o.Name != "" && o.Name != "default" {
-		return s, fmt.Errorf(`name is %q, but Docker says that a swarm spec must be named "default"`, o.Name)
-	}
-	if s.labels, err = docker.Labels("labels", o.Labels); err != nil {
-		return s, err
+		faults = append(faults, fmt.Errorf(`name is %q, but Docker says that a swarm spec must be named "default"`, o.Name))
 	}
 	for _, pool := range o.DefaultAddrPool {
 		if _, err := netip.ParsePrefix(pool); err != nil {
-			return s, fmt.Errorf("default_addr_pool: %q is not a range such as 10.20.0.0/16", pool)
+			faults = append(faults, fmt.Errorf("default_addr_pool: %q is not a range such as 10.20.0.0/16", pool))
 		}
 	}
-	if s.root, err = o.rootCertificate(); err != nil {
-		return s, err
-	}
-	return s, o.checkNumbers()
+	return errors.Join(faults...)
 }
 
 func (o options) checkNumbers() error {
@@ -121,25 +111,25 @@ func firstBlock(text string) []byte {
 }
 
 // over returns spec with the settings that the task gives. An update must carry the whole spec.
-func (s settings) over(spec swarm.Spec) swarm.Spec {
-	if s.labels != nil {
-		spec.Labels = s.labels
+func (o options) over(spec swarm.Spec) swarm.Spec {
+	if o.labels != nil {
+		spec.Labels = o.labels
 	}
-	spec.Orchestration.TaskHistoryRetentionLimit = cmp.Or(s.TaskHistoryRetentionLimit, spec.Orchestration.TaskHistoryRetentionLimit)
-	if s.KeepOldSnapshots != nil {
-		kept := uint64(*s.KeepOldSnapshots)
+	spec.Orchestration.TaskHistoryRetentionLimit = cmp.Or(o.TaskHistoryRetentionLimit, spec.Orchestration.TaskHistoryRetentionLimit)
+	if o.KeepOldSnapshots != nil {
+		kept := uint64(*o.KeepOldSnapshots)
 		spec.Raft.KeepOldSnapshots = &kept
 	}
-	set(&spec.Raft.SnapshotInterval, s.SnapshotInterval)
-	set(&spec.Raft.LogEntriesForSlowFollowers, s.LogEntriesForSlowFollowers)
-	set(&spec.Raft.HeartbeatTick, s.HeartbeatTick)
-	set(&spec.Raft.ElectionTick, s.ElectionTick)
-	set(&spec.Dispatcher.HeartbeatPeriod, s.DispatcherHeartbeatPeriod)
-	set(&spec.CAConfig.NodeCertExpiry, s.NodeCertExpiry)
-	set(&spec.CAConfig.ForceRotate, s.CAForceRotate)
-	spec.CAConfig.SigningCACert, spec.CAConfig.SigningCAKey = s.SigningCACert, s.SigningCAKey
-	if s.AutolockManagers != nil {
-		spec.EncryptionConfig.AutoLockManagers = *s.AutolockManagers
+	set(&spec.Raft.SnapshotInterval, o.SnapshotInterval)
+	set(&spec.Raft.LogEntriesForSlowFollowers, o.LogEntriesForSlowFollowers)
+	set(&spec.Raft.HeartbeatTick, o.HeartbeatTick)
+	set(&spec.Raft.ElectionTick, o.ElectionTick)
+	set(&spec.Dispatcher.HeartbeatPeriod, o.DispatcherHeartbeatPeriod)
+	set(&spec.CAConfig.NodeCertExpiry, o.NodeCertExpiry)
+	set(&spec.CAConfig.ForceRotate, o.CAForceRotate)
+	spec.CAConfig.SigningCACert, spec.CAConfig.SigningCAKey = o.SigningCACert, o.SigningCAKey
+	if o.AutolockManagers != nil {
+		spec.EncryptionConfig.AutoLockManagers = *o.AutolockManagers
 	}
 	return spec
 }
@@ -170,21 +160,21 @@ func describe(spec swarm.Spec) map[string]any {
 }
 
 // compare returns the swarm's settings as they are and as the task wants them.
-func (s settings) compare(current swarm.Swarm) (before, after map[string]any) {
-	before, after = describe(current.Spec), describe(s.over(current.Spec))
-	if s.root != nil && !s.hasRoot(current) {
-		before["signing_ca_cert"], after["signing_ca_cert"] = fingerprint(firstBlock(current.TLSInfo.TrustRoot)), fingerprint(s.root.Raw)
+func (o options) compare(current swarm.Swarm) (before, after map[string]any) {
+	before, after = describe(current.Spec), describe(o.over(current.Spec))
+	if o.root != nil && !o.hasRoot(current) {
+		before["signing_ca_cert"], after["signing_ca_cert"] = fingerprint(firstBlock(current.TLSInfo.TrustRoot)), fingerprint(o.root.Raw)
 	}
 	return before, after
 }
 
 // hasRoot counts a root that the swarm is still moving to, of which it shows only the subject and the key.
-func (s settings) hasRoot(current swarm.Swarm) bool {
+func (o options) hasRoot(current swarm.Swarm) bool {
 	if current.RootRotationInProgress {
-		return bytes.Equal(current.TLSInfo.CertIssuerSubject, s.root.RawSubject) &&
-			bytes.Equal(current.TLSInfo.CertIssuerPublicKey, s.root.RawSubjectPublicKeyInfo)
+		return bytes.Equal(current.TLSInfo.CertIssuerSubject, o.root.RawSubject) &&
+			bytes.Equal(current.TLSInfo.CertIssuerPublicKey, o.root.RawSubjectPublicKeyInfo)
 	}
-	return bytes.Equal(firstBlock(current.TLSInfo.TrustRoot), s.root.Raw)
+	return bytes.Equal(firstBlock(current.TLSInfo.TrustRoot), o.root.Raw)
 }
 
 func fingerprint(certificate []byte) string {
@@ -192,19 +182,19 @@ func fingerprint(certificate []byte) string {
 }
 
 // checkFixed fails if the task asks for another value of what is settled when a swarm starts.
-func (s settings) checkFixed(current swarm.Swarm) error {
+func (o options) checkFixed(current swarm.Swarm) error {
 	pools := current.DefaultAddrPool
 	if len(pools) == 0 {
 		pools = []string{defaultPool}
 	}
 	size, port := cmp.Or(current.SubnetSize, defaultSubnetSize), cmp.Or(current.DataPathPort, defaultDataPathPort)
 	switch {
-	case len(s.DefaultAddrPool) > 0 && !slices.Equal(slices.Sorted(slices.Values(s.DefaultAddrPool)), slices.Sorted(slices.Values(pools))):
-		return fixed("default_addr_pool", pools, s.DefaultAddrPool)
-	case s.SubnetSize != nil && *s.SubnetSize != int64(size):
-		return fixed("subnet_size", size, *s.SubnetSize)
-	case s.DataPathPort != nil && *s.DataPathPort != int64(port):
-		return fixed("data_path_port", port, *s.DataPathPort)
+	case len(o.DefaultAddrPool) > 0 && !slices.Equal(slices.Sorted(slices.Values(o.DefaultAddrPool)), slices.Sorted(slices.Values(pools))):
+		return fixed("default_addr_pool", pools, o.DefaultAddrPool)
+	case o.SubnetSize != nil && *o.SubnetSize != int64(size):
+		return fixed("subnet_size", size, *o.SubnetSize)
+	case o.DataPathPort != nil && *o.DataPathPort != int64(port):
+		return fixed("data_path_port", port, *o.DataPathPort)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ package dockerswarminfo
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
@@ -14,7 +15,7 @@ import (
 )
 
 // Module is docker_swarm_info.
-var Module = ansible.Module[options]{Name: "docker_swarm_info", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_swarm_info", Validate: validate, Plan: plan}
 
 type options struct {
 	// Whether to return `nodes`.
@@ -63,6 +64,14 @@ func (t textOrNull) MarshalJSON() ([]byte, error) {
 		return []byte("null"), nil
 	}
 	return json.Marshal(string(t))
+}
+
+func validate(_ *ansible.Task, opts *options) error {
+	return errors.Join(
+		docker.CheckFilters("nodes_filters", opts.NodesFilters),
+		docker.CheckFilters("services_filters", opts.ServicesFilters),
+		docker.CheckFilters("tasks_filters", opts.TasksFilters),
+	)
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {

@@ -19,7 +19,7 @@ type facts = map[string]any
 // defaults filled in, and what no option sets but an update may reset.
 func settings(spec swarm.ServiceSpec) facts {
 	spec = swarmspec.Canonical(spec)
-	all, inner := factsOf(spec), valueOf(spec.TaskTemplate.ContainerSpec)
+	all, inner := factsOf(spec), swarmspec.OrZero(spec.TaskTemplate.ContainerSpec)
 	maps.Copy(all, facts{"privileges": inner.Privileges, "open_stdin": orNull(inner.OpenStdin), "oom_score_adj": orNull(inner.OomScoreAdj)})
 	if !inner.Isolation.IsDefault() {
 		all["isolation"] = inner.Isolation
@@ -27,7 +27,7 @@ func settings(spec swarm.ServiceSpec) facts {
 	return diff.Rules{}.Normalize(all)
 }
 
-// sides returns what --diff and changes compare. [swarmutil.Same] alone says whether specs differ:
+// sides returns what --diff and changes compare. [swarmspec.Same] alone says whether specs differ:
 // where the flat names cannot show how, the API's keys do.
 func sides(current, wanted swarm.ServiceSpec) (before, after facts) {
 	before, after = settings(current), settings(wanted)
@@ -52,21 +52,21 @@ func replicasOf(spec swarm.ServiceSpec) *uint64 {
 	if spec.Mode.ReplicatedJob != nil {
 		return spec.Mode.ReplicatedJob.TotalCompletions
 	}
-	return valueOf(spec.Mode.Replicated).Replicas
+	return swarmspec.OrZero(spec.Mode.Replicated).Replicas
 }
 
 func factsOf(spec swarm.ServiceSpec) facts {
-	task, endpoint := spec.TaskTemplate, valueOf(spec.EndpointSpec)
-	restart, placement, log := valueOf(task.RestartPolicy), valueOf(task.Placement), valueOf(task.LogDriver)
-	limit, reserved := valueOf(valueOf(task.Resources).Limits), valueOf(valueOf(task.Resources).Reservations)
+	task, endpoint := spec.TaskTemplate, swarmspec.OrZero(spec.EndpointSpec)
+	restart, placement, log := swarmspec.OrZero(task.RestartPolicy), swarmspec.OrZero(task.Placement), swarmspec.OrZero(task.LogDriver)
+	limit, reserved := swarmspec.OrZero(swarmspec.OrZero(task.Resources).Limits), swarmspec.OrZero(swarmspec.OrZero(task.Resources).Reservations)
 	all := facts{
-		"mode": swarmspec.Mode(spec), "replicas": replicasOf(spec), "max_concurrent": valueOf(spec.Mode.ReplicatedJob).MaxConcurrent,
+		"mode": swarmspec.Mode(spec), "replicas": replicasOf(spec), "max_concurrent": swarmspec.OrZero(spec.Mode.ReplicatedJob).MaxConcurrent,
 		"labels": spec.Labels, "force_update": orNull(task.ForceUpdate),
 		"endpoint_mode": orNull(endpoint.Mode), "publish": each(endpoint.Ports, portFacts), "networks": each(task.Networks, networkFacts),
 		"log_driver": orNull(log.Name), "log_driver_options": log.Options,
 		"constraints": placement.Constraints, "replicas_max_per_node": orNull(placement.MaxReplicas),
 		"placement_preferences": each(placement.Preferences, func(item swarm.PlacementPreference) any {
-			return facts{"spread": valueOf(item.Spread).SpreadDescriptor}
+			return facts{"spread": swarmspec.OrZero(item.Spread).SpreadDescriptor}
 		}),
 		"limit_cpu": orNull(cpus(limit.NanoCPUs)), "limit_memory": orNull(limit.MemoryBytes), "limit_pids": orNull(limit.Pids),
 		"reserve_cpu": orNull(cpus(reserved.NanoCPUs)), "reserve_memory": orNull(reserved.MemoryBytes),
@@ -81,14 +81,14 @@ func factsOf(spec swarm.ServiceSpec) facts {
 	if spec.RollbackConfig != nil {
 		all["rollback_config"] = paceFacts(spec.RollbackConfig)
 	}
-	maps.Copy(all, containerFacts(valueOf(task.ContainerSpec)))
+	maps.Copy(all, containerFacts(swarmspec.OrZero(task.ContainerSpec)))
 	return all
 }
 
 func cpus(nano int64) float64 { return float64(nano) / 1e9 }
 
 func containerFacts(spec swarm.ContainerSpec) facts {
-	dns := valueOf(spec.DNSConfig)
+	dns := swarmspec.OrZero(spec.DNSConfig)
 	all := facts{
 		"image": spec.Image, "command": spec.Command, "args": spec.Args, "env": spec.Env, "container_labels": spec.Labels,
 		"user": orNull(spec.User), "groups": spec.Groups, "working_dir": orNull(spec.Dir), "hostname": orNull(spec.Hostname), "hosts": nil,
@@ -99,16 +99,16 @@ func containerFacts(spec swarm.ContainerSpec) facts {
 		"ulimits": each(spec.Ulimits, func(limit *container.Ulimit) any { return limit.String() }),
 		"mounts":  each(spec.Mounts, mountFacts), "healthcheck": nil, "healthcheck_disabled": nil,
 		"secrets": each(spec.Secrets, func(item *swarm.SecretReference) any {
-			return fileFacts("secret", item.SecretID, item.SecretName, valueOf(item.File))
+			return fileFacts("secret", item.SecretID, item.SecretName, swarmspec.OrZero(item.File))
 		}),
 		"configs": each(spec.Configs, func(item *swarm.ConfigReference) any {
-			return fileFacts("config", item.ConfigID, item.ConfigName, swarm.SecretReferenceFileTarget(valueOf(item.File)))
+			return fileFacts("config", item.ConfigID, item.ConfigName, swarm.SecretReferenceFileTarget(swarmspec.OrZero(item.File)))
 		}),
 	}
 	if spec.Hosts != nil {
 		all["hosts"] = hostsOf(spec.Hosts)
 	}
-	check := valueOf(spec.Healthcheck)
+	check := swarmspec.OrZero(spec.Healthcheck)
 	if described := (diff.Rules{}).Normalize(facts{
 		"test": check.Test, "interval": orNull(check.Interval), "timeout": orNull(check.Timeout), "retries": orNull(check.Retries),
 		"start_period": orNull(check.StartPeriod), "start_interval": orNull(check.StartInterval),
@@ -119,7 +119,7 @@ func containerFacts(spec swarm.ContainerSpec) facts {
 }
 
 func paceFacts(given *swarm.UpdateConfig) facts {
-	config := valueOf(given)
+	config := swarmspec.OrZero(given)
 	all := facts{
 		"parallelism": nil, "delay": orNull(config.Delay), "failure_action": orNull(config.FailureAction),
 		"monitor": orNull(config.Monitor), "max_failure_ratio": orNull(config.MaxFailureRatio), "order": orNull(config.Order),
@@ -155,7 +155,7 @@ func genericFacts(resources []swarm.GenericResource) (all facts) {
 }
 
 func mountFacts(item mount.Mount) any {
-	bind, volume, tmpfs := valueOf(item.BindOptions), valueOf(item.VolumeOptions), valueOf(item.TmpfsOptions)
+	bind, volume, tmpfs := swarmspec.OrZero(item.BindOptions), swarmspec.OrZero(item.VolumeOptions), swarmspec.OrZero(item.TmpfsOptions)
 	all := facts{
 		"type": item.Type, "source": item.Source, "target": item.Target, "readonly": orNull(item.ReadOnly),
 		"propagation": orNull(bind.Propagation), "labels": volume.Labels, "no_copy": orNull(volume.NoCopy), "driver_config": nil,

@@ -31,7 +31,7 @@ func (b *builder) container(spec *swarm.ContainerSpec) {
 	setList(&spec.Groups, b.Groups)
 	setList(&spec.CapabilityAdd, b.CapAdd)
 	setList(&spec.CapabilityDrop, b.CapDrop)
-	setMap(&spec.Labels, b.labels("container_labels", b.ContainerLabels))
+	b.setLabels(&spec.Labels, "container_labels", b.ContainerLabels)
 	setMap(&spec.Sysctls, b.sysctls())
 	set(&spec.User, b.User)
 	set(&spec.Dir, b.WorkingDir)
@@ -107,7 +107,7 @@ func (b *builder) ulimit(text string, _ []*container.Ulimit) *container.Ulimit {
 
 // durationWithUnit refuses a bare number that was surely meant as seconds, where community.docker takes no bare number.
 func (b *builder) durationWithUnit(option string, text *string) *time.Duration {
-	number, err := strconv.ParseInt(valueOf(text), 10, 64)
+	number, err := strconv.ParseInt(swarmspec.OrZero(text), 10, 64)
 	if err == nil && number > 0 && time.Duration(number) < time.Millisecond {
 		b.fail(fmt.Errorf("%s: Invalid time duration - %s; give it a unit, as in %[2]ss", option, *text))
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // Module is docker_swarm_service.
-var Module = ansible.Module[options]{Name: "docker_swarm_service", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_swarm_service", Validate: validate, Plan: plan}
 
 type options struct {
 	// Name of the service.
@@ -24,7 +24,7 @@ type options struct {
 	State string `arg:"state" choices:"present,absent" default:"present"`
 	// What becomes of settings that the task leaves out. `reset_on_update` does not
 	// compare them, but resets them in an update made for another reason. `keep`
-	// leaves them alone. `reset` makes the task the whole truth.
+	// leaves them alone. `reset` makes the task the whole truth. Omitted, a task that would take a service out of its stack fails.
 	OmittedOptions string `arg:"omitted_options" choices:"reset_on_update,keep,reset" default:"reset_on_update"`
 	// Image to run. Without a digest it matches a service that is pinned to any digest of the same tag.
 	// Needed with `state=present`, except that under `omitted_options=keep` an existing service keeps its own, digest included.
@@ -72,6 +72,10 @@ type options struct {
 	rollout.Options
 	flatOptions
 	docker.Connection
+
+	// env and attachments are what validate has read. The files of env may be pipes, which can be read once.
+	env         []string
+	attachments []attachment
 }
 
 func (o options) Resource() string { return "service " + strings.ToLower(o.Name) }

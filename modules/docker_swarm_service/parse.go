@@ -11,9 +11,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/argspec"
 	"longshore.containers/moduleutil/ansible/pyvalue"
@@ -64,13 +61,14 @@ func parseCommand(value any) ([]string, error) {
 		for i, item := range value {
 			word, ok := item.(string)
 			if !ok {
-				return nil, fmt.Errorf("All items in a command list need to be strings; put item %d, %v, in quotes (Check quoting.)", i, item)
+				return nil, ansible.WithPhrase(fmt.Errorf("put item %d of command, %v, in quotes", i, item),
+					"All items in a command list need to be strings. Check quoting.")
 			}
 			words = append(words, word)
 		}
 		return words, nil
 	}
-	return nil, fmt.Errorf("Invalid type for command %v: it must be a string or a list (Only string or list allowed. Check quoting.)", value)
+	return nil, ansible.WithPhrase(fmt.Errorf("Invalid type for command %v: it must be a string or a list", value), "Only string or list allowed. Check quoting.")
 }
 
 // splitWords splits as Python's shlex does. Go's libraries differ on # and on
@@ -103,7 +101,7 @@ func splitWords(line string) ([]string, error) {
 		}
 	}
 	if quote != 0 || escaped {
-		return nil, errors.New("command ends inside quotes or after a backslash (No closing quotation)")
+		return nil, ansible.WithPhrase(errors.New("command ends inside quotes or after a backslash"), "No closing quotation")
 	}
 	if inWord {
 		words = append(words, word.String())
@@ -136,20 +134,20 @@ func parseEnv(env any, files []string) ([]string, error) {
 		for _, name := range slices.Sorted(maps.Keys(env)) {
 			value, ok := env[name].(string)
 			if !ok {
-				return nil, fmt.Errorf("Non-string value found for env option; put it in quotes or use the string filter. Key: %s "+
-					"(Ambiguous env options must be wrapped in quotes)", name)
+				return nil, ansible.WithPhrase(fmt.Errorf("Non-string value found for env option; put it in quotes or use the string filter. Key: %s", name),
+					"Ambiguous env options must be wrapped in quotes")
 			}
 			values[name] = value
 		}
 	default:
-		return nil, errors.New("Invalid type for env: it must be a dict, a list or a string (Only list or dict allowed.)")
+		return nil, ansible.WithPhrase(errors.New("Invalid type for env: it must be a dict, a list or a string"), "Only list or dict allowed.")
 	}
 	for i, item := range items {
 		text, _ := item.(string)
 		name, value, ok := strings.Cut(text, "=")
 		if !ok || name == "" {
-			return nil, fmt.Errorf("Invalid environment variable found in list: item %d of env is not KEY=VALUE "+
-				"(Invalid environment variable found in list, needs to be in format KEY=VALUE.)", i)
+			return nil, ansible.WithPhrase(fmt.Errorf("item %d of env is not KEY=VALUE", i),
+				"Invalid environment variable found in list, needs to be in format KEY=VALUE.")
 		}
 		values[name] = value
 	}
@@ -162,22 +160,21 @@ func parseEnv(env any, files []string) ([]string, error) {
 }
 
 func readEnvFile(path string, values map[string]string) error {
-	content, err := ansible.ReadFile(path)
+	content, err := ansible.ReadText(path)
 	if err != nil {
 		return err
 	}
-	content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	if err != nil || !utf8.Valid(content) || slices.Contains(content, 0) {
+	if !utf8.ValidString(content) || strings.ContainsRune(content, 0) {
 		return fmt.Errorf("%s is not text in UTF-8, or in UTF-16 with a byte order mark", path)
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content))
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content)
 	for i, line := range strings.Split(text, "\n") {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
 		name, value, ok := strings.Cut(line, "=")
 		if !ok || name == "" {
-			return fmt.Errorf("line %d of %s is not NAME=value (Invalid line in environment file)", i+1, path)
+			return ansible.WithPhrase(fmt.Errorf("line %d of %s is not NAME=value", i+1, path), "Invalid line in environment file")
 		}
 		values[name] = value
 	}
@@ -200,7 +197,7 @@ func parseNetworks(items []any) (attachments []attachment, err error) {
 		case map[string]any:
 			parsed, err = parseAttachment(item)
 		default:
-			err = errors.New("it must be a name or a dict (Only a list of strings or dictionaries are allowed to be passed as networks.)")
+			err = ansible.WithPhrase(errors.New("it must be a name or a dict"), "Only a list of strings or dictionaries are allowed to be passed as networks.")
 		}
 		if err != nil {
 			return nil, fmt.Errorf("item %d of networks: %w", i, err)

@@ -3,7 +3,6 @@ package dockerswarmservice
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,15 +24,7 @@ const (
 	resetOnUpdate = "reset_on_update"
 )
 
-var errNoImage = errors.New("image must not be empty")
-
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	if err := opts.foldFlat(); err != nil {
-		return nil, err
-	}
-	if err := opts.checkImageOrRollback(task); err != nil {
-		return nil, err
-	}
 	engine, err := opts.Connect(ctx, task)
 	if err != nil {
 		return nil, err
@@ -78,7 +69,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return refused, nil
 	}
 	action := change.Plan(plan)
-	warnOfLeavingAStack(change)
+	plan.Refuse(checkStaysInStack(change))
 	plan.Failed = func(error) { outcome.Changes, outcome.Rebuilt = []string{}, false }
 	plan.Await("noting the change", func(context.Context) error {
 		plan.Failed = nil // The prediction has come true.
@@ -132,25 +123,8 @@ func (b *builder) wanted(change *release.Change) swarm.ServiceSpec {
 	return asked
 }
 
-// vet returns the faults of the options that show without the engine and the files.
-func (o options) vet(task *ansible.Task) (err error) {
-	if task.Given("image") && strings.TrimSpace(o.Image) == "" {
-		return errNoImage
-	}
-	b := &builder{options: o}
-	b.env, err = parseEnv(o.Env, nil)
-	b.fail(err)
-	b.attachments, err = parseNetworks(b.Networks)
-	b.fail(err)
-	b.over(swarm.ServiceSpec{})
-	return errors.Join(b.faults...)
-}
-
 func newBuilder(ctx context.Context, change *release.Change, opts options) (b *builder, err error) {
 	task, engine := change.Task, change.Engine
-	if strings.TrimSpace(opts.Image) == "" {
-		return nil, errNoImage
-	}
 	b = &builder{options: opts}
 	b.refuse(engine.Require("1.30", "resolve_image", opts.ResolveImage))
 	if change.Current != nil {
@@ -162,9 +136,6 @@ func newBuilder(ctx context.Context, change *release.Change, opts options) (b *b
 	if b.Replicas >= 0 && (b.Mode == swarmspec.Global || b.Mode == swarmspec.GlobalJob) {
 		task.Warn("replicas has no effect in mode %s, which runs one task on each node", b.Mode)
 	}
-	b.env, err = parseEnv(opts.Env, opts.EnvFiles)
-	b.fail(err)
-	task.NoteVariables(map[string]any{"env": b.env})
 	if err := b.findReferences(ctx, task, engine); err != nil {
 		return nil, err
 	}

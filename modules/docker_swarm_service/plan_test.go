@@ -40,3 +40,21 @@ func TestRefusedUpdateReportsNoChanges(t *testing.T) {
 	engine.On("POST /services/s1/update", "400 no")
 	moduletest.Run(t, Module, engine.Args, `{name: web, image: "app:2"}`).WantFailure("updating service web").Want("changes", "[]")
 }
+
+func TestAnItemWithTooLittleMemoryKeepsAllFromRunning(t *testing.T) {
+	engine := dockertest.New(t, "1.41") // It takes any call for a fault.
+	moduletest.Run(t, Module, engine.Args, `{image: app, for_each: [{name: a}, {name: b, limits: {memory: 1M}}]}`).WantFailure("at least 4MiB")
+}
+
+func TestAServiceLeavesItsStackOnlyWhenTold(t *testing.T) {
+	engine := dockertest.New(t, "1.41")
+	engine.On(read, `200 {ID: id1, Spec: {Name: web, Labels: {com.docker.stack.namespace: shop}, TaskTemplate: {ContainerSpec: {Image: "app:1"}}}}`)
+	engine.On("GET /tasks", "200 []")
+	engine.On(update, "200 {}")
+	moduletest.Run(t, Module, engine.Args, web).WantFailure("belongs to stack shop", "omitted_options")
+	engine.WantCount(update, 0)
+	moduletest.Run(t, Module, engine.Args, web, `{omitted_options: keep, labels: {a: b}}`).WantChanged()
+	engine.Sent(update)[0].Want("Labels", "{a: b, com.docker.stack.namespace: shop}")
+	moduletest.Run(t, Module, engine.Args, web, `{omitted_options: reset}`).WantChanged()
+	engine.Sent(update)[1].Want("Labels", "null")
+}

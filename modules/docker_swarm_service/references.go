@@ -13,13 +13,10 @@ import (
 
 // references are the ids of what the task names.
 type references struct {
-	attachments                      []attachment
 	networkIDs, secretIDs, configIDs map[string]string
 }
 
 func (b *builder) findReferences(ctx context.Context, task *ansible.Task, engine *docker.Client) (err error) {
-	b.attachments, err = parseNetworks(b.Networks)
-	b.fail(err)
 	var networks, secrets, configs []string
 	for _, item := range b.attachments {
 		networks = append(networks, item.Name)

@@ -21,8 +21,6 @@ import (
 type builder struct {
 	options
 	references
-	// env is read once, since its files may be pipes.
-	env []string
 	// currentReplicas stands in for replicas: -1.
 	currentReplicas *uint64
 	// faults are all that is wrong with the options.
@@ -33,7 +31,7 @@ func (b *builder) over(base swarm.ServiceSpec) swarm.ServiceSpec {
 	spec := swarmspec.Clone(base)
 	swarmspec.MoveNetworks(&spec)
 	spec.Name = cmp.Or(spec.Name, b.Name)
-	setMap(&spec.Labels, b.labels("labels", b.Labels))
+	b.setLabels(&spec.Labels, "labels", b.Labels)
 	b.mode(&spec)
 	b.pace("update_config", &spec.UpdateConfig, b.UpdateConfig.pace, b.UpdateConfig.FailureAction, base.Name != "")
 	b.pace("rollback_config", &spec.RollbackConfig, b.RollbackConfig.pace, b.RollbackConfig.FailureAction, base.Name != "")
@@ -74,12 +72,6 @@ func set[T any](field, option *T) {
 	}
 }
 
-// valueOf returns what a pointer points to, or the zero value for nil.
-func valueOf[T any](pointer *T) (value T) {
-	set(&value, pointer)
-	return value
-}
-
 func setText[T ~string](field *T, option *string) {
 	if option != nil {
 		*field = T(*option)
@@ -110,6 +102,15 @@ func (b *builder) labels(option string, values map[string]any) map[string]string
 	labels, err := docker.Labels(option, values)
 	b.fail(err)
 	return labels
+}
+
+// setLabels replaces labels. Under keep, the label that ties a service to its stack stays.
+func (b *builder) setLabels(field *map[string]string, option string, values map[string]any) {
+	labels := b.labels(option, values)
+	if stack := (*field)[swarmspec.StackLabel]; labels != nil && stack != "" && b.OmittedOptions == keep {
+		labels = docker.Merged(map[string]string{swarmspec.StackLabel: stack}, labels)
+	}
+	setMap(field, labels)
 }
 
 func (b *builder) duration(option string, text *string) *time.Duration {

@@ -109,12 +109,15 @@ func runs(spec swarm.ServiceSpec, image string) bool {
 	return reference.TagNameOnly(a).String() == reference.TagNameOnly(b).String()
 }
 
-func warnOfLeavingAStack(change *release.Change) {
-	if change.Current == nil {
-		return
+// checkStaysInStack refuses to take a service out of its stack, unless the task says what becomes of omitted settings.
+func checkStaysInStack(change *release.Change) error {
+	if change.Current == nil || change.Task.Given("omitted_options") {
+		return nil
 	}
-	if stack := change.Current.Spec.Labels[swarmspec.StackLabel]; stack != "" && change.Wanted.Labels[swarmspec.StackLabel] == "" {
-		change.Task.Warn("service %s belongs to stack %s, and this task takes it out: it drops the stack's label and resets the settings that it does not give. "+
-			"To keep them, use omitted_options: keep and give no labels", change.Wanted.Name, stack)
+	stack := change.Current.Spec.Labels[swarmspec.StackLabel]
+	if stack == "" || change.Wanted.Labels[swarmspec.StackLabel] == stack {
+		return nil
 	}
+	return fmt.Errorf("service %s belongs to stack %s, and this task would take it out and reset the settings that it does not give; "+
+		"set omitted_options: keep to change only what it gives, or reset to take the service over", change.Wanted.Name, stack)
 }

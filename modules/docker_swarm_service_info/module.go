@@ -14,7 +14,7 @@ import (
 )
 
 // Module is docker_swarm_service_info.
-var Module = ansible.Module[options]{Name: "docker_swarm_service_info", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_swarm_service_info", Validate: validate, Plan: plan}
 
 const maxLogLines = 10000
 
@@ -42,10 +42,14 @@ type result struct {
 	Logs []string `json:"logs,omitzero" returned:"with logs=true"`
 }
 
-func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+func validate(_ *ansible.Task, opts *options) error {
 	if opts.LogLines < 1 || opts.LogLines > maxLogLines {
-		return nil, fmt.Errorf("log_lines must be from 1 to %d, not %d", maxLogLines, opts.LogLines)
+		return fmt.Errorf("log_lines must be from 1 to %d, not %d", maxLogLines, opts.LogLines)
 	}
+	return swarmservice.CheckName(opts.Name)
+}
+
+func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	engine, err := opts.Connect(ctx, task)
 	if err != nil {
 		return nil, err
@@ -56,7 +60,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		doc = nil
 	}
 	if docker.IsNotManager(err) {
-		err = fmt.Errorf("%w (%w)", err, swarmnode.ErrNotManager)
+		err = ansible.WithPhrase(err, "%v", swarmnode.ErrNotManager)
 	}
 	if err := docker.UnlessNoSwarm(task, err); err != nil {
 		return nil, err

@@ -46,7 +46,7 @@ func checkLocal(request volume.CreateOptions) error {
 }
 
 func (p *planner) checkDriver(ctx context.Context) error {
-	if p.Driver == "" || untagged(p.Driver) == untagged(p.existing.Driver) {
+	if untagged(p.Driver) == untagged(p.existing.Driver) {
 		return nil
 	}
 	var info struct{ Plugins system.PluginsInfo }

@@ -24,10 +24,18 @@ type planner struct {
 	result   result
 }
 
+func validate(task *ansible.Task, opts *options) (err error) {
+	hidePasswords(task, docker.Strings(opts.DriverOptions))
+	if err := docker.NotEmpty("volume_name", opts.Name); err != nil || opts.State == "absent" {
+		return err
+	}
+	opts.labels, err = docker.Labels("labels", opts.Labels)
+	return errors.Join(err, docker.CheckScalars("driver_options", opts.DriverOptions))
+}
+
 func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Plan, err error) {
 	p := &planner{options: opts, task: task, result: result{Actions: []string{}}}
 	p.Result = &p.result
-	p.hidePasswords(docker.Strings(opts.DriverOptions))
 	if p.engine, err = opts.Connect(ctx, task); err != nil {
 		return nil, err
 	}
@@ -35,7 +43,10 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Pla
 		return nil, err
 	}
 	if p.existing != nil {
-		p.hidePasswords(p.existing.Options)
+		hidePasswords(task, p.existing.Options)
+		if !task.Given("driver") || p.Driver == "" {
+			p.Driver = p.existing.Driver
+		}
 	}
 	if task.Diff() || task.CheckMode() || opts.Debug {
 		p.DiffKeys = map[string]any{
@@ -57,20 +68,16 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Pla
 // password finds one in a driver's option, or among the mount options of a CIFS or Ceph share.
 var password = regexp.MustCompile(`(?i)(?:pass|password2?|secret)=([^,]+)`)
 
-func (p *planner) hidePasswords(driverOptions map[string]string) {
+func hidePasswords(task *ansible.Task, driverOptions map[string]string) {
 	for key, value := range driverOptions {
 		for _, match := range password.FindAllStringSubmatch(key+"="+value, -1) {
-			p.task.Hide(match[1])
+			task.Hide(match[1])
 		}
 	}
 }
 
 func (p *planner) present() error {
-	labels, err := docker.Labels("labels", p.Labels)
-	if err := errors.Join(err, docker.CheckScalars("driver_options", p.DriverOptions)); err != nil {
-		return err
-	}
-	request := volume.CreateOptions{Name: p.Name, Driver: p.Driver, DriverOpts: docker.Strings(p.DriverOptions), Labels: labels}
+	request := volume.CreateOptions{Name: p.Name, Driver: p.Driver, DriverOpts: docker.Strings(p.DriverOptions), Labels: p.labels}
 	before, after := p.compare(request)
 	differences := []string{}
 	if p.existing != nil {
@@ -84,14 +91,29 @@ func (p *planner) present() error {
 	case p.existing == nil:
 		p.planCreate(request)
 	case p.Recreate == "always", p.Recreate == "options-changed" && len(differences) > 0:
-		p.planRecreate(request)
+		p.planRecreate(p.withOmitted(request))
 	case len(differences) > 0:
-		p.task.Warn("volume %s differs in %s, which Docker cannot change; recreate: options-changed replaces it and loses its data",
+		difference := fmt.Errorf("volume %s differs in %s, which Docker cannot change; recreate: options-changed replaces it and loses its data",
 			p.Name, strings.Join(differences, ", "))
+		if !p.task.Given("recreate") {
+			return p.task.Unmet(fmt.Errorf("%w, and recreate: never leaves it", difference))
+		}
+		p.task.Warn("%v", difference)
 		return nil
 	}
 	p.Before, p.After = before, after
 	return nil
+}
+
+// withOmitted adds to the request for a successor what the volume has and the task leaves out.
+func (p *planner) withOmitted(request volume.CreateOptions) volume.CreateOptions {
+	if p.Recreate != "always" || p.Labels == nil {
+		request.Labels = docker.Merged(p.existing.Labels, request.Labels)
+	}
+	if !p.task.Given("driver_options") && untagged(p.Driver) == untagged(p.existing.Driver) {
+		request.DriverOpts = p.existing.Options
+	}
+	return request
 }
 
 // compare returns the settings that the task gives, as they are and as they should be.
@@ -99,9 +121,6 @@ func (p *planner) compare(request volume.CreateOptions) (before, after map[strin
 	before, after = map[string]any{}, flatten(request)
 	if p.existing == nil {
 		return before, after
-	}
-	if p.Driver == "" || p.Recreate == "never" && !p.task.Given("driver") {
-		delete(after, "driver")
 	}
 	before = flatten(requestFor(p.existing))
 	maps.DeleteFunc(before, func(key string, _ any) bool { return after[key] == nil })

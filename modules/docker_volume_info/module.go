@@ -11,7 +11,7 @@ import (
 )
 
 // Module is docker_volume_info.
-var Module = ansible.Module[options]{Name: "docker_volume_info", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_volume_info", Validate: validate, Plan: plan}
 
 type options struct {
 	// Name of the volume.
@@ -25,6 +25,10 @@ type result struct {
 	Exists bool `json:"exists"`
 	// The volume under the API's keys, such as `Driver`, `Mountpoint` and `Options`; null if it does not exist.
 	Volume docker.Doc `json:"volume"`
+}
+
+func validate(_ *ansible.Task, opts *options) error {
+	return docker.NotEmpty("name", opts.Name)
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {

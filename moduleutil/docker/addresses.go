@@ -9,6 +9,7 @@ import (
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/versions"
 
+	"longshore.containers/moduleutil/ansible"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
@@ -24,7 +25,8 @@ func CheckPool(pool network.IPAMConfig) error {
 	for _, part := range partsOf(pool) {
 		address, err := swarmspec.ParseAddress(part.text)
 		if err != nil || !subnet.Contains(address) {
-			return fmt.Errorf("%q is not an address in subnet %s (invalid %s %[1]s: parent subnet %[2]s doesn't contain it)", part.text, pool.Subnet, part.kind)
+			return ansible.WithPhrase(fmt.Errorf("%q is not an address in subnet %s", part.text, pool.Subnet),
+				"invalid %s %s: parent subnet %s doesn't contain it", part.kind, part.text, pool.Subnet)
 		}
 	}
 	_, err = netip.ParsePrefix(pool.IPRange)

@@ -37,18 +37,35 @@ type Client struct {
 // Doc is an object as the engine sent it, for results: Docker's structs would add and drop keys.
 type Doc = map[string]any
 
+var apiVersion = regexp.MustCompile(`^\d+\.\d+$`)
+
+// pinnedVersion returns the version that api_version names, or "" for auto.
+func (c Connection) pinnedVersion() string {
+	if pinned := strings.TrimPrefix(strings.ToLower(c.APIVersion), "v"); pinned != "auto" {
+		return pinned
+	}
+	return ""
+}
+
+// ValidateConnection refuses connection options that no engine could make right.
+func (c Connection) ValidateConnection(task *ansible.Task) error {
+	switch pinned := c.pinnedVersion(); {
+	case pinned != "" && !apiVersion.MatchString(pinned):
+		return fmt.Errorf("api_version must be auto or a version such as 1.41, not %q", c.APIVersion)
+	case c.Timeout <= 0:
+		return fmt.Errorf("timeout must be at least 1 second, not %d", c.Timeout)
+	}
+	if c.Context != "" && task.Given("docker_host", "docker_url") {
+		return errors.New("parameters are mutually exclusive: docker_host|cli_context")
+	}
+	if _, _, err := (endpoint{host: cmp.Or(c.Host, defaultHost)}).open(); err != nil && c.Context == "" {
+		return fmt.Errorf("docker_host %s: %w", c.Host, err)
+	}
+	return nil
+}
+
 // Connect reaches the engine and agrees on an API version.
 func (c Connection) Connect(ctx context.Context, task *ansible.Task) (*Client, error) {
-	pinned := strings.TrimPrefix(strings.ToLower(c.APIVersion), "v")
-	if pinned == "auto" {
-		pinned = ""
-	}
-	if pinned != "" && !regexp.MustCompile(`^\d+\.\d+$`).MatchString(pinned) {
-		return nil, fmt.Errorf("api_version must be auto or a version such as 1.41, not %q", c.APIVersion)
-	}
-	if c.Timeout <= 0 {
-		return nil, fmt.Errorf("timeout must be at least 1 second, not %d", c.Timeout)
-	}
 	engine := &Client{transport: &transport{timeout: wait.Seconds(c.Timeout), pacer: task.Pacer()}}
 	if c.Debug {
 		task.Report("api_calls", engine.transport.history)
@@ -61,7 +78,7 @@ func (c Connection) Connect(ctx context.Context, task *ansible.Task) (*Client, e
 	if first != engine {
 		engine.transport.next, engine.base, engine.newest, engine.skew = first.transport.next, first.base, first.newest, first.skew
 	}
-	engine.version, err = agree(pinned, engine.newest)
+	engine.version, err = agree(c.pinnedVersion(), engine.newest)
 	return engine, err
 }
 

@@ -2,14 +2,17 @@ package docker
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"testing"
 	"time"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/moduletest"
 	"longshore.containers/moduleutil/docker/dockertest"
+	"longshore.containers/moduleutil/wait"
 )
 
 // planning returns a module that calls use while it plans.
@@ -85,5 +88,49 @@ func TestVersions(t *testing.T) {
 		} else {
 			result.WantOK().Want("api_calls.1", c.call)
 		}
+	}
+}
+
+var waiter = planning(func(ctx context.Context, engine *Client, _ *ansible.Plan) error {
+	return wait.Poll{Timeout: time.Minute}.Until(ctx, func(ctx context.Context) (bool, error) {
+		var reply struct{ Done bool }
+		err := engine.Get(ctx, "/tasks", nil, &reply)
+		return reply.Done, err
+	})
+})
+
+func TestAWaitOutlastsAnOutage(t *testing.T) {
+	const denial = "503 This node is not a swarm manager."
+	for _, fault := range []string{"500 oops", "503 The swarm does not have a leader", dockertest.Drop, denial} {
+		server := dockertest.New(t, "1.41")
+		server.On("GET /tasks", slices.Concat([]string{"200 {}"}, slices.Repeat([]string{fault}, 2*faultAttempts), []string{"200 {Done: true}"})...)
+		moduletest.Run(t, waiter, server.Args).WantOK()
+	}
+	for _, refusal := range []string{denial, "400 bad"} { // An engine that never was a manager is not restarting.
+		server := dockertest.New(t, "1.41")
+		server.On("GET /tasks", refusal)
+		moduletest.Run(t, waiter, server.Args).WantFailure(refusal[4:])
+		server.WantCount("GET /tasks", 1)
+	}
+}
+
+func TestAMissingSocketIsAnOutage(t *testing.T) {
+	module := ansible.Module[Connection]{Name: "probe", Plan: func(ctx context.Context, task *ansible.Task, opts Connection) (*ansible.Plan, error) {
+		_, err := opts.Connect(ctx, task)
+		return nil, fmt.Errorf("outage: %v", wait.IsOutage(err))
+	}}
+	moduletest.Run(t, module, `{docker_host: "unix://`+t.TempDir()+`/gone"}`).WantFailure("outage: true")
+}
+
+func TestPlaceFollowsTheEngine(t *testing.T) {
+	t.Setenv("DOCKER_CONFIG", t.TempDir())
+	t.Setenv("DOCKER_HOST", "")
+	t.Setenv("DOCKER_CONTEXT", "red")
+	places := map[string]bool{}
+	for _, c := range []Connection{{Host: defaultHost}, {Host: defaultHost, Context: "blue"}, {Host: "tcp://a:1"}, {Host: "tcp://b:1"}, {Host: "unix:///a"}} {
+		places[c.Place()] = true
+	}
+	if len(places) != 5 || !places[Connection{Host: "https://a:1/"}.Place()] || !places[Connection{Context: "red"}.Place()] {
+		t.Errorf("places: %v", places)
 	}
 }

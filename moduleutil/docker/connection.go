@@ -7,7 +7,8 @@
 //
 // Every request has a deadline, and a writing one is refused outside a step
 // that may write. Reads and deletes are retried. A POST that may have arrived
-// is sent again only through [Write], which looks first.
+// is sent again only through [Write], which looks first. A fault that outlasts
+// the retries and may yet pass is marked with [wait.Outage], so that a wait goes on.
 package docker
 
 import (
@@ -67,13 +68,22 @@ func (Connection) Rules() argspec.Rules {
 	return argspec.Rules{RequiredTogether: [][]string{{"client_cert", "client_key"}}}
 }
 
-// Place tells one engine from another, as far as the options do.
+// Place returns the engine's address, whether an option, a variable or a context names it. Two swarms never
+// share a place. Two managers of one swarm have a place each, since telling that would take a call.
 func (c Connection) Place() string {
-	if strings.Contains(c.Host, "unix://") {
-		machine, _ := os.Hostname()
-		return machine + " " + c.Host + " " + c.Context
+	host := cmp.Or(c.Host, defaultHost)
+	if name, _ := c.contextName(host != defaultHost); name != "" && name != "default" {
+		found, _ := contextEndpoint(name) // Connect reports what is wrong with it.
+		host = cmp.Or(found.host, "context://"+name)
 	}
-	return c.Host
+	switch scheme, address, _ := strings.Cut(host, "://"); scheme {
+	case "unix", "http+unix":
+		machine, _ := os.Hostname()
+		return machine + " " + filepath.Join("/", address)
+	case "tcp", "http", "https":
+		return strings.TrimSuffix(address, "/")
+	}
+	return host
 }
 
 const defaultHost = "unix:///var/run/docker.sock"
@@ -106,8 +116,6 @@ func (c Connection) endpoint(task *ansible.Task) (endpoint, error) {
 // contextName never lets a context that the task does not name take over from an engine that is there.
 func (c Connection) contextName(hostGiven bool) (string, error) {
 	switch {
-	case c.Context != "" && hostGiven:
-		return "", errors.New("parameters are mutually exclusive: docker_host|cli_context")
 	case c.Context != "" || hostGiven || os.Getenv("DOCKER_HOST") != "":
 		return c.Context, nil
 	case os.Getenv("DOCKER_CONTEXT") != "":

@@ -2,7 +2,10 @@ package docker
 
 import (
 	"encoding/json"
+	"fmt"
+	"maps"
 	"net/url"
+	"slices"
 )
 
 // Filters are the values of each filter of a list or a prune.
@@ -21,6 +24,22 @@ func NewFilters(option map[string]any) Filters {
 		}
 	}
 	return filters
+}
+
+// CheckFilters refuses a filter whose value is a dict or a nested list, which the engine would get as its Python text.
+func CheckFilters(option string, filters map[string]any) error {
+	for _, key := range slices.Sorted(maps.Keys(filters)) {
+		values, isList := filters[key].([]any)
+		if !isList {
+			values = []any{filters[key]}
+		}
+		for _, value := range values {
+			if CheckScalars(option, map[string]any{key: value}) != nil {
+				return fmt.Errorf("%s: filter '%s' takes a value or a list of them, such as key=value", option, key)
+			}
+		}
+	}
+	return nil
 }
 
 // Query returns the filters as the engine takes them.

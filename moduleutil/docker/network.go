@@ -37,9 +37,6 @@ func (c *Client) ListNetworks(ctx context.Context) (networks []network.Summary, 
 
 // FindNetworkAmong is [Client.FindNetwork] for a caller that has listed the networks.
 func (c *Client) FindNetworkAmong(ctx context.Context, networks []network.Summary, name string) (*network.Inspect, Doc, error) {
-	if name == "" {
-		return nil, nil, errors.New("name must not be empty")
-	}
 	i := slices.IndexFunc(networks, func(found network.Summary) bool { return found.Name == name })
 	if i < 0 && len(name) >= ShortID {
 		i = slices.IndexFunc(networks, func(found network.Summary) bool { return strings.HasPrefix(found.ID, name) })

@@ -8,10 +8,9 @@ import (
 
 // The engine's errors have no codes, so they are told apart by their text. This file holds all of that text.
 
-// NotManager is in the error of a swarm call to an engine that is no manager.
-const NotManager = "not a swarm manager"
-
 const (
+	notManager      = "not a swarm manager"
+	managerStarting = "Manager is being prepared"
 	outOfSequence   = "update out of sequence"
 	notMember       = "not part of a swarm"
 	alreadyMember   = "already part of a swarm"
@@ -32,7 +31,7 @@ func says(err error, phrases ...string) bool { return err != nil && holds(err.Er
 
 // isLasting recognises the considered refusals to which the engine gives a 5xx status.
 func isLasting(message string) bool {
-	return holds(message, NotManager, outOfSequence, notMember, alreadyMember, locked, activeEndpoints, noVNI, ambiguous,
+	return holds(message, notManager, outOfSequence, notMember, alreadyMember, locked, activeEndpoints, noVNI, ambiguous,
 		"code = InvalidArgument", "code = AlreadyExists", "code = NotFound", "code = FailedPrecondition", "code = PermissionDenied",
 		"code = Unimplemented", "unauthorized", "no basic auth", "manifest unknown", "already exists", "Pool overlaps", "pool overlaps",
 		"is not connected", "not supported", "no available IPv4 addresses", "no available IPv6 addresses", "Address already in use",
@@ -47,8 +46,19 @@ func isTLSWanted(err error) bool {
 	return says(err, "HTTP request to an HTTPS server", "malformed HTTP response")
 }
 
+// isSSHDown recognises a failure of the ssh program, or of the docker program behind it, to reach the other side.
+func isSSHDown(err error) bool {
+	return says(err, "has exited with") &&
+		says(err, "Connection refused", "Connection reset", "Connection closed", "closed by remote host", "timed out", "No route to host", "Is the docker daemon running", "dial unix")
+}
+
+// IsInUse reports whether an object cannot be removed because something uses it.
+func IsInUse(err error) bool {
+	return says(err, activeEndpoints, "in use", "is using", "being used", "is running", "running container", "dependent child")
+}
+
 // IsNotManager reports whether a swarm call went to an engine that is no manager.
-func IsNotManager(err error) bool { return says(err, NotManager) }
+func IsNotManager(err error) bool { return says(err, notManager) }
 
 // IsNotMember reports whether the engine is in no swarm.
 func IsNotMember(err error) bool { return says(err, notMember) }

@@ -6,12 +6,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 
 	"github.com/containerd/errdefs"
-	"github.com/containerd/errdefs/pkg/errhttp"
 
 	"longshore.containers/moduleutil/ansible"
 )
@@ -83,7 +81,7 @@ func IgnoreNotFound(err error) error {
 func (c *Client) do(ctx context.Context, method, path string, query url.Values, header http.Header, payload []byte) ([]byte, http.Header, error) {
 	address := c.base
 	address.Path, address.RawQuery = address.Path+path, query.Encode()
-	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(payload))
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), nil)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -93,16 +91,7 @@ func (c *Client) do(ctx context.Context, method, path string, query url.Values, 
 	if payload != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}
-	reply, err := c.transport.RoundTrip(request)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer reply.Body.Close()
-	body, err := io.ReadAll(reply.Body)
-	if reply.StatusCode >= http.StatusMultipleChoices {
-		err = refusal{cmp.Or(messageOf(body), reply.Status), errhttp.ToNative(reply.StatusCode)}
-	}
-	return body, reply.Header, err
+	return c.transport.send(request, payload)
 }
 
 func decode(reply []byte, targets []any) error {
@@ -132,4 +121,29 @@ func UnlessNoSwarm(task *ansible.Task, err error) error {
 		return task.Unmet(err)
 	}
 	return err
+}
+
+// DiskUsage returns the engine's use of the disk for a type of object, such as "image", or for all if that is empty.
+// It has the keys of API 1.51, such as LayersSize and BuildCache, also where the engine has only their successors.
+func (c *Client) DiskUsage(ctx context.Context, objectType string) (usage Doc, err error) {
+	query := url.Values{}
+	if objectType != "" {
+		query.Set("type", objectType)
+	}
+	if c.Speaks("1.52") {
+		query.Set("verbose", "1")
+	}
+	if err := c.Get(ctx, "/system/df", query, &usage); err != nil {
+		return nil, fmt.Errorf("reading the disk usage: %w", err)
+	}
+	for old, successor := range map[string]string{"Images": "ImageUsage", "Containers": "ContainerUsage", "Volumes": "VolumeUsage", "BuildCache": "BuildCacheUsage"} {
+		if section, found := usage[successor].(Doc); found && usage[old] == nil {
+			items, _ := section["Items"].([]any)
+			usage[old] = append([]any{}, items...)
+		}
+	}
+	if images, found := usage["ImageUsage"].(Doc); found && usage["LayersSize"] == nil {
+		usage["LayersSize"] = cmp.Or(images["TotalSize"], any(0))
+	}
+	return usage, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math/rand/v2"
 	"net"
 	"net/http"
@@ -63,6 +64,22 @@ func (e exchange) outcome() outcome {
 		return outcome{attempts: faultAttempts, uncertain: true}
 	}
 	return outcome{}
+}
+
+// mayPass reports whether a failure is one that time may mend, such as that of an engine which is restarting.
+func (e exchange) mayPass() bool {
+	var network *net.OpError
+	cannotDial := errors.As(e.err, &network) && network.Op == "dial" && !errors.Is(e.err, fs.ErrPermission)
+	return cannotDial || isSSHDown(e.err) || e.outcome().attempts > 0
+}
+
+// OrOutage widens a test for [wait.Poll.Retry]: once the wait has begun, an outage does not end it.
+func OrOutage(willPass func(error) bool) func(error) bool {
+	isWaiting := false
+	return func(err error) bool {
+		isWaiting = willPass(err) || isWaiting && wait.IsOutage(err)
+		return isWaiting
+	}
 }
 
 func isDropped(err error) bool {

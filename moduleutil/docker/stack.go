@@ -3,6 +3,7 @@ package docker
 import (
 	"strings"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/pyvalue"
 	"longshore.containers/moduleutil/diff"
 )
@@ -32,4 +33,12 @@ func PrintStackItems[T any](items []T) StackOutput {
 		lines = append(lines, pyvalue.JSON(diff.Plain(item)))
 	}
 	return StackOutput{Stdout: strings.Join(lines, "\n")}
+}
+
+// StackFailure is [UnlessNoSwarm] with the words in which the docker program says that an engine is no manager.
+func StackFailure(task *ansible.Task, err error) error {
+	if err = UnlessNoSwarm(task, err); IsNotManager(err) {
+		return ansible.WithPhrase(err, "Error response from daemon: This node is %s.", notManager)
+	}
+	return err
 }

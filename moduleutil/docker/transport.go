@@ -2,17 +2,20 @@ package docker
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/containerd/errdefs/pkg/errhttp"
 	"github.com/tidwall/gjson"
 
 	"longshore.containers/moduleutil/ansible"
@@ -28,6 +31,9 @@ type transport struct {
 	timeout time.Duration
 	pacer   *wait.Pacer
 
+	// wasManager is set once the engine has answered as a manager.
+	wasManager atomic.Bool
+
 	mu    sync.Mutex
 	calls []string
 }
@@ -39,35 +45,47 @@ type exchange struct {
 	err   error
 }
 
-func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
+// send makes a call, and returns an error for a reply that is no success.
+func (t *transport) send(request *http.Request, payload []byte) ([]byte, http.Header, error) {
 	ctx := request.Context()
-	var payload []byte
-	if request.Body != nil {
-		defer request.Body.Close()
-		var err error
-		if payload, err = io.ReadAll(request.Body); err != nil {
-			return nil, err
-		}
-	}
-	writes := isWrite(request)
-	if writes {
+	if isWrite(request) {
 		if err := ansible.PermitWrite(ctx, request.Method+" "+request.URL.Path); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	last := t.persist(request, payload)
-	if last.err != nil {
-		return nil, last.err
+	if err := last.failure(); err != nil {
+		if ctx.Err() == nil && (last.mayPass() || t.isRestarting(err)) {
+			err = wait.Outage(err)
+		}
+		return nil, nil, err
 	}
-	if writes && last.reply.StatusCode < http.StatusBadRequest {
+	if isWrite(request) {
 		ansible.Wrote(ctx)
 	}
-	if last.reply.StatusCode >= http.StatusBadRequest && holds(messageOf(last.body), NotManager) {
-		last.body, _ = json.Marshal(map[string]string{"message": "This node is " + NotManager +
-			". Run the task on a manager or point docker_host at one; docker_swarm starts or joins a swarm. The engine says: " + messageOf(last.body)})
+	if managersPath.MatchString(request.URL.Path) {
+		t.wasManager.Store(true)
 	}
-	last.reply.Body = io.NopCloser(bytes.NewReader(last.body))
-	return last.reply, nil
+	return last.body, last.reply.Header, nil
+}
+
+var managersPath = regexp.MustCompile(`/v[\d.]+/(services|tasks|nodes|secrets|configs|swarm$)`)
+
+// isRestarting recognises a manager that is stopping or starting: for some moments it denies being one.
+func (t *transport) isRestarting(err error) bool {
+	return says(err, managerStarting) || IsNotManager(err) && t.wasManager.Load()
+}
+
+func (e exchange) failure() error {
+	if e.err != nil || e.reply.StatusCode < http.StatusMultipleChoices {
+		return e.err
+	}
+	message := cmp.Or(messageOf(e.body), e.reply.Status)
+	if holds(message, notManager) {
+		message = "This node is " + notManager + ". Run the task on a manager or point docker_host at one; " +
+			"docker_swarm starts or joins a swarm. The engine says: " + message
+	}
+	return refusal{message, errhttp.ToNative(e.reply.StatusCode)}
 }
 
 func isWrite(request *http.Request) bool {

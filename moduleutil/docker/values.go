@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"longshore.containers/moduleutil/ansible"
-
 	"longshore.containers/moduleutil/ansible/pyvalue"
 )
 
@@ -64,4 +63,20 @@ func Duration(option, text string) (time.Duration, error) {
 		return 0, fmt.Errorf("%s: Invalid time duration - %s; write it like 1m30s, with the units h, m, s, ms and us", option, text)
 	}
 	return duration, nil
+}
+
+// NotEmpty refuses an option that is empty.
+func NotEmpty(option, value string) error {
+	if value == "" {
+		return fmt.Errorf("%s must not be empty", option)
+	}
+	return nil
+}
+
+// Merged returns the entries of base, overridden by those of given. It is never nil.
+func Merged(base, given map[string]string) map[string]string {
+	merged := map[string]string{}
+	maps.Copy(merged, base)
+	maps.Copy(merged, given)
+	return merged
 }

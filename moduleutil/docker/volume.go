@@ -2,19 +2,15 @@ package docker
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
-	"longshore.containers/moduleutil/ansible"
-
 	"github.com/docker/docker/api/types/volume"
+
+	"longshore.containers/moduleutil/ansible"
 )
 
 // FindVolume returns the volume with this name, and the engine's own description of it. Both are nil if there is none.
 func (c *Client) FindVolume(ctx context.Context, name string) (found *volume.Volume, doc Doc, err error) {
-	if name == "" {
-		return nil, nil, errors.New("the name of the volume is empty")
-	}
 	exists, err := c.Find(ctx, "/volumes/"+name, &found, &doc)
 	if err != nil {
 		return nil, nil, ansible.WithPhrase(fmt.Errorf("reading volume %s: %w", name, err), "Error inspecting volume")

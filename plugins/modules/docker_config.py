@@ -14,7 +14,7 @@ author:
   - Longshore contributors
 description:
   - Create, rotate and remove a Docker Swarm config.
-  - A config that another tool made, and that so lacks the label C(ansible_key), is not replaced for its content alone unless C(force) is set. Services that use the config are moved to new content without ever lacking it.
+  - Services that use the config are moved to new content without ever lacking it.
 extends_documentation_fragment:
   - longshore.containers.docker
   - longshore.containers.runner
@@ -40,7 +40,7 @@ options:
     type: bool
   labels:
     description:
-      - Labels that it must have. Others are tolerated until something changes.
+      - Labels that it must have. It keeps its others, unless C(force) is set too.
     type: dict
   name:
     description:
@@ -63,13 +63,14 @@ options:
   template_driver:
     choices:
       - golang
+      - none
     description:
-      - C(golang) has Swarm expand the content as a template for each task.
+      - C(golang) has Swarm expand the content as a template for each task, and C(none) does not. Omitted, a config keeps what it has.
     type: str
   versions_to_keep:
     default: 5
     description:
-      - How many versions to keep; C(-1) is all. One that a service uses is never removed.
+      - How many versions to keep; C(-1) is all. Omitted, old versions go only when the task makes a new one. One that a service uses, or would use after a rollback, is never removed.
     type: int
   wait_timeout:
     description:
@@ -113,7 +114,7 @@ def main() -> None:
         "docker_config",
         argument_spec={
             "data": {'type': 'str'},
-            "template_driver": {'choices': ['golang'], 'type': 'str'},
+            "template_driver": {'choices': ['golang', 'none'], 'type': 'str'},
             "name": {'required': True, 'type': 'str'},
             "state": {'choices': ['absent', 'present'], 'default': 'present', 'type': 'str'},
             "data_is_b64": {'default': False, 'type': 'bool'},

@@ -14,7 +14,7 @@ author:
   - Longshore contributors
 description:
   - Log in to a registry, or out of it.
-  - 'The engine tries the credentials, and they are then stored where C(docker login) would put them: with the credential helper that the Docker configuration names, or else in that file, unencrypted. Credentials that are stored already are not tried again, and check mode tries none.'
+  - 'The engine tries the credentials, and they are then stored where C(docker login) would put them: with the credential helper that the Docker configuration names, or the platform''s if it is installed and the file has no logins, or else in that file, unencrypted. Credentials that are stored already are not tried again, and check mode tries none.'
 extends_documentation_fragment:
   - longshore.containers.docker
   - longshore.containers.runner
@@ -25,7 +25,7 @@ options:
       - dockercfg_path
     default: ~/.docker/config.json
     description:
-      - The Docker configuration file. C(DOCKER_CONFIG) does not change the default.
+      - The Docker configuration file. Omitted, it is C(config.json) in C(DOCKER_CONFIG) if that is set.
     type: path
   password:
     description:
@@ -44,7 +44,7 @@ options:
       - url
     default: https://index.docker.io/v1/
     description:
-      - The registry, such as C(registry.example.com:5000). The default is Docker Hub.
+      - The registry, such as C(registry.example.com:5000). Of a URL only the host counts. The default is Docker Hub.
     type: str
   state:
     choices:

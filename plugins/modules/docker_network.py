@@ -14,7 +14,7 @@ author:
   - Longshore contributors
 description:
   - Create and remove a Docker network, and connect containers to it.
-  - Docker cannot change a network, so a difference in what the task gives removes it, creates it anew and reconnects its containers. If that fails, the old network is put back. A network that a service uses is never touched.
+  - Docker cannot change a network, so a difference in what the task gives removes it, creates it anew and reconnects its containers. It keeps the settings that the task leaves out; under another driver or scope, only its labels and C(internal). If that fails, the old network is put back. A network that a service uses is never touched.
   - Meanwhile the C(config_only) network C(<name>_note_<random>) records the old network and its containers (API 1.30 or later), so that the run after a kill connects them again.
 extends_documentation_fragment:
   - longshore.containers.docker
@@ -45,13 +45,13 @@ options:
       - containers
     default: []
     description:
-      - Containers to connect, by name or id. Unless it is empty, other running containers are disconnected. One that does not exist is skipped with a warning.
+      - Containers to connect, by name or id. Unless it is empty, other running containers are disconnected. One that does not exist fails the task.
     elements: str
     type: list
   driver:
     default: bridge
     description:
-      - Driver, such as C(bridge), C(overlay) or C(macvlan).
+      - Driver, such as C(bridge), C(overlay) or C(macvlan). Omitted, a network that exists keeps its own.
     type: str
   driver_options:
     default: {}
@@ -69,7 +69,7 @@ options:
   force:
     default: false
     description:
-      - Whether to create the network anew even if nothing differs.
+      - Whether to create the network anew even if nothing differs. C(labels) and C(driver_options), if given, then replace those that it had.
     type: bool
   ingress:
     description:
@@ -86,7 +86,7 @@ options:
     suboptions:
       aux_addresses:
         description:
-          - Addresses to keep free, as a dict from host name to address. Swarm drops them from its networks.
+          - Addresses to keep free, as a dict from host name to address. A swarm's network cannot have them.
         type: dict
       gateway:
         description:

@@ -14,8 +14,9 @@ author:
   - Longshore contributors
 description:
   - Remove unused containers, images, networks, volumes, build cache, secrets and configs.
-  - Secrets, configs and overlay networks belong to the swarm; the rest is pruned on one engine only. A filter has a value or a list of them. C(label) selects what has all its C(key) or C(key=value) entries, C(label!) spares it, and C(until) selects what was made before a time or an age such as C(24h).
-  - 'The module looks first, and has the engine prune a kind only if it finds something to remove. Check mode returns what it found: images by id only, no reclaimed space, and with C(builder_cache_keep_storage) every record that may go.'
+  - Secrets, configs and overlay networks belong to the swarm; the rest is pruned on one engine only. A filter has a value or a list of them. C(label) selects what has all its C(key) or C(key=value) entries, C(label!) spares what has any of its entries, and C(until) selects what was made before a time or an age such as C(24h).
+  - The networks, volumes, secrets and configs that a service names, or would after a rollback, are spared. A worker cannot read the services, so it spares all named volumes and all of the swarm's networks.
+  - 'Check mode returns what it found: images by id only, no reclaimed space, and with C(builder_cache_keep_storage) every record that may go.'
 extends_documentation_fragment:
   - longshore.containers.docker
   - longshore.containers.runner
@@ -69,7 +70,7 @@ options:
   networks:
     default: false
     description:
-      - Whether to remove the networks that no service and no running container uses.
+      - Whether to remove the networks that no service, previous spec of a service or running container uses.
     type: bool
   networks_filters:
     description:
@@ -87,7 +88,7 @@ options:
   volumes:
     default: false
     description:
-      - Whether to remove the local volumes that no container uses, with their data. From API 1.42 that is only anonymous ones.
+      - Whether to remove the local volumes that no container, service or previous spec uses, with their data. From API 1.42 that is only anonymous ones.
     type: bool
   volumes_filters:
     description:

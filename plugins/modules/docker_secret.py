@@ -14,7 +14,7 @@ author:
   - Longshore contributors
 description:
   - Create, rotate and remove a Docker Swarm secret.
-  - Swarm never gives a secret's content out, so a change is noticed by a hash in the label C(ansible_key). A secret without that label is replaced only with C(force) or for a change of C(labels). Services that use the secret are moved to new content without ever lacking it.
+  - Swarm never gives a secret's content out, so a change is noticed by a salted hash in the label C(longshore.content_hash). A secret without one gets it if Swarm confirms the content, and is replaced otherwise. Services that use the secret are moved to new content without ever lacking it.
 extends_documentation_fragment:
   - longshore.containers.docker
   - longshore.containers.runner
@@ -40,7 +40,7 @@ options:
     type: bool
   labels:
     description:
-      - Labels that it must have. Others are tolerated until something changes.
+      - Labels that it must have. It keeps its others, unless C(force) is set too.
     type: dict
   name:
     description:
@@ -63,7 +63,7 @@ options:
   versions_to_keep:
     default: 5
     description:
-      - How many versions to keep; C(-1) is all. One that a service uses is never removed.
+      - How many versions to keep; C(-1) is all. Omitted, old versions go only when the task makes a new one. One that a service uses, or would use after a rollback, is never removed.
     type: int
   wait_timeout:
     description:

@@ -72,7 +72,7 @@ options:
     type: int
   labels:
     description:
-      - All labels of the swarm itself. For those of a node, see C(docker_node).
+      - 'All labels of the swarm itself. C(join) refuses them: for those of a node, see C(docker_node).'
     type: dict
   listen_addr:
     default: 0.0.0.0:2377

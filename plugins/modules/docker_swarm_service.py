@@ -329,7 +329,7 @@ options:
       - reset
     default: reset_on_update
     description:
-      - What becomes of settings that the task leaves out. C(reset_on_update) does not compare them, but resets them in an update made for another reason. C(keep) leaves them alone. C(reset) makes the task the whole truth.
+      - What becomes of settings that the task leaves out. C(reset_on_update) does not compare them, but resets them in an update made for another reason. C(keep) leaves them alone. C(reset) makes the task the whole truth. Omitted, a task that would take a service out of its stack fails.
     type: str
   placement:
     description:

@@ -23,16 +23,16 @@ options:
   driver:
     default: local
     description:
-      - 'Driver: C(local), or a plugin''s name.'
+      - 'Driver: C(local), or a plugin''s name. Omitted, a volume that exists keeps its own.'
     type: str
   driver_options:
     default: {}
     description:
-      - Options that the driver must have. Others are tolerated.
+      - Options that the driver must have. Others are tolerated. Omitted, a volume that is created anew keeps those that it had.
     type: dict
   labels:
     description:
-      - Labels that the volume must have. Others are tolerated.
+      - Labels that the volume must have. It keeps its others, unless C(recreate) is C(always).
     type: dict
   recreate:
     choices:
@@ -41,7 +41,7 @@ options:
       - options-changed
     default: never
     description:
-      - When to remove an existing volume, with its data, and create it anew. If the volume differs from the task, C(never) leaves it and warns.
+      - When to remove an existing volume, with its data, and create it anew. If the volume differs from the task, an explicit C(never) leaves it and warns; omitted, the task fails.
     type: str
   state:
     choices:

@@ -6,9 +6,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -33,19 +31,24 @@ type Options struct {
 	DataIsB64 bool `arg:"data_is_b64" default:"false"`
 	// File on the target that holds the content, in place of `data`.
 	DataSrc *string `arg:"data_src" type:"path"`
-	// Labels that it must have. Others are tolerated until something changes.
+	// Labels that it must have. It keeps its others, unless `force` is set too.
 	Labels map[string]any `arg:"labels"`
 	// Whether to replace it even if nothing has changed.
 	Force bool `arg:"force" default:"false"`
 	// Whether a change makes a new, numbered version and leaves services alone.
 	// Otherwise it keeps its name, and the services that use it are moved to the new content.
 	RollingVersions bool `arg:"rolling_versions" default:"false"`
-	// How many versions to keep; `-1` is all. One that a service uses is never removed.
+	// How many versions to keep; `-1` is all. Omitted, old versions go only when the task makes a new one.
+	// One that a service uses, or would use after a rollback, is never removed.
 	VersionsToKeep int `arg:"versions_to_keep" default:"5"`
 	// Seconds that each service may take to move to the new content; 600 when omitted.
 	WaitTimeout *int `arg:"wait_timeout"`
 
 	docker.Connection
+
+	// content and labels are what Validate has read.
+	content []byte
+	labels  map[string]string
 }
 
 // DataRules are the checks on `data` and `data_src`.
@@ -59,8 +62,8 @@ func DataRules() argspec.Rules {
 // Request is what one task asks for.
 type Request struct {
 	Options
-	Kind           swarmspec.Kind
-	Data           *string
+	Kind swarmspec.Kind
+	// TemplateDriver is empty to keep the one that the object has.
 	TemplateDriver string
 	// Found is told the id and name of the object that the task ends with, first as predicted, with no id.
 	Found func(id *string, name string)
@@ -107,16 +110,13 @@ func (r Request) Plan(ctx context.Context, task *ansible.Task, result any) (_ *a
 }
 
 func (r Request) templating() *swarm.Driver {
-	if r.TemplateDriver == "" {
+	if r.TemplateDriver == "" || r.TemplateDriver == "none" {
 		return nil
 	}
 	return &swarm.Driver{Name: r.TemplateDriver}
 }
 
 func (p *planner) read(ctx context.Context) error {
-	if p.Name == "" {
-		return errors.New("name must not be empty")
-	}
 	objects, err := p.store.List(ctx, standInPrefix(p.Name))
 	for _, found := range objects {
 		switch {
@@ -139,45 +139,68 @@ func (p *planner) read(ctx context.Context) error {
 	return err
 }
 
-func (p *planner) content() (content []byte, err error) {
-	switch {
-	case p.DataSrc != nil:
-		if content, err = ansible.ReadFile(*p.DataSrc); err != nil {
-			return nil, fmt.Errorf("Error while reading %s: %w", *p.DataSrc, err)
-		}
-	case p.Data == nil:
-	case p.DataIsB64:
-		if content, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(*p.Data), ""), "=")); err != nil {
-			return nil, fmt.Errorf("data is not Base64: %w", err)
-		}
-	default:
-		content = []byte(*p.Data)
+// Validate checks the options and reads the content. data is the module's option of that name.
+func (o *Options) Validate(task *ansible.Task, kind swarmspec.Kind, data *string) (err error) {
+	if err := docker.NotEmpty("name", o.Name); err != nil || o.State == "absent" {
+		return err
 	}
-	if p.Kind == swarmspec.Secret {
-		p.task.Hide(string(content))
+	if o.content, err = o.readContent(data); err != nil {
+		return err
 	}
-	p.plan.Refuse(p.notCreated(CheckSize(p.Kind, fmt.Sprintf("the data of %s %s", p.Kind, p.Name), content)))
-	return content, nil
+	if kind == swarmspec.Secret {
+		task.Hide(string(o.content))
+	}
+	name := o.Name
+	if o.RollingVersions {
+		name = Series{Name: name}.NextName(nil)
+	}
+	o.labels, err = docker.Labels("labels", o.Labels)
+	task.Refuse(notCreated(kind, CheckSize(kind, fmt.Sprintf("the data of %s %s", kind, o.Name), o.content)), err, notCreated(kind, CheckName(name)))
+	return nil
 }
 
-func (p *planner) wanted() (spec swarm.SecretSpec, err error) {
-	if spec.Data, err = p.content(); err != nil {
-		return spec, err
+func (o *Options) readContent(data *string) ([]byte, error) {
+	switch {
+	case o.DataSrc != nil:
+		content, err := ansible.ReadFile(*o.DataSrc)
+		if err != nil {
+			return nil, ansible.WithPhrase(fmt.Errorf("reading data_src: %w", err), "Error while reading %s", *o.DataSrc)
+		}
+		return content, nil
+	case data == nil:
+		return nil, nil
+	case o.DataIsB64:
+		content, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(*data), ""), "="))
+		if err != nil {
+			return nil, fmt.Errorf("data is not Base64: %w", err)
+		}
+		return content, nil
 	}
-	labels, err := docker.Labels("labels", p.Labels)
-	p.plan.Refuse(err)
-	spec.Name, spec.Labels = p.Name, map[string]string{}
-	maps.Copy(spec.Labels, labels)
-	if p.Kind == swarmspec.Secret {
-		spec = WithHash(spec, &p.standing)
-	} else {
-		spec.Labels[plainLabel] = digest(spec.Data)
+	return []byte(*data), nil
+}
+
+// wanted returns the spec of a new object, which keeps from the one that it succeeds what the task leaves out.
+func (p *planner) wanted() swarm.SecretSpec {
+	old := p.standing.Spec
+	if p.standing.ID == "" && len(p.standIns) > 0 {
+		old = p.standIns[0].Spec
+	}
+	if p.Force && p.Labels != nil {
+		old.Labels = nil
+	}
+	spec := swarm.SecretSpec{Data: p.content, Templating: old.Templating}
+	spec.Name, spec.Labels = p.Name, docker.Merged(old.Labels, p.labels)
+	delete(spec.Labels, standInLabel)
+	if p.TemplateDriver != "" {
+		spec.Templating = p.templating()
 	}
 	if p.RollingVersions {
 		series := Series{Name: p.Name}
 		spec = series.Version(spec, series.NextName(p.versions))
 	}
-	spec.Templating = p.templating()
-	p.plan.Refuse(p.notCreated(CheckName(spec.Name)))
-	return spec, nil
+	if p.Kind == swarmspec.Secret {
+		return WithHash(spec, &p.standing)
+	}
+	spec.Labels[plainLabel] = digest(spec.Data)
+	return spec
 }

@@ -8,16 +8,16 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/docker"
 	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 	"longshore.containers/moduleutil/rollout"
 )
 
-func (p *planner) present(ctx context.Context) error {
-	wanted, err := p.wanted()
-	if err != nil {
-		return err
-	}
+func (p *planner) present(ctx context.Context) (err error) {
+	wanted := p.wanted()
 	creates := len(p.versions) == 0
 	if creates {
 		p.plan.After = p.shown(wanted, "(hidden)")
@@ -29,47 +29,81 @@ func (p *planner) present(ctx context.Context) error {
 		return err
 	}
 	p.planReturn()
-	if !p.RollingVersions || p.VersionsToKeep < 0 {
+	if !p.RollingVersions {
 		return nil
 	}
-	kept := max(p.VersionsToKeep, 1)
-	if creates {
-		kept--
+	return p.planOldVersions(ctx, creates)
+}
+
+// planOldVersions removes the versions beyond versions_to_keep, and salts the hashes of the others.
+func (p *planner) planOldVersions(ctx context.Context, creates bool) error {
+	old := p.versions
+	if !creates {
+		old = old[:len(old)-1]
 	}
-	return p.prune(ctx, p.versions[:max(len(p.versions)-kept, 0)])
+	surplus := 0
+	if p.VersionsToKeep >= 0 && (creates || p.task.Given("versions_to_keep")) {
+		surplus = len(old) + 1 - max(p.VersionsToKeep, 1)
+	}
+	for i, version := range old {
+		if i < surplus {
+			isNeeded, err := p.isNeeded(ctx, version)
+			if err != nil {
+				return err
+			}
+			if !isNeeded {
+				p.planRemove(version)
+				continue
+			}
+		}
+		if p.Kind == swarmspec.Secret && HasPlainHash(version.Spec) {
+			p.planRelabel(version, Salted(version.Spec))
+		}
+	}
+	return nil
 }
 
 func (p *planner) planChange(ctx context.Context, current object, wanted swarm.SecretSpec) (creates bool, err error) {
 	p.settle(current)
-	sameData, tracked := Compare(current.Spec, wanted.Data)
-	replaces := p.Force || tracked && !sameData || p.Kind == swarmspec.Config && templating(current.Spec) != p.TemplateDriver
-	relabels := false
-	for key := range p.Labels {
-		value, ok := current.Spec.Labels[key]
-		relabels = relabels || key != plainLabel && key != versionLabel && (!ok || value != wanted.Labels[key])
-	}
-	if !replaces && !relabels {
-		if !sameData {
-			p.task.Warn("'%s' label not found, so the content of %s %s is left as it is; force: true replaces it", plainLabel, p.Kind, current.Spec.Name)
-		}
+	same, known := Compare(current.Spec, wanted.Data)
+	differs := known && !same || IsRefuted(current, wanted.Data)
+	replaces := p.Force || differs || templating(current.Spec) != templating(wanted)
+	relabels := !diff.Equal(p.shown(current.Spec, "")["labels"], p.shown(wanted, "")["labels"])
+	needsHash := p.Kind == swarmspec.Secret && (!known || HasPlainHash(current.Spec))
+	if !replaces && !relabels && !needsHash {
 		return false, nil
 	}
 	p.plan.Before, p.plan.After = p.shown(current.Spec, "(hidden)"), p.shown(wanted, "(hidden)")
-	if !sameData || p.Force {
+	switch {
+	case differs || p.Force:
 		p.plan.After = p.shown(wanted, "(hidden, new)")
+	case !known:
+		p.plan.Before = p.shown(current.Spec, "(hidden, not compared yet)")
 	}
 	switch {
-	case p.RollingVersions:
+	case p.RollingVersions && (replaces || relabels):
 		p.planCreate(wanted)
-	case !replaces && sameData:
-		relabelled := current.Spec
-		relabelled.Labels = wanted.Labels
-		p.plan.Do(fmt.Sprintf("changing the labels of %s %s", p.Kind, p.Name), func(ctx context.Context) error { return p.store.Relabel(ctx, current, relabelled) })
-		return false, nil
-	default:
-		err = p.planReplace(ctx, current, wanted)
+		return true, nil
+	case replaces:
+		return true, p.planReplace(ctx, current, wanted)
+	case p.RollingVersions:
+		wanted = Series{Name: p.Name}.Version(wanted, current.Spec.Name)
+		p.plan.After = p.shown(wanted, "(hidden)")
 	}
-	return true, err
+	p.planRelabel(current, wanted)
+	return false, nil
+}
+
+// planRelabel changes labels in place. Swarm compares the content that comes with them, so a hash that it accepts is true.
+// If it objects, the next plan knows that the content differs.
+func (p *planner) planRelabel(current object, wanted swarm.SecretSpec) {
+	p.plan.Do(fmt.Sprintf("changing the labels of %s %s", p.Kind, current.Spec.Name), func(ctx context.Context) error {
+		err := p.store.Relabel(ctx, current, wanted)
+		if docker.IsImmutable(err) {
+			return ansible.Conflict(err)
+		}
+		return err
+	})
 }
 
 func templating(spec swarm.SecretSpec) string {
@@ -109,19 +143,12 @@ func (p *planner) planRemove(old object) {
 	p.plan.Do(fmt.Sprintf("removing %s %s", p.Kind, old.Spec.Name), func(ctx context.Context) error { return p.remove(ctx, old) })
 }
 
-func (p *planner) prune(ctx context.Context, surplus []object) error {
-	for _, old := range surplus {
-		users, err := p.users(ctx, old)
-		if err != nil {
-			return err
-		}
-		if len(users) > 0 {
-			p.task.Warn("%s %s is kept beyond versions_to_keep, because it is in use by %s", p.Kind, old.Spec.Name, names(users))
-		} else if !swarmservice.NeedsOf(p.services).IDs[old.ID] {
-			p.planRemove(old)
-		}
+func (p *planner) isNeeded(ctx context.Context, old object) (bool, error) {
+	users, err := p.users(ctx, old)
+	if len(users) > 0 {
+		p.task.Warn("%s %s is kept beyond versions_to_keep, because it is in use by %s", p.Kind, old.Spec.Name, names(users))
 	}
-	return nil
+	return swarmservice.NeedsOf(p.services).IDs[old.ID], err
 }
 
 func (p *planner) absent(ctx context.Context) error {

@@ -41,8 +41,8 @@ func (p *planner) planReplace(ctx context.Context, old object, wanted swarm.Secr
 	p.plan.Exclusive, p.plan.Serial = true, true
 	p.plan.Together(func() {
 		p.plan.Do(doing, func(ctx context.Context) error {
-			if err := p.store.CheckCreate(ctx, wanted); err != nil {
-				return p.notCreated(err)
+			if err := p.store.checkCreate(ctx, wanted); err != nil {
+				return notCreated(p.Kind, err)
 			}
 			return p.remove(ctx, old)
 		})
@@ -60,7 +60,7 @@ func (p *planner) planReplace(ctx context.Context, old object, wanted swarm.Secr
 func (p *planner) planMissing(ctx context.Context, wanted swarm.SecretSpec) error {
 	if len(p.standIns) > 0 {
 		proven := p.standIns[0]
-		if same, _ := Compare(proven.Spec, wanted.Data); !same || templating(proven.Spec) != p.TemplateDriver {
+		if same, _ := Compare(proven.Spec, wanted.Data); !same || templating(proven.Spec) != templating(wanted) {
 			if err := p.planTrial(ctx, proven, wanted); err != nil {
 				return err
 			}

@@ -24,12 +24,16 @@ type configOptions struct {
 	Options
 }
 
-var module = ansible.Module[configOptions]{Name: "docker_config", Plan: func(ctx context.Context, task *ansible.Task, opts configOptions) (*ansible.Plan, error) {
+func validateConfig(task *ansible.Task, opts *configOptions) error {
+	return opts.Validate(task, swarmspec.Config, opts.Data)
+}
+
+var module = ansible.Module[configOptions]{Name: "docker_config", Validate: validateConfig, Plan: func(ctx context.Context, task *ansible.Task, opts configOptions) (*ansible.Plan, error) {
 	result := &struct {
 		ID *string `json:"id" failure:"keep"`
 	}{}
 	found := func(id *string, _ string) { result.ID = id }
-	return Request{Options: opts.Options, Kind: swarmspec.Config, Data: opts.Data, Found: found}.Plan(ctx, task, result)
+	return Request{Options: opts.Options, Kind: swarmspec.Config, Found: found}.Plan(ctx, task, result)
 }}
 
 // model is a swarm that pauses every update to the content "bad". Its services use one config, also as their credential spec.

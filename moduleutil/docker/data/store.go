@@ -8,10 +8,12 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/docker/docker/api/types/swarm"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/docker"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
@@ -22,8 +24,8 @@ var dataName = regexp.MustCompile(`^[a-zA-Z0-9]([\w.-]{0,62}[a-zA-Z0-9])?$`)
 // CheckName fails unless Swarm accepts a name for a secret or a config.
 func CheckName(name string) error {
 	if !dataName.MatchString(name) {
-		return fmt.Errorf("%q is not a valid name: use up to 64 letters, digits, _, . and -, with a letter or digit at each end "+
-			"(invalid name, only 64 [a-zA-Z0-9-_.] characters allowed)", name)
+		return ansible.WithPhrase(fmt.Errorf("%q is not a valid name: use up to 64 letters, digits, _, . and -, with a letter or digit at each end", name),
+			"invalid name, only 64 [a-zA-Z0-9-_.] characters allowed")
 	}
 	return nil
 }
@@ -63,15 +65,28 @@ func (s Store) Create(ctx context.Context, spec swarm.SecretSpec) (id string, er
 	return s.write(ctx, "/create", nil, spec)
 }
 
-// CheckCreate has Swarm validate a spec whose name is taken.
-func (s Store) CheckCreate(ctx context.Context, spec swarm.SecretSpec) error {
+// checkCreate has Swarm validate a spec whose name is taken.
+func (s Store) checkCreate(ctx context.Context, spec swarm.SecretSpec) error {
 	return docker.CheckCreate(ctx, func(ctx context.Context) error { return s.Engine.Post(ctx, s.Kind.Path()+"/create", nil, nil, spec) })
 }
 
 // Relabel gives an object the labels of spec. Swarm refuses a spec that differs in anything else.
 func (s Store) Relabel(ctx context.Context, current swarm.Secret, spec swarm.SecretSpec) error {
 	_, err := s.write(ctx, "/"+current.ID+"/update", url.Values{"version": {current.Version.String()}}, spec)
+	if docker.IsImmutable(err) {
+		refuted.Store(current.ID+digest(spec.Data), true)
+	}
 	return err
+}
+
+// refuted holds the id and digest of each content that Swarm has said an object does not have. It outlives a plan.
+var refuted sync.Map
+
+// IsRefuted reports whether [Store.Relabel] has shown that an object does not have this content.
+// That is the only way to learn it of a secret with no hash.
+func IsRefuted(current swarm.Secret, content []byte) bool {
+	_, found := refuted.Load(current.ID + digest(content))
+	return found
 }
 
 // Remove removes an object.

@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"longshore.containers/moduleutil/ansible"
-
 	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/ansible"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 func (p *planner) create(ctx context.Context, spec swarm.SecretSpec) (object, error) {
@@ -16,7 +17,7 @@ func (p *planner) create(ctx context.Context, spec swarm.SecretSpec) (object, er
 	if err == nil && spec.Labels[standInLabel] == "" {
 		p.standing = created
 	}
-	return created, p.notCreated(err)
+	return created, notCreated(p.Kind, err)
 }
 
 func (p *planner) remove(ctx context.Context, old object) error {
@@ -27,8 +28,8 @@ func (p *planner) remove(ctx context.Context, old object) error {
 	return p.notRemoved(old, err)
 }
 
-func (p *planner) notCreated(err error) error {
-	return ansible.WithPhrase(err, "Error creating %s", p.Kind)
+func notCreated(kind swarmspec.Kind, err error) error {
+	return ansible.WithPhrase(err, "Error creating %s", kind)
 }
 
 func (p *planner) notRemoved(old object, err error) error {

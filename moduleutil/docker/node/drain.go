@@ -11,6 +11,7 @@ import (
 
 	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/docker/judge"
+	swarmservice "longshore.containers/moduleutil/docker/service"
 )
 
 // Drain follows the tasks of a node as they move to others.
@@ -31,9 +32,9 @@ func NewDrain(ctx context.Context, engine *docker.Client, nodeID string) (*Drain
 	if err := engine.Get(ctx, "/tasks", docker.Filter("node", nodeID), &tasks); err != nil {
 		return nil, fmt.Errorf("listing the tasks of node %s: %w", nodeID, err)
 	}
-	var services []swarm.Service
-	if err := engine.Get(ctx, "/services", nil, &services); err != nil {
-		return nil, fmt.Errorf("listing services: %w", err)
+	services, err := swarmservice.List(ctx, engine, nil)
+	if err != nil {
+		return nil, err
 	}
 	names := map[string]string{}
 	for _, service := range services {

@@ -15,6 +15,7 @@ import (
 
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/wait"
 )
 
 // ErrNotManager is the error of an engine that is a worker or in no swarm. Playbooks match on its text.
@@ -22,7 +23,10 @@ var ErrNotManager = errors.New("Error running docker swarm module: must run on s
 
 // Failure describes a failed read from a manager.
 func Failure(doing string, err error) error {
-	if docker.IsNotManager(err) {
+	switch {
+	case docker.IsNotManager(err) && wait.IsOutage(err):
+		return wait.Outage(ErrNotManager)
+	case docker.IsNotManager(err):
 		return ErrNotManager
 	}
 	return fmt.Errorf("%s: %w", doing, err)
@@ -117,6 +121,22 @@ func (nodes Nodes) Named(name string) Nodes {
 // Where returns the nodes that pass a test.
 func (nodes Nodes) Where(passes func(Node) bool) Nodes {
 	return slices.DeleteFunc(slices.Clone(nodes), func(n Node) bool { return !passes(n) })
+}
+
+// NotFound is the error for a name that none of these nodes has. It gives the names that they do have, the similar ones first.
+func (nodes Nodes) NotFound(name string) error {
+	const mostShown = 10
+	short := func(host string) string { return strings.ToLower(strings.Split(host, ".")[0]) }
+	var names []string
+	for _, node := range slices.Concat(nodes.Where(func(n Node) bool { return short(n.Description.Hostname) == short(name) }), nodes) {
+		if !slices.Contains(names, node.Description.Hostname) {
+			names = append(names, node.Description.Hostname)
+		}
+	}
+	if len(names) > mostShown {
+		names = append(names[:mostShown], "...")
+	}
+	return fmt.Errorf("node %s not found in the swarm, which has %s", name, strings.Join(names, ", "))
 }
 
 // Ambiguous is the error for a name that all these nodes have.

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/distribution/reference"
@@ -11,6 +12,8 @@ const (
 	// hubKey is the name under which `docker login` files Docker Hub.
 	hubKey = "https://index.docker.io/v1/"
 )
+
+var hubHosts = []string{hubHost, "index.docker.io", "registry-1.docker.io"}
 
 // Host returns the host of an image's registry, or "" if the image's name has none.
 func Host(image string) string {
@@ -27,7 +30,7 @@ func HostOfAddress(address string) string {
 		address = rest
 	}
 	host, _, _ := strings.Cut(address, "/")
-	if host == "index.docker.io" || host == "registry-1.docker.io" {
+	if slices.Contains(hubHosts, host) {
 		return hubHost
 	}
 	return host
@@ -39,4 +42,19 @@ func Key(address string) string {
 		return host
 	}
 	return hubKey
+}
+
+// spellings returns the names under which a registry's login may have been filed, its [Key] first.
+func spellings(address string) []string {
+	names, hosts := []string{Key(address), address}, []string{HostOfAddress(address)}
+	if hosts[0] == hubHost {
+		hosts = hubHosts
+	}
+	for _, host := range hosts {
+		names = append(names, host, host+"/")
+		for _, path := range []string{"", "/", "/v1/", "/v2/"} {
+			names = append(names, "https://"+host+path, "http://"+host+path)
+		}
+	}
+	return names
 }

@@ -1,19 +1,17 @@
-// Package registry finds the login for an image, and the digest of a tag.
+// Package registry stores and finds logins as Docker does, and finds the digest of a tag.
 package registry
 
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/distribution/reference"
-	"github.com/docker/cli/cli/config"
-	"github.com/docker/cli/cli/config/types"
 	registrytypes "github.com/docker/docker/api/types/registry"
 	"github.com/docker/docker/api/types/swarm"
 
@@ -21,8 +19,6 @@ import (
 	"longshore.containers/moduleutil/docker"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
-
-const helperTimeout = time.Minute
 
 // Login is the registry_auth option.
 type Login struct {
@@ -35,52 +31,51 @@ type Login struct {
 // Auth returns the encoded credentials for an image's registry: login
 // if given, or else what the Docker configuration and its helpers hold. It returns "" if there are none.
 func Auth(task *ansible.Task, image string, login *Login) (string, error) {
-	auth := registrytypes.AuthConfig{ServerAddress: Key(Host(image))}
-	if auth.ServerAddress == "" {
+	host := Host(image)
+	if host == "" {
 		return "", nil
 	}
-	if login != nil {
-		auth.Username, auth.Password = login.Username, login.Password
-	} else if err := readStoredAuth(&auth); err != nil {
-		return "", fmt.Errorf("reading the credentials for %s from the Docker configuration: %w", Host(image), err)
+	found, err := credentialsFor(host, login)
+	if err != nil {
+		return "", fmt.Errorf("reading the credentials for %s: %w", host, err)
 	}
-	secret := cmp.Or(auth.Password, auth.IdentityToken, auth.RegistryToken)
-	if secret == "" {
+	if found == nil || cmp.Or(found.Password, found.IdentityToken, found.RegistryToken) == "" {
 		return "", nil
 	}
-	encoded, err := registrytypes.EncodeAuthConfig(auth)
-	task.Hide(secret, encoded, base64.StdEncoding.EncodeToString([]byte(auth.Username+":"+auth.Password)))
+	encoded, err := registrytypes.EncodeAuthConfig(registrytypes.AuthConfig{
+		ServerAddress: Key(host), Username: found.Username, Password: found.Password, IdentityToken: found.IdentityToken, RegistryToken: found.RegistryToken,
+	})
+	found.Hide(task)
+	task.Hide(encoded)
 	return encoded, err
 }
 
-func readStoredAuth(auth *registrytypes.AuthConfig) error {
-	file, err := config.Load(docker.ConfigDir())
+func credentialsFor(host string, login *Login) (*Credentials, error) {
+	if login != nil {
+		return &Credentials{Username: login.Username, Password: login.Password}, nil
+	}
+	ctx := context.Background()                                                        // A helper has a deadline of its own.
+	if fromVariable, err := parseConfig(os.Getenv("DOCKER_AUTH_CONFIG")); err == nil { // Docker, too, passes over a damaged one.
+		if found, err := fromVariable.Find(ctx, host); found != nil && err == nil {
+			return found, nil
+		}
+	}
+	config, err := ReadConfig(ConfigPath())
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var stored types.AuthConfig
-	done := make(chan error, 1)
-	go func(server string) { // A helper that waits for a passphrase can only be abandoned.
-		var err error
-		stored, err = file.GetAuthConfig(server)
-		done <- err
-	}(auth.ServerAddress)
-	select {
-	case err = <-done:
-	case <-time.After(helperTimeout):
-		return fmt.Errorf("the credential helper did not answer within %s", helperTimeout)
-	}
-	auth.Username, auth.Password = stored.Username, stored.Password
-	auth.IdentityToken, auth.RegistryToken = stored.IdentityToken, stored.RegistryToken
-	return err
+	return config.Find(ctx, host)
 }
+
+// ConfigPath returns the configuration file that Docker uses.
+func ConfigPath() string { return filepath.Join(docker.ConfigDir(), "config.json") }
 
 // ResolveImage asks the registry which digest an image's tag has. It returns
 // the image pinned to it, and the platforms that it runs on.
 func ResolveImage(ctx context.Context, engine *docker.Client, image, auth string) (string, []swarm.Platform, error) {
 	found, err := inspectImage(ctx, engine, image, auth)
 	if err != nil {
-		return "", nil, fmt.Errorf("Error looking for an image named %s: %w", image, err)
+		return "", nil, ansible.WithPhrase(fmt.Errorf("resolving image %s: %w", image, err), "Error looking for an image named %s", image)
 	}
 	var platforms []swarm.Platform
 	for _, platform := range found.Platforms {

@@ -17,11 +17,19 @@ import (
 
 var objectName = regexp.MustCompile(`^[a-zA-Z0-9][\w.-]*$`)
 
+// CheckName refuses what can be no service's name or id, and would be taken for another API path.
+func CheckName(name string) error {
+	if !objectName.MatchString(name) {
+		return fmt.Errorf("%q is not a valid name for a service", name)
+	}
+	return nil
+}
+
 // Find returns the service with exactly this name or id, or nil.
 // It also decodes the engine's reply into each of targets.
 func Find(ctx context.Context, engine *docker.Client, name string, targets ...any) (*swarm.Service, error) {
-	if !objectName.MatchString(name) { // It would be taken for another API path.
-		return nil, fmt.Errorf("%q is not a valid name for a service", name)
+	if err := CheckName(name); err != nil {
+		return nil, err
 	}
 	var service swarm.Service
 	found, err := engine.Find(ctx, "/services/"+name, append(targets, &service)...)
@@ -85,6 +93,7 @@ func TasksOf(ctx context.Context, engine *docker.Client, service *swarm.Service)
 	return append([]docker.Doc{}, tasks...), err
 }
 
+// ListTasks returns the tasks that Swarm remembers of a service.
 func ListTasks(ctx context.Context, engine *docker.Client, serviceID string) ([]swarm.Task, error) {
 	return listTasksAs[swarm.Task](ctx, engine, serviceID)
 }

@@ -39,6 +39,7 @@ func LogOf(ctx context.Context, engine *docker.Client, service *swarm.Service, c
 	return lines, nil
 }
 
+// ReadLog returns the lines of a log. owner is the API path of a service or a task.
 func ReadLog(ctx context.Context, engine *docker.Client, owner string, spec swarm.TaskSpec, query url.Values) ([]string, error) {
 	query.Set("stdout", "1")
 	query.Set("stderr", "1")

@@ -90,6 +90,7 @@ func (w *Writer) holds(ctx context.Context, spec swarm.ServiceSpec) (bool, error
 	return w.Current == nil || service.Version != w.Current.Version, nil
 }
 
+// Create creates the service, and sets ID.
 func (w *Writer) Create(ctx context.Context, spec swarm.ServiceSpec) error {
 	return docker.Write(ctx, func(ctx context.Context) (err error) {
 		w.ID, err = w.post(ctx, "/services/create", nil, spec)
@@ -97,6 +98,7 @@ func (w *Writer) Create(ctx context.Context, spec swarm.ServiceSpec) error {
 	}, func(ctx context.Context) (bool, error) { return w.holds(ctx, spec) })
 }
 
+// Update gives the service a spec. A rollback of "previous" has Swarm return to the previous spec instead.
 func (w *Writer) Update(ctx context.Context, spec swarm.ServiceSpec, rollback ...string) error {
 	query := url.Values{"version": {w.Current.Version.String()}, "rollback": rollback}
 	err := docker.Write(ctx, func(ctx context.Context) error {
@@ -109,6 +111,7 @@ func (w *Writer) Update(ctx context.Context, spec swarm.ServiceSpec, rollback ..
 	return err
 }
 
+// Rebuild removes the service and creates it as Wanted. If that fails, it puts the old one back.
 func (w *Writer) Rebuild(ctx context.Context) error {
 	if err := w.checkWanted(ctx); err != nil {
 		return fmt.Errorf("%w; the service was left as it is", err)

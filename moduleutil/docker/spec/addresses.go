@@ -21,6 +21,7 @@ func Subnet(text string) string {
 	return prefix.Masked().String()
 }
 
+// ParseAddress reads an IP address, with or without a prefix length.
 func ParseAddress(text string) (netip.Addr, error) {
 	prefix, err := netip.ParsePrefix(text)
 	if err != nil {

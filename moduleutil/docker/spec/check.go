@@ -2,6 +2,7 @@ package spec
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 	"github.com/docker/go-units"
+
+	"longshore.containers/moduleutil/ansible"
 )
 
 // Dialect is the language in which a spec was asked for, and so in which a [Fault] names a setting.
@@ -49,6 +52,13 @@ func (c *checker) refuse(refused bool, name setting, format string, args ...any)
 	}
 }
 
+// refuseWithPhrase is refuse for a fault that playbooks know by the engine's words for it.
+func (c *checker) refuseWithPhrase(refused bool, name setting, phrase, message string) {
+	if refused {
+		c.faults = append(c.faults, Fault{name[c.dialect], ansible.WithPhrase(errors.New(message), "%s", phrase)})
+	}
+}
+
 func (c *checker) oneOf(name setting, value string, choices ...string) {
 	c.refuse(!slices.Contains(choices, value), name, "must be one of %s, not %q", strings.Join(choices, ", "), value)
 }
@@ -61,8 +71,8 @@ func Check(spec swarm.ServiceSpec, dialect Dialect) []Fault {
 	c := &checker{dialect: dialect}
 	full := Canonical(spec)
 	task := full.TaskTemplate
-	c.refuse(!serviceName.MatchString(spec.Name), setting{}, "%q is not a valid name for a service: use up to 63 letters, digits, _ and -, "+
-		"with a letter or digit at each end (name must be valid as a DNS name component)", spec.Name)
+	c.refuseWithPhrase(!serviceName.MatchString(spec.Name), setting{}, "name must be valid as a DNS name component",
+		fmt.Sprintf("%q is not a valid name for a service: use up to 63 letters, digits, _ and -, with a letter or digit at each end", spec.Name))
 	c.oneOf(deployed("endpoint_mode"), string(full.EndpointSpec.Mode), "vip", "dnsrr")
 	c.oneOf(setting{"restart_config.condition", "deploy.restart_policy.condition"}, string(task.RestartPolicy.Condition), "none", "on-failure", "any")
 	c.pace("update_config", full.UpdateConfig, "continue", "rollback", "pause")
@@ -72,8 +82,8 @@ func Check(spec swarm.ServiceSpec, dialect Dialect) []Fault {
 		compares := strings.Contains(constraint, "==") || strings.Contains(constraint, "!=")
 		c.refuse(!compares, deployed("placement.constraints"), "%q must compare with == or !=", constraint)
 	}
-	c.refuse(full.EndpointSpec.Mode == swarm.ResolutionModeDNSRR && len(IngressPorts(spec)) > 0, setting{"publish", "ports"},
-		"with endpoint_mode dnsrr, a port must be published with mode: host (port published with ingress mode can't be used with dnsrr mode)")
+	c.refuseWithPhrase(full.EndpointSpec.Mode == swarm.ResolutionModeDNSRR && len(IngressPorts(spec)) > 0, setting{"publish", "ports"},
+		"port published with ingress mode can't be used with dnsrr mode", "with endpoint_mode dnsrr, a port must be published with mode: host")
 	resources := OrZero(task.Resources)
 	c.amounts("limits", OrZero(resources.Limits).NanoCPUs, OrZero(resources.Limits).MemoryBytes)
 	c.amounts("reservations", OrZero(resources.Reservations).NanoCPUs, OrZero(resources.Reservations).MemoryBytes)
@@ -98,6 +108,7 @@ func (c *checker) amounts(option string, nanoCPUs, memory int64) {
 	c.refuse(memory != 0 && memory < leastMemory, named(".memory"), "invalid memory value %s: Must be at least 4MiB", units.BytesSize(float64(memory)))
 }
 
+// OrZero returns what a pointer points to, or the zero value for nil.
 func OrZero[T any](pointer *T) (value T) {
 	if pointer != nil {
 		value = *pointer

@@ -51,6 +51,7 @@ func IsJob(spec swarm.ServiceSpec) bool {
 	return Mode(spec) == ReplicatedJob || Mode(spec) == GlobalJob
 }
 
+// IsGlobal reports whether a service or job runs one task on each node.
 func IsGlobal(spec swarm.ServiceSpec) bool { return Mode(spec) == Global || Mode(spec) == GlobalJob }
 
 // Image returns a spec's image; a plugin service has none.
@@ -218,10 +219,12 @@ func Same(a, b swarm.ServiceSpec) bool {
 	return reflect.DeepEqual(a, b) || reflect.DeepEqual(normalized(a), normalized(b))
 }
 
+// SameTask reports whether two task specs mean the same.
 func SameTask(a, b swarm.TaskSpec) bool {
 	return Same(swarm.ServiceSpec{TaskTemplate: a}, swarm.ServiceSpec{TaskTemplate: b})
 }
 
+// SamePorts reports whether two specs publish the same ports.
 func SamePorts(a, b swarm.ServiceSpec) bool {
 	return slices.Equal(Canonical(a).EndpointSpec.Ports, Canonical(b).EndpointSpec.Ports)
 }
