@@ -74,14 +74,27 @@ def test_addresses_are_compared_by_value(run, swarm):
 
 
 def test_settings_that_swarm_does_not_report_back(run, swarm):
-    for args, warns in (
-        (pool("10.85.0.0/24", aux_addresses={"router": "10.85.0.9"}) | {"driver": "overlay"}, True),
-        (pool("10.86.0.0/24") | {"name": "each", "scope": "swarm", "driver_options": {"a": "b"}, "ipam_driver": "default"}, True),
-        ({"name": "serial", "driver": "overlay", "ipam_driver_options": {"a": "b"}}, False),
+    for args in (
+        pool("10.85.0.0/24", aux_addresses={"router": "10.85.0.9"}) | {"driver": "overlay"},
+        pool("10.86.0.0/24") | {"scope": "swarm", "driver_options": {"a": "b"}, "ipam_driver": "default"},
     ):
-        assert run("docker_network", **args)["changed"]
-        again = run("docker_network", **args)
-        assert (again["changed"], again.get("failed"), "warnings" in again) == (False, None, warns), again
+        refused_at_once(run, swarm, "docker_network", args, "Swarm keeps no")
+    serial = {"name": "serial", "driver": "overlay", "ipam_driver_options": {"a": "b"}}
+    assert run("docker_network", **serial)["changed"]
+    again = run("docker_network", **serial)
+    assert (again["changed"], again.get("failed"), again.get("warnings")) == (False, None, None), again
+
+
+def test_a_recreate_keeps_what_the_task_leaves_out(run, swarm):
+    for driver, options in (("overlay", {"encrypted": ""}), ("bridge", {"com.docker.network.bridge.enable_icc": "false"})):
+        old = run("docker_network", name=driver + "_net", driver=driver, driver_options=options, internal=True, labels={"a": "1"})[
+            "network"
+        ]
+        assert not run("docker_network", name=old["Name"])["changed"]
+        new = run("docker_network", name=old["Name"], labels={"b": "2"})["network"]
+        assert new["Id"] != old["Id"] and new["Options"].items() >= options.items()
+        assert (new["Driver"], new["Internal"], new["Labels"]) == (driver, True, {"a": "1", "b": "2"})
+        assert new["IPAM"]["Config"][0]["Subnet"] == old["IPAM"]["Config"][0]["Subnet"]
 
 
 @pytest.mark.both_engines

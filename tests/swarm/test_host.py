@@ -25,7 +25,8 @@ def test_a_volume_loses_its_data_only_when_asked(run, swarm):
     assert run("docker_volume_info", name="kept")["volume"] == made == swarm.call("GET", "/volumes/kept")
     data = Path(made["Mountpoint"]) / "data"
     data.touch()
-    left = run("docker_volume", name="kept", labels={"a": "2"})
+    assert "differs in labels.a" in run("docker_volume", name="kept", labels={"a": "2"})["msg"]
+    left = run("docker_volume", name="kept", labels={"a": "2"}, recreate="never")
     assert (left["changed"], left.get("failed")) == (False, None)
     assert "differs in labels.a" in left["warnings"][0]
     assert "no volume driver absent" in run("docker_volume", name="kept", driver="absent", recreate="always")["msg"]

@@ -68,7 +68,7 @@ STORED_POOL = {
 }
 ICC = "com.docker.network.bridge.enable_icc"
 NETWORK_STEPS = {
-    "driver": [({"driver": "overlay"}, "Driver", "overlay"), ({}, "Driver", "bridge")],
+    "driver": [({"driver": "overlay"}, "Driver", "overlay"), ({"driver": "bridge"}, "Driver", "bridge")],
     "driver_options": [({"driver_options": {ICC: flag}}, "Options", {ICC: str(flag).lower()}) for flag in (False, True)],
     "internal": [({"internal": True}, "Internal", True), ({"internal": False}, "Internal", None)],
     "scope": [({"scope": scope}, "Scope", scope) for scope in ("swarm", "local")],

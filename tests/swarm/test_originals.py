@@ -27,7 +27,10 @@ def play(ansible, *steps):
 def test_each_accepts_the_others_work(ansible, swarm, maker, checker):
     make_references(swarm)
     results = play(ansible, *((collection, *task) for task in TASKS for collection in (maker, checker)))
-    assert [(result["changed"], result.get("changes") or []) for result in results] == [(True, []), (False, [])] * len(TASKS)
+    # Ours replaces the unsalted hash of the original's secret, which keeps its id.
+    expected = [(changed, []) for module, _ in TASKS for changed in (True, module == "docker_secret" and checker == OURS)]
+    assert [(result["changed"], result.get("changes") or []) for result in results] == expected
+    assert len({result["secret_id"] for result in results if "secret_id" in result}) == 1
     ours, theirs = results[:2] if maker == OURS else results[1::-1]
     assert ours.keys() >= theirs.keys()
     assert {key: ours["swarm_service"][key] for key in theirs["swarm_service"]} == theirs["swarm_service"]

@@ -115,6 +115,19 @@ def test_a_service_keeps_what_it_uses_and_its_way_back(prune, swarm):
     assert sorted(secret["Spec"]["Name"] for secret in swarm.call("GET", "/secrets")) == ["second", "third"]
 
 
+@pytest.mark.both_engines
+def test_any_one_sparing_label_is_enough(prune, swarm):
+    images, containers = {}, {}
+    for name in ("keep", "backup", "other"):
+        containers[name] = container(swarm, name, Labels=LABELS | {name: "1"})
+        images[name] = swarm.call("POST", f"/commit?container={name}&repo={name}&tag=1", {})["Id"]
+    filters = MINE | {"label!": ["keep", "backup"]}
+    gone = prune(containers=True, containers_filters=filters, images=True, images_filters=filters | {"dangling": False})
+    assert gone["containers"] == [containers["other"]]
+    assert [bool(swarm.find(f"/images/{image}/json")) for image in images.values()] == [True, True, False]
+    prune(containers=True, containers_filters=MINE, images=True, images_filters=MINE | {"dangling": False})
+
+
 def test_build_cache(prune, swarm):
     context, recipe = io.BytesIO(), b"FROM scratch\nCOPY Dockerfile /a\nCOPY Dockerfile /b\n"
     with tarfile.open(fileobj=context, mode="w") as tar:

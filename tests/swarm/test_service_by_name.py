@@ -25,8 +25,8 @@ def test_a_stack_s_service_is_scaled_and_restarted_by_name(swarm, run):
     assert [run("docker_swarm_service", **keep, replicas=1)["changed"] for _ in "12"] == [True, False]
     assert spec(swarm, "shop_web")["Mode"] == {"Replicated": {"Replicas": 1}}
 
-    (warning,) = run("docker_swarm_service", name="shop_web", image=TWO, _ansible_check_mode=True)["warnings"]
-    assert "belongs to stack shop" in warning
+    refused = run("docker_swarm_service", name="shop_web", image=TWO)
+    assert refused["failed"] and not refused["changed"] and "belongs to stack shop" in refused["msg"]
     assert "does not exist" in run("docker_swarm_service", name="other", omitted_options="keep")["msg"]
     assert run("docker_swarm_service", name="shop_web")["msg"].endswith("missing: image")
 

@@ -24,9 +24,16 @@
         step_changes: true
         step_then: "{{ step.config_id == conf.ID and conf.Spec.Data == lookup('file', 'config.yml', rstrip=false) | b64encode }}"
 
-    - name: Dropping the template driver is a change
+    - name: An omitted template driver stays
       ansible.builtin.import_tasks: ../../bed/step.yml
-      vars: {step_args: {name: conf, data_src: "{{ playbook_dir }}/config.yml"}, step_changes: true, step_then: "{{ 'Templating' not in conf.Spec }}"}
+      vars: {step_args: {name: conf, data_src: "{{ playbook_dir }}/config.yml"}, step_changes: false}
+
+    - name: It goes when the task says so
+      ansible.builtin.import_tasks: ../../bed/step.yml
+      vars:
+        step_args: {name: conf, data_src: "{{ playbook_dir }}/config.yml", template_driver: none}
+        step_changes: true
+        step_then: "{{ 'Templating' not in conf.Spec and conf.Spec.Labels.team == 'a' }}"
 
     - name: Labels change in place
       ansible.builtin.import_tasks: ../../bed/step.yml

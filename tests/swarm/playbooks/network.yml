@@ -30,12 +30,12 @@
           - "{{ lookup('docker', 'POST', '/containers/' ~ item ~ '/start') }}"
       loop: [first, second]
 
-    - name: Create with a container, and skip one that does not exist
+    - name: Create with a container
       ansible.builtin.import_tasks: ../../bed/step.yml
       vars:
-        step_args: "{{ pool | combine({'connected': ['first', 'third']}) }}"
+        step_args: "{{ pool | combine({'connected': ['first']}) }}"
         step_changes: true
-        step_then: "{{ members == ['first'] and step.network == net and 'third' in step.warnings[0] }}"
+        step_then: "{{ members == ['first'] and step.network == net }}"
 
     - name: The list is exclusive
       ansible.builtin.import_tasks: ../../bed/step.yml

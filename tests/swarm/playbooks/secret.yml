@@ -14,24 +14,24 @@
         update: {data: second-word, labels: {team: b}}
         delete: {name: key, state: absent}
         is_absent: "{{ key == {} }}"
-        is_created: "{{ key.Spec.Labels == {'team': 'a', 'ansible_key': 'first-word' | hash('sha224')} }}"
-        is_updated: "{{ key.Spec.Labels == {'team': 'b', 'ansible_key': 'second-word' | hash('sha224')} }}"
+        is_created: "{{ key.Spec.Labels.team == 'a' and key.Spec.Labels | sort == ['longshore.content_hash', 'team'] }}"
+        is_updated: "{{ key.Spec.Labels.team == 'b' and key.Spec.Labels | sort == ['longshore.content_hash', 'team'] }}"
         update_diff: {before: {data: (hidden), labels: {team: a}}, after: {data: "(hidden, new)", labels: {team: b}}}
 
     - name: Make a secret as another tool would
       ansible.builtin.set_fact:
         foreign: "{{ lookup('docker', 'POST', '/secrets/create', body={'Name': 'key', 'Data': 'MQ=='}).ID }}"
 
-    - name: Its content is unknown, so it stays
+    - name: Swarm confirms its content, so it only gets a hash
       ansible.builtin.import_tasks: ../../bed/step.yml
-      vars: {step_args: {name: key, data: first-word}, step_changes: false, step_then: "{{ step.secret_id == foreign and 'force' in step.warnings[0] }}"}
+      vars: {step_args: {name: key, data: "1"}, step_changes: true, step_then: "{{ key.ID == foreign and key.Spec.Labels | length == 1 }}"}
 
     - name: Force replaces it
       ansible.builtin.import_tasks: ../../bed/step.yml
       vars:
         step_args: {name: key, data: "{{ 'first-word' | b64encode }}", data_is_b64: true, force: true}
         step_changes: true
-        step_then: "{{ step.secret_id == key.ID != foreign and key.Spec.Labels.ansible_key == 'first-word' | hash('sha224') }}"
+        step_then: "{{ step.secret_id == key.ID != foreign and key.Spec.Labels['longshore.content_hash'] is match('argon2id:') }}"
 
     - name: Note its id
       ansible.builtin.set_fact: {id: "{{ key.ID }}"}
