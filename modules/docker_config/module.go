@@ -25,7 +25,7 @@ type options struct {
 	swarmdata.Options
 }
 
-func (options) Rules() argspec.Rules { return swarmdata.DataRules() }
+func (options) Rules() argspec.Rules { return swarmdata.ContentRules() }
 
 func (o options) Resource() string { return "config " + strings.ToLower(o.Name) }
 

@@ -35,6 +35,7 @@ import yaml
 
 from ..bed import binaries
 from ..bed.docker import EngineError
+from .hashes import with_contents
 
 CANARY = "c4nary-s3cret"
 
@@ -158,6 +159,7 @@ class Stage:
     def __init__(self, scenario, service, proxy, env):
         self.scenario, self.service, self.proxy, self.env = scenario, service, proxy, env
         self.kept = {}
+        self.contents = set()
         self.in_fleet = False
 
     def fill(self, value):
@@ -166,6 +168,8 @@ class Stage:
 
     def start(self, args, module=None):
         args = self.fill(args)
+        if "data" in args:
+            self.contents.add(args["data"])
         if self.in_fleet:
             internal = {key: value for key, value in args.items() if key.startswith("_ansible_")}
             args = internal | {"for_each": [{key: value for key, value in args.items() if key not in internal}]}
@@ -202,4 +206,5 @@ class Stage:
             self.succeed(earlier)
 
     def state(self):
-        return [jmespath.search(expression, self.service.call(*self.fill(call))) for *call, expression in self.scenario.state]
+        found = [jmespath.search(expression, self.service.call(*self.fill(call))) for *call, expression in self.scenario.state]
+        return with_contents(found, self.contents)

@@ -40,7 +40,7 @@ COMPOSE = {"services": {"app": {"image": f"{REGISTRY}/app:1"}}}
         ("docker_swarm_service", IDLE, {}, "missing: image"),
         ("docker_swarm_service", IDLE, IDLE | {"stop_grace_period": "soon"}, "soon"),
         ("docker_swarm_service", IDLE, {"omitted_options": "keep", "limits": {"memory": "lots"}}, "lots"),
-        ("docker_secret", {"data": "a"}, {"data": "!!!", "data_is_b64": True}, "Base64"),
+        ("docker_secret", {"data": "some-word"}, {"data": "!!!", "data_is_b64": True}, "Base64"),
         ("docker_stack", {"compose": [COMPOSE]}, {"compose": [{"services": {"app": {"imag": "app"}}}]}, "imag"),
         ("docker_network", {}, {"ipam_config": [{"subnet": "10.0.0.0/99"}]}, "10.0.0.0/99"),
     ],

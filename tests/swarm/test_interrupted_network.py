@@ -32,7 +32,7 @@ def test_the_rerun_connects_the_containers_again(run, swarm, ansible, again):
     with proxy(connect) as between:
         assert recreate(None)["changed"]
         for at in between.writes:
-            run("docker_network", **OLD, force=True)
+            run("docker_network", **OLD, labels={}, force=True)
             assert recreate(at) is None
             rerun = run("docker_network", **again)
             assert rerun.get("failed", False) == (again is REFUSED), rerun

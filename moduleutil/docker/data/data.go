@@ -51,8 +51,8 @@ type Options struct {
 	labels  map[string]string
 }
 
-// DataRules are the checks on `data` and `data_src`.
-func DataRules() argspec.Rules {
+// ContentRules are the checks on `data` and `data_src`.
+func ContentRules() argspec.Rules {
 	return argspec.Rules{
 		MutuallyExclusive: [][]string{{"data", "data_src"}},
 		RequiredIf:        []argspec.RequiredIf{{Option: "state", Value: "present", Needs: []string{"data", "data_src"}, Any: true}},
