@@ -27,6 +27,7 @@ class Outage:
         self.began.set()
         if self.kind == "refused":
             server.shutdown()
+            server.socket.shutdown(socket.SHUT_RDWR)  # A process that another thread is starting may hold a copy.
             server.socket.close()
             # A socket that is bound and does not listen refuses connections, and keeps the port from others.
             server.socket = socket.socket()

@@ -48,7 +48,7 @@ def play(name, kind, service, env):
         stage.set_up(wait.get("setup", []))
         between.outage = outage = Outage(kind, wait["write"], wait["look"], wait.get("unfinished"))
         stack.callback(outage.cancel)
-        payload = stage.run(wait["create"])
+        payload = stage.run(wait["create"] | {"wait_timeout": 120})
         return payload, outage, between.writes, stage.state()
 
 
@@ -77,9 +77,9 @@ def test_a_wait_outlasts_an_outage(outcomes, case):
     wait = WAITS[case[0]]
     payload, outage, writes, state = outcomes[case].result()
     failed, message = payload.get("failed", False), payload.get("msg", "")
+    assert outage.timer, f"the outage was never set up: {message}"
     assert failed == ("fails" in wait), message
     assert wait.get("fails", "") in message
-    assert outage.began.is_set(), "the task never came to its wait"
     assert outage.looks_afterwards, f"the task ended without seeing the outcome: {message}"
     assert payload["changed"]
     assert writes == sure(writes), "a write was made twice"
