@@ -28,7 +28,7 @@
 //   - docker/data: secrets and configs
 //   - docker/node: nodes, the quorum and draining
 //   - docker/compose: Compose files
-//   - noswarmkit, nojsonschema: Go modules that stand in for libraries which docker/cli and compose-go import and never run for us
+//   - nojsonschema: a Go module that stands in for a validator which compose-go imports and we never run
 //
 // The kernel imports only the kernel. A family imports the kernel and itself, never the other
 // family or its SDK. A pure package imports no client. Only tests and their helpers import

@@ -1,17 +1,17 @@
 package dockerstack
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/docker/cli/cli/compose/convert"
-	"github.com/docker/cli/cli/compose/types"
+	"longshore.containers/moduleutil/docker/compose"
+
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
@@ -58,89 +58,58 @@ func (p *planner) planData(ctx context.Context) error {
 	return nil
 }
 
-func (p *planner) definitions(of swarmspec.Kind) map[string]types.FileObjectConfig {
-	definitions := map[string]types.FileObjectConfig{}
-	if of == swarmspec.Secret {
-		for key, definition := range p.project.Secrets {
-			definitions[key] = types.FileObjectConfig(definition)
-		}
-		return definitions
-	}
-	for key, definition := range p.project.Configs {
-		definitions[key] = types.FileObjectConfig(definition)
-	}
-	return definitions
-}
-
-// rename sets the name by which services refer to a secret or config, and returns its definition.
-func (p *planner) rename(of swarmspec.Kind, key, name string) types.FileObjectConfig {
-	definition := p.definitions(of)[key]
-	definition.Name = name
-	if of == swarmspec.Secret {
-		p.project.Secrets[key] = types.SecretConfig(definition)
-	} else {
-		p.project.Configs[key] = types.ConfigObjConfig(definition)
-	}
-	return definition
-}
-
-// readData returns the objects that the stack owns, and notes the ids of the external ones too.
+// readData returns the objects that the stack owns, and notes the names and ids of the external ones too.
 func (p *planner) readData(ctx context.Context, of swarmspec.Kind) (data []datum, err error) {
-	definitions := p.definitions(of)
-	keys := slices.Sorted(maps.Keys(definitions))
+	defined := slices.DeleteFunc(slices.Clone(p.project.Data), func(d compose.Datum) bool { return d.Kind != of })
 	var names []string
-	for _, key := range keys {
-		names = append(names, cmp.Or(definitions[key].Name, p.namespace.Scope(key)))
+	for _, definition := range defined {
+		names = append(names, definition.Spec.Name)
 	}
 	existing, err := p.listData(ctx, of, names)
 	if err != nil {
 		return nil, err
 	}
-	for i, key := range keys {
-		definition, current := definitions[key], findNamed(existing, names[i])
-		if current != nil { // A service's reference must spell the name as Swarm has it.
-			definition = p.rename(of, key, current.Spec.Name)
-			p.ids[of][definition.Name] = current.ID
-		}
-		if definition.External.External {
-			continue
-		}
-		twin := slices.IndexFunc(data, func(d datum) bool { return strings.EqualFold(d.name, names[i]) })
-		if twin >= 0 && data[twin].name != names[i] {
-			p.refuse(p.project.Errorf(of.Plural(), key, "", "Swarm ignores case in names, so %s is also the name of %s %s", names[i], of, data[twin].key))
-			p.ids[of][names[i]] = names[i]
-		}
-		if twin >= 0 {
-			p.rename(of, key, data[twin].wanted.Name)
-			continue
-		}
-		wanted, err := p.convertDatum(of, key, definition)
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, p.project.Errorf(of.Plural(), key, "", "%w", err)
-		}
-		if err != nil {
-			p.refuse(p.project.Errorf(of.Plural(), key, "", "%w", err))
-			p.ids[of][names[i]] = names[i] // Or its users would be refused as well.
-			continue
-		}
-		d := datum{kind: of, key: key, name: names[i], wanted: wanted, current: current}
-		if p.Rotate {
-			d = p.rotated(d, existing, names)
-			p.rename(of, key, d.wanted.Name)
-			names = append(names, d.wanted.Name)
-		}
-		if of == swarmspec.Secret && len(d.wanted.Data) > 0 {
-			d.wanted = swarmdata.WithHash(d.wanted, d.current)
-		}
-		if d.current != nil {
+	for _, definition := range defined {
+		d := datum{kind: of, key: definition.Key, name: definition.Spec.Name, wanted: definition.Spec, current: findNamed(existing, definition.Spec.Name)}
+		if d.current != nil { // A service's reference must spell the name as Swarm has it.
+			d.wanted.Name = d.current.Spec.Name
 			p.ids[of][d.wanted.Name] = d.current.ID
 		}
-		data = append(data, d)
+		twin := slices.IndexFunc(data, func(other datum) bool { return strings.EqualFold(other.name, d.name) })
+		switch {
+		case definition.External:
+			p.names[of][d.name] = cmp.Or(p.names[of][d.name], d.wanted.Name)
+		case twin >= 0 && data[twin].name != d.name:
+			p.refuse(p.project.Errorf(of.Plural(), d.key, "", "Swarm ignores case in names, so %s is also the name of %s %s", d.name, of, data[twin].key))
+			p.names[of][d.name] = data[twin].wanted.Name
+		case twin >= 0 && !bytes.Equal(data[twin].wanted.Data, d.wanted.Data):
+			p.refuse(p.project.Errorf(of.Plural(), d.key, "", "%s is also the name of %s %s, which has other content", d.name, of, data[twin].key))
+		case twin < 0:
+			d = p.settleDatum(d, existing, names)
+			data, names = append(data, d), append(names, d.wanted.Name)
+		}
 	}
 	if of == swarmspec.Secret {
 		p.saltOtherSecrets(existing, data)
 	}
 	return data, nil
+}
+
+// settleDatum chooses the version of an object that the stack owns, and notes its name and id.
+func (p *planner) settleDatum(d datum, existing []swarm.Secret, taken []string) datum {
+	if err := p.store(d.kind).CheckVersion(d.wanted); err != nil {
+		p.refuse(p.project.Errorf(d.kind.Plural(), d.key, "", "%w", err))
+	}
+	if p.Rotate {
+		d = p.rotated(d, existing, taken)
+	}
+	if d.kind == swarmspec.Secret && len(d.wanted.Data) > 0 {
+		d.wanted = swarmdata.WithHash(d.wanted, d.current)
+	}
+	if p.names[d.kind][d.name] = d.wanted.Name; d.current != nil {
+		p.ids[d.kind][d.wanted.Name] = d.current.ID
+	}
+	return d
 }
 
 // listData returns the objects that have these names, or may be versions of them.
@@ -162,32 +131,6 @@ func findNamed(objects []swarm.Secret, name string) *swarm.Secret {
 		return &objects[i]
 	}
 	return nil
-}
-
-func (p *planner) convertDatum(of swarmspec.Kind, key string, definition types.FileObjectConfig) (spec swarm.SecretSpec, err error) {
-	content, isInline := p.project.Content(of.Plural(), key)
-	if definition.Driver == "" {
-		source := "the content"
-		if !isInline {
-			source = definition.File
-			content, err = ansible.ReadFile(source) // The converter would read a file of any size.
-		}
-		if err := cmp.Or(err, swarmdata.CheckSize(of, source, content)); err != nil {
-			return spec, err
-		}
-	}
-	// Docker converts a config as it does a secret.
-	specs, err := convert.Secrets(p.namespace, map[string]types.SecretConfig{key: types.SecretConfig(definition)})
-	if err != nil {
-		return spec, err
-	}
-	if spec = specs[0]; isInline {
-		spec.Data = content
-	}
-	if of == swarmspec.Secret && len(spec.Data) > 0 {
-		p.task.Hide(string(spec.Data))
-	}
-	return spec, cmp.Or(swarmdata.CheckName(spec.Name), p.store(of).CheckVersion(spec))
 }
 
 // compareDatum returns both sides of the diff, and the differences that Swarm cannot make in place.

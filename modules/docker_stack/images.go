@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/docker/cli/cli/compose/convert"
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
@@ -26,7 +25,7 @@ func (p *planner) pinImages(ctx context.Context, changes []*release.Change) erro
 		if _, err := p.stack.Auth(image); err != nil {
 			return err
 		}
-		named := change.Current != nil && change.Current.Spec.Labels[convert.LabelImage] == change.Wanted.Labels[convert.LabelImage]
+		named := change.Current != nil && change.Current.Spec.Labels[swarmspec.ImageLabel] == change.Wanted.Labels[swarmspec.ImageLabel]
 		switch {
 		case named && (!always || strings.Contains(image, "@") && image == swarmspec.Image(change.Current.Spec)):
 			pin(change, swarmspec.Image(change.Current.Spec), platformsOf(change.Current.Spec))

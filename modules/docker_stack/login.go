@@ -39,7 +39,7 @@ func (p *planner) loginRegistry() (string, error) {
 	}
 	var used []string
 	for _, service := range p.project.Services {
-		if host := registry.Host(service.Image); host != "" && !slices.Contains(used, host) {
+		if host := registry.Host(swarmspec.Image(service.Spec)); host != "" && !slices.Contains(used, host) {
 			used = append(used, host)
 		}
 	}

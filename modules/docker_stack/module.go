@@ -8,11 +8,12 @@ package dockerstack
 import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/docker/compose"
 	"longshore.containers/moduleutil/rollout"
 )
 
 // Module is docker_stack.
-var Module = ansible.Module[options]{Name: "docker_stack", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_stack", Validate: validate, Plan: plan}
 
 type options struct {
 	// Name of the stack.
@@ -20,14 +21,16 @@ type options struct {
 	// Whether the stack should exist. `absent` removes its services, secrets, configs
 	// and networks, and returns when the networks are gone. Volumes stay.
 	State string `arg:"state" choices:"present,absent" default:"present"`
-	// Compose files, each laid over those before it: a path on the target, or a dict with
-	// a file's content. They follow the Compose Specification. Relative paths
-	// start at the first file's folder, or at the temporary folder if the first item is a dict.
+	// The project's folder or Compose file on the controller, found as `copy` finds its `src`. All paths are then
+	// read there, files under Ansible Vault are decrypted, and those that end in `.j2` are rendered.
+	Src string `arg:"src"`
+	// Compose files, each laid over those before it: a path, or a dict with a file's content. Paths start in `src`,
+	// and without that are on the target. Omitted, they are Compose's usual file and its override in `src`.
 	Compose []any `arg:"compose" default:"[]"`
 	// Values for `${VARIABLE}` in the files. They override the task's environment.
 	Variables map[string]string `arg:"variables"`
-	// Paths on the target of files with more variables, in the format of Compose's `.env`. A later
-	// file overrides an earlier one, and the task's environment overrides them all.
+	// Files with more variables, in the format of Compose's `.env`. A later file overrides an earlier one,
+	// and the task's environment overrides them all. Omitted, it is the `.env` of `src`; an empty list reads none.
 	EnvFiles []string `arg:"env_files"`
 	// Profiles whose services are deployed beside those that have none, or `*` for all. Omitted, those of `COMPOSE_PROFILES`.
 	Profiles []string `arg:"profiles"`
@@ -57,6 +60,10 @@ type options struct {
 
 	rollout.Options
 	docker.StackConnection
+
+	// project is nil if there are no files to read, or check mode goes on without one that is missing.
+	project     *compose.Project
+	missingFile error
 }
 
 func (o options) Resource() string { return "stack " + o.Name }

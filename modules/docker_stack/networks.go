@@ -3,12 +3,14 @@ package dockerstack
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/docker/cli/cli/compose/convert"
+	"longshore.containers/moduleutil/docker/compose"
+
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/swarm"
@@ -25,14 +27,24 @@ const swarmScope = "swarm"
 
 var lingering = wait.Poll{Timeout: time.Minute, MaxPause: time.Second}
 
-// planNetworks plans the networks that a service joins. As in Docker, the others are not created.
-func (p *planner) planNetworks(ctx context.Context) error {
-	var keys []string
-	for _, service := range p.project.Services {
-		if keys = slices.AppendSeq(keys, maps.Keys(service.Networks)); len(service.Networks) == 0 {
-			keys = append(keys, "default")
+// checkNetwork returns what is wrong with a network of the stack's own, and under which key.
+func checkNetwork(wanted compose.Network) (key string, err error) {
+	if wanted.External {
+		return "", nil
+	}
+	if driver := wanted.Options.Driver; slices.Contains([]string{"bridge", "host", "macvlan", "ipvlan"}, driver) {
+		return "driver", fmt.Errorf("a %s network is local to one node, so services cannot join it; use overlay", driver)
+	}
+	for _, pool := range swarmspec.OrZero(wanted.Options.IPAM).Config {
+		if pool.Subnet+pool.Gateway+pool.IPRange != "" {
+			err = cmp.Or(err, docker.CheckPool(pool))
 		}
 	}
+	return "ipam", err
+}
+
+// planNetworks plans the networks that a service joins.
+func (p *planner) planNetworks(ctx context.Context) error {
 	networks, err := p.engine.ListNetworks(ctx)
 	if err != nil {
 		return err
@@ -43,14 +55,11 @@ func (p *planner) planNetworks(ctx context.Context) error {
 			existing[found.Name] = &networks[i]
 		}
 	}
-	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
-		owned, external := convert.Networks(p.namespace, p.project.Networks, map[string]struct{}{key: {}})
-		for _, name := range external {
-			p.refuse(p.findExternal(ctx, key, name, existing[name]))
-		}
-		for name, wanted := range owned {
-			p.refuse(p.planNetwork(key, name, wanted, existing[name]))
+	for _, wanted := range p.project.Networks {
+		if wanted.External {
+			p.refuse(p.findExternal(ctx, wanted.Key, wanted.Name, existing[wanted.Name]))
+		} else if _, refusal := checkNetwork(wanted); refusal == nil { // Validate has noted the others.
+			p.refuse(p.planNetwork(wanted.Key, wanted.Name, wanted.Options, existing[wanted.Name]))
 		}
 	}
 	return nil
@@ -77,15 +86,6 @@ func (p *planner) planNetwork(key, name string, wanted network.CreateOptions, cu
 	if p.ids[swarmspec.Network][name] != "" { // Two keys name one network.
 		return nil
 	}
-	wanted.Driver = cmp.Or(wanted.Driver, "overlay")
-	if slices.Contains([]string{"bridge", "host", "macvlan", "ipvlan"}, wanted.Driver) {
-		return p.project.Errorf("networks", key, "driver", "a %s network is local to one node, so services cannot join it; use overlay", wanted.Driver)
-	}
-	for _, subnet := range subnets(wanted.IPAM) {
-		if err := docker.CheckPool(network.IPAMConfig{Subnet: subnet}); err != nil {
-			p.refuse(p.project.Errorf("networks", key, "ipam", "%w", err))
-		}
-	}
 	if current == nil {
 		if err := p.engine.CheckNewPools(wanted.IPAM); err != nil {
 			return p.project.Errorf("networks", key, "ipam", "%w", err)
@@ -99,6 +99,9 @@ func (p *planner) planNetwork(key, name string, wanted network.CreateOptions, cu
 	if current.Labels[swarmspec.StackLabel] != p.Name {
 		p.unmet(p.project.Errorf("networks", key, "", "network %s exists and is not this stack's; declare it with external: true", name))
 		return nil
+	}
+	if swarmspec.OrZero(wanted.EnableIPv6) && !current.EnableIPv6 { // `docker stack deploy` ignores the key, so this is no new fault.
+		p.task.Warn("network %s was made without IPv6, and Swarm cannot change that; give it a new name to have enable_ipv6 take effect", name)
 	}
 	before, after := networkSettings(comparedPart(*current, wanted)), networkSettings(wanted)
 	if keys := diff.Keys(before, after); len(keys) > 0 {
@@ -127,19 +130,41 @@ func comparedPart(current network.Summary, wanted network.CreateOptions) network
 			options.IPAM.Driver = current.IPAM.Driver
 		}
 		if len(subnets(wanted.IPAM)) > 0 {
-			options.IPAM.Config = current.IPAM.Config
+			options.IPAM.Config = askedOfPools(current.IPAM.Config, wanted.IPAM.Config)
 		}
 	}
 	return options
+}
+
+// askedOfPools returns the pools without the gateways that Swarm has chosen by itself.
+func askedOfPools(current, wanted []network.IPAMConfig) []network.IPAMConfig {
+	pools := slices.Clone(current)
+	for i, pool := range pools {
+		if !slices.ContainsFunc(wanted, func(w network.IPAMConfig) bool {
+			return w.Gateway != "" && swarmspec.Subnet(w.Subnet) == swarmspec.Subnet(pool.Subnet)
+		}) {
+			pools[i].Gateway = ""
+		}
+	}
+	return pools
 }
 
 // networkSettings returns a network's options under Compose's keys.
 func networkSettings(options network.CreateOptions) map[string]any {
 	ipam := map[string]any{"subnets": subnets(options.IPAM)}
 	if options.IPAM != nil {
-		ipam["driver"] = options.IPAM.Driver
+		var gateways, ranges []string
+		for _, pool := range options.IPAM.Config {
+			if pool.Gateway != "" {
+				gateways = append(gateways, swarmspec.Address(pool.Gateway))
+			}
+			if pool.IPRange != "" {
+				ranges = append(ranges, swarmspec.Subnet(pool.IPRange))
+			}
+		}
+		ipam["driver"], ipam["gateways"], ipam["ip_ranges"] = options.IPAM.Driver, gateways, ranges
 	}
-	return diff.Rules{Defaults: map[string]any{"internal": false, "attachable": false, "ipam.driver": ""}, Sets: []string{"ipam.subnets"}}.Normalize(map[string]any{
+	return diff.Rules{Defaults: map[string]any{"internal": false, "attachable": false, "ipam.driver": ""}, Sets: []string{"ipam.subnets", "ipam.gateways", "ipam.ip_ranges"}}.Normalize(map[string]any{
 		"driver": options.Driver, "driver_opts": options.Options, "internal": options.Internal,
 		"attachable": options.Attachable, "labels": options.Labels, "ipam": ipam,
 	})

@@ -2,16 +2,11 @@ package dockerstack
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
-
-	"github.com/docker/cli/cli/compose/convert"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
-	"longshore.containers/moduleutil/docker/compose"
 	"longshore.containers/moduleutil/docker/release"
 	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
@@ -20,15 +15,15 @@ import (
 type planner struct {
 	options
 	ansible.Plan
-	task      *ansible.Task
-	engine    *docker.Client
-	stack     *release.Stack
-	project   *compose.Project
-	namespace convert.Namespace
+	task   *ansible.Task
+	engine *docker.Client
+	stack  *release.Stack
 
 	// ids holds the id of each network, secret and config by name. For one that
 	// is yet to be created the name stands in, until the step that creates it has run.
 	ids map[swarmspec.Kind]map[string]string
+	// names holds, by its name in the files, the name in the swarm of each secret and config: a version's, or one in another case.
+	names map[swarmspec.Kind]map[string]string
 	// before and after hold what changes, by section and name.
 	before, after map[string]map[string]any
 	specs         specDiff
@@ -38,9 +33,8 @@ type planner struct {
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	opts.Wait = opts.Wait || !opts.Detach
 	p := &planner{
-		options: opts, task: task, namespace: convert.NewNamespace(opts.Name),
+		options: opts, task: task, names: map[swarmspec.Kind]map[string]string{swarmspec.Secret: {}, swarmspec.Config: {}},
 		ids:    map[swarmspec.Kind]map[string]string{swarmspec.Network: {}, swarmspec.Secret: {}, swarmspec.Config: {}},
 		before: map[string]map[string]any{}, after: map[string]map[string]any{},
 	}
@@ -50,9 +44,6 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 }
 
 func (p *planner) plan(ctx context.Context) (err error) {
-	if strings.TrimSpace(p.Name) == "" {
-		return errors.New("name must not be empty")
-	}
 	if p.engine, err = p.Connect(ctx, p.task); err != nil {
 		return err
 	}
@@ -63,35 +54,14 @@ func (p *planner) plan(ctx context.Context) (err error) {
 		}
 		return nil
 	}
-	if err = p.present(ctx); errors.Is(err, fs.ErrNotExist) { // An earlier task may be about to write the file.
-		p.unmet(err)
+	if p.missingFile != nil {
+		p.unmet(p.missingFile)
 		return nil
 	}
-	if err != nil {
-		return fmt.Errorf("planning stack %s: %w", p.Name, err)
-	}
-	return nil
-}
-
-func (p *planner) load() (err error) {
-	p.task.NoteVariables(map[string]any{"environment": p.Variables})
-	sources := compose.Sources{Items: p.Compose, Variables: p.Variables, EnvFiles: p.EnvFiles, Profiles: p.Profiles}
-	if p.project, err = sources.Load(); err != nil {
-		return err
-	}
-	for _, service := range p.project.Services {
-		p.task.NoteVariables(map[string]any{"environment": service.Environment})
-	}
-	for _, warning := range p.project.Warnings {
-		p.task.Warn("%s", warning)
-	}
-	return nil
+	return p.planning(p.present(ctx))
 }
 
 func (p *planner) present(ctx context.Context) error {
-	if err := p.load(); err != nil {
-		return err
-	}
 	current, err := p.listServices(ctx, swarmservice.InStack(p.Name))
 	if err != nil {
 		return err
@@ -116,7 +86,7 @@ func (p *planner) present(ctx context.Context) error {
 // refuse notes a fault, and lets the planning go on to find the others.
 func (p *planner) refuse(fault error) {
 	if fault != nil {
-		p.Refuse(p.withPhrase(fmt.Errorf("planning stack %s: %w", p.Name, fault)))
+		p.Refuse(p.withPhrase(p.planning(fault)))
 	}
 }
 
@@ -141,14 +111,6 @@ func (p *planner) do(doing string, run func(context.Context) error) {
 
 func (p *planner) await(doing string, run func(context.Context) error) {
 	p.Await(doing, func(ctx context.Context) error { return p.withPhrase(run(ctx)) })
-}
-
-// withPhrase adds what community.docker says of every failure.
-func (p *planner) withPhrase(err error) error {
-	if p.State == "absent" {
-		return ansible.WithPhrase(err, "'docker stack down' command failed")
-	}
-	return ansible.WithPhrase(err, "docker stack up deploy command failed")
 }
 
 func (p *planner) fail(cause error) {

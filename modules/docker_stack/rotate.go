@@ -84,8 +84,8 @@ func (p *planner) pruneVersions(ctx context.Context, writes []*release.Change, p
 }
 
 func (p *planner) isOldVersion(o object) bool {
-	for _, definition := range p.definitions(o.kind) {
-		if definition.Name == o.Name {
+	for _, name := range p.names[o.kind] {
+		if name == o.Name {
 			return false
 		}
 	}

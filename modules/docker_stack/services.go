@@ -26,20 +26,11 @@ func (p *planner) planServices(ctx context.Context, current []swarm.Service) err
 	surplus := slices.Clone(current)
 	var changes []*release.Change
 	for _, service := range p.project.Services {
-		wanted, err := p.convert(ctx, service)
-		if err != nil {
-			p.refuse(err)
-			continue
-		}
 		var existing *swarm.Service
-		if i := slices.IndexFunc(surplus, func(s swarm.Service) bool { return strings.EqualFold(s.Spec.Name, wanted.Name) }); i >= 0 {
+		if i := slices.IndexFunc(surplus, func(s swarm.Service) bool { return strings.EqualFold(s.Spec.Name, service.Spec.Name) }); i >= 0 {
 			existing, surplus = new(surplus[i]), slices.Delete(surplus, i, i+1)
 		}
-		if p.KeepReplicas && existing != nil && swarmspec.Mode(wanted) == swarmspec.Replicated && existing.Spec.Mode.Replicated != nil {
-			wanted.Mode = existing.Spec.Mode
-		}
-		changes = append(changes, p.stack.Add(existing, wanted))
-		p.Refuse(changes[len(changes)-1].Check())
+		changes = append(changes, p.stack.Add(existing, p.wanted(service, existing)))
 	}
 	if !p.Prune {
 		surplus = nil
@@ -52,6 +43,10 @@ func (p *planner) planServices(ctx context.Context, current []swarm.Service) err
 	}
 	writes := slices.DeleteFunc(slices.Clone(changes), func(change *release.Change) bool { return change.Decide() == swarmspec.Keep })
 	if err := p.checkConflicts(ctx, changes, writes, surplus); err != nil {
+		return err
+	}
+
+	if err := p.checkVolumes(ctx, writes); err != nil {
 		return err
 	}
 
@@ -75,8 +70,9 @@ func turn(change *release.Change) int {
 	if change.Current == nil {
 		return 2
 	}
-	wanted := swarmspec.IngressPorts(change.Wanted)
-	if slices.ContainsFunc(swarmspec.IngressPorts(change.Current.Spec), func(port string) bool { return !slices.Contains(wanted, port) }) {
+	wanted := slices.Sorted(slices.Values(swarmspec.IngressPorts(change.Wanted)))
+	isFreed := func(port string) bool { _, stays := slices.BinarySearch(wanted, port); return !stays }
+	if slices.ContainsFunc(swarmspec.IngressPorts(change.Current.Spec), isFreed) {
 		return 0
 	}
 	return 1
@@ -129,7 +125,7 @@ func (p *planner) checkConflicts(ctx context.Context, changes, writes []*release
 	}
 	for _, change := range changes {
 		if key, conflict := conflict(change, others, holders); conflict != nil {
-			p.unmet(p.project.Errorf("services", p.namespace.Descope(change.Wanted.Name), key, "%w", conflict))
+			p.unmet(p.project.Errorf("services", p.keyOf(change.Wanted), key, "%w", conflict))
 		}
 	}
 	return nil
@@ -154,4 +150,9 @@ func conflict(change *release.Change, others []swarm.Service, holders map[string
 		holders[port] = name
 	}
 	return "", nil
+}
+
+// keyOf returns the key that a service has in the files.
+func (p *planner) keyOf(spec swarm.ServiceSpec) string {
+	return spec.Name[min(len(p.Name)+1, len(spec.Name)):]
 }

@@ -73,8 +73,8 @@ func splitRunnerOptions(name string, args *pyvalue.Dict) (rest *pyvalue.Dict, ru
 	return rest, runner, args.Get("for_each"), err
 }
 
-func (m Module[O]) runForEach(ctx context.Context, spec *argspec.Spec, base *pyvalue.Dict, runner RunnerOptions, given any) (Payload, error) {
-	items, err := m.validateItems(ctx, spec, base, given, runner)
+func (m Module[O]) runForEach(ctx context.Context, whole *Task, base *pyvalue.Dict, runner RunnerOptions, given any) (Payload, error) {
+	items, err := m.validateItems(ctx, whole, base, given, runner)
 	if err != nil {
 		return nil, err
 	}
@@ -123,21 +123,29 @@ func resultsOf[O any](ctx context.Context, items []item[O]) Payload {
 	return combineResults(names, results, context.Cause(ctx))
 }
 
+// maskTogether has each item mask the secrets of all. A very short one would only garble the others' text, and stays its item's own.
 func maskTogether[O any](items []item[O]) {
-	masker := sync.OnceValue(func() *mask.Masker {
-		var all mask.Sources
-		for _, it := range items {
-			all.Add(it.task.maskSources())
-		}
-		return mask.Thorough(all)
-	})
+	isShort := func(secret string) bool { return len(secret) < mask.ShortestValue }
+	maskers := map[string]*mask.Masker{}
 	for _, it := range items {
-		it.task.maskerOfAllItems = masker
+		it.task.maskerOfAllItems = func() *mask.Masker {
+			own := slices.DeleteFunc(slices.Concat(it.task.validated.Secrets, it.task.hidden), func(secret string) bool { return !isShort(secret) })
+			key := strings.Join(own, "\x00")
+			if maskers[key] == nil {
+				var all mask.Sources
+				for _, other := range items {
+					all.Add(other.task.maskSources())
+				}
+				all.Secrets = append(slices.DeleteFunc(all.Secrets, isShort), own...)
+				maskers[key] = mask.Thorough(all)
+			}
+			return maskers[key]
+		}
 	}
 }
 
 // validateItems returns the items, or the faults of all of them.
-func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *pyvalue.Dict, given any, runner RunnerOptions) ([]item[O], error) {
+func (m Module[O]) validateItems(ctx context.Context, whole *Task, base *pyvalue.Dict, given any, runner RunnerOptions) ([]item[O], error) {
 	if text, isText := given.(string); isText && strings.HasPrefix(text, "[") { // As `ansible -a` gives it.
 		var err error
 		if given, err = pyvalue.ParseJSON(text); err != nil {
@@ -148,12 +156,13 @@ func (m Module[O]) validateItems(ctx context.Context, spec *argspec.Spec, base *
 	if !isList {
 		return nil, fmt.Errorf("for_each must be a list of dicts, not %s", pyvalue.TypeName(given))
 	}
+	spec := argspec.For[O]()
 	shared := &sharedState{pacer: wait.NewPacer(), concurrency: min(runner.Concurrency, len(list))}
 	items, writers := make([]item[O], len(list)), map[[3]string]int{}
 	var faults refusals
 	for i, entry := range list {
 		task := m.newTask()
-		task.shared, task.strictCheck = shared, runner.StrictCheck
+		task.shared, task.files, task.strictCheck = shared, whole.files, runner.StrictCheck
 		args, err := itemArgs(spec, base, entry)
 		var options O
 		if err == nil {

@@ -55,12 +55,22 @@ func (m Module[O]) Run(ctx context.Context, open func() (io.ReadCloser, error)) 
 			return err
 		}
 		spec := argspec.For[O]()
+		task.files = controllerFilesOf(args)
 		args, runner, items, err := splitRunnerOptions(m.Name, args)
 		if err != nil {
 			return err
 		}
+		if task.files.listing { // The real run reports whatever is wrong.
+			if items != nil {
+				_, _ = m.validateItems(ctx, task, args, items, runner)
+			} else {
+				_, _ = m.options(ctx, task, spec, args)
+			}
+			payload = Payload{filesResultKey: task.files.read}
+			return context.Cause(ctx)
+		}
 		if items != nil {
-			payload, err = m.runForEach(ctx, spec, args, runner, items)
+			payload, err = m.runForEach(ctx, task, args, runner, items)
 			return err
 		}
 		task.strictCheck = runner.StrictCheck

@@ -24,6 +24,7 @@ type Task struct {
 	invocation   invocationRule
 	progressPath string
 	spec         *argspec.Spec
+	files        *controllerFiles
 	given        *pyvalue.Dict
 	// shared is nil unless the task is an item of a for_each.
 	shared *sharedState

@@ -1,6 +1,6 @@
 // Package jsonschema declares the names that compose-go's validation takes from the library of that name.
 //
-// Docker's loader validates our files, so that code never runs. The real package compiles
+// Package compose checks files against the schema itself, so that code never runs. The real package compiles
 // its metaschemas at start-up, for half of docker_stack's time. go.mod puts this module in its place.
 package jsonschema
 

@@ -18,7 +18,7 @@ from ansible.errors import AnsibleActionFail
 from ansible.release import __version__ as core_version
 from ansible.utils.display import Display
 
-from . import predictions
+from . import predictions, project_files
 from .binaries import Binaries, platform_of
 from .core import CoreAction, Result, hang_up
 from .group_defaults import original_defaults
@@ -36,6 +36,10 @@ def _plain(value: Any) -> Any:
     if isinstance(value, (set, frozenset)):
         return list(value)
     return value.decode() if isinstance(value, bytes) else str(value)
+
+
+def _own_platform() -> str:
+    return platform_of(f"{os.uname().sysname} {os.uname().machine}")
 
 
 def _unknown_core(lacking: list[str]) -> str:
@@ -62,6 +66,8 @@ class BinaryAction(CoreAction):
         args = original_defaults(self, self.module, self.family, task_vars) | self.task.args
         args = json.loads(json.dumps(args, default=_plain))
         args["_ansible_longshore_module"] = self.module  # A bundled program holds many.
+        if self.module == "docker_stack":
+            project_files.attach(self, args, task_vars, self._run_on_the_controller)
         if self.task.async_val:  # Its result does not come back this way.
             args["_ansible_longshore_async"] = True
         else:
@@ -96,9 +102,12 @@ class BinaryAction(CoreAction):
     def _is_local(self) -> bool:
         return bool(self.connection.transport == "local")
 
+    def _run_on_the_controller(self, args: bytes) -> Result:
+        return self._spawn(self._binaries.get(_own_platform()), args, inherit=self._is_local())
+
     def _platform(self) -> str:
         if self._is_local():
-            return platform_of(f"{os.uname().sysname} {os.uname().machine}")
+            return _own_platform()
         output = self.command("uname -sm", become=False)
         if output["rc"] != 0 or not output["stdout_lines"]:
             raise AnsibleActionFail(f"cannot tell the host's platform: uname failed: {output['stderr'].strip()}")
@@ -114,7 +123,7 @@ class BinaryAction(CoreAction):
             shell = Shell(self)
             return shell.feed(lambda source: f"{shell.environment} {shlex.quote(binary)} {source}", json.dumps(args).encode())
 
-    def _spawn(self, binary: str, args: bytes) -> Result:
+    def _spawn(self, binary: str, args: bytes, inherit: bool = True) -> Result:
         """Start the binary with no shell, which is quicker and keeps `environment` out of the process list."""
         environment, _ = self.task_environment()
         with subprocess.Popen(
@@ -123,7 +132,7 @@ class BinaryAction(CoreAction):
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             cwd=self.playbook_folder(),
-            env=os.environ | {str(name): str(value) for name, value in environment.items()},
+            env=(dict(os.environ) if inherit else {}) | {str(name): str(value) for name, value in environment.items()},
         ) as process:
             try:
                 stdout, stderr = process.communicate(args)

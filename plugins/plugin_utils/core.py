@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import importlib
 import inspect
+import os
 import subprocess
 import traceback
 from contextlib import suppress
@@ -15,6 +16,7 @@ from typing import Any
 
 from ansible import constants
 from ansible.plugins.action import ActionBase
+from ansible.release import __version__ as core_version
 
 Result = dict[str, Any]
 
@@ -109,6 +111,20 @@ class CoreAction(ActionBase):
     @property
     def connection(self) -> Any:
         return self._connection
+
+    def find_file(self, name: str) -> str:
+        """Return the absolute path of a file or folder on the controller, found as `copy` finds its `src`."""
+        return os.path.abspath(self._find_needle("files", name))
+
+    def decrypt(self, vaulted: bytes) -> bytes:
+        return bytes(self._loader._vault.decrypt(vaulted))
+
+    def render(self, path: str, task_vars: Result) -> str:
+        lookups = self._shared_loader_obj.lookup_loader
+        lookup = lookups.get("ansible.builtin.template", loader=self._loader, templar=self._templar)
+        as_text = {"convert_data": False} if tuple(map(int, core_version.split(".")[:2])) < (2, 19) else {}
+        variables = task_vars | {"ansible_search_path": self._task.get_search_path()}
+        return str(lookup.run([path], variables=variables, **as_text)[0] or "")
 
     def hide(self, result: Result) -> Result:
         """Keep a result from being printed, as no_log does. Old cores go by the task, and new ones by the result."""

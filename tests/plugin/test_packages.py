@@ -73,4 +73,4 @@ def test_source_package(ansible, aws, install, tmp_path):
 
 @pytest.mark.parametrize("module", sorted(path.name for path in ROOT.glob("modules/*")))
 def test_binary_size(module):
-    assert binary(module).stat().st_size < (24 if module == "docker_stack" else 14) * 1e6
+    assert binary(module).stat().st_size < 14e6

@@ -10,8 +10,8 @@ import (
 	"unicode"
 )
 
-// shortestValue is the length from which a value is hidden in running text. TOKEN_TTL=60 would only garble it.
-const shortestValue = 4
+// ShortestValue is the length from which a value is hidden in running text. TOKEN_TTL=60 would only garble it.
+const ShortestValue = 4
 
 // isSecretName goes by a name's words. One such as DB_PASSWORD_FILE only says where a secret is.
 func isSecretName(name string) bool {
@@ -34,7 +34,7 @@ func isSecretName(name string) bool {
 
 func isWorthHiding(value string) bool {
 	_, notFlag := strconv.ParseBool(value)
-	return len(value) >= shortestValue && notFlag != nil
+	return len(value) >= ShortestValue && notFlag != nil
 }
 
 // A pattern finds passwords in free text. Its groups are a name, which may be empty, and a value.

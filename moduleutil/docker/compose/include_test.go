@@ -2,8 +2,8 @@ package compose
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,22 +15,17 @@ type files = map[string]string
 const (
 	including = "include: [s/i.yml]"
 	extending = "services: {w: {extends: {file: s/i.yml, service: w}}}"
-	showingA  = "services: {w: {environment: {A: '${A:-unset}'}}}"
+	showingA  = "services: {w: {image: a, environment: {A: '${A:-unset}'}}}"
 )
 
-// loadFromAbove loads top/a.yml from another folder, and checks that no copy is left.
+// loadFromAbove loads top/a.yml from another folder.
 func loadFromAbove(t *testing.T, inTop files) (*Project, error) {
 	t.Helper()
-	all, temporary := files{"s/v.env": "A=of the working directory"}, t.TempDir()
+	all := files{"s/v.env": "A=of the working directory"}
 	for name, text := range inTop {
 		all["top/"+name] = text
 	}
-	t.Setenv("TMPDIR", temporary)
-	p, err := loadFiles(t, all, Sources{Items: []any{"top/a.yml"}})
-	if left, _ := os.ReadDir(temporary); len(left) > 0 || strings.Contains(fmt.Sprint(err), "longshore-compose") {
-		t.Errorf("copies show: %v, %v", left, err)
-	}
-	return p, err
+	return loadFiles(t, all, Sources{Items: []any{"top/a.yml"}})
 }
 
 func TestAVariableInFilesThatOthersName(t *testing.T) {
@@ -38,8 +33,8 @@ func TestAVariableInFilesThatOthersName(t *testing.T) {
 		files files
 		want  string
 	}{
-		"a date, included": {files{"a.yml": including, "s/i.yml": "services: {w: {environment: {A: 2024-01-01}}}\n---\n"}, "2024-01-01"},
-		"a date, extended": {files{"a.yml": extending, "s/i.yml": "services: {w: {environment: {A: 2024-01-01}}}\n---\n"}, "2024-01-01"},
+		"a date, included": {files{"a.yml": including, "s/i.yml": "services: {w: {image: a, environment: {A: 2024-01-01}}}\n---\n"}, "2024-01-01"},
+		"a date, extended": {files{"a.yml": extending, "s/i.yml": "services: {w: {image: a, environment: {A: 2024-01-01}}}\n---\n"}, "2024-01-01"},
 		"a nested env_file": {
 			files{"a.yml": including, "s/i.yml": "include: [{path: t/j.yml, env_file: v.env}]", "s/v.env": "A=é", "s/t/j.yml": showingA}, "é",
 		},
@@ -47,35 +42,36 @@ func TestAVariableInFilesThatOthersName(t *testing.T) {
 			files{"a.yml": including, "s/i.yml": "include: [{path: j.yml, project_directory: p$$}]", "s/p$/.env": "A=p", "s/j.yml": showingA}, "p",
 		},
 		"a path from .env":      {files{"a.yml": including, "s/.env": "A=j", "s/i.yml": "include: ['${A}.yml']", "s/j.yml": showingA}, "j"},
-		"no value":              {files{"a.yml": including, "s/.env": "A=a$$b", "s/i.yml": "services: {w: {environment: {A: }}}"}, "a$b"},
+		"no value":              {files{"a.yml": including, "s/.env": "A=a$$b", "s/i.yml": "services: {w: {image: a, environment: {A: }}}"}, "a$b"},
 		"a folder called .env":  {files{"a.yml": including, "s/.env/pyvenv.cfg": "", "s/i.yml": showingA}, "unset"},
 		"a list by its anchor":  {files{"a.yml": "x-i: &i [s/i.yml]\ninclude: *i", "s/i.yml": showingA}, "unset"},
 		"an empty file":         {files{"a.yml": including + "\n" + showingA, "s/i.yml": "# Nothing yet"}, "unset"},
-		"an included base":      {files{"a.yml": including + "\nservices: {w: {extends: b}}", "s/i.yml": "services: {b: {environment: {A: b}}}"}, "b"},
-		"a base of a base":      {files{"a.yml": extending, "s/i.yml": extending, "s/s/i.yml": "services: {w: {env_file: v.env}}", "s/s/v.env": "A=far"}, "far"},
+		"an included base":      {files{"a.yml": including + "\nservices: {w: {extends: b}}", "s/i.yml": "services: {b: {image: a, environment: {A: b}}}"}, "b"},
+		"a base of a base":      {files{"a.yml": extending, "s/i.yml": extending, "s/s/i.yml": "services: {w: {image: a, env_file: v.env}}", "s/s/v.env": "A=far"}, "far"},
 		"under an anchor":       {files{"a.yml": "x-b: &b {file: s/i.yml, service: w}\nservices: {v: {extends: *b}, w: {extends: *b}}", "s/i.yml": showingA}, "unset"},
-		"an unused base's base": {files{"a.yml": extending, "s/i.yml": "services: {w: {environment: {A: w}}, o: {extends: {file: no.yml, service: o}}}"}, "w"},
+		"an unused base's base": {files{"a.yml": extending, "s/i.yml": "services: {w: {image: a, environment: {A: w}}, o: {extends: {file: no.yml, service: o}}}"}, "w"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p, err := loadFromAbove(t, c.files)
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got := p.Services[len(p.Services)-1].Environment["A"]; got == nil || *got != c.want {
-				t.Errorf("got %v, want %q", p.Services, c.want)
+			if got := lastContainer(p).Env; !slices.Equal(got, []string{"A=" + c.want}) {
+				t.Errorf("got %v, want %q", got, c.want)
 			}
 		})
 	}
 }
 
 func TestAnIncludedFileKeepsItsFolderAndVariables(t *testing.T) {
-	text := "services: {w: {volumes: ['./d:/d']}}\nsecrets: {s: {environment: A}}"
+	text := "services: {w: {image: a, volumes: ['./d:/d']}}\nsecrets: {s: {environment: A}}"
 	p, err := loadFromAbove(t, files{"a.yml": including, "s/.env": "A=beside", "s/i.yml": text})
 	if err != nil {
 		t.Fatal(err)
 	}
-	secret, _ := p.Content("secrets", "s")
-	if source := p.Services[0].Volumes[0].Source; string(secret) != "beside" || source != filepath.Join(p.folder, "s/d") {
+	secret := p.Data[0].Spec.Data
+	want, _ := filepath.Abs("top/s/d")
+	if source := lastContainer(p).Mounts[0].Source; string(secret) != "beside" || source != want {
 		t.Errorf("got the secret %q and the mount %s", secret, source)
 	}
 }
@@ -89,9 +85,10 @@ func TestFaultsInFilesThatOthersName(t *testing.T) {
 		"CR alone":                         {"a.yml": including, "s/i.yml": "{}", "s/.env": "A=1\rB=2"},
 		"in a cycle":                       {"a.yml": including, "s/i.yml": "include: [../a.yml]"},
 		"s/i.yml: no such file":            {"a.yml": including},
-		"envfile is none of":               {"a.yml": "include: [{path: i.yml, envfile: v.env}]", "i.yml": "{}"},
-		"project_directory: stat":          {"a.yml": "include: [{path: i.yml, project_directory: no}]", "i.yml": "{}"},
+		"Additional property envfile":      {"a.yml": "include: [{path: i.yml, envfile: v.env}]", "i.yml": "{}"},
+		"top/no is no folder":              {"a.yml": "include: [{path: i.yml, project_directory: no}]", "i.yml": "{}"},
 		"s/i.yml: it holds more than one":  {"a.yml": extending, "s/i.yml": showingA + "\n---\n" + showingA},
+		"s/i.yml: services.w.imagee":       {"a.yml": including, "s/i.yml": "services: {w: {imagee: a}}"},
 		"top/s/i.yml":                      {"a.yml": extending, "s/i.yml": "services: {other: {}}"},
 	} {
 		if _, err := loadFromAbove(t, all); !strings.Contains(fmt.Sprint(err), want) {

@@ -1,188 +1,175 @@
-// Package compose reads Compose files for a stack, and adds to every fault the file and the key.
+// Package compose turns the files of a Compose project into the specs of a stack, and a stack back into a file.
 //
-// compose-go combines files as the Compose Specification says. The outcome is lowered to the 3.x
-// format and read by Docker's own loader, so a service gets the spec that `docker stack deploy` gives it.
+// Each file is checked against the Specification's schema while its variables are replaced. The files
+// are merged by compose-go's rules and decoded into its typed project, from which the specs are made:
+//
+//	parse.go ─▶ longform.go ─▶ merge.go ─▶ types.Project ─▶ service.go, objects.go
+//
+// compose-go's own loader is not used: it reads the disk itself, and stops at the first fault.
+// Every fault names the file and the key, and none quotes a variable's value.
 package compose
 
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/docker/cli/cli/compose/loader"
-	"github.com/docker/cli/cli/compose/template"
-	"github.com/docker/cli/cli/compose/types"
+	composeloader "github.com/compose-spec/compose-go/v2/loader"
+	"github.com/compose-spec/compose-go/v2/types"
 )
 
-// Project is several Compose files, merged.
+// Project is what the files ask of a swarm. Specs name networks, secrets and configs by name in the place of an id.
 type Project struct {
-	*types.Config
+	// Services, Networks and Data are sorted by key. Networks are those that a service joins.
+	Services []Service
+	Networks []Network
+	Data     []Datum
+	// Faults are those of single services and objects, which are left out of the above.
+	Faults []error
 	// Warnings name what the files ask for and a swarm does not do.
 	Warnings []string
-
-	files []file
-	// folder is where relative paths start.
-	folder    string
-	variables map[string]string
-	// includedWith are the variables of what included files define, by section and key.
-	includedWith map[[2]string]map[string]string
-	// used are the values that the files have asked for, each with its variable's name.
-	used     map[string]string
-	profiles []string
-	contents map[[2]string]string
-}
-
-// Sources is all that a [Project] is made of.
-type Sources struct {
-	// Items are paths, and dicts that stand for a file.
-	Items []any
-	// Variables override the process's environment, which overrides EnvFiles.
+	// Variables are those that the files use.
 	Variables map[string]string
-	EnvFiles  []string
-	// Profiles are those of COMPOSE_PROFILES if nil.
-	Profiles []string
+
+	// files are the names of the items of compose, and origins say where each entry of a section is defined.
+	files   []string
+	origins map[entry]*origin
+	// misread holds, for each value that `docker stack deploy` takes from the advice in ${NAME:?advice}, the variable's name.
+	misread map[string]string
 }
 
-// Load reads and merges the files. Its error joins all their faults.
-func (s Sources) Load() (p *Project, err error) {
-	if len(s.Items) == 0 {
-		return nil, errors.New("compose parameter must be a list containing at least one element")
-	}
-	p = &Project{profiles: s.Profiles, used: map[string]string{}, includedWith: map[[2]string]map[string]string{}}
-	var faults []error
-	for i, item := range s.Items {
-		file, err := read(item, fmt.Sprintf("compose[%d]", i))
-		if err != nil {
-			faults = append(faults, fmt.Errorf("%s: %w", file.Filename, err))
-		}
-		p.files = append(p.files, file)
-	}
-	if p.folder, err = baseFolder(s.Items[0]); err == nil {
-		captureLog(func() { p.variables, err = s.variables() })
-	}
-	if err := errors.Join(append(faults, err)...); err != nil {
-		return nil, err
-	}
-	if p.profiles == nil {
-		p.profiles = strings.Split(strings.ReplaceAll(p.variables["COMPOSE_PROFILES"], " ", ""), ",")
-	}
-	logged := captureLog(func() { faults = p.load() })
-	if faults != nil {
-		return nil, p.withNamesForValues(errors.Join(faults...))
-	}
-	slices.SortFunc(p.Services, func(a, b types.ServiceConfig) int { return strings.Compare(a.Name, b.Name) })
-	p.Warnings = append(slices.Compact(logged), p.Warnings...)
-	return p, nil
+// An entry is a service, network, volume, secret or config.
+type entry struct{ section, key string }
+
+type origin struct {
+	files []string
+	// variables are those of the first file that defines the entry. An included file has its own.
+	variables map[string]string
 }
 
-// Content returns the data of a secret or config that comes from no file.
-func (p *Project) Content(section, key string) (content []byte, found bool) {
-	text, found := p.contents[[2]string{section, key}]
-	return []byte(text), found
+// A loader holds what is shared by all the files of a project.
+type loader struct {
+	Sources
+	*Project
+	// left is how much of [maxExpandedBytes] is left.
+	left int
+	// unset are the variables that the files use and nothing sets.
+	unset  map[string]bool
+	faults []error
+	typed  types.Project
 }
 
-func (p *Project) load() []error {
-	if len(p.files) == 1 && p.files[0].standsAlone() {
-		return p.loadAlone(p.files[0])
+// Load reads and merges the files. Its error joins all the faults that keep them from making a project.
+func (s Sources) Load() (*Project, error) {
+	l := &loader{Sources: s, left: maxExpandedBytes, unset: map[string]bool{}}
+	l.Project = &Project{Variables: map[string]string{}, origins: map[entry]*origin{}, misread: map[string]string{}}
+	if err := l.load(); err != nil {
+		return nil, l.withoutValues(err)
 	}
-	var names []string
-	for _, file := range p.files {
-		names = append(names, file.Filename)
+	for i, fault := range l.Faults {
+		l.Faults[i] = l.withoutValues(fault)
 	}
-	all := strings.Join(names, ", ")
-	copies := &copies{Project: p, originals: map[string]string{}}
-	defer copies.remove()
-	texts, err := copies.ofTheFiles()
+	return l.Project, nil
+}
+
+func (l *loader) load() error {
+	items, at, err := l.locate()
 	if err != nil {
-		return []error{err}
-	}
-	combined, err := p.combine(texts, copies)
-	var faults []error
-	if err != nil {
-		faults = []error{fmt.Errorf("%s: %s", all, withoutValues(copies.withOriginalNames(err.Error())))}
-	} else if faults = p.loadExpanded(all, combined); faults == nil {
-		return nil
-	}
-	var located []error
-	for _, file := range p.files {
-		if !hasMergeTags(&file.document) {
-			located = append(located, p.loadAlone(file)...)
-		}
-	}
-	if located != nil {
-		return located
-	}
-	return faults
-}
-
-func (p *Project) loadAlone(file file) []error {
-	expand := func(text string) (string, error) { return p.expand(text, lookupIn(p.variables)) }
-	expanded, faults := withTexts(file.Config, "", expand)
-	if faults != nil { // The rest of the file may have faults of its own.
-		expanded, _ = withTexts(withoutFaulty(nil, file.Config, func(part any) bool {
-			_, faults := withTexts(part, "", expand)
-			return faults != nil
-		}), "", expand)
-	}
-	return slices.Concat(inFile(file.Filename, faults), p.loadExpanded(file.Filename, mapping(expanded)))
-}
-
-// loadExpanded loads one file whose variables have been replaced.
-func (p *Project) loadExpanded(name string, config map[string]any) []error {
-	lowered := p.lower(config)
-	unread := p.checkEnvFiles(config)
-	faults := narrow(nil, config, func(part any) (err error) {
-		p.Config, err = p.loadLowered(mapping(part))
 		return err
-	})
-	faults = slices.Concat(lowered.faults, faults)
-	if len(faults) > 0 && len(unread) > 0 { // No longer a mere missing file, which check mode lets pass.
-		unread = []error{errors.New(errors.Join(unread...).Error())}
 	}
-	if faults = slices.Concat(unread, faults); len(faults) > 0 {
-		return inFile(name, faults)
+	merged := tree{}
+	for i, item := range items {
+		name, isPath := item.(string)
+		if !isPath || strings.Contains(name, "\n") || name == "" {
+			name = fmt.Sprintf("compose[%d]", i)
+		}
+		l.files = append(l.files, name)
+		if document, err := l.readItem(item); err != nil {
+			l.fail(name, "", err)
+		} else {
+			l.addFile(merged, l.parse(name, document, at), at)
+		}
 	}
-	p.contents = lowered.contents
-	p.warnOfIgnored(name, config, lowered.dropped)
+	if l.left < 0 {
+		return fmt.Errorf("%s: %w", strings.Join(l.files, ", "), errTooLarge)
+	}
+	l.checkUnreadVariables(at.folder)
+	inactive := l.dropInactive(merged, at.variables)
+	l.warnOfIgnored(merged)
+	requireDependencies(merged)
+	l.decode(merged)
+	l.convert(inactive)
+	if l.left < 0 {
+		return fmt.Errorf("%s: %w", strings.Join(l.files, ", "), errTooLarge)
+	}
+	if l.faults != nil {
+		return errors.Join(slices.Concat(l.faults, l.Faults)...)
+	}
 	return nil
 }
 
-// loadLowered turns the loader's panics, which some malformed files cause, into errors.
-func (p *Project) loadLowered(config map[string]any) (loaded *types.Config, err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("Docker's Compose loader cannot read this: %v", value)
+// dropInactive takes out the services whose profiles are all off, and returns them.
+func (l *loader) dropInactive(merged tree, variables map[string]string) (inactive []tree) {
+	active := l.Profiles
+	if active == nil {
+		active = strings.Split(strings.ReplaceAll(variables["COMPOSE_PROFILES"], " ", ""), ",")
+	}
+	isOn := func(profile any) bool {
+		return slices.Contains(active, fmt.Sprint(profile)) || slices.Contains(active, "*")
+	}
+	services := mapping(merged["services"])
+	for name, service := range services {
+		if profiles := sequence(mapping(service)["profiles"]); len(profiles) > 0 && !slices.ContainsFunc(profiles, isOn) {
+			inactive = append(inactive, mapping(service))
+			delete(services, name)
 		}
-	}()
-	// The loader makes a number or a boolean only of a text that its substitution has changed.
-	marked, _ := withTexts(config, "", func(text string) (string, error) { return "$" + text, nil })
-	details := types.ConfigDetails{WorkingDir: p.folder, ConfigFiles: []types.ConfigFile{{Config: mapping(marked)}}, Environment: p.variables}
-	return loader.Load(details, func(options *loader.Options) {
-		options.Interpolate.Substitute = func(text string, _ template.Mapping) (string, error) { return text[1:], nil }
-	})
-}
-
-// baseFolder returns where relative paths start. community.docker writes a dict to a temporary
-// file; any other folder would give a stack that it deployed different bind mounts.
-func baseFolder(first any) (string, error) {
-	if path, isPath := first.(string); isPath {
-		return filepath.Abs(filepath.Dir(path))
 	}
-	return os.TempDir(), nil
+	return inactive
 }
 
-func resolve(folder, path string) string {
-	if filepath.IsAbs(path) {
-		return path
+// requireDependencies fills in the default of required, once no file can override it any more.
+func requireDependencies(merged tree) {
+	for _, service := range mapping(merged["services"]) {
+		for _, dependency := range mapping(mapping(service)["depends_on"]) {
+			mapping(dependency)["required"] = mapping(dependency)["required"] != false
+		}
 	}
-	return filepath.Join(folder, path)
 }
 
-func mapping(value any) map[string]any {
-	entries, _ := value.(map[string]any)
+// decode fills in the typed project, entry by entry so that one fault does not hide another.
+func (l *loader) decode(merged tree) {
+	l.typed.Services = decodeSection[types.ServiceConfig](l, merged, "services")
+	l.typed.Networks = decodeSection[types.NetworkConfig](l, merged, "networks")
+	l.typed.Volumes = decodeSection[types.VolumeConfig](l, merged, "volumes")
+	l.typed.Secrets = decodeSection[types.SecretConfig](l, merged, "secrets")
+	l.typed.Configs = decodeSection[types.ConfigObjConfig](l, merged, "configs")
+}
+
+func decodeSection[T any](l *loader, merged tree, section string) map[string]T {
+	decoded := map[string]T{}
+	entries := mapping(merged[section])
+	for _, key := range sortedKeys(entries) {
+		var typed T
+		fields := mapping(entries[key])
+		if composeloader.Transform(fields, &typed) != nil {
+			for _, field := range sortedKeys(fields) {
+				if err := composeloader.Transform(tree{field: fields[field]}, &typed); err != nil {
+					l.faults = append(l.faults, l.Errorf(section, key, field, "%s", decodingCause(err)))
+				}
+			}
+		}
+		decoded[key] = typed
+	}
+	return decoded
+}
+
+// tree is a file, or a part of one, as plain values.
+type tree = map[string]any
+
+func mapping(value any) tree {
+	entries, _ := value.(tree)
 	return entries
 }
 
@@ -190,3 +177,5 @@ func sequence(value any) []any {
 	items, _ := value.([]any)
 	return items
 }
+
+func sortedKeys[M ~map[string]V, V any](entries M) []string { return slices.Sorted(maps.Keys(entries)) }

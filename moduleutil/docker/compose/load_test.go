@@ -1,10 +1,17 @@
 package compose
 
 import (
+	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf16"
+
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/ansible"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -14,13 +21,31 @@ const clean = "version: '3.8'\nservices:\n  web:\n    image: app:1\n    env_file
 // loadText loads text as compose.yml, in a folder that also has app.env.
 func loadText(t *testing.T, text, env string, more ...any) (*Project, error) {
 	t.Helper()
+	return loadFiles(t, files{"compose.yml": text, "app.env": env}, Sources{Items: append([]any{"compose.yml"}, more...)})
+}
+
+// loadFiles loads the sources as stack s, in a folder that has the files. Its error has the project's faults too.
+func loadFiles(t *testing.T, files files, sources Sources) (*Project, error) {
+	t.Helper()
 	t.Chdir(t.TempDir())
-	for name, content := range map[string]string{"compose.yml": text, "app.env": env} {
-		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+	for name, content := range files {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return Sources{Items: append([]any{"compose.yml"}, more...)}.Load()
+	sources.Stack, sources.Read = "s", ansible.ReadFile
+	if sources.Src != "" {
+		sources.Src, _ = filepath.Abs(sources.Src)
+	}
+	project, err := sources.Load()
+	if err != nil {
+		return nil, err
+	}
+	return project, errors.Join(project.Faults...)
+}
+
+func lastContainer(p *Project) *swarm.ContainerSpec {
+	return p.Services[len(p.Services)-1].Spec.TaskTemplate.ContainerSpec
 }
 
 func inUTF16(text string) string {
@@ -44,13 +69,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			override := map[string]any{"version": "3.3", "services": map[string]any{"web": map[string]any{"deploy": map[string]any{"replicas": int64(2)}}}}
-			project, err := loadText(t, text, "\ufeffA=b\r\n", override)
+			project, err := loadText(t, text, inUTF16("A=b\r\n"), override)
 			if err != nil {
 				t.Fatal(err)
 			}
-			web := project.Services[0]
-			got := []any{web.Image, []string(web.Command), *web.Environment["A"], *web.Deploy.Replicas}
-			if mismatch := cmp.Diff([]any{"app:1", []string{"run", "now"}, "b", uint64(2)}, got); mismatch != "" {
+			web := lastContainer(project)
+			got := []any{web.Image, web.Args, web.Env[0], *project.Services[0].Spec.Mode.Replicated.Replicas}
+			if mismatch := cmp.Diff([]any{"app:1", []string{"run", "now"}, "A=b", uint64(2)}, got); mismatch != "" {
 				t.Error(mismatch)
 			}
 		})
@@ -59,16 +84,16 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestErrorsNameTheFileAndTheKey(t *testing.T) {
 	for text, want := range map[string]string{
-		"services: {web: {imagee: a}}":                      "services.web.imagee: services.web Additional property imagee is not allowed",
-		"services: {web: {deploy: {replicas: many}}}":       "services.web.deploy: error while interpolating services.web.deploy.replicas",
+		"services: {web: {imagee: a}}":                      "services.web.imagee: Additional property imagee is not allowed",
+		"services: {web: {deploy: {replicas: many}}}":       "services.web.deploy.replicas must be a number",
 		"services: {ok: {}, web: {ports: ['80:http']}}":     "services.web.ports",
 		"services: {web: {stop_grace_period: soon}}":        "services.web.stop_grace_period",
 		"services: {web: {volumes: ['/a::/b']}}":            "services.web.volumes: ",
 		"services: {web: {volumes_from: [a]}}":              "services.web.volumes_from is not supported in a stack",
 		"services: {web: {image: '${UNSET_TAG:?set it}'}}":  "services.web.image: ",
-		"services: {web: {env_file: nope.env}}":             "services.web.env_file: open ",
-		"services: {web: {env_file: app.env}}":              "services.web.env_file: invalid env file",
-		"services: {web: {environment: {1: a}}}":            "services.web.environment has a key that is not text",
+		"services: {web: {image: a, env_file: nope.env}}":   "services.web.env_file: open ",
+		"services: {web: {image: a, env_file: app.env}}":    "services.web.env_file: invalid env file",
+		"services: {web: {user: a, user: b}}":               "services.web.user is given twice",
 		"service: {web: {}}":                                "service: Additional property service is not allowed",
 		"volumes: {v: {external: true, driver: x}}":         "volumes.v: conflicting parameters",
 		"services:\n\tweb: {}":                              "yaml: line 2",
@@ -95,12 +120,12 @@ func TestItemsThatAreNoFiles(t *testing.T) {
 }
 
 func TestWarnings(t *testing.T) {
-	project, err := loadText(t, "services: {web: {build: ., restart: always, container_name: a, tmpfs: /run, oom_score_adj: 5, ports: ['127.0.0.1:80:80']}}", "")
+	project, err := loadText(t, "services: {web: {image: a, build: ., restart: always, container_name: a, ports: ['127.0.0.1:80:80']}}", "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := project.Warnings; len(got) != 2 || !strings.Contains(got[0], "ignoring IP-address (127.0.0.1:80:80/tcp)") ||
-		got[1] != "compose.yml: a stack ignores these keys: build, container_name, oom_score_adj, tmpfs" {
+	if got := project.Warnings; len(got) != 2 || !strings.Contains(got[1], "ignoring IP-address (127.0.0.1:80:80/tcp)") ||
+		got[0] != "compose.yml: a stack ignores these keys: build, container_name" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -113,11 +138,11 @@ func TestEnvFileWithBareCarriageReturns(t *testing.T) {
 
 func TestErrorsQuoteNoValue(t *testing.T) {
 	for value, want := range map[string]string{
-		`"plum$"`:      "escape any $",
+		`"${1plum}"`:   "escape any $",
 		`"${plum"`:     "escape any $",
 		`*plum`:        "unknown anchor",
 		`{{ plum }}`:   "invalid map key",
-		`!!int plum`:   "cannot decode",
+		`[plum]`:       "must be a string",
 		`"${U:?need}"`: "required variable U",
 	} {
 		_, err := loadText(t, "services:\n  web:\n    environment:\n      A: "+value+"\n", "")
@@ -131,9 +156,109 @@ func TestLargeEnvFileIsRefusedBeforeItIsParsed(t *testing.T) {
 	t.Setenv("STAGE", "app")
 	unparsable := "=\n" + strings.Repeat("A=b\n", 17<<18)
 	for _, named := range []string{"app.env", "['${STAGE}.env']"} {
-		_, err := loadText(t, "services: {web: {env_file: "+named+"}}", unparsable)
+		_, err := loadText(t, "services: {web: {image: a, env_file: "+named+"}}", unparsable)
 		if err == nil || !strings.Contains(err.Error(), "services.web.env_file: ") || !strings.Contains(err.Error(), "limit of 16 MiB") {
 			t.Errorf("%s: got %v", named, err)
+		}
+	}
+}
+
+func TestWhereVariablesComeFrom(t *testing.T) {
+	t.Setenv("B", "process")
+	t.Setenv("C", "process")
+	p, err := loadFiles(t, files{
+		"a.yml":  "services: {w: {image: a, command: [$A, $B, $C, '${UNSET}', '${OTHER:-d}']}}\nconfigs: {c: {content: 'of $C'}}\nsecrets: {s: {environment: A}}",
+		"in.env": "\ufeffA=\"café\" # a comment\r\n\r\nB=file\r\n",
+	}, Sources{Items: []any{"a.yml"}, EnvFiles: []string{"in.env"}, Given: map[string]string{"C": "option"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := fmt.Sprintf("%q %s, %s, %q", lastContainer(p).Args, p.Data[1].Spec.Data, p.Data[0].Spec.Data, p.Warnings)
+	if want := `["café" "process" "option" "" "d"] of option, café, ["the variable UNSET is not set, so it is taken as empty"]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestEnvFilesThatCannotBeRead(t *testing.T) {
+	for text, want := range map[string]string{"A=plum\x00": "not UTF-8", "A=plum\xe9": "not UTF-8", "A=plum\rB=2": "CR alone", "A=\"plum": "NAME=value"} {
+		_, err := loadFiles(t, files{"in.env": text}, Sources{Items: []any{map[string]any{}}, EnvFiles: []string{"in.env"}})
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "plum") {
+			t.Errorf("%q: got %v, want %q and no value", text, err, want)
+		}
+	}
+}
+
+func TestAnErrorNamesAVariableInPlaceOfItsValue(t *testing.T) {
+	t.Setenv("P", "plum-pie")
+	_, err := loadText(t, "services: {a: {read_only: $P}}", "")
+	if text := fmt.Sprint(err); strings.Contains(text, "plum") || !strings.Contains(text, "${P}") {
+		t.Error(text)
+	}
+}
+
+func TestAllFaultsAtOnce(t *testing.T) {
+	_, err := loadText(t, "include: [no.yml, nor.yml]\nservices: {a: {imagee: x, env_file: no.env, hostname: [x], ports: ['${NO_PORT:?}:80']}, b: {cpus: 1, deploy: {resources: {limits: {cpus: '2'}}}}}", "")
+	for _, want := range []string{"no.yml", "nor.yml", "services.a.env_file", "services.a.imagee", "services.a.hostname", "services.a.ports", "cpus and deploy.resources.limits.cpus differ"} {
+		if strings.Count(fmt.Sprint(err), want) != 1 {
+			t.Errorf("want %q once in %v", want, err)
+		}
+	}
+}
+
+func TestADotEnvIsNeverPassedOverInSilence(t *testing.T) {
+	project := files{"p/compose.yaml": "services: {w: {image: 'a:${TAG:-0}'}}", "p/.env": "TAG=2\nUNUSED=1", "p/other.env": "TAG=3"}
+	for want, sources := range map[string]Sources{
+		"sets TAG, which": {Items: []any{"p/compose.yaml"}},
+		"a:0":             {Items: []any{"p/compose.yaml"}, EnvFiles: []string{}},
+		"a:1":             {Items: []any{"p/compose.yaml"}, Given: map[string]string{"TAG": "1"}},
+		"a:2":             {Src: "p"},
+		"a:3":             {Src: "p/compose.yaml", EnvFiles: []string{"other.env"}},
+	} {
+		p, err := loadFiles(t, project, sources)
+		if !strings.Contains(fmt.Sprint(err), want) && (err != nil || lastContainer(p).Image != want) {
+			t.Errorf("want %s, got %v, %v", want, p, err)
+		}
+	}
+}
+
+func TestAProjectOnTheController(t *testing.T) {
+	base := "services: {w: {image: a, user: base}, dev: {image: a, profiles: [dev], volumes: ['./code:/code']}}"
+	p, err := loadFiles(t, files{"docker-compose.yml": base, "docker-compose.override.yml": "services: {w: {user: over}}"}, Sources{Src: "."})
+	if err != nil || lastContainer(p).User != "over" {
+		t.Errorf("got %v, %v", p, err)
+	}
+	for want, all := range map[string]files{
+		"./code is a relative bind mount": {"compose.yml": base, ".env": "COMPOSE_PROFILES=dev"},
+		"has none of compose.yaml":        {"stack.yml": base},
+		"and its template":                {"compose.yml": base, "compose.yml.j2": base},
+	} {
+		if _, err := loadFiles(t, all, Sources{Src: "."}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestWhatMultipliesIsRefused(t *testing.T) {
+	doubling := func(first, next string, count int) (text string) {
+		for i := range count {
+			text += strings.NewReplacer("THIS", fmt.Sprint(i+1), "LAST", fmt.Sprint(i)).Replace(next) + "\n"
+		}
+		return first + "\n" + text
+	}
+	long := strings.Repeat("x", 1<<20)
+	for name, all := range map[string]files{
+		"aliases":       {"compose.yml": "x-a: &a " + long + "\nservices: {w: {command: [" + strings.Repeat("*a, ", 99) + "]}}"},
+		"merge keys":    {"compose.yml": doubling("x-0: &a0 {user: a}", "x-THIS: &aTHIS {<<: [*aLAST, *aLAST]}", 60) + "services: {w: *a60}"},
+		"its own alias": {"compose.yml": "services: {w: &w {<<: [*w, *w]}}"},
+		"variables":     {"compose.yml": "services: {w: {user: " + strings.Repeat("$A", 99) + "}}", ".env": "A=" + long},
+		"an env file":   {"compose.yml": "services: {}", ".env": doubling("A0=xx", "ATHIS=${ALAST}${ALAST}", 60)},
+		"defaults":      {"compose.yml": "services: {w: {user: '" + strings.Repeat("${A:-", 5000) + strings.Repeat("}", 5000) + "'}}"},
+		"ports":         {"compose.yml": "services: {w: {ports: [" + strings.Repeat("{target: 1, published: 1-65535}, ", 99) + "]}}"},
+		"extends":       {"compose.yml": doubling("services:\n s0: {user: "+long+"}", " sTHIS: {extends: sLAST}", 60)},
+		"nesting":       {"compose.yml": "services: " + strings.Repeat("[", 20_000)},
+	} {
+		if _, err := loadFiles(t, all, Sources{Src: "."}); !strings.Contains(fmt.Sprint(err), "the limit of") && !strings.Contains(fmt.Sprint(err), "max depth") {
+			t.Errorf("%s: got %.200v", name, err)
 		}
 	}
 }

@@ -1,146 +1,255 @@
 package compose
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/docker/cli/cli/compose/loader"
-	"github.com/docker/cli/cli/compose/types"
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/diff"
 )
 
-// loadFiles loads the sources in a folder that has the files.
-func loadFiles(t *testing.T, files map[string]string, sources Sources) (*Project, error) {
-	t.Helper()
-	t.Chdir(t.TempDir())
-	for name, content := range files {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600)); err != nil {
+const declared = "\nsecrets: {k: {external: true}}\nconfigs: {k: {external: true}}\nvolumes: {vol: }"
+
+// Each row is a service, what a second file lays over it, and a part of its spec. tests/swarm compares whole stacks with the docker program's.
+func TestTheSpecification(t *testing.T) {
+	const inContainer = "TaskTemplate.ContainerSpec."
+	t.Setenv("DEPLOYERS", "token")
+	for _, c := range []struct{ a, b, path, want string }{
+		{"mem_limit: 1g, cpus: 0.1, pids_limit: '${NO:-70}', deploy: {resources: {limits: {memory: 1024M}, reservations: {memory: 9000000, cpus: 1}}}", "", "TaskTemplate.Resources",
+			"{Limits: {NanoCPUs: 100000000, MemoryBytes: 1073741824, Pids: 70}, Reservations: {NanoCPUs: 1000000000, MemoryBytes: 9000000}}"},
+		{"scale: 2", "", "Mode.Replicated.Replicas", "2"},
+		{"", "deploy: {replicas: '${TAG}'}", "Mode.Replicated.Replicas", "1"},
+		{"tty: 'yes', init: 'true', command: null", "", inContainer + "{TTY,Init,Args}", "{TTY: true, Init: true}"},
+		{"secrets: [{source: k, mode: '600'}, {source: k, target: b, mode: 0440}, {source: k, target: c, mode: '0400'}]", "", inContainer + "Secrets.#.File.Mode", "[384, 288, 256]"},
+		{"extra_hosts: {a: [1.1.1.1, '::1']}", "extra_hosts: ['b=2.2.2.2']", inContainer + "Hosts", "[1.1.1.1 a, '::1 a', 2.2.2.2 b]"},
+		{"user: '${NO:-${NOR:-z}}${TAG:+-x} $(id) $1 a$ $$TAG ${TAG:?use -hex 32} ${TAG:-{a}} ${NO-{a}}'", "", inContainer + "User", "'z-x $(id) $1 a$ $TAG 1 1 {a}'"},
+		{"environment: {D: 2024-01-01, V: 1.10, O: 010, B: True, 1: a, DEPLOYERS: '', NO: , TAG: }", "", inContainer + "Env",
+			"[1=a, B=True, D=2024-01-01, DEPLOYERS=, 'NO', O=010, TAG=1, V=1.10]"},
+		{"environment: [A=1, B=2, C=3]", "environment: {A: !reset null, B: ''}", inContainer + "Env", "[B=, C=3]"},
+		{"env_file: [{path: no.env, required: false}, {path: app.env}]", "", inContainer + "Env", "[DEPLOYERS=, E=é, M=a b, Q=1 $x, X=1]"},
+		{"env_file: [{path: raw.env, format: raw}]", "", inContainer + "Env", `['R="a" # $b']`},
+		{"label_file: labels.env, labels: {b: own}", "", inContainer + "Labels", "{a/x: a b, b: own, com.docker.stack.namespace: s}"},
+		{"extends: {file: base.yml, service: base}, working_dir: /w", "", inContainer + "{User,Dir}", "{User: me, Dir: /w}"},
+		{"ports: ['1:1', '1:1/udp', '1:1', '8-9:80']", "ports: [{target: 1, published: '1', mode: host, x-a: b}]", "EndpointSpec.Ports.#.[PublishedPort,Protocol,PublishMode]",
+			"[[1, host], [1, udp, ingress], [8, tcp, ingress], [9, tcp, ingress]]"},
+		{"ports: ['1:1'], user: me", "ports: !reset [], user: !override 7", "[EndpointSpec.Ports," + inContainer + "User]", "['7']"},
+		{"ports: ['1:1']", "ports: !override ['2:2']", "EndpointSpec.Ports.#.TargetPort", "[2]"},
+		{"secrets: [k, {source: k, target: b}], tty: true", "secrets: [{source: k, target: /run/secrets/k}], tty: false", inContainer + "[Secrets.#.File.Name,TTY]", "[[/run/secrets/k, b]]"},
+		{"volumes: ['/tmp/:/t/:ro', 'vol:/v', /anonymous]", "hostname: a", inContainer + "Mounts", `[{Type: bind, Source: /tmp/, Target: /t/, ReadOnly: true},
+			{Type: volume, Source: s_vol, Target: /v, VolumeOptions: {Labels: {com.docker.stack.namespace: s}}}, {Type: volume, Target: /anonymous}]`},
+		{"tmpfs: '/run:size=1k,mode=1777,exec', shm_size: 1m, volumes: [{type: bind, source: /a, target: /b, bind: {recursive: disabled}}]", "", inContainer + "Mounts.#.[Target,TmpfsOptions,BindOptions]",
+			"[[/dev/shm, {SizeBytes: 1048576}], [/run, {SizeBytes: 1024, Mode: 1023, Options: [[exec]]}], [/b, {NonRecursive: true}]]"},
+		{"restart: 'no'", "", "TaskTemplate.RestartPolicy.Condition", "none"},
+		{"restart: on-failure:3", "", "TaskTemplate.RestartPolicy", "{Condition: on-failure, MaxAttempts: 3}"},
+		{"entrypoint: [], command: sleep 'a b' && c", "", inContainer + "{Command,Args}", "{Command: [sleep, a b, '&&', c]}"},
+		{"group_add: [44, video], dns_opt: [ndots:1], oom_score_adj: -5", "", inContainer + "[Groups,DNSConfig,OomScoreAdj]", "[['44', video], {Options: [ndots:1]}, -5]"},
+		{"healthcheck: {test: a, interval: 1d}", "", inContainer + "Healthcheck", "{Test: [CMD-SHELL, a], Interval: 86400000000000}"},
+		{"healthcheck: {test: a}", "healthcheck: {disable: true}", inContainer + "Healthcheck", "{Test: [NONE]}"},
+		{"cap_add: [chown, CAP_KILL], cap_drop: [kill, mknod], security_opt: [no-new-privileges:true]", "", inContainer + "[CapabilityAdd,CapabilityDrop,Privileges.NoNewPrivileges]",
+			"[[CAP_CHOWN, CAP_KILL], [CAP_MKNOD], true]"},
+	} {
+		all := files{
+			"a.yml": "services:\n w: {image: a, " + c.a + "}" + declared, "b.yml": "services:\n w: {" + c.b + "}", "base.yml": "services: {base: {user: me}}",
+			"app.env": "E=é\r\nexport X=1\nM=\"a b\" # c\nQ='1 $x'\nDEPLOYERS=\nUNSET\n", "raw.env": `R="a" # $b`, "labels.env": "a/x='a b'\nb=file",
+		}
+		p, err := loadFiles(t, all, Sources{Items: []any{"a.yml", "b.yml"}, Given: map[string]string{"TAG": "1"}})
+		if err != nil {
+			t.Errorf("%s: %v", c.a, err)
+			continue
+		}
+		spec, _ := json.Marshal(p.Services[0].Spec)
+		moduletest.Document{T: t, JSON: string(spec)}.Want(c.path, c.want)
+	}
+}
+
+func TestAnEnvFileNeverChangesALiveValue(t *testing.T) {
+	for _, c := range []struct{ line, live, want string }{
+		{`A="a b"`, "", "A=a b"},
+		{`A="a b"`, `A="a b"`, `A="a b" (warned)`},
+		{`A="a b"`, `A="old"`, "A=a b"},
+		{"A=\"one\ntwo\"", "", "A=one\ntwo"},
+		{`A=cost$`, "", "A=cost$"},
+		{`A=a#b`, "", "A=a#b"},
+		{`A=pa$word`, "", "refused"},
+		{`A=a # b`, "", "refused"},
+		{`A=a `, "", "refused"},
+		{`A="a"b`, "", "refused"},
+		{`A=pa$word`, "A=pa$word", "A=pa$word (warned)"},
+		{`A=pa$word`, "A=other", "refused"},
+	} {
+		p, err := loadText(t, clean, c.line)
+		if err != nil {
 			t.Fatal(err)
 		}
-	}
-	return sources.Load()
-}
-
-// Each pair is files of the Specification, and the 3.x file that means the same, which Docker's loader reads by itself.
-func TestTheSpecification(t *testing.T) {
-	for name, c := range map[string]struct{ a, b, want string }{
-		"name and depends_on": {a: "name: x\nservices: {w: {depends_on: {db: {condition: service_healthy}}}}", want: "services: {w: {}}"},
-		"resources": {
-			a:    "services: {w: {mem_limit: 1g, cpus: 0.5, scale: 2, deploy: {resources: {reservations: {memory: 1000000, cpus: 1}}}}}",
-			want: "services: {w: {deploy: {replicas: 2, resources: {limits: {memory: 1g, cpus: '0.5'}, reservations: {memory: '1000000', cpus: '1'}}}}}",
-		},
-		"spellings": {
-			a:    "services: {w: {tty: 'yes', init: 'true', command: null, environment: {A: true}, ports: [{name: a, target: '80', published: '8080'}]}}",
-			want: "services: {w: {tty: true, init: true, environment: {A: 'true'}, ports: [{target: 80, published: 8080}]}}",
-		},
-		"octal mode":      {a: "services: {w: {secrets: [{source: s, mode: '0440'}]}}", want: "services: {w: {secrets: [{source: s, mode: 288}]}}"},
-		"two addresses":   {a: "services: {w: {extra_hosts: {a: [1.1.1.1, '::1'], b: 2.2.2.2}}}", want: "services: {w: {extra_hosts: ['a:1.1.1.1', 'a:::1', 'b:2.2.2.2']}}"},
-		"nested defaults": {a: "services: {w: {image: 'a:${NO:-${NOR:-z}}${TAG:+-x}'}}", want: "services: {w: {image: 'a:z-x'}}"},
-		"profiles":        {a: "services: {w: {profiles: [live]}, debug: {profiles: [debug]}}", want: "services: {w: {}}"},
-		"optional env_file": {
-			a: "services: {w: {env_file: [{path: no.env, required: false}, {path: app.env}]}}", want: "services: {w: {environment: {E: 'é'}}}",
-		},
-		"include": {a: "include: [base.yml]\nservices: {w: {}}", want: "services: {w: {}, base: {image: 'b:1', user: me}}"},
-		"extends": {a: "services: {w: {extends: {file: base.yml, service: base}, user: you}}", want: "services: {w: {image: 'b:1', user: you}}"},
-		"a later file loses nothing": {
-			a:    "services: {w: {ports: ['1:1', '1:1/udp'], secrets: [{source: s, target: a}, {source: s, target: b}], tty: true, environment: {A: '1'}}}",
-			b:    "services: {w: {tty: false, environment: {A: ''}, ports: ['2:2']}}",
-			want: "services: {w: {ports: ['1:1', '1:1/udp', '2:2'], secrets: [{source: s, target: a}, {source: s, target: b}], environment: {A: ''}}}",
-		},
-		"a second file changes no text": {
-			a:    "networks: {default: }\nservices:\n  w:\n    volumes: ['/tmp/:/t/']\n    user: >\n      a &&\n        b\n",
-			b:    "{}",
-			want: "services:\n  w:\n    volumes: ['/tmp/:/t/']\n    user: >\n      a &&\n        b\n",
-		},
-		"an override in another spelling": {
-			a:    "services: {w: {ports: ['80:80'], secrets: [k]}}",
-			b:    "services: {w: {ports: [{target: 80, published: 80, mode: host}], secrets: [{source: k, target: k, mode: 0400}]}}",
-			want: "services: {w: {ports: [{target: 80, published: 80, mode: host}], secrets: [{source: k, target: k, mode: 0400}]}}",
-		},
-		"reset in a lone file": {a: "services: {w: {user: !reset null, tty: true}}", want: "services: {w: {tty: true}}"},
-		"more spellings": {
-			a:    "services: {w: {init: yes, mem_limit: 1g, deploy: {x-a: 1, resources: {limits: {memory: 1024M}}}, volumes: [{type: tmpfs, target: /t, tmpfs: {size: 1k}}]}}",
-			want: "services: {w: {init: true, deploy: {resources: {limits: {memory: 1g}}}, volumes: [{type: tmpfs, target: /t, tmpfs: {size: 1024}}]}}",
-		},
-		"reset": {a: "services: {w: {ports: ['1:1'], user: me}}", b: "services: {w: {ports: !reset []}}", want: "services: {w: {user: me}}"},
-		"a merge keeps the spelling": {
-			a:    "services: {w: {volumes: ['./a:/a:ro', 'v:/v', /t], ports: ['8-9:80'], extra_hosts: {a: 1.1.1.1}, environment: {D: 2024-01-01, P: a$$b}}}",
-			b:    "services: {w: {extra_hosts: {b: 2.2.2.2}, environment: [N=1], deploy: {replicas: '${TAG}'}}}",
-			want: "services: {w: {volumes: ['./a:/a:ro', 'v:/v', /t], ports: ['8-9:80'], extra_hosts: ['a:1.1.1.1', 'b:2.2.2.2'], environment: {D: '2024-01-01', P: a$$b, 'N': '1'}, deploy: {replicas: 1}}}",
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			files := map[string]string{"a.yml": c.a, "b.yml": c.b, "app.env": "E=é\r\n", "base.yml": "services: {base: {image: 'b:${TAG}', user: me}}"}
-			sources := Sources{Items: []any{"a.yml"}, Variables: map[string]string{"TAG": "1"}, Profiles: []string{"live"}}
-			if c.b != "" {
-				sources.Items = append(sources.Items, "b.yml")
-			}
-			got, err := loadFiles(t, files, sources)
-			if err != nil {
-				t.Fatal(err)
-			}
-			parsed, _ := loader.ParseYAML([]byte(c.want))
-			want, err := loader.Load(types.ConfigDetails{WorkingDir: got.folder, ConfigFiles: []types.ConfigFile{{Config: parsed}}})
-			if err != nil {
-				t.Fatal(err)
-			}
-			alike := cmp.Options{
-				cmpopts.EquateEmpty(), cmpopts.IgnoreFields(types.ServiceConfig{}, "EnvFile"),
-				cmpopts.SortSlices(func(a, b types.ServiceConfig) bool { return a.Name < b.Name }),
-			}
-			if mismatch := cmp.Diff(want.Services, got.Services, alike); mismatch != "" {
-				t.Error(mismatch)
-			}
-		})
-	}
-}
-
-func TestWhereVariablesComeFrom(t *testing.T) {
-	t.Setenv("B", "process")
-	t.Setenv("C", "process")
-	files := map[string]string{
-		"a.yml":  "services: {w: {command: [$A, $B, $C, '${UNSET}', '${OTHER:-d}']}}\nconfigs: {c: {content: 'of $C'}}\nsecrets: {s: {environment: A}}",
-		"in.env": "\ufeffA=\"café\" # a comment\r\n\r\nB=file\r\n",
-	}
-	p, err := loadFiles(t, files, Sources{Items: []any{"a.yml"}, EnvFiles: []string{"in.env"}, Variables: map[string]string{"C": "option"}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	config, _ := p.Content("configs", "c")
-	secret, _ := p.Content("secrets", "s")
-	got := fmt.Sprintf("%q %s, %s, %q", p.Services[0].Command, config, secret, p.Warnings)
-	if want := `["café" "process" "option" "" "d"] of option, café, ["the variable UNSET is not set, so it is taken as empty"]`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestEnvFilesThatCannotBeRead(t *testing.T) {
-	for text, want := range map[string]string{inUTF16("A=plum"): "not UTF-8", "A=plum\xe9": "not UTF-8", "A=plum\rB=2": "CR alone", "A=\"plum": "NAME=value"} {
-		_, err := loadFiles(t, map[string]string{"in.env": text}, Sources{Items: []any{map[string]any{}}, EnvFiles: []string{"in.env"}})
-		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "plum") {
-			t.Errorf("%q: got %v, want %q and no value", text, err, want)
+		running := &swarm.ServiceSpec{TaskTemplate: swarm.TaskSpec{ContainerSpec: &swarm.ContainerSpec{Env: []string{c.live}}}}
+		spec, warnings, faults := p.Settle(p.Services[0], running, func(string) bool { return true })
+		got := spec.TaskTemplate.ContainerSpec.Env[0] + strings.Repeat(" (warned)", len(warnings))
+		if len(faults) > 0 && strings.Contains(faults[0].Error(), "the value of A") {
+			got = "refused"
+		}
+		if got != c.want || strings.Contains(fmt.Sprint(faults, warnings), "pa$") {
+			t.Errorf("%s with %s running: got %q %v, want %q", c.line, c.live, got, faults, c.want)
 		}
 	}
 }
 
-func TestAnErrorNamesAVariableInPlaceOfItsValue(t *testing.T) {
-	t.Setenv("P", "plum-pie")
-	_, err := loadText(t, "services: {a: {read_only: $P}}", "")
-	if text := fmt.Sprint(err); strings.Contains(text, "plum") || !strings.Contains(text, "${P}") {
-		t.Error(text)
-	}
+// samples are values for the keys that take no arbitrary text. A mapping's is what it needs beside the key that is being tried.
+var samples = map[string]string{
+	"cpus": "2", "memory": "64m", "mem_limit": "64m", "mem_reservation": "64m", "shm_size": "64m", "size": "64m", "restart": "always", "published": "'8'",
+	"delay": "9s", "monitor": "9s", "window": "9s", "interval": "9s", "timeout": "9s", "start_period": "9s", "start_interval": "9s", "stop_grace_period": "9s",
+	"deploy.mode": "global", "condition": "service_healthy", "host_ip": "127.0.0.1", "extra_hosts": "{h: 1.1.1.1}", "label_file": "app.env", "env_file.path": "other.env",
+	"env_file.format": "raw", "env_file.required": "false", "depends_on.k.required": "false", "use_service_name_alias": "false", "profiles": "[off]",
+	"k.file": "other.env", "k.environment": "PATH", "k.content": "other", "credential_spec.config": "k", "source": "other", "volumes.type": "cluster",
+	"extends.service": "other", "extends.file": "other.yml", "include.path": "other.yml", "include.env_file": "other.env", "include.project_directory": "sub",
+	"k.external.name": "other",
 }
 
-func TestAllFaultsAtOnce(t *testing.T) {
-	_, err := loadText(t, "services: {a: {imagee: x, env_file: no.env, hostname: [x], ports: ['${NO_PORT:?}:80']}, b: {cpus: 1, deploy: {resources: {limits: {cpus: '2'}}}}}", "")
-	for _, want := range []string{"services.a.env_file", "services.a.imagee", "services.a.hostname", "services.a.ports", "cpus and deploy.resources.limits.cpus differ"} {
-		if strings.Count(fmt.Sprint(err), want) != 1 {
-			t.Errorf("want %q once in %v", want, err)
+var surroundings = map[string]string{
+	"w.ports": "{target: 1}", "w.secrets": "{source: k}", "w.configs": "{source: k}", "w.volumes": "{type: volume, source: k, target: /t}",
+	"w.env_file": "{path: app.env}", "w.extends": "{service: k}", "w.ulimits.k": "{soft: 1, hard: 1}", "w.depends_on.k": "{condition: service_started}",
+	"include": "{path: included.yml}",
+}
+
+// besides are what else a service, or the entry itself, needs for a key to matter.
+var besides = map[string]string{
+	"volumes.bind": "{type: bind, source: /s}", "volumes.tmpfs": "{type: tmpfs, source: null}", "volumes.image": "{type: image}",
+	"env_file.required": "{path: missing.env}", "k.driver_opts": "{driver: d, file: null}",
+	"k.driver": "{file: null}", "k.environment": "{file: null}", "k.content": "{file: null}",
+}
+
+func bySuffix(t *testing.T, values map[string]string, path []string) any {
+	for i := range path {
+		if text, found := values[strings.Join(path[i:], ".")]; found {
+			return moduletest.Parse(t, text)
+		}
+	}
+	return nil
+}
+
+// A trial is a file without a key, and with it.
+type trial struct {
+	path          []string
+	without, with any
+}
+
+func trialsOf(t *testing.T, form *shape, path []string) (trials []trial) {
+	sample := bySuffix(t, samples, path)
+	switch object, list := form.as("object"), form.as("array"); {
+	case sample != nil && (list == nil || !strings.HasPrefix(fmt.Sprint(sample), "map") || object != nil):
+		if _, isText := sample.(string); !isText || len(form.Enum) == 0 || slices.Contains(form.Enum, sample.(string)) {
+			return []trial{{path, nil, sample}}
+		}
+		fallthrough
+	case len(form.Enum) > 0:
+		return []trial{{path, nil, form.Enum[1]}}
+	case object != nil && object.Properties == nil && object.member("") != nil:
+		key := map[bool]string{true: "w", false: "k"}[len(path) == 1 && path[0] == "services"]
+		for _, inner := range trialsOf(t, object.member(""), append(slices.Clip(path), key)) {
+			trials = append(trials, trial{inner.path, under(key, inner.without), tree{key: inner.with}})
+		}
+	case object != nil && object.Properties != nil:
+		for _, key := range sortedKeys(object.Properties) {
+			here := append(slices.Clip(path), key)
+			around := diff.Overlay(bySuffix(t, surroundings, path), nil)
+			for name, value := range mapping(bySuffix(t, besides, here)) {
+				around[name] = value
+			}
+			for _, inner := range trialsOf(t, object.Properties[key], here) {
+				trials = append(trials, trial{inner.path, laidOver(around, under(key, inner.without)), laidOver(around, tree{key: inner.with})})
+			}
+		}
+	case list != nil && list.Items != nil:
+		for _, inner := range trialsOf(t, list.Items, path) {
+			with := trial{inner.path, nil, []any{inner.with}}
+			if len(mapping(inner.without)) > 0 {
+				with.without = []any{inner.without}
+			}
+			trials = append(trials, with)
+		}
+	case form.as("boolean") != nil && path[len(path)-1] != "k":
+		return []trial{{path, nil, true}}
+	case form.as("integer", "number") != nil:
+		return []trial{{path, nil, int64(7)}}
+	default:
+		return []trial{{path, nil, "other"}}
+	}
+	return trials
+}
+
+func under(key string, value any) any {
+	if value == nil {
+		return nil
+	}
+	return tree{key: value}
+}
+
+// laidOver is [diff.Overlay] in which null takes a key out.
+func laidOver(base, over any) any {
+	if mapping(over) == nil && over != nil {
+		return over
+	}
+	merged := diff.Overlay(base, nil)
+	for key, value := range mapping(over) {
+		if merged[key] = laidOver(merged[key], value); value == nil {
+			merged[key] = nil
+		}
+	}
+	return merged
+}
+
+func TestNoKeyOfTheSpecificationIsDroppedInSilence(t *testing.T) {
+	base := moduletest.Parse(t, `{
+		services: {w: {image: a}, k: {image: a, user: k, networks: [k], volumes: [{type: volume, source: k, target: /k}]}, other: {image: a, user: other}},
+		networks: {k: {}}, volumes: {k: {}, other: {}}, secrets: {k: {file: app.env}, other: {file: app.env}}, configs: {k: {file: app.env}, other: {file: app.env}}}`)
+	onDisk := files{
+		"app.env": "A='a'", "other.env": "A=b", "sub/.env": "A=c", "other.yml": "services: {k: {image: b, hostname: b}}",
+		"included.yml": "services: {included: {image: 'a:${A:-none}'}}",
+	}
+	if _, err := loadFiles(t, onDisk, Sources{Src: ".", Items: []any{base}}); err != nil {
+		t.Fatal(err)
+	}
+	folder, _ := os.Getwd()
+	outcome := func(part any) (text string, p *Project, err error) {
+		p, err = Sources{Stack: "s", Src: folder, Items: []any{laidOver(base, part)}, Read: ansible.ReadFile}.Load()
+		if err != nil {
+			return "", nil, err
+		}
+		encoded, _ := json.Marshal([]any{p.Services, p.Networks, p.Data})
+		return string(encoded), p, errors.Join(p.Faults...)
+	}
+	trials := trialsOf(t, specification(), nil)
+	if len(trials) < 300 {
+		t.Fatalf("only %d keys were found in the schema", len(trials))
+	}
+	for _, c := range trials {
+		key := strings.Join(c.path, ".")
+		if key == "version" { // The Specification has no versions: it only informs.
+			continue
+		}
+		if key == "services.w.depends_on.k.required" { // It matters for a service that is not deployed.
+			missing := moduletest.Parse(t, `{services: {k: {profiles: [off]}, w: {depends_on: {k: {condition: service_healthy}}}}}`)
+			c.without, c.with = laidOver(c.without, missing), laidOver(c.with, missing)
+		}
+		without, _, _ := outcome(c.without)
+		with, p, err := outcome(c.with)
+		names := func(text string) bool {
+			_, keys, _ := strings.Cut(text, "ignores")
+			return slices.ContainsFunc(c.path, func(part string) bool { return len(part) > 1 && strings.Contains(keys, part) })
+		}
+		switch {
+		case key == "services.w.volumes_from" && strings.Contains(fmt.Sprint(err), "not supported"):
+		case err != nil:
+			t.Errorf("%s is refused: %v", key, err)
+		case with == without && !slices.ContainsFunc(p.Warnings, names):
+			t.Errorf("%s has no effect and draws no warning", key)
 		}
 	}
 }

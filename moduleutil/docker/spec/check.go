@@ -76,7 +76,7 @@ func Check(spec swarm.ServiceSpec, dialect Dialect) []Fault {
 	c.oneOf(deployed("endpoint_mode"), string(full.EndpointSpec.Mode), "vip", "dnsrr")
 	c.oneOf(setting{"restart_config.condition", "deploy.restart_policy.condition"}, string(task.RestartPolicy.Condition), "none", "on-failure", "any")
 	c.pace("update_config", full.UpdateConfig, "continue", "rollback", "pause")
-	c.pace("rollback_config", full.RollbackConfig, "continue", "pause")
+	c.pace("rollback_config", full.RollbackConfig, "continue", "rollback", "pause")
 	c.refuse(IsJob(spec) && spec.UpdateConfig != nil, deployed("update_config"), "a job cannot have update_config or rollback_config")
 	for _, constraint := range task.Placement.Constraints {
 		compares := strings.Contains(constraint, "==") || strings.Contains(constraint, "!=")

@@ -50,3 +50,16 @@ func References(spec swarm.ServiceSpec) (found []Reference) {
 
 // StackLabel holds the name of the stack that an object belongs to.
 const StackLabel = "com.docker.stack.namespace"
+
+// ImageLabel holds a stack service's image as its files name it.
+const ImageLabel = "com.docker.stack.image"
+
+// Condition is what a service waits for in one that it depends on, in the words of Compose's depends_on.
+type Condition string
+
+// The conditions.
+const (
+	Started   Condition = "service_started"
+	Healthy   Condition = "service_healthy"
+	Completed Condition = "service_completed_successfully"
+)

@@ -3,6 +3,7 @@
 package spec
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"reflect"
@@ -192,11 +193,22 @@ func capabilities(names []string) []string {
 }
 
 func sortSet[T any](items []T) {
-	text := func(item T) string {
-		encoded, _ := json.Marshal(item)
-		return string(encoded)
+	if len(items) < 2 {
+		return
 	}
-	slices.SortFunc(items, func(a, b T) int { return strings.Compare(text(a), text(b)) })
+	type keyed struct {
+		text []byte
+		item T
+	}
+	sorted := make([]keyed, len(items))
+	for i, item := range items {
+		sorted[i].item = item
+		sorted[i].text, _ = json.Marshal(item)
+	}
+	slices.SortFunc(sorted, func(a, b keyed) int { return bytes.Compare(a.text, b.text) })
+	for i := range sorted {
+		items[i] = sorted[i].item
+	}
 }
 
 // Normalize returns the canonical spec under the API's keys, for a diff.
