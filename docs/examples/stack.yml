@@ -1,4 +1,4 @@
-# A Compose file on a swarm manager, deployed as a stack.
+# The Compose project in stacks/shop, deployed from the controller as a stack.
 #
 #   ansible-playbook -i inventory stack.yml --check --diff
 #   ansible-playbook -i inventory stack.yml
@@ -7,36 +7,11 @@
   gather_facts: false
   vars:
     image: busybox:1.37
-    folder: /srv/shop
   tasks:
-    - name: Folder
-      ansible.builtin.file:
-        path: "{{ folder }}"
-        state: directory
-        mode: "0755"
-
-    - name: Compose file
-      ansible.builtin.copy:
-        dest: "{{ folder }}/compose.yml"
-        mode: "0644"
-        content: |
-          services:
-            web:
-              image: ${IMAGE}
-              command: httpd -f -h /tmp
-              stop_grace_period: 1s
-              ports: ["8080:80"]
-
     - name: Stack
       longshore.containers.docker_stack:
         name: shop
-        compose:
-          - "{{ folder }}/compose.yml"
-          - services:
-              web:
-                deploy:
-                  replicas: 2
+        src: stacks/shop
+        variables: {IMAGE: "{{ image }}"}
         prune: true
         on_failure: rollback
-      environment:
-        IMAGE: "{{ image }}"

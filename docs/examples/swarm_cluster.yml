@@ -39,7 +39,7 @@
     - name: Deploy the stack, and go back if it does not come up
       longshore.containers.docker_stack:
         name: shop
-        compose: ["{{ lookup('ansible.builtin.file', compose_file) | from_yaml }}"]
+        src: "{{ compose_file }}"
         prune: true
         on_failure: rollback
       when: inventory_hostname == first

@@ -1,16 +1,17 @@
 - name: Deploy a stack, and go back if it does not come up
   longshore.containers.docker_stack:
     name: shop
-    compose:
-      - /srv/shop/compose.yml
-      - services:
-          web:
-            deploy:
-              replicas: 4
+    src: stacks/shop
+    variables: {RELEASE: "2.4.1"}
     prune: true
     on_failure: rollback
-  environment:
-    RELEASE: "2.4.1"
+
+- name: Deploy files that are on the target, with an override
+  longshore.containers.docker_stack:
+    name: shop
+    compose:
+      - /srv/shop/compose.yml
+      - services: {web: {deploy: {replicas: 4}}}
 
 - name: Remove it
   longshore.containers.docker_stack:

@@ -34,7 +34,7 @@ options:
   compose:
     default: []
     description:
-      - 'Compose files, each laid over those before it: a path on the target, or a dict with a file''s content. They follow the Compose Specification. Relative paths start at the first file''s folder, or at the temporary folder if the first item is a dict.'
+      - 'Compose files, each laid over those before it: a path, or a dict with a file''s content. Paths start in C(src), and without that are on the target. Omitted, they are Compose''s usual file and its override in C(src).'
     elements: raw
     type: list
   detach:
@@ -48,7 +48,7 @@ options:
     type: path
   env_files:
     description:
-      - Paths on the target of files with more variables, in the format of Compose's C(.env). A later file overrides an earlier one, and the task's environment overrides them all.
+      - Files with more variables, in the format of Compose's C(.env). A later file overrides an earlier one, and the task's environment overrides them all. Omitted, it is the C(.env) of C(src); an empty list reads none.
     elements: str
     type: list
   keep_replicas:
@@ -103,6 +103,10 @@ options:
     description:
       - Whether a secret or config of the stack whose content has changed gets a new name, ending in C(_v2), C(_v3) and so on. Its services restart once, and find it at the same path. Otherwise such a change fails the task.
     type: bool
+  src:
+    description:
+      - The project's folder or Compose file on the controller, found as C(copy) finds its C(src). All paths are then read there, files under Ansible Vault are decrypted, and those that end in C(.j2) are rendered.
+    type: str
   state:
     choices:
       - present
@@ -127,16 +131,17 @@ EXAMPLES = r"""
 - name: Deploy a stack, and go back if it does not come up
   longshore.containers.docker_stack:
     name: shop
-    compose:
-      - /srv/shop/compose.yml
-      - services:
-          web:
-            deploy:
-              replicas: 4
+    src: stacks/shop
+    variables: {RELEASE: "2.4.1"}
     prune: true
     on_failure: rollback
-  environment:
-    RELEASE: "2.4.1"
+
+- name: Deploy files that are on the target, with an override
+  longshore.containers.docker_stack:
+    name: shop
+    compose:
+      - /srv/shop/compose.yml
+      - services: {web: {deploy: {replicas: 4}}}
 
 - name: Remove it
   longshore.containers.docker_stack:
@@ -238,6 +243,7 @@ def main() -> None:
         argument_spec={
             "name": {'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
+            "src": {'type': 'str'},
             "compose": {'default': [], 'elements': 'raw', 'type': 'list'},
             "variables": {'type': 'dict'},
             "env_files": {'elements': 'str', 'type': 'list'},

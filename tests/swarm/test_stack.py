@@ -256,7 +256,7 @@ def test_absent_while_another_stack_uses_the_network(stack):
 def test_the_example(stack, ansible, tmp_path):
     variables = json.dumps({"image": f"{REGISTRY}/app:1", "folder": str(tmp_path / "shop"), "managers": "localhost"})
     example = ROOT / "docs/examples/stack.yml"
-    assert "changed=3" in ansible.playbook(example, "-e", variables, "--check").check().stdout
-    assert "changed=3" in ansible.playbook(example, "-e", variables).check().stdout
+    assert "changed=1" in ansible.playbook(example, "-e", variables, "--check").check().stdout
+    assert "changed=1" in ansible.playbook(example, "-e", variables).check().stdout
     assert len(stack.running()) == 2
     assert "changed=0" in ansible.playbook(example, "-e", variables).check().stdout

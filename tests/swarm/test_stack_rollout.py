@@ -66,7 +66,7 @@ def test_rollback_puts_the_whole_stack_back(stack):
 def test_a_refused_write_undoes_those_before_it(stack):
     stack.deploy({"services": {"a": service(), "b": service()}}, wait=True)
     specs = stack.specs()
-    refused = {"services": {"a": service(image=NEWER), "b": service(volumes=["/a:/twice", "/b:/twice"])}}
+    refused = {"services": {"a": service(image=NEWER), "b": service(hostname="{{.NoSuchField}}")}}
     failed = stack.attempt(refused, on_failure="rollback", wait_timeout=120)
     assert failed["msg"].startswith(f"updating service {stack.name}_b")
     assert failed["msg"].endswith("the other services were rolled back")

@@ -107,8 +107,11 @@ func (in *interpolation) writeVariable(name, operator, word string, depth int) e
 			in.warn("the variable %s is not set, so it is taken as empty", name)
 		}
 	case "-":
-		if !counts {
+		if !counts && !isPlainText(word) {
 			return in.write(word, depth+1)
+		}
+		if !counts {
+			value = word
 		}
 	case "+":
 		if counts {
@@ -125,6 +128,13 @@ func (in *interpolation) writeVariable(name, operator, word string, depth int) e
 	}
 	in.out.WriteString(value)
 	return nil
+}
+
+// isPlainText reports whether the first $ of a default is mere text, as in the hash $2y$05$salt.
+// `docker stack deploy` takes such a default as it stands, and nobody means a variable by the rest of it.
+func isPlainText(word string) bool {
+	_, rest, _ := strings.Cut(word, "$")
+	return leadingName(rest) == "" && !strings.HasPrefix(rest, "{") && !strings.HasPrefix(rest, "$")
 }
 
 // lookUp returns a variable's value, and notes that the files use it. Past the limit on size every value is empty.

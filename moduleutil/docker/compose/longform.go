@@ -60,6 +60,15 @@ func (p parser) longForm(section, field string, fields tree) (any, error) {
 	case isText && field == "extends":
 		return tree{"service": text}, nil
 	}
+	if hosts := sequence(value); hosts != nil && field == "extra_hosts" {
+		return slices.DeleteFunc(hosts, func(host any) bool {
+			hasNoAddress := !strings.ContainsAny(host.(string), "=:")
+			if hasNoAddress { // `docker stack deploy` lets it pass.
+				p.warn("%s: a stack ignores an entry of extra_hosts that has no address", p.name)
+			}
+			return hasNoAddress
+		}), nil
+	}
 	convert := map[string]func(any) ([]any, error){
 		"ports": p.longPort, "volumes": p.longMount, "secrets": longReference, "configs": longReference, "env_file": p.longEnvFile,
 		"label_file": func(path any) ([]any, error) { return []any{resolve(p.folder, path.(string), p.variables)}, nil },

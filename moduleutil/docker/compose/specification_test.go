@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -13,7 +14,6 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/moduletest"
-	"longshore.containers/moduleutil/diff"
 )
 
 const declared = "\nsecrets: {k: {external: true}}\nconfigs: {k: {external: true}}\nvolumes: {vol: }"
@@ -30,7 +30,7 @@ func TestTheSpecification(t *testing.T) {
 		{"tty: 'yes', init: 'true', command: null", "", inContainer + "{TTY,Init,Args}", "{TTY: true, Init: true}"},
 		{"secrets: [{source: k, mode: '600'}, {source: k, target: b, mode: 0440}, {source: k, target: c, mode: '0400'}]", "", inContainer + "Secrets.#.File.Mode", "[384, 288, 256]"},
 		{"extra_hosts: {a: [1.1.1.1, '::1']}", "extra_hosts: ['b=2.2.2.2']", inContainer + "Hosts", "[1.1.1.1 a, '::1 a', 2.2.2.2 b]"},
-		{"user: '${NO:-${NOR:-z}}${TAG:+-x} $(id) $1 a$ $$TAG ${TAG:?use -hex 32} ${TAG:-{a}} ${NO-{a}}'", "", inContainer + "User", "'z-x $(id) $1 a$ $TAG 1 1 {a}'"},
+		{"user: '${NO:-${NOR:-z}}${TAG:+-x} $(id) $1 a$ $$TAG ${TAG:?use -hex 32} ${TAG:-{a}} ${NO-{a}} ${NO:-u:$2y$05$salt}'", "", inContainer + "User", "'z-x $(id) $1 a$ $TAG 1 1 {a} u:$2y$05$salt'"},
 		{"environment: {D: 2024-01-01, V: 1.10, O: 010, B: True, 1: a, DEPLOYERS: '', NO: , TAG: }", "", inContainer + "Env",
 			"[1=a, B=True, D=2024-01-01, DEPLOYERS=, 'NO', O=010, TAG=1, V=1.10]"},
 		{"environment: [A=1, B=2, C=3]", "environment: {A: !reset null, B: ''}", inContainer + "Env", "[B=, C=3]"},
@@ -121,8 +121,8 @@ var surroundings = map[string]string{
 // besides are what else a service, or the entry itself, needs for a key to matter.
 var besides = map[string]string{
 	"volumes.bind": "{type: bind, source: /s}", "volumes.tmpfs": "{type: tmpfs, source: null}", "volumes.image": "{type: image}",
-	"env_file.required": "{path: missing.env}", "k.driver_opts": "{driver: d, file: null}",
-	"k.driver": "{file: null}", "k.environment": "{file: null}", "k.content": "{file: null}",
+	"env_file.required": "{path: missing.env}", "secrets.k.driver_opts": "{driver: d, file: null}",
+	"secrets.k.driver": "{file: null}", "k.environment": "{file: null}", "k.content": "{file: null}",
 }
 
 func bySuffix(t *testing.T, values map[string]string, path []string) any {
@@ -158,10 +158,7 @@ func trialsOf(t *testing.T, form *shape, path []string) (trials []trial) {
 	case object != nil && object.Properties != nil:
 		for _, key := range sortedKeys(object.Properties) {
 			here := append(slices.Clip(path), key)
-			around := diff.Overlay(bySuffix(t, surroundings, path), nil)
-			for name, value := range mapping(bySuffix(t, besides, here)) {
-				around[name] = value
-			}
+			around := laidOver(bySuffix(t, surroundings, path), bySuffix(t, besides, here))
 			for _, inner := range trialsOf(t, object.Properties[key], here) {
 				trials = append(trials, trial{inner.path, laidOver(around, under(key, inner.without)), laidOver(around, tree{key: inner.with})})
 			}
@@ -191,12 +188,13 @@ func under(key string, value any) any {
 	return tree{key: value}
 }
 
-// laidOver is [diff.Overlay] in which null takes a key out.
+// laidOver merges two values. Null takes the place of a key's value.
 func laidOver(base, over any) any {
 	if mapping(over) == nil && over != nil {
 		return over
 	}
-	merged := diff.Overlay(base, nil)
+	merged := tree{}
+	maps.Copy(merged, mapping(base))
 	for key, value := range mapping(over) {
 		if merged[key] = laidOver(merged[key], value); value == nil {
 			merged[key] = nil
@@ -242,7 +240,7 @@ func TestNoKeyOfTheSpecificationIsDroppedInSilence(t *testing.T) {
 		with, p, err := outcome(c.with)
 		names := func(text string) bool {
 			_, keys, _ := strings.Cut(text, "ignores")
-			return slices.ContainsFunc(c.path, func(part string) bool { return len(part) > 1 && strings.Contains(keys, part) })
+			return key == "services.w.ports.host_ip" && strings.Contains(text, "ignoring IP-address") || slices.ContainsFunc(c.path, func(part string) bool { return len(part) > 1 && strings.Contains(keys, part) })
 		}
 		switch {
 		case key == "services.w.volumes_from" && strings.Contains(fmt.Sprint(err), "not supported"):

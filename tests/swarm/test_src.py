@@ -1,0 +1,85 @@
+"""Deploys a project from the controller."""
+
+import base64
+import json
+
+import pytest
+
+from ..bed import binaries
+from ..bed.ansible import CORES
+from ..bed.docker import REGISTRY
+from ..bed.ssh import sshd
+
+COMPOSE = """
+include: [parts/worker.yml]
+services:
+  web:
+    image: "{{ registry }}/app:${TAG}"
+    env_file: ${STAGE}.env
+    secrets: [token]
+    configs: [site]
+    deploy: {replicas: 0}
+secrets:
+  token: {file: secrets/token}
+configs:
+  site: {file: site.conf.j2}
+"""
+FILES = {
+    "compose.yaml.j2": COMPOSE,
+    ".env": "TAG=2\nSTAGE=live\n",
+    "live.env": "PHRASE=vaulted-phrase\n",
+    "parts/worker.yml": f"services: {{worker: {{image: '{REGISTRY}/app:1', deploy: {{replicas: 0}}}}}}",
+    "secrets/token": "vaulted-token",
+    "site.conf.j2": '{"listen": {{ port }}}\n',
+    "unnamed.txt": "never-sent",
+}
+
+
+@pytest.fixture(scope="module")
+def ssh():
+    with sshd() as server:
+        yield server
+
+
+@pytest.mark.parametrize("core", CORES)
+def test_a_vaulted_project_with_a_template_deploys_over_ssh(ansible, ssh, swarm):
+    project = ansible.folder / "roles/shop/files/shop"
+    for name, text in FILES.items():
+        (project / name).parent.mkdir(parents=True, exist_ok=True)
+        (project / name).write_text(text)
+    (ansible.folder / "password").write_text("open sesame")
+    ansible.env["ANSIBLE_VAULT_PASSWORD_FILE"] = str(ansible.folder / "password")
+    ansible.run("ansible-vault", "encrypt", project / "secrets/token", project / "live.env").check()
+    deploy = {"longshore.containers.docker_stack": {"name": "shop", "src": "shop", "rotate": True, "docker_host": swarm.host}}
+    tasks = [deploy, deploy, deploy | {"vars": {"port": 81}, "check_mode": True, "diff": True}]
+    (ansible.folder / "roles/shop/tasks").mkdir()
+    (ansible.folder / "roles/shop/tasks/main.yml").write_text(json.dumps(tasks))
+    (ansible.folder / "hosts.json").write_text(json.dumps({"all": {"hosts": {"node": ssh.host("nopython")}}}))
+    swarm.folder.chmod(0o711)
+    swarm.socket.chmod(0o666)
+
+    run = ansible.tasks([], "-i", "hosts.json", "-vvv", hosts="node", roles=["shop"], vars={"registry": REGISTRY, "port": 80}).check()
+    made, again, review = run.results
+    assert [made["changed"], again["changed"], review["changed"]] == [True, False, True]
+    assert review["diff"]["after"]["configs"]["shop_site_v2"]["data"] == '{"listen": 81}\n'
+    assert run.stdout.split("RESULT ")[1].count("SSH: EXEC") == 1
+    assert "vaulted-token" not in run.stdout
+    assert "vaulted-phrase" not in json.dumps(review["diff"])
+
+    container = swarm.call("GET", "/services/shop_web")["Spec"]["TaskTemplate"]["ContainerSpec"]
+    assert (container["Image"].partition("@")[0], container["Env"]) == (f"{REGISTRY}/app:2", ["PHRASE=vaulted-phrase"])
+    assert base64.b64decode(swarm.call("GET", "/configs/shop_site")["Spec"]["Data"]) == b'{"listen": 80}\n'
+    secret = swarm.call("GET", "/secrets/shop_token")  # Swarm takes an update only if the data that comes with it is the secret's.
+    data = {"Data": base64.b64encode(b"vaulted-token").decode()}
+    swarm.call("POST", f"/secrets/{secret['ID']}/update?version={secret['Version']['Index']}", secret["Spec"] | data)
+    assert swarm.find("/services/shop_worker")
+    left = [path for path in (ssh.folder / "home/nopython").rglob("*") if path.is_file() and ".cache/longshore" not in str(path)]
+    assert not [path for path in left if not path.name.startswith((".bash", ".profile"))]
+
+
+def test_only_what_the_project_names_is_read(tmp_path):
+    for name, text in {"compose.yml": "services: {w: {image: a, env_file: a.env}}", "a.env": "A=1", "unnamed.txt": "x"}.items():
+        (tmp_path / name).write_text(text)
+    args = {"name": "s", "src": str(tmp_path), "_ansible_longshore_files": {}, "_ansible_longshore_list_files": True}
+    listed = binaries.run("docker_stack", args, {})["longshore_files"]
+    assert {path for path, entry in listed.items() if "content" in entry} == {str(tmp_path / "compose.yml"), str(tmp_path / "a.env")}
