@@ -67,9 +67,29 @@ func partsOf(secret string) []string {
 		parts = append(parts, strings.TrimSpace(line))
 		if at := strings.IndexAny(line, "=:"); at >= 0 {
 			parts = append(parts, strings.Trim(line[at+1:], " \t\r\n\"',;"))
+			parts = append(parts, valueIn(line[at+1:]))
 		}
 	}
 	return parts
+}
+
+// valueIn returns what an env or YAML file means by the rest of a line: no comment, quotes or escapes.
+func valueIn(written string) string {
+	written = strings.TrimSpace(written)
+	if written == "" || written[0] != '"' && written[0] != '\'' {
+		value, _, _ := strings.Cut(written, " #")
+		return strings.TrimSpace(value)
+	}
+	var value strings.Builder
+	for quote, at := written[0], 1; at < len(written) && written[at] != quote; at++ {
+		next := written[min(at+1, len(written)-1)]
+		isEscape := written[at] == '\\' && (next == quote || quote == '"' && (next == '$' || next == '\\'))
+		if isEscape || quote == '"' && written[at] == '$' && next == '$' {
+			at = min(at+1, len(written)-1)
+		}
+		value.WriteByte(written[at])
+	}
+	return value.String()
 }
 
 func isText(data []byte) bool {

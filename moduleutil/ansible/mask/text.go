@@ -70,6 +70,11 @@ func isPassword(value string) bool {
 		func(start string) bool { return strings.HasPrefix(value, start) })
 }
 
+// isSecretReference knows the keys by which a Swarm service's JSON names a secret. On its own, a SecretID may be a token.
+func isSecretReference(name, after string) bool {
+	return name == "SecretName" || name == "SecretID" && strings.HasPrefix(strings.TrimLeft(after, ", \n"), `"SecretName"`)
+}
+
 // rewritePasswords replaces each value in a text that its surroundings show to be a password.
 func rewritePasswords(text string, rewrite func(password string) string) string {
 	for _, p := range patterns {
@@ -90,6 +95,7 @@ func (p pattern) rewrite(text string, rewrite func(string) string) string {
 		}
 		value := text[from:to]
 		switch {
+		case isSecretReference(name, text[at[1]:]):
 		case name == "", namesAPassword(name) && isPassword(value):
 			value = rewrite(value)
 		case strings.Contains(value, p.hint): // As in CACHE=host:6379,password=x.
