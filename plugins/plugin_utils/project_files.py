@@ -24,7 +24,7 @@ def attach(action: CoreAction, args: Result, task_vars: Result, run_here: Callab
     if not holders:
         return
     for holder in holders:
-        holder["src"] = action.find_file(holder["src"])
+        holder["src"] = _found(action, holder["src"])
     files = args[_FILES] = {}
     while True:
         output = run_here(json.dumps(args | {"_ansible_longshore_list_files": True}).encode())
@@ -39,6 +39,14 @@ def attach(action: CoreAction, args: Result, task_vars: Result, run_here: Callab
         if not pending:
             return
         files |= {path: _prepared(action, path, task_vars) for path in pending}
+
+
+def _found(action: CoreAction, src: str) -> str:
+    try:
+        return action.find_file(src)
+    except AnsibleError as error:  # Ansible's advice is the option remote_src, which only `copy` has.
+        searched = str(error).partition("\nIf you are using a module")[0]
+        raise AnsibleActionFail(f"src: {searched}\nFor files on the target, leave out src and name them in compose") from None
 
 
 def _prepared(action: CoreAction, path: str, task_vars: Result) -> Result:

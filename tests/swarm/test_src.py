@@ -83,3 +83,10 @@ def test_only_what_the_project_names_is_read(tmp_path):
     args = {"name": "s", "src": str(tmp_path), "_ansible_longshore_files": {}, "_ansible_longshore_list_files": True}
     listed = binaries.run("docker_stack", args, {})["longshore_files"]
     assert {path for path, entry in listed.items() if "content" in entry} == {str(tmp_path / "compose.yml"), str(tmp_path / "a.env")}
+
+
+def test_a_missing_src_is_named_with_advice_that_fits(ansible):
+    (result,) = ansible.tasks([{"longshore.containers.docker_stack": {"name": "s", "src": "nowhere"}}]).results
+    assert "src: Could not find or access 'nowhere'" in result["msg"]
+    assert "name them in compose" in result["msg"]
+    assert "remote_src" not in result["msg"]

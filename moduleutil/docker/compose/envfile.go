@@ -83,7 +83,7 @@ func (a *assignment) parse(rest string, raw bool) {
 
 // asCompose returns what Compose makes of an assignment.
 func (l *loader) asCompose(text string, lookup dotenv.LookupFn) (read map[string]string, ok bool) {
-	if !l.spend(strings.Count(text, "${") * len(text) / valueBytes) { // Its parser goes through the line once for each.
+	if !l.spend(strings.Count(text, "${") * len(text)) { // Its parser goes through the line once for each.
 		return nil, false
 	}
 	read, err := dotenv.UnmarshalWithLookup(text+"\n", lookup)

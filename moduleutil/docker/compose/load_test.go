@@ -262,3 +262,39 @@ func TestWhatMultipliesIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestPWDIsTheFolderOfAProjectOnTheController(t *testing.T) {
+	t.Setenv("PWD", "/root")
+	text := "services: {web: {image: app, env_file: '${PWD}/app.env'}}"
+	project, err := loadFiles(t, files{"shop/compose.yml": text, "shop/app.env": "A=1"}, Sources{Src: "shop"})
+	if err != nil || fmt.Sprint(lastContainer(project).Env) != "[A=1]" {
+		t.Errorf("env_file: %v", err)
+	}
+	text = "services: {web: {image: app, volumes: ['${PWD}/data:/data']}}"
+	if _, err = loadFiles(t, files{"shop/compose.yml": text}, Sources{Src: "shop"}); !strings.Contains(fmt.Sprint(err), "relative bind mount") {
+		t.Errorf("bind mount: %v", err)
+	}
+}
+
+func TestALaterFileLeadsAPublishedPortElsewhere(t *testing.T) {
+	project, err := loadText(t, "services: {web: {image: app, ports: ['80:80', '80:80/udp', {published: 443, target: 443}, 53]}}", "",
+		tree{"services": tree{"web": tree{"ports": []any{tree{"published": 80, "target": 81}, "443:444", "54"}}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, port := range project.Services[0].Spec.EndpointSpec.Ports {
+		got = append(got, fmt.Sprintf("%d:%d", port.PublishedPort, port.TargetPort))
+	}
+	if diff := cmp.Diff([]string{"0:53", "0:54", "80:80", "80:81", "443:444"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAnEnvLineOfThousandsOfDefaultsIsRefused(t *testing.T) {
+	for _, value := range []string{strings.Repeat("${B:-x}", 15000), strings.Repeat("${B:-", 6000) + strings.Repeat("}", 6000)} {
+		if _, err := loadText(t, clean, `A="`+value+`"`); !strings.Contains(fmt.Sprint(err), "larger than the limit") {
+			t.Errorf("%.20s: %v", value, err)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/compose-spec/compose-go/v2/override"
+	"github.com/compose-spec/compose-go/v2/types"
 )
 
 // addFile lays a file, with what it includes and extends, over merged.
@@ -57,6 +59,9 @@ func (l *loader) merge(name string, base, over tree, resets [][]string) {
 // time on a long list, and turns variables and labels into lists, in which !reset finds no name.
 // Of two ports, mounts or files with one identity, the converter keeps the later.
 func combine(base, over tree) {
+	if base["ports"] != nil && over["ports"] != nil {
+		base["ports"] = withoutRepublished(sequence(base["ports"]), sequence(over["ports"]))
+	}
 	for _, key := range []string{"ports", "volumes", "secrets", "configs"} {
 		if base[key] != nil && over[key] != nil {
 			over[key] = slices.Concat(sequence(base[key]), sequence(over[key]))
@@ -72,6 +77,35 @@ func combine(base, over tree) {
 	if base["deploy"] != nil && over["deploy"] != nil {
 		combine(mapping(base["deploy"]), mapping(over["deploy"]))
 	}
+}
+
+// withoutRepublished drops the ports that a later file leads to another target, as `docker stack deploy` does.
+// The Specification would keep both, and a swarm publishes a port only once.
+func withoutRepublished(ports, later []any) []any {
+	targets := map[string]string{}
+	for _, port := range later {
+		published, target := endsOf(port)
+		targets[published] = target
+	}
+	return slices.DeleteFunc(ports, func(port any) bool {
+		published, target := endsOf(port)
+		other, isTaken := targets[published]
+		return published != "" && isTaken && other != target
+	})
+}
+
+// endsOf returns a port's published number with its protocol, or nothing if Swarm picks the number, and its target.
+func endsOf(port any) (published, target string) {
+	typed, wasShort := port.(types.ServicePortConfig)
+	if target = fmt.Sprint(typed.Target); !wasShort {
+		typed.Published, _ = mapping(port)["published"].(string)
+		typed.Protocol, _ = mapping(port)["protocol"].(string)
+		target = fmt.Sprint(mapping(port)["target"])
+	}
+	if typed.Published == "" || typed.Published == "0" {
+		return "", target
+	}
+	return typed.Published + "/" + cmp.Or(typed.Protocol, "tcp"), target
 }
 
 // include adds one entry of a file's include to merged.

@@ -59,6 +59,9 @@ func (l *loader) locate() (items []any, at scope, err error) {
 		name, value, _ := strings.Cut(entry, "=")
 		given[name] = value
 	}
+	if l.Src != "" { // ${PWD}/data means the project's folder, not the one in which the module happens to run.
+		given["PWD"] = "."
+	}
 	maps.Copy(given, l.Given)
 	base, err := l.base()
 	if err != nil {
