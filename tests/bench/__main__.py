@@ -16,7 +16,7 @@ from ..bed.ansible import Ansible
 from ..bed.aws import moto
 from ..bed.host import ROOT, Unavailable, need_programs
 from ..bed.ssh import sshd
-from . import convergence, fleet, workloads
+from . import convergence, fleet, large_stacks, workloads
 from .https import https
 from .measure import NO_OP, ORIGINALS_ENVIRONMENT, SIDES, peak_megabytes, table, task, time_tasks
 from .slow_link import slow_link
@@ -110,6 +110,24 @@ class Bench:
             seconds, peak = fleet.growth(self.ansible, "docker_swarm_service", [workloads.swarm_service(f"s{n}", 1) for n in range(size)])
             rows.append((size, f"{seconds * 1000:.0f}", f"{peak:.0f}"))
         table("Swarm services with no change, the binary alone", ("Items", "ms", "Peak, MB"), rows)
+        self.engine.clear()
+
+    def section_large_stacks(self):
+        seconds = []
+        for count in (1000, 10000):
+            self.engine.clear()
+            seconds.append(large_stacks.port_range(self.ansible, count))
+        rows = [
+            (run, f"{few * 1000:.0f}", f"{many * 1000:.0f}", f"{many / few:.1f}")
+            for run, few, many in zip(("First deployment", "No change"), *seconds, strict=True)
+        ]
+        table("A range of ports in two files: ms, the binary alone", ("Run", "1,000 ports", "10,000 ports", "Ratio"), rows)
+        self.engine.clear()
+        rows = [
+            (content, *(f"{peak:.0f}" for peak in large_stacks.big_secrets(self.ansible, f"secrets{n}", encode)))
+            for n, (content, encode) in enumerate(large_stacks.CONTENTS.items())
+        ]
+        table("Ten secrets of 400 kB under `--diff`: peak MB", ("Content", "First deployment", "No change"), rows)
         self.engine.clear()
 
     def section_bundle(self):
