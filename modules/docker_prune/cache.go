@@ -15,7 +15,7 @@ import (
 // cacheFields are the filters that look at one field of a record.
 var cacheFields = []string{"id", "parent", "type", "description", "inuse", "shared", "private"}
 
-type record struct {
+type cacheEntry struct {
 	ID, Type, Description string
 	// Parent gave way to Parents in API 1.42, which some engines spell with a space in front.
 	Parent        string
@@ -26,7 +26,7 @@ type record struct {
 	LastUsedAt    time.Time
 }
 
-func (r record) parents() []string {
+func (r cacheEntry) parents() []string {
 	return append(append([]string{r.Parent}, r.Parents...), r.SpacedParents...)
 }
 
@@ -59,8 +59,8 @@ func parseKeepStorage(text string) (int64, error) {
 	return int64(min(bytes, 1<<62)), nil
 }
 
-func (o options) unusedRecords(records []record, s selector, keep int64) (going []string) {
-	byID, stays := map[string]record{}, map[string]bool{}
+func (o options) unusedRecords(records []cacheEntry, s selector, keep int64) (going []string) {
+	byID, stays := map[string]cacheEntry{}, map[string]bool{}
 	var total int64
 	for _, r := range records {
 		byID[r.ID] = r
@@ -96,7 +96,7 @@ func (o options) unusedRecords(records []record, s selector, keep int64) (going 
 }
 
 // matches follows BuildKit, for which a flag is an empty text that is there or not.
-func (r record) matches(s selector) bool {
+func (r cacheEntry) matches(s selector) bool {
 	for _, pattern := range s.given["id"] {
 		if isMatch, err := regexp.MatchString(pattern, r.ID); err == nil && !isMatch { // The engine reports a bad pattern.
 			return false

@@ -198,7 +198,7 @@ func (p *planner) planEach(kind string, targets []target, removed *[]string) *ui
 // diskUsage is the part of [docker.Client.DiskUsage] that a prune reads.
 type diskUsage struct {
 	LayersSize int64
-	BuildCache []record
+	BuildCache []cacheEntry
 	Containers []container.Summary
 	Volumes    []volume.Volume
 }

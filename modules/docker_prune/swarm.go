@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 
+	"longshore.containers/moduleutil/docker/record"
+
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/swarm"
 
@@ -25,7 +27,9 @@ func (p *planner) readNeeds(ctx context.Context) (needs swarmservice.Needs, err 
 	if err := p.engine.Get(ctx, "/tasks", docker.Filter("runtime", "", "container", "attachment"), &tasks); err != nil {
 		return needs, err
 	}
-	needs = swarmservice.NeedsOf(services)
+	if needs, err = record.AllNeeds(ctx, p.engine, services, nil); err != nil {
+		return needs, err
+	}
 	for _, task := range tasks {
 		if !judge.IsOver(task.DesiredState) && !judge.HasEnded(task) {
 			needs.Add(swarm.ServiceSpec{TaskTemplate: task.Spec})

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"longshore.containers/moduleutil/docker/record"
+
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/docker"
@@ -32,7 +34,11 @@ func (p *planner) absent(ctx context.Context) error {
 		return err
 	}
 	objects, err := p.listObjects(ctx, swarmspec.Secret, swarmspec.Config, swarmspec.Network)
-	if err != nil || len(services)+len(objects) == 0 {
+	if err != nil {
+		return err
+	}
+	records, err := record.IDsOfStack(ctx, p.engine, p.Name)
+	if err := docker.UnlessNoSwarm(p.task, err); err != nil {
 		return err
 	}
 	if p.AbsentRetries <= 0 && len(objects) > 0 {
@@ -40,13 +46,14 @@ func (p *planner) absent(ctx context.Context) error {
 			return err
 		}
 	}
+	record.PlanRemoval(&p.Plan, p.engine, records) // First, so that a deploy that is still waiting puts nothing back.
 	exists := map[string]any{"exists": true}
 	for _, service := range services {
 		p.show(swarmspec.Service, service.Spec.Name, exists, nil)
-		p.do("removing service "+service.Spec.Name, func(ctx context.Context) error { return p.stack.Remove(ctx, service) })
+		p.do("removing service "+service.Spec.Name, func(ctx context.Context) error { return p.engine.Delete(ctx, "/services/"+service.ID) })
 	}
 	hasNetworks := slices.ContainsFunc(objects, func(o object) bool { return o.kind == swarmspec.Network })
-	if hasNetworks || p.Waits() {
+	if hasNetworks || p.Waits() && len(services)+len(objects) > 0 {
 		p.await("waiting for the tasks of stack "+p.Name+" to stop", p.stack.AwaitStopped)
 	}
 	for _, o := range objects {

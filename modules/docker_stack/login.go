@@ -11,16 +11,14 @@ import (
 	"strings"
 	"sync"
 
+	"longshore.containers/moduleutil/docker/judge"
+
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/docker/registry"
 	"longshore.containers/moduleutil/docker/release"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
-
-// loginLabel holds "salt:hash" of a service's credentials, which Swarm never gives out.
-// It lives in people's swarms, so neither it nor the hash can change.
-const loginLabel = "longshore.login"
 
 // hashRounds makes guessing a password from the label slow.
 const hashRounds = 600_000
@@ -33,13 +31,13 @@ type login struct {
 }
 
 // loginRegistry returns the one registry that may be shown registry_auth.
-func (p *planner) loginRegistry() (string, error) {
+func (p *planner) loginRegistry(specs []swarm.ServiceSpec) (string, error) {
 	if p.RegistryAuth == nil {
 		return "", nil
 	}
 	var used []string
-	for _, service := range p.project.Services {
-		if host := registry.Host(swarmspec.Image(service.Spec)); host != "" && !slices.Contains(used, host) {
+	for _, spec := range specs {
+		if host := registry.Host(swarmspec.Image(spec)); host != "" && !slices.Contains(used, host) {
 			used = append(used, host)
 		}
 	}
@@ -57,8 +55,8 @@ func (p *planner) loginRegistry() (string, error) {
 }
 
 // auth returns a source of credentials that asks once for each registry, since a helper is a program to run.
-func (p *planner) auth() func(image string) (string, error) {
-	loginRegistry, err := p.loginRegistry()
+func (p *planner) auth(specs []swarm.ServiceSpec) func(image string) (string, error) {
+	loginRegistry, err := p.loginRegistry(specs)
 	p.refuse(err)
 	var mu sync.Mutex
 	known := map[string]string{}
@@ -87,8 +85,8 @@ func (p *planner) auth() func(image string) (string, error) {
 func (p *planner) labelLogins(ctx context.Context, changes []*release.Change, current []swarm.Service) error {
 	salt, labels := stackSalt(current), map[string]string{}
 	for _, change := range changes {
-		if change.Current != nil && change.Current.Spec.Labels[loginLabel] != "" { // A write without credentials keeps the old ones.
-			change.Wanted.Labels[loginLabel] = change.Current.Spec.Labels[loginLabel]
+		if change.Current != nil && change.Current.Spec.Labels[swarmspec.LoginLabel] != "" { // A write without credentials keeps the old ones.
+			change.Wanted.Labels[swarmspec.LoginLabel] = change.Current.Spec.Labels[swarmspec.LoginLabel]
 		}
 		auth, err := p.stack.Auth(swarmspec.Image(change.Wanted))
 		if err != nil {
@@ -104,24 +102,28 @@ func (p *planner) labelLogins(ctx context.Context, changes []*release.Change, cu
 			}
 			labels[auth] = fmt.Sprintf("%s:%x", salt, hash)
 		}
-		if change.Wanted.Labels[loginLabel] == labels[auth] {
+		if change.Wanted.Labels[swarmspec.LoginLabel] == labels[auth] {
 			continue
 		}
-		wouldRerun, err := p.renewalWouldRerun(ctx, *change)
+		wouldHarm, err := p.renewalWouldHarm(ctx, *change)
 		if err != nil {
 			return err
 		}
-		if !wouldRerun {
-			change.Wanted.Labels[loginLabel] = labels[auth]
+		if !wouldHarm {
+			change.Wanted.Labels[swarmspec.LoginLabel] = labels[auth]
 		}
 	}
 	return nil
 }
 
-// renewalWouldRerun reports whether a service is finished work that nothing else would write. It takes a copy, since a decision is final.
-func (p *planner) renewalWouldRerun(ctx context.Context, trial release.Change) (bool, error) {
+// renewalWouldHarm reports whether nothing else would write a service, and a write would run finished work
+// again or take further an update that Swarm has paused. It takes a copy, since a decision is final.
+func (p *planner) renewalWouldHarm(ctx context.Context, trial release.Change) (bool, error) {
 	if trial.Decide() != swarmspec.Keep {
 		return false, nil
+	}
+	if judge.IsUnsettled(*trial.Current) && judge.KindIfItEnds(trial.Current.Spec) != judge.Periodic {
+		return true, nil
 	}
 	return release.IsFinishedWork(ctx, p.engine, p.task, *trial.Current)
 }
@@ -129,7 +131,7 @@ func (p *planner) renewalWouldRerun(ctx context.Context, trial release.Change) (
 // stackSalt returns the salt that the services share, so that a run hashes each login once.
 func stackSalt(current []swarm.Service) string {
 	for _, service := range current {
-		if salt, _, found := strings.Cut(service.Spec.Labels[loginLabel], ":"); found {
+		if salt, _, found := strings.Cut(service.Spec.Labels[swarmspec.LoginLabel], ":"); found {
 			return salt
 		}
 	}
@@ -138,13 +140,13 @@ func stackSalt(current []swarm.Service) string {
 
 // hideLogin returns a copy of spec that tells only whether its credentials are other than those of old.
 func hideLogin(spec, old *swarm.ServiceSpec) *swarm.ServiceSpec {
-	if spec == nil || spec.Labels[loginLabel] == "" {
+	if spec == nil || spec.Labels[swarmspec.LoginLabel] == "" {
 		return spec
 	}
 	shown := swarmspec.Clone(*spec)
-	shown.Labels[loginLabel] = "(hidden)"
-	if old != nil && old.Labels[loginLabel] != spec.Labels[loginLabel] {
-		shown.Labels[loginLabel] = "(hidden, new)"
+	shown.Labels[swarmspec.LoginLabel] = "(hidden)"
+	if old != nil && old.Labels[swarmspec.LoginLabel] != spec.Labels[swarmspec.LoginLabel] {
+		shown.Labels[swarmspec.LoginLabel] = "(hidden, new)"
 	}
 	return &shown
 }

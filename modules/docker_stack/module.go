@@ -7,8 +7,10 @@ package dockerstack
 
 import (
 	"longshore.containers/moduleutil/ansible"
+	"longshore.containers/moduleutil/ansible/argspec"
 	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/docker/compose"
+	"longshore.containers/moduleutil/docker/release"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -35,13 +37,17 @@ type options struct {
 	// Profiles whose services are deployed beside those that have none, or `*` for all. Omitted, those of `COMPOSE_PROFILES`.
 	Profiles []string `arg:"profiles"`
 	// Whether to remove the stack's services that the files do not have. With `rotate`, also the
-	// versions of secrets and configs that neither a service nor its previous spec uses.
+	// versions of secrets and configs that no service, previous spec or kept release uses.
 	Prune bool `arg:"prune" default:"false"`
 	// Whether a secret or config of the stack whose content has changed gets a new name, ending in `_v2`, `_v3`
 	// and so on. Its services restart once, and find it at the same path. Otherwise such a change fails the task.
 	Rotate bool `arg:"rotate" default:"false"`
 	// Whether a replicated service that exists keeps its number of replicas. The files' number then counts only for a new service.
 	KeepReplicas bool `arg:"keep_replicas" default:"false"`
+	// The number of a release to return the stack to. It needs no files, and runs no finished job again.
+	RollbackTo *int `arg:"rollback_to"`
+	// The number of a release to leave, for the last good one before it. If the stack has left it already, nothing is done.
+	RollbackFrom *int `arg:"rollback_from"`
 	// `false` is the same as `wait: true`.
 	Detach bool `arg:"detach" default:"true"`
 	// Whether to use the registry credentials in the Docker configuration, and
@@ -59,12 +65,19 @@ type options struct {
 	AbsentRetriesInterval int `arg:"absent_retries_interval" default:"1"`
 
 	rollout.Options
+	release.Keeping
 	docker.StackConnection
 
 	// project is nil if there are no files to read, or check mode goes on without one that is missing.
 	project     *compose.Project
 	missingFile error
 }
+
+func (options) Rules() argspec.Rules {
+	return argspec.Rules{MutuallyExclusive: [][]string{{"rollback_to", "rollback_from"}}}
+}
+
+func (o options) goesBack() bool { return o.RollbackTo != nil || o.RollbackFrom != nil }
 
 func (o options) Resource() string { return "stack " + o.Name }
 
@@ -80,6 +93,8 @@ type result struct {
 	// JSON text with the changed fields of each service's spec, by service. `$delete` lists
 	// the keys that went, and `$replace` holds an object of which nothing stayed.
 	SpecDiff string `json:"stack_spec_diff,omitempty" returned:"when a deployment changes something"`
+	// The number of the release, for `rollback_to` and `rollback_from`. It is null for a stack that has not been written since it was taken over.
+	Release *int `json:"release" returned:"with state=present" failure:"keep"`
 	// How the rollout of the whole stack went.
 	Rollout *rollout.Report `json:"rollout,omitempty" returned:"when the task waited for a rollout" failure:"keep"`
 }

@@ -27,6 +27,8 @@ type planner struct {
 	// before and after hold what changes, by section and name.
 	before, after map[string]map[string]any
 	specs         specDiff
+	// lines are what stdout says of each service.
+	lines map[*release.Change]string
 	// done is what stdout says of the steps that went through.
 	done   string
 	result result
@@ -34,7 +36,8 @@ type planner struct {
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	p := &planner{
-		options: opts, task: task, names: map[swarmspec.Kind]map[string]string{swarmspec.Secret: {}, swarmspec.Config: {}},
+		options: opts, task: task, lines: map[*release.Change]string{},
+		names:  map[swarmspec.Kind]map[string]string{swarmspec.Secret: {}, swarmspec.Config: {}},
 		ids:    map[swarmspec.Kind]map[string]string{swarmspec.Network: {}, swarmspec.Secret: {}, swarmspec.Config: {}},
 		before: map[string]map[string]any{}, after: map[string]map[string]any{},
 	}
@@ -47,7 +50,8 @@ func (p *planner) plan(ctx context.Context) (err error) {
 	if p.engine, err = p.Connect(ctx, p.task); err != nil {
 		return err
 	}
-	p.stack = &release.Stack{Name: p.Name, Engine: p.engine, Task: p.task, Rollout: p.Options}
+	p.stack = &release.Stack{Name: p.Name, Engine: p.engine, Task: p.task, Rollout: p.Options, Keeping: p.Keeping}
+	p.stack.Prepare, p.stack.NetworkNames, p.stack.AfterWrite = p.fillIDs, p.networkNames, p.afterWrite
 	if p.State == "absent" {
 		if err := p.absent(ctx); err != nil {
 			return fmt.Errorf("removing stack %s: %w", p.Name, err)
@@ -62,6 +66,9 @@ func (p *planner) plan(ctx context.Context) (err error) {
 }
 
 func (p *planner) present(ctx context.Context) error {
+	if err := p.stack.Read(ctx); err != nil {
+		return err
+	}
 	current, err := p.listServices(ctx, swarmservice.InStack(p.Name))
 	if err != nil {
 		return err
@@ -69,10 +76,12 @@ func (p *planner) present(ctx context.Context) error {
 	for _, service := range current {
 		p.task.NoteVariables(service.Spec)
 	}
-	for _, part := range []func(context.Context) error{p.planData, p.planNetworks} {
-		if err := part(ctx); err != nil {
-			return err
-		}
+	add := p.addFromFiles
+	if p.goesBack() {
+		add = p.addFromRecord
+	}
+	if err := add(ctx, current); err != nil {
+		return err
 	}
 	if err := p.planServices(ctx, current); err != nil {
 		return err
@@ -98,7 +107,7 @@ func (p *planner) unmet(cause error) {
 
 // do adds a step, and the line for it in stdout. doing starts with a verb such as "creating".
 func (p *planner) do(doing string, run func(context.Context) error) {
-	line := strings.ToUpper(doing[:1]) + doing[1:] + "\n"
+	line := asLine(doing)
 	p.result.Stdout += line
 	p.Do(doing, func(ctx context.Context) error {
 		err := run(ctx)
@@ -115,6 +124,9 @@ func (p *planner) await(doing string, run func(context.Context) error) {
 
 func (p *planner) fail(cause error) {
 	p.result.RC, p.result.Stdout, p.result.Stderr = 1, p.done, cause.Error()
+	if p.stack == nil || !p.stack.IsSaved() {
+		p.result.Release = nil
+	}
 	if report := p.result.Rollout; report != nil && report.Cause != "" {
 		p.result.Stderr = report.Cause
 	}
@@ -133,3 +145,5 @@ func (p *planner) show(of swarmspec.Kind, name string, before, after map[string]
 	put(p.before, before)
 	put(p.after, after)
 }
+
+func asLine(doing string) string { return strings.ToUpper(doing[:1]) + doing[1:] + "\n" }

@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"longshore.containers/moduleutil/docker/record"
+
 	"github.com/docker/docker/api/types/swarm"
 
 	swarmdata "longshore.containers/moduleutil/docker/data"
 	"longshore.containers/moduleutil/docker/release"
-	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
@@ -56,9 +57,9 @@ func (p *planner) saltOtherSecrets(existing []swarm.Secret, data []datum) {
 	}
 }
 
-// pruneVersions removes the versions that no service and no previous spec will use once the deploy is done.
+// pruneVersions removes the versions that no service, previous spec or kept release will use once the deploy is done.
 func (p *planner) pruneVersions(ctx context.Context, writes []*release.Change, pruned []swarm.Service) error {
-	if !p.Rotate || !p.Prune {
+	if !p.Rotate || !p.Prune || p.goesBack() {
 		return nil
 	}
 	objects, err := p.listObjects(ctx, swarmspec.Secret, swarmspec.Config)
@@ -73,7 +74,10 @@ func (p *planner) pruneVersions(ctx context.Context, writes []*release.Change, p
 	if err != nil {
 		return err
 	}
-	needs := swarmservice.NeedsOf(servicesAfter(services, writes, pruned))
+	needs, err := record.AllNeeds(ctx, p.engine, servicesAfter(services, writes, pruned), p.stack.Record())
+	if err != nil {
+		return err
+	}
 	for _, o := range objects {
 		if !needs.IDs[o.ID] {
 			p.show(o.kind, o.Name, map[string]any{"exists": true}, nil)

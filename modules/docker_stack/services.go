@@ -1,12 +1,16 @@
 package dockerstack
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
+
+	"longshore.containers/moduleutil/docker/compose"
+	"longshore.containers/moduleutil/docker/record"
 
 	"github.com/docker/docker/api/types/swarm"
 
@@ -21,89 +25,125 @@ func (p *planner) listServices(ctx context.Context, query url.Values) (services 
 	return services, docker.UnlessNoSwarm(p.task, err)
 }
 
-func (p *planner) planServices(ctx context.Context, current []swarm.Service) error {
-	p.stack.Auth = p.auth()
-	surplus := slices.Clone(current)
-	var changes []*release.Change
-	for _, service := range p.project.Services {
-		var existing *swarm.Service
-		if i := slices.IndexFunc(surplus, func(s swarm.Service) bool { return strings.EqualFold(s.Spec.Name, service.Spec.Name) }); i >= 0 {
-			existing, surplus = new(surplus[i]), slices.Delete(surplus, i, i+1)
+// addFromFiles plans the networks, secrets and configs, and gives the stack its services.
+func (p *planner) addFromFiles(ctx context.Context, current []swarm.Service) error {
+	for _, part := range []func(context.Context) error{p.planData, p.planNetworks} {
+		if err := part(ctx); err != nil {
+			return err
 		}
-		changes = append(changes, p.stack.Add(existing, p.wanted(service, existing)))
 	}
-	if !p.Prune {
-		surplus = nil
+	var specs []swarm.ServiceSpec
+	for _, service := range p.project.Services {
+		specs = append(specs, service.Spec)
 	}
-	if err := p.pinImages(ctx, changes); err != nil {
+	p.stack.Auth = p.auth(specs)
+	surplus := map[string]*swarm.Service{}
+	for _, service := range current {
+		surplus[record.Key(service.Spec.Name)] = &service
+	}
+	for _, service := range p.project.Services {
+		existing := surplus[record.Key(service.Spec.Name)]
+		delete(surplus, record.Key(service.Spec.Name))
+		p.stack.Add(existing, p.wanted(service, existing)).DependsOn = service.DependsOn
+	}
+	if err := p.pinImages(ctx, p.stack.Changes()); err != nil {
 		return err
 	}
-	if err := p.labelLogins(ctx, changes, current); err != nil {
+	if err := p.labelLogins(ctx, p.stack.Changes(), current); err != nil {
 		return err
 	}
-	writes := slices.DeleteFunc(slices.Clone(changes), func(change *release.Change) bool { return change.Decide() == swarmspec.Keep })
-	if err := p.checkConflicts(ctx, changes, writes, surplus); err != nil {
-		return err
+	for _, key := range slices.Sorted(maps.Keys(surplus)) {
+		if p.Prune {
+			p.stack.Prune(*surplus[key])
+		} else {
+			p.stack.Leave(*surplus[key])
+		}
 	}
-
-	if err := p.checkVolumes(ctx, writes); err != nil {
-		return err
-	}
-
-	p.specs.kept = len(current) - len(surplus)
-	for _, service := range surplus { // First, as in Docker: a renamed service must not share its volumes with its old self.
-		p.showService(service.Spec.Name, &service.Spec, nil)
-		p.doService("removing service "+service.Spec.Name, func(ctx context.Context) error { return p.stack.Remove(ctx, service) })
-	}
-	slices.SortStableFunc(writes, func(a, b *release.Change) int { return cmp.Compare(turn(a), turn(b)) })
-	for _, change := range writes {
-		p.planWrite(change)
-	}
-	p.Check(p.stack.CheckWayBack)
-	replacesSomething := len(current) > 0 && len(writes)+len(surplus) > 0
-	p.Follow(&p.Plan, p.task, p.stack.Target(replacesSomething), &p.result.Rollout)
-	return p.pruneVersions(ctx, writes, surplus)
+	return nil
 }
 
-// turn orders the writes so that a port is free before another service takes it.
-func turn(change *release.Change) int {
-	if change.Current == nil {
-		return 2
+func (p *planner) addFromRecord(ctx context.Context, current []swarm.Service) error {
+	p.project = &compose.Project{}
+	var specs []swarm.ServiceSpec
+	for _, service := range current {
+		specs = append(specs, service.Spec)
 	}
-	wanted := slices.Sorted(slices.Values(swarmspec.IngressPorts(change.Wanted)))
-	isFreed := func(port string) bool { _, stays := slices.BinarySearch(wanted, port); return !stays }
-	if slices.ContainsFunc(swarmspec.IngressPorts(change.Current.Spec), isFreed) {
-		return 0
+	p.stack.Auth = p.auth(specs)
+	if p.RollbackTo != nil {
+		return p.stack.ReturnTo(ctx, current, *p.RollbackTo)
 	}
-	return 1
+	return p.stack.ReturnFrom(ctx, current, *p.RollbackFrom)
 }
 
-func (p *planner) planWrite(change *release.Change) {
-	name := change.Wanted.Name
-	doing := "creating service " + name
-	var before *swarm.ServiceSpec
-	if change.Current != nil {
-		doing, before = fmt.Sprintf("updating service %s (id: %s)", name, change.ID), &change.Current.Spec
+func (p *planner) planServices(ctx context.Context, current []swarm.Service) error {
+	if err := p.stack.Decide(ctx); err != nil {
+		return err
 	}
-	p.showService(name, before, &change.Wanted)
-	p.doService(doing, func(ctx context.Context) error {
-		p.fillIDs(&change.Wanted)
-		if err := p.stack.Apply(ctx, change); err != nil {
-			return p.outwaitRemovedNetwork(ctx, change.Wanted, err)
+	var writes []*release.Change
+	var pruned []swarm.Service
+	for _, change := range p.stack.Writes() {
+		before, after := (*swarm.ServiceSpec)(nil), &change.Wanted
+		if change.Current != nil {
+			before = &change.Current.Spec
+		}
+		if change.IsPruned {
+			pruned, after = append(pruned, *change.Current), nil
+		} else {
+			writes = append(writes, change)
+		}
+		p.showService(change.Wanted.Name, before, after)
+		p.lines[change] = lineOf(change)
+		p.result.Stdout += p.lines[change]
+	}
+	p.specs.kept = len(current) - len(pruned)
+	if err := errors.Join(p.checkConflicts(ctx, writes, pruned), p.checkVolumes(ctx, writes)); err != nil {
+		return err
+	}
+	if number := p.stack.Number(); number != 0 {
+		p.result.Release = &number
+	}
+	p.stack.Plan(&p.Plan)
+	p.stack.Follow(&p.Plan, &p.result.Rollout)
+	p.Await("noting the release", func(context.Context) error {
+		if p.stack.Number() == 0 { // It could not be recorded.
+			p.result.Release = nil
 		}
 		return nil
 	})
+	return p.pruneVersions(ctx, writes, pruned)
 }
 
-func (p *planner) doService(doing string, run func(context.Context) error) {
-	p.do(doing, run)
-	if p.OnFailure == "rollback" {
-		p.Rescue(p.stack.Undo)
+// lineOf returns what stdout says of a write, as the docker program does, and what it waits for.
+func lineOf(change *release.Change) string {
+	line := change.Doing()
+	if change.Current != nil && !change.IsPruned {
+		line += " (id: " + change.ID + ")"
 	}
+	if awaited := change.Awaits(); awaited != nil {
+		line += " after " + strings.Join(awaited, ", ")
+	}
+	return asLine(line)
+}
+
+func (p *planner) afterWrite(ctx context.Context, change *release.Change, err error) error {
+	if err != nil {
+		return p.withPhrase(p.outwaitRemovedNetwork(ctx, change.Wanted, err))
+	}
+	p.done += p.lines[change]
+	return nil
+}
+
+func (p *planner) networkNames() map[string]string {
+	names := map[string]string{}
+	for name, id := range p.ids[swarmspec.Network] {
+		names[id] = name
+	}
+	return names
 }
 
 // checkConflicts finds, before anything changes, the writes that Swarm would refuse because of another service.
-func (p *planner) checkConflicts(ctx context.Context, changes, writes []*release.Change, pruned []swarm.Service) error {
+func (p *planner) checkConflicts(ctx context.Context, writes []*release.Change, pruned []swarm.Service) error {
+	changes := slices.DeleteFunc(slices.Clone(p.stack.Changes()), func(c *release.Change) bool { return c.IsPruned })
 	if len(writes) == 0 {
 		return nil
 	}
@@ -124,7 +164,7 @@ func (p *planner) checkConflicts(ctx context.Context, changes, writes []*release
 		}
 	}
 	for _, change := range changes {
-		if key, conflict := conflict(change, others, holders); conflict != nil {
+		if key, conflict := conflict(change, others, holders, p.goesBack()); conflict != nil {
 			p.unmet(p.project.Errorf("services", p.keyOf(change.Wanted), key, "%w", conflict))
 		}
 	}
@@ -132,9 +172,9 @@ func (p *planner) checkConflicts(ctx context.Context, changes, writes []*release
 }
 
 // conflict returns what stands in a change's way, and its Compose key. It adds the service's ports to holders.
-func conflict(change *release.Change, others []swarm.Service, holders map[string]string) (key string, err error) {
+func conflict(change *release.Change, others []swarm.Service, holders map[string]string, goesBack bool) (key string, err error) {
 	name := change.Wanted.Name
-	if change.Decide() == swarmspec.Rebuild {
+	if change.Decide() == swarmspec.Rebuild && !goesBack {
 		if mode := swarmspec.Mode(change.Current.Spec); mode != swarmspec.Mode(change.Wanted) {
 			return "deploy.mode", fmt.Errorf("service %s is %s, and Swarm cannot change that; remove the service first, or rename it and prune", name, mode)
 		}

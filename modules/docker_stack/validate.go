@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"longshore.containers/moduleutil/docker/release"
+
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker/compose"
 	swarmdata "longshore.containers/moduleutil/docker/data"
@@ -30,7 +32,13 @@ func (o *options) check(task *ansible.Task) (err error) {
 	switch {
 	case strings.TrimSpace(o.Name) == "":
 		return errors.New("name must not be empty")
+	case o.State == "absent" && o.goesBack():
+		return errors.New("rollback_to and rollback_from cannot be combined with state=absent")
 	case o.State == "absent":
+		return nil
+	case o.Keeping.Check() != nil:
+		return o.Keeping.Check()
+	case o.goesBack(): // Files that module_defaults give are not read.
 		return nil
 	case o.Src == "" && task.Given("src"):
 		return errors.New("src must not be empty")
@@ -78,6 +86,11 @@ func (o *options) checkProject(task *ansible.Task) {
 		}
 		refuse("services", service.Key, "deploy.labels", judge.CheckKindLabel(service.Spec))
 	}
+	order := map[string]map[string]swarmspec.Condition{}
+	for _, service := range o.project.Services {
+		order[service.Spec.Name] = service.DependsOn
+	}
+	task.Refuse(o.withPhrase(o.planning(release.CheckOrder(order))))
 	for _, network := range o.project.Networks {
 		key, err := checkNetwork(network)
 		refuse("networks", network.Key, key, err)

@@ -8,6 +8,8 @@ package dockerswarmservice
 import (
 	"strings"
 
+	"longshore.containers/moduleutil/docker/release"
+
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/docker/registry"
@@ -29,8 +31,9 @@ type options struct {
 	// Image to run. Without a digest it matches a service that is pinned to any digest of the same tag.
 	// Needed with `state=present`, except that under `omitted_options=keep` an existing service keeps its own, digest included.
 	Image string `arg:"image"`
-	// An image to get away from. If the service runs it, it goes back to its whole previous spec; otherwise
-	// nothing is done. Without a digest it matches any digest of the tag. It cannot be combined with settings of the service.
+	// An image to get away from. If the service runs it, it goes back to the last spec with another image that is known to have worked.
+	// If it has left the image earlier nothing is done, and one that it never ran fails the task. Without a digest it matches any
+	// digest of the tag. It cannot be combined with settings of the service.
 	RollbackFrom string `arg:"rollback_from"`
 	// Whether to ask the registry for the tag's digest and pin the service to it, so that a moved tag is a change.
 	ResolveImage bool `arg:"resolve_image" default:"false"`
@@ -70,6 +73,7 @@ type options struct {
 
 	containerOptions
 	rollout.Options
+	release.Keeping
 	flatOptions
 	docker.Connection
 

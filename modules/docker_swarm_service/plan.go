@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"longshore.containers/moduleutil/docker/record"
+
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
@@ -48,12 +50,21 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 			outcome.Msg = "Service removed"
 			release.Remove(plan, engine, *current, opts.Options)
 		}
-		return plan, nil
+		releases := record.OfService(engine, opts.Name, "")
+		err := releases.Peek(ctx)
+		if ids := releases.IDs(); ids != nil { // Also one that cannot be read.
+			record.PlanRemoval(plan, engine, ids)
+			return plan, nil
+		}
+		return plan, err
 	}
 
 	if !task.Given("image") {
 		if current == nil {
 			missing := fmt.Errorf("service %s does not exist; only a task with an image creates one", opts.Name)
+			if opts.RollbackFrom != "" { // No earlier task could give it something to go back to.
+				return nil, missing
+			}
 			plan.Refuse(task.Unmet(missing))
 			plan.Do("updating service "+opts.Name, func(context.Context) error { return missing })
 			return plan, nil
@@ -62,13 +73,18 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 
 	writer := swarmservice.Writer{Engine: engine, Task: task, Current: current, Stored: stored, Auth: opts.auth(task)}
-	change := &release.Change{Writer: writer, Force: opts.ForceUpdate, Rollout: opts.Options}
-	if faults := opts.setWanted(ctx, change); len(faults) > 0 {
+	change := &release.Change{Writer: writer, Force: opts.ForceUpdate}
+	alone := release.Alone(change, opts.Options, opts.Keeping)
+	if faults := opts.setWanted(ctx, change, alone); len(faults) > 0 {
 		refused := &ansible.Plan{}
 		refused.Refuse(faults...)
 		return refused, nil
 	}
-	action := change.Plan(plan)
+	if err := alone.Decide(ctx); err != nil {
+		return nil, err
+	}
+	action := change.Decide()
+	alone.Plan(plan)
 	plan.Refuse(checkStaysInStack(change))
 	plan.Failed = func(error) { outcome.Changes, outcome.Rebuilt = []string{}, false }
 	plan.Await("noting the change", func(context.Context) error {
@@ -86,7 +102,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	outcome.describe(action, plan)
 	outcome.Service = opts.spelt(factsOf(change.Wanted))
 	outcome.DockerService, outcome.SwarmService = outcome.Service, outcome.Service
-	opts.Follow(plan, task, change.Target(), &outcome.Rollout)
+	alone.Follow(plan, &outcome.Rollout)
 	return plan, nil
 }
 

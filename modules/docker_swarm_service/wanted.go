@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"longshore.containers/moduleutil/docker/judge"
+
 	"github.com/distribution/reference"
 	"github.com/docker/docker/api/types/swarm"
 
@@ -25,11 +27,15 @@ type besideRollback struct {
 	OmittedOptions string `arg:"omitted_options"`
 	RollbackFrom   string `arg:"rollback_from"`
 	rollout.Options
+	release.Keeping
 	docker.Connection
 }
 
 // checkImageOrRollback refuses a task that does not say what the service is to run, or says it twice.
 func (o options) checkImageOrRollback(task *ansible.Task) error {
+	if err := o.Keeping.Check(); err != nil {
+		return err
+	}
 	if !task.Given("rollback_from") {
 		if o.State == "present" && o.OmittedOptions != keep && !task.Given("image") {
 			return errors.New("state is present but all of the following are missing: image")
@@ -50,7 +56,7 @@ func (o options) checkImageOrRollback(task *ansible.Task) error {
 		settings = append(settings, "state=absent")
 	}
 	if settings != nil {
-		return fmt.Errorf("rollback_from restores the whole previous spec, and cannot be combined with %s", strings.Join(settings, ", "))
+		return fmt.Errorf("rollback_from restores a whole earlier spec, and cannot be combined with %s", strings.Join(settings, ", "))
 	}
 	return nil
 }
@@ -66,9 +72,12 @@ func (o options) keptImage(current swarm.ServiceSpec) string {
 }
 
 // setWanted sets the spec that the change is to reach, and returns all that is wrong with the options.
-func (o options) setWanted(ctx context.Context, change *release.Change) []error {
+func (o options) setWanted(ctx context.Context, change *release.Change, alone *release.Stack) []error {
 	if o.RollbackFrom != "" {
-		return o.setWantedToPrevious(change)
+		if err := alone.ReturnFromImage(ctx, o.RollbackFrom, func(spec swarm.ServiceSpec) bool { return runs(spec, o.RollbackFrom) }); err != nil {
+			return []error{err}
+		}
+		return nil
 	}
 	b, err := newBuilder(ctx, change, o)
 	if err != nil {
@@ -76,22 +85,8 @@ func (o options) setWanted(ctx context.Context, change *release.Change) []error 
 	}
 	change.Wanted = b.wanted(change)
 	b.refuseAll(swarmspec.Check(change.Wanted, swarmspec.ServiceOptions))
+	b.refuse(judge.CheckKindLabel(change.Wanted))
 	return b.faults
-}
-
-func (o options) setWantedToPrevious(change *release.Change) []error {
-	current := change.Current
-	change.Wanted = swarmspec.Clone(current.Spec)
-	switch {
-	case !runs(current.Spec, o.RollbackFrom):
-	case current.PreviousSpec == nil:
-		return []error{fmt.Errorf("service %s runs %s and has no previous spec to go back to", o.Name, o.RollbackFrom)}
-	case runs(*current.PreviousSpec, o.RollbackFrom):
-		return []error{fmt.Errorf("the previous spec of service %s runs %s too, and Swarm keeps no older one: deploy the image that you want", o.Name, o.RollbackFrom)}
-	default:
-		change.ReturnToPrevious()
-	}
-	return nil
 }
 
 // runs compares digests if the image has one, and otherwise tags.

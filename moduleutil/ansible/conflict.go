@@ -25,7 +25,8 @@ type finalError struct{ error }
 
 func (e finalError) Unwrap() error { return e.error }
 
-func isConflict(err error) bool {
+// IsConflict reports whether starting over may mend an error.
+func IsConflict(err error) bool {
 	return errors.As(err, new(conflictError)) && !errors.As(err, new(finalError))
 }
 
@@ -34,7 +35,7 @@ func isConflict(err error) bool {
 func RetryOnConflict(ctx context.Context, try func(context.Context) error) error {
 	for attempt := 1; ; attempt++ {
 		err := try(ctx)
-		if !isConflict(err) {
+		if !IsConflict(err) {
 			return err
 		}
 		if attempt == maxPlans {

@@ -146,6 +146,15 @@ func (t *Task) run(ctx context.Context, step step) error {
 
 type writerKey struct{}
 
+// Bookkeeping returns a context whose writes are no change, such as one to the record of a release.
+// It permits no write that ctx does not.
+func Bookkeeping(ctx context.Context) context.Context {
+	if ctx.Value(writerKey{}) == nil {
+		return ctx
+	}
+	return context.WithValue(ctx, writerKey{}, "no task is changed by it")
+}
+
 // PermitWrite fails unless ctx belongs to a [Plan.Do] step. API clients ask
 // before every writing call, so nothing can write while planning or in check mode, nor after a signal.
 func PermitWrite(ctx context.Context, call string) error {

@@ -26,6 +26,17 @@ func (s *StoredSpec) UnmarshalJSON(object []byte) error {
 	return nil
 }
 
+// MarshalJSON returns the object with only its spec, so that a record can keep it.
+func (s StoredSpec) MarshalJSON() ([]byte, error) {
+	var object struct{ Spec json.RawMessage }
+	if s.object != nil {
+		if err := json.Unmarshal(s.object, &object); err != nil {
+			return nil, err
+		}
+	}
+	return json.Marshal(object)
+}
+
 // ReadSpec reads the spec of the object at an API path, such as /services/ID, unless
 // stored has it already from the engine's newest API. An object that is gone has an empty one.
 func (c *Client) ReadSpec(ctx context.Context, path string, stored *StoredSpec) (err error) {

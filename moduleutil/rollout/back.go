@@ -45,7 +45,7 @@ func (t Target) RollBack(ctx context.Context, task *ansible.Task) (State, error)
 	if err != nil {
 		return Failed, err
 	}
-	back := Target{Name: t.Name + " (rolling back)", Poll: t.Poll, ExtendsDeadline: t.ExtendsDeadline, Observe: observe, Finally: t.Finally}
+	back := Target{Name: t.Name + " (rolling back)", Poll: t.Poll, ExtendsDeadline: t.ExtendsDeadline, Observe: observe, Advance: t.Advance, Finally: t.Finally}
 	report, err := back.Watch(ctx, task)
 	if report == nil {
 		return Failed, err

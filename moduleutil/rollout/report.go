@@ -29,6 +29,8 @@ type Report struct {
 	ExitCode *int `json:"exit_code,omitempty" returned:"when a job or one-off task succeeded"`
 	// The last lines that the newest failed container logged, or else a job or one-off task that succeeded.
 	Logs []string `json:"logs"`
+	// The task that `exit_code` and `logs` are from.
+	LogsFrom *FailedTask `json:"logs_from,omitempty" returned:"with exit_code or logs"`
 	// Why `logs` could not be read.
 	LogsError string `json:"logs_error,omitempty" returned:"when the log cannot be read"`
 	// How the return to the previous version ended: a value of `state`.
@@ -39,6 +41,8 @@ type Report struct {
 type FailedTask struct {
 	// The task's id or ARN.
 	ID string `json:"id"`
+	// The service that it belongs to.
+	Service string `json:"service,omitempty" returned:"on Swarm"`
 	// The container that failed.
 	Container string `json:"container,omitempty" returned:"when known"`
 	// The platform's reason.

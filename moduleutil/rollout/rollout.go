@@ -77,8 +77,12 @@ type Target struct {
 	// Revert puts the previous version back, unless the platform is already
 	// doing so, and returns how to observe that. Nil, or a [NoRollback], means there is none.
 	Revert func(context.Context) (observe func(context.Context) (Verdict, error), err error)
-	// Finally, if set, lets Observe write to keep the rollout going, and tidies up after it however the wait ends.
-	Finally func(context.Context) error
+	// Advance, if set, makes the writes that keep the rollout going, after each look that finds it in progress.
+	Advance func(context.Context) error
+	// WillWrite says that Advance has writes to make in any case, so that check mode reports a change.
+	WillWrite bool
+	// Finally, if set, tidies up however the wait ends. The verdict is the last, which is in progress or empty if the outcome is unknown.
+	Finally func(context.Context, Verdict) error
 	// Remarks, if set, says after a failure what has been left as it is, or goes on.
 	Remarks func() []string
 }
@@ -90,7 +94,10 @@ func (o Options) Follow(plan *ansible.Plan, task *ansible.Task, target Target, r
 	}
 	var last Verdict
 	add := plan.Await
-	if target.Finally != nil {
+	switch {
+	case target.WillWrite:
+		add = plan.Do
+	case target.Advance != nil || target.Finally != nil:
 		add = plan.Supervise
 	}
 	add("rolling out "+target.Name, func(ctx context.Context) (err error) {

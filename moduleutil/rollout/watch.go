@@ -35,9 +35,9 @@ func (t Target) watch(ctx context.Context, task *ansible.Task) (*Report, Verdict
 		err = errors.New(report.Cause)
 	}
 	if t.Finally != nil {
-		unbroken, cancel := ansible.WithGracePeriod(ctx)
+		graceful, cancel := ansible.WithGracePeriod(ctx)
 		defer cancel()
-		err = errors.Join(err, t.Finally(unbroken))
+		err = errors.Join(err, t.Finally(graceful, last))
 	}
 	return report, last, err
 }
@@ -54,10 +54,14 @@ func (t Target) poll(ctx context.Context, task *ansible.Task) (last Verdict, err
 			if err != nil {
 				return false, err
 			}
-			if last = verdict; last.State == InProgress {
-				task.Progress(t.Name + ": " + last.Progress)
+			if last = verdict; last.State != InProgress {
+				return true, nil
 			}
-			return last.State != InProgress, nil
+			task.Progress(t.Name + ": " + last.Progress)
+			if t.Advance != nil {
+				err = t.Advance(ctx)
+			}
+			return false, err
 		})
 		canExtend := t.ExtendsDeadline && last.Planned > granted
 		if !errors.Is(err, wait.ErrTimeout) && (!wait.IsOutage(err) || !canExtend) {
@@ -102,7 +106,8 @@ func (t Target) report(ctx context.Context, task *ansible.Task, last Verdict, to
 
 // readLogs never fails: a log that cannot be read must not hide the outcome.
 func (t Target) readLogs(ctx context.Context, task *ansible.Task, report *Report, of FailedTask) {
-	if t.Logs == nil {
+	of.Reason = task.Mask(of.Reason)
+	if report.LogsFrom = &of; t.Logs == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, logsTimeout)

@@ -51,6 +51,11 @@ options:
       - Files with more variables, in the format of Compose's C(.env). A later file overrides an earlier one, and the task's environment overrides them all. Omitted, it is the C(.env) of C(src); an empty list reads none.
     elements: str
     type: list
+  keep_releases:
+    default: 10
+    description:
+      - How many releases to keep in the swarm, to go back to. What they need is spared by every kind of pruning.
+    type: int
   keep_replicas:
     default: false
     description:
@@ -69,7 +74,7 @@ options:
   prune:
     default: false
     description:
-      - Whether to remove the stack's services that the files do not have. With C(rotate), also the versions of secrets and configs that neither a service nor its previous spec uses.
+      - Whether to remove the stack's services that the files do not have. With C(rotate), also the versions of secrets and configs that no service, previous spec or kept release uses.
     type: bool
   registry_auth:
     description:
@@ -98,6 +103,14 @@ options:
     description:
       - When to ask the registry for a tag's digest and pin the service to it; C(always) when omitted, so that a moved tag is a change. With the others, a service keeps its image until the files name another.
     type: str
+  rollback_from:
+    description:
+      - The number of a release to leave, for the last good one before it. If the stack has left it already, nothing is done.
+    type: int
+  rollback_to:
+    description:
+      - The number of a release to return the stack to. It needs no files, and runs no finished job again.
+    type: int
   rotate:
     default: false
     description:
@@ -158,6 +171,10 @@ rc:
   description: 0, or 1 if the deployment or the removal failed.
   returned: success; a failure keeps it
   type: int
+release:
+  description: The number of the release, for C(rollback_to) and C(rollback_from). It is null for a stack that has not been written since it was taken over.
+  returned: with state=present; a failure keeps it
+  type: int
 rollout:
   contains:
     cause:
@@ -195,6 +212,10 @@ rollout:
           description: The platform's reason.
           returned: success
           type: str
+        service:
+          description: The service that it belongs to.
+          returned: on Swarm
+          type: str
       description: The tasks that failed, newest first.
       elements: dict
       returned: success
@@ -208,6 +229,31 @@ rollout:
       description: Why C(logs) could not be read.
       returned: when the log cannot be read
       type: str
+    logs_from:
+      contains:
+        container:
+          description: The container that failed.
+          returned: when known
+          type: str
+        exit_code:
+          description: The container's exit code.
+          returned: when the container ran
+          type: int
+        id:
+          description: The task's id or ARN.
+          returned: success
+          type: str
+        reason:
+          description: The platform's reason.
+          returned: success
+          type: str
+        service:
+          description: The service that it belongs to.
+          returned: on Swarm
+          type: str
+      description: The task that C(exit_code) and C(logs) are from.
+      returned: with exit_code or logs
+      type: dict
     rollback:
       description: 'How the return to the previous version ended: a value of C(state).'
       returned: after a failure with on_failure=rollback
@@ -251,6 +297,8 @@ def main() -> None:
             "prune": {'default': False, 'type': 'bool'},
             "rotate": {'default': False, 'type': 'bool'},
             "keep_replicas": {'default': False, 'type': 'bool'},
+            "rollback_to": {'type': 'int'},
+            "rollback_from": {'type': 'int'},
             "detach": {'default': True, 'type': 'bool'},
             "with_registry_auth": {'default': False, 'type': 'bool'},
             "registry_auth": {'options': {'password': {'no_log': True, 'required': True, 'type': 'str'}, 'registry': {'type': 'str'}, 'username': {'required': True, 'type': 'str'}}, 'type': 'dict'},
@@ -260,6 +308,7 @@ def main() -> None:
             "wait": {'default': False, 'type': 'bool'},
             "wait_timeout": {'type': 'int'},
             "on_failure": {'choices': ['leave', 'rollback'], 'default': 'leave', 'type': 'str'},
+            "keep_releases": {'default': 10, 'type': 'int'},
             "docker_cli": {'type': 'path'},
             "docker_host": {'aliases': ['docker_url'], 'default': 'unix:///var/run/docker.sock', 'type': 'str'},
             "cli_context": {'type': 'str'},
@@ -278,5 +327,6 @@ def main() -> None:
             "stop_on_failure": {'default': False, 'type': 'bool'},
             "strict_check": {'default': False, 'type': 'bool'},
         },
+        mutually_exclusive=[['rollback_to', 'rollback_from']],
         required_together=[['client_cert', 'client_key']],
     )

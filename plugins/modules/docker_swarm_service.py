@@ -166,6 +166,11 @@ options:
     description:
       - Whether an init process forwards signals and reaps children.
     type: bool
+  keep_releases:
+    default: 10
+    description:
+      - How many releases to keep in the swarm, to go back to. What they need is spared by every kind of pruning.
+    type: int
   labels:
     description:
       - Labels of the service itself.
@@ -519,7 +524,7 @@ options:
     type: dict
   rollback_from:
     description:
-      - An image to get away from. If the service runs it, it goes back to its whole previous spec; otherwise nothing is done. Without a digest it matches any digest of the tag. It cannot be combined with settings of the service.
+      - An image to get away from. If the service runs it, it goes back to the last spec with another image that is known to have worked. If it has left the image earlier nothing is done, and one that it never ran fails the task. Without a digest it matches any digest of the tag. It cannot be combined with settings of the service.
     type: str
   secrets:
     description:
@@ -751,6 +756,10 @@ rollout:
           description: The platform's reason.
           returned: success
           type: str
+        service:
+          description: The service that it belongs to.
+          returned: on Swarm
+          type: str
       description: The tasks that failed, newest first.
       elements: dict
       returned: success
@@ -764,6 +773,31 @@ rollout:
       description: Why C(logs) could not be read.
       returned: when the log cannot be read
       type: str
+    logs_from:
+      contains:
+        container:
+          description: The container that failed.
+          returned: when known
+          type: str
+        exit_code:
+          description: The container's exit code.
+          returned: when the container ran
+          type: int
+        id:
+          description: The task's id or ARN.
+          returned: success
+          type: str
+        reason:
+          description: The platform's reason.
+          returned: success
+          type: str
+        service:
+          description: The service that it belongs to.
+          returned: on Swarm
+          type: str
+      description: The task that C(exit_code) and C(logs) are from.
+      returned: with exit_code or logs
+      type: dict
     rollback:
       description: 'How the return to the previous version ended: a value of C(state).'
       returned: after a failure with on_failure=rollback
@@ -840,6 +874,7 @@ def main() -> None:
             "wait": {'default': False, 'type': 'bool'},
             "wait_timeout": {'type': 'int'},
             "on_failure": {'choices': ['leave', 'rollback'], 'default': 'leave', 'type': 'str'},
+            "keep_releases": {'default': 10, 'type': 'int'},
             "constraints": {'elements': 'str', 'type': 'list'},
             "placement_preferences": {'elements': 'dict', 'type': 'list'},
             "log_driver": {'type': 'str'},

@@ -289,6 +289,10 @@ rollout:
           description: The platform's reason.
           returned: success
           type: str
+        service:
+          description: The service that it belongs to.
+          returned: on Swarm
+          type: str
       description: The tasks that failed, newest first.
       elements: dict
       returned: success
@@ -302,6 +306,31 @@ rollout:
       description: Why C(logs) could not be read.
       returned: when the log cannot be read
       type: str
+    logs_from:
+      contains:
+        container:
+          description: The container that failed.
+          returned: when known
+          type: str
+        exit_code:
+          description: The container's exit code.
+          returned: when the container ran
+          type: int
+        id:
+          description: The task's id or ARN.
+          returned: success
+          type: str
+        reason:
+          description: The platform's reason.
+          returned: success
+          type: str
+        service:
+          description: The service that it belongs to.
+          returned: on Swarm
+          type: str
+      description: The task that C(exit_code) and C(logs) are from.
+      returned: with exit_code or logs
+      type: dict
     rollback:
       description: 'How the return to the previous version ended: a value of C(state).'
       returned: after a failure with on_failure=rollback

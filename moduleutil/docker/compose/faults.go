@@ -18,7 +18,8 @@ func (p *Project) Errorf(section, name, key, format string, args ...any) error {
 	if known := p.origins[entry{section, name}]; known != nil {
 		files = known.files
 	}
-	return fmt.Errorf("%s: %s: %w", strings.Join(files, ", "), strings.TrimSuffix(section+"."+name+"."+key, "."), fmt.Errorf(format, args...))
+	where := strings.Join(files, ", ") + ": " + strings.TrimSuffix(section+"."+name+"."+key, ".")
+	return fmt.Errorf("%s: %w", strings.TrimPrefix(where, ": "), fmt.Errorf(format, args...))
 }
 
 // fail notes a fault that keeps the files from making a project.

@@ -58,7 +58,9 @@ type loader struct {
 	// unset are the variables that the files use and nothing sets.
 	unset  map[string]bool
 	faults []error
-	typed  types.Project
+	// awaited are the services that another waits for to complete.
+	awaited map[string]bool
+	typed   types.Project
 }
 
 // Load reads and merges the files. Its error joins all the faults that keep them from making a project.

@@ -40,7 +40,8 @@ var specification = sync.OnceValue(func() *shape {
 		panic("compose-go's schema: " + err.Error())
 	}
 	root.resolve(root.Definitions)
-	root.member("services").member("").Properties["cgroupns_mode"] = &shape{} // Only `docker stack deploy` has it.
+	root.member("services").member("").Properties["cgroupns_mode"] = &shape{}                   // Only `docker stack deploy` has it.
+	root.member("secrets").member("").Properties["content"] = &shape{Type: typeNames{"string"}} // The Specification has it only for a config.
 	return root
 })
 

@@ -216,6 +216,8 @@ func (c *converter) restartPolicy() *swarm.RestartPolicy {
 	name, count, _ := strings.Cut(c.service.Restart, ":")
 	attempts, err := strconv.ParseUint(cmp.Or(count, "0"), 10, 64)
 	switch {
+	case c.service.Restart == "" && c.isAwaitedToEnd(): // Compose never restarts by default, and Swarm always does.
+		return &swarm.RestartPolicy{Condition: swarm.RestartPolicyConditionNone}
 	case c.service.Restart == "":
 		return nil
 	case name == "no", name == "false": // In a playbook, no without quotes is false.
@@ -227,6 +229,19 @@ func (c *converter) restartPolicy() *swarm.RestartPolicy {
 	}
 	c.refuse("restart", fmt.Errorf("unknown restart policy: %s", c.service.Restart))
 	return nil
+}
+
+// isAwaitedToEnd reports whether the service is no job, and another waits for it to complete.
+func (c *converter) isAwaitedToEnd() bool {
+	if c.awaited == nil {
+		c.awaited = map[string]bool{}
+		for _, service := range c.typed.Services {
+			for key, dependency := range service.DependsOn {
+				c.awaited[key] = c.awaited[key] || dependency.Condition == types.ServiceConditionCompletedSuccessfully
+			}
+		}
+	}
+	return c.awaited[c.key] && !strings.HasSuffix(c.deploy.Mode, "-job")
 }
 
 func placement(given types.Placement) *swarm.Placement {

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	swarmservice "longshore.containers/moduleutil/docker/service"
+
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
@@ -87,6 +89,8 @@ type planner struct {
 	target object
 	// standing is the newest object that has the name at this moment, if any.
 	standing object
+	// needs is read when a version is first about to be pruned.
+	needs swarmservice.Needs
 }
 
 // Plan plans the request. result is the module's result.

@@ -6,12 +6,13 @@ import (
 	"maps"
 	"slices"
 
+	"longshore.containers/moduleutil/docker/record"
+
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/docker"
-	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 	"longshore.containers/moduleutil/rollout"
 )
@@ -148,7 +149,10 @@ func (p *planner) isNeeded(ctx context.Context, old object) (bool, error) {
 	if len(users) > 0 {
 		p.task.Warn("%s %s is kept beyond versions_to_keep, because it is in use by %s", p.Kind, old.Spec.Name, names(users))
 	}
-	return swarmservice.NeedsOf(p.services).IDs[old.ID], err
+	if err == nil && p.needs.IDs == nil {
+		p.needs, err = record.AllNeeds(ctx, p.engine, p.services, nil)
+	}
+	return p.needs.IDs[old.ID], err
 }
 
 func (p *planner) absent(ctx context.Context) error {

@@ -174,14 +174,15 @@ func (p *planner) retire(ctx context.Context, standIns []object, successor objec
 
 // move points a service at another object, and waits until it runs with it.
 func (p *planner) move(ctx context.Context, user swarm.Service, from []object, to object) error {
-	var change *release.Change
+	var moving *release.Stack
 	err := p.withService(ctx, user.ID, func(ctx context.Context, service *swarm.Service) error {
 		p.task.NoteVariables(service.Spec)
-		change = &release.Change{Writer: swarmservice.Writer{Engine: p.engine, Task: p.task, Current: service, Wanted: repointed(service.Spec, from, to)}, Rollout: p.rolloutOptions()}
-		return change.Apply(ctx)
+		change := &release.Change{Writer: swarmservice.Writer{Engine: p.engine, Task: p.task, Current: service, Wanted: repointed(service.Spec, from, to)}}
+		moving = release.Alone(change, p.rolloutOptions(), release.Keeping{})
+		return moving.Apply(ctx)
 	})
-	if err == nil && change != nil {
-		_, err = change.Target().Watch(ctx, p.task)
+	if err == nil && moving != nil {
+		err = moving.Watch(ctx)
 	}
 	if err == nil && !slices.ContainsFunc(from, func(o object) bool { return o.Spec.Labels[standInLabel] == "" }) {
 		err = p.withService(ctx, user.ID, p.forgetPrevious)

@@ -29,11 +29,12 @@ type Server struct {
 	mu      sync.Mutex
 	scripts map[string][]string
 	bodies  map[string][]string
+	records records
 }
 
 // New starts an engine that speaks an API version.
 func New(t *testing.T, version string) *Server {
-	s := &Server{t: t, scripts: map[string][]string{}, bodies: map[string][]string{}}
+	s := &Server{t: t, scripts: map[string][]string{}, bodies: map[string][]string{}, records: records{}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Api-Version", version)
 		w.Header().Set("Connection", "close") // Or Go's client would itself repeat a dropped read.
@@ -75,6 +76,9 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	script := s.scripts[call]
+	if s.records.serve(w, r, path, body) {
+		return
+	}
 	if len(script) == 0 {
 		s.t.Errorf("unexpected call %s", call)
 		script = []string{"400 unexpected"}

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -17,6 +18,12 @@ import (
 type Goal struct {
 	Spec   swarm.ServiceSpec
 	Action swarmspec.Action
+	// Expected is the kind that [Expect] gave.
+	Expected Kind
+	// IsSettled marks a version that has worked before, and HasSucceeded one-shot work that is on record as done.
+	IsSettled, HasSucceeded bool
+	// MayRunNowhere lets pass a global service that no node matches, because the release has not changed it.
+	MayRunNowhere bool
 	// RollingBack marks the return to an earlier version.
 	RollingBack bool
 	// After is the version that the write replaced; a read that shows no later one is stale.
@@ -30,8 +37,7 @@ type Observation struct {
 	Service swarm.Service
 	// Runs are its tasks, newest first, with the failed ones that Swarm has forgotten.
 	Runs []Run
-	// Replaced are the tasks of the service that a rebuild removed, and lingering how many of them still run.
-	Replaced  []Run
+	// Lingering counts the tasks that still run of the service that a rebuild removed.
 	Lingering int
 	// Nodes is nil when no verdict depends on them.
 	Nodes map[string]swarm.Node
@@ -40,11 +46,13 @@ type Observation struct {
 	Steady time.Duration
 }
 
-// evidence is a service's tasks, counted against a goal. It is the second step of a verdict.
+// evidence is a service's tasks, counted against a goal.
 type evidence struct {
-	Kind kind
-	// wanted, completed, failing, abandoned and postponed count replicas.
-	wanted, completed int
+	Goal
+	Observation
+	Kind Kind
+	// Wanted, completed, failing, abandoned and postponed count replicas.
+	Wanted, completed int
 	Running, starting []Run
 	// old counts the tasks that have yet to go, and stopping those of them that have been told to.
 	old, stopping int
@@ -52,24 +60,26 @@ type evidence struct {
 	Outdated int
 	// finished are the tasks that did their work, and failed those that did not, newest first.
 	finished, Failed []Run
+	isFailed         map[string]bool
 	// streak is the most failures that one replica has had since the task began; failing have had any.
 	streak, failing int
 	// abandoned have failed, and Swarm does not restart them; postponed it restarts only much later.
 	abandoned, postponed int
 	// unplaced is the scheduler's reason for a task that has no node.
 	unplaced string
-	// Proof is how long a running task must have been up, for what has happened to others.
-	Proof time.Duration
 }
 
-func gather(g Goal, seen Observation) evidence {
+func gather(g Goal, seen Observation) *evidence {
 	isOwn := g.matcher(seen.Service)
-	own, previous := g.Versions(seen, isOwn)
-	e := evidence{Kind: kindOf(g.Spec, own, previous), old: seen.Lingering, stopping: seen.Lingering}
+	e := &evidence{Goal: g, Observation: seen, Kind: cmp.Or(StatedKind(g.Spec), g.Expected, LongRunning), old: seen.Lingering, stopping: seen.Lingering}
+	if g.Expected+StatedKind(g.Spec) == "" && slices.ContainsFunc(seen.Runs, func(r Run) bool { return r.endedWell("") && isOwn(r) }) {
+		e.Kind = KindIfItEnds(g.Spec)
+	}
+	e.isFailed = map[string]bool{}
 	replicas := map[string][]Run{}
 	for _, r := range seen.Runs {
 		replicas[replicaOf(r.Task, g.Spec)] = append(replicas[replicaOf(r.Task, g.Spec)], r)
-		e.count(g, seen, r, isOwn(r))
+		e.count(r, isOwn(r))
 	}
 	occupied := 0
 	for _, runs := range replicas {
@@ -77,37 +87,13 @@ func gather(g Goal, seen Observation) evidence {
 		if g.isOutdated(runs, seen.Nodes, isOwn) {
 			e.Outdated++
 		}
-		if e.countReplica(g, seen, runs, isOwn) {
+		if e.countReplica(runs, isOwn) {
 			occupied++
 		}
 	}
-	e.wanted = wantedCount(seen.Service.Spec, occupied)
-	e.abandoned = min(e.abandoned, e.wanted-len(e.Running)-e.completed-len(e.starting))
-	e.Proof = timeToOutlive(e.Failed, seen.Now)
-	done, _ := divide(previous, func(r Run) bool { return r.endedWell("") })
-	if len(done) > 0 && MayFinish(g.Spec, previous) { // It is most likely work that ends too, and has to be seen ending.
-		e.Proof = max(e.Proof, longestWork, timeToOutlive(done, time.Time{}))
-	}
+	e.Wanted = wantedCount(seen.Service.Spec, occupied)
+	e.abandoned = min(e.abandoned, e.Wanted-len(e.Running)-e.completed-len(e.starting))
 	return e
-}
-
-// Versions returns the tasks of the goal, and those of the version that it replaced.
-// One that replaced a server and did not stay up is passed over: the service is still that server.
-func (g Goal) Versions(seen Observation, isOwn func(Run) bool) (own, previous []Run) {
-	own, others := divide(slices.Concat(seen.Runs, seen.Replaced), func(r Run) bool { return isOwn(r) && r.ServiceID == seen.Service.ID })
-	previous, others = newestVersion(others)
-	older, _ := newestVersion(others)
-	if wasStillRunning(older) && slices.ContainsFunc(older, Run.wasSurelyStarted) && !wasStillRunning(previous) {
-		return own, older
-	}
-	return own, previous
-}
-
-func newestVersion(runs []Run) (newest, others []Run) {
-	if len(runs) == 0 {
-		return nil, nil
-	}
-	return divide(runs, RunsTemplate(runs[0].Spec))
 }
 
 func divide(runs []Run, test func(Run) bool) (passing, others []Run) {
@@ -121,10 +107,10 @@ func divide(runs []Run, test func(Run) bool) (passing, others []Run) {
 	return passing, others
 }
 
-func (e *evidence) count(g Goal, seen Observation, r Run, isOwn bool) {
+func (e *evidence) count(r Run, isOwn bool) {
 	switch {
 	case IsStopping(r.Task):
-		if !IsLost(r.Task, seen.Nodes) {
+		if !IsLost(r.Task, e.Nodes) {
 			e.old++
 			e.stopping++
 		}
@@ -132,30 +118,30 @@ func (e *evidence) count(g Goal, seen Observation, r Run, isOwn bool) {
 		if !HasEnded(r.Task) {
 			e.old++
 		}
-	case e.didItsWork(g, r):
+	case e.didItsWork(r):
 		e.finished = append(e.finished, r)
 	case r.Exited():
-		e.Failed = append(e.Failed, r)
+		e.Failed, e.isFailed[r.ID] = append(e.Failed, r), true
 	case HasEnded(r.Task):
 	case r.IsRunning():
 		e.Running = append(e.Running, r)
 	default:
 		e.starting = append(e.starting, r)
-		if r.Status.State == swarm.TaskStatePending && r.Status.Err != "" && swarmspec.SameTask(r.Spec, g.Spec.TaskTemplate) {
+		if r.Status.State == swarm.TaskStatePending && r.Status.Err != "" && swarmspec.SameTask(r.Spec, e.Spec.TaskTemplate) {
 			e.unplaced = "no node fits: " + strings.TrimSuffix(strings.TrimPrefix(r.Status.Err, "no suitable node ("), ")")
 		}
 	}
 }
 
-func (e *evidence) didItsWork(g Goal, r Run) bool {
-	return e.Kind.Finishes() && r.endedWell(kind(g.Spec.Labels[kindLabel]))
+func (e *evidence) didItsWork(r Run) bool {
+	return e.Kind.Finishes() && r.endedWell(Kind(e.Spec.Labels[kindLabel]))
 }
 
 func (e *evidence) countFailures(replica []Run) {
 	streak := 0
 	for _, r := range replica {
-		isFailure := slices.ContainsFunc(e.Failed, func(failed Run) bool { return failed.ID == r.ID })
-		if isFailure && !IsOver(r.Before) && !r.Excused && !r.wasCancelled() {
+		isExcused := IsOver(r.Before) || r.Excused || r.wasCancelled()
+		if !isExcused && e.isFailed[r.ID] {
 			streak++
 		}
 	}
@@ -166,24 +152,24 @@ func (e *evidence) countFailures(replica []Run) {
 }
 
 // countReplica reads one replica's tasks, newest first, and reports whether Swarm still has a place for it.
-func (e *evidence) countReplica(g Goal, seen Observation, runs []Run, isOwn func(Run) bool) (occupied bool) {
+func (e *evidence) countReplica(runs []Run, isOwn func(Run) bool) (occupied bool) {
 	occupied = slices.ContainsFunc(runs, func(r Run) bool { return !HasEnded(r.Task) && !IsStopping(r.Task) })
 	i := slices.IndexFunc(runs, func(r Run) bool { return r.Exited() || !isOwn(r) })
-	if i < 0 || !isWanted(runs[0].Task, g.Spec, seen.Nodes) {
+	if i < 0 || !isWanted(runs[0].Task, e.Spec, e.Nodes) {
 		return occupied
 	}
 	last := runs[i]
 	switch {
 	case !isOwn(last): // Work that has ended waits for its turn in the update.
-		mayBegin := UpdateState(seen.Service) == "" && seen.Now.Sub(seen.Service.UpdatedAt) < swarmReactionTime && !swarmspec.IsJob(g.Spec)
-		return occupied || last.Exited() && (isBusy(seen.Service) || isPaused(seen.Service) || mayBegin)
-	case e.didItsWork(g, last):
+		mayBegin := UpdateState(e.Service) == "" && e.Now.Sub(e.Service.UpdatedAt) < swarmReactionTime && !swarmspec.IsJob(e.Spec)
+		return occupied || last.Exited() && (isBusy(e.Service) || isPaused(e.Service) || mayBegin)
+	case e.didItsWork(last):
 		e.completed++
-	case !swarmspec.SameTask(last.Spec, g.Spec.TaskTemplate): // It failed under another placement.
+	case !swarmspec.SameTask(last.Spec, e.Spec.TaskTemplate): // It failed under another placement.
 		return occupied
 	case i == 0 && last.DesiredState == swarm.TaskStateShutdown: // A restart would have come in the same transaction.
 		e.abandoned++
-	case runs[0].DesiredState == swarm.TaskStateReady && runs[0].CreatedAt.Add(*RestartPolicy(g.Spec).Delay).Sub(seen.Now) > longDelay-swarmReactionTime:
+	case runs[0].DesiredState == swarm.TaskStateReady && runs[0].CreatedAt.Add(*swarmspec.RestartPolicy(e.Spec).Delay).Sub(e.Now) > longDelay-swarmReactionTime:
 		e.postponed++
 	case i > 0:
 		return occupied
@@ -204,11 +190,11 @@ func isWanted(task swarm.Task, spec swarm.ServiceSpec, nodes map[string]swarm.No
 	return task.DesiredState != swarm.TaskStateRemove
 }
 
-func timeToOutlive(ended []Run, now time.Time) (proof time.Duration) {
+func timeToOutlive(ended []Run, now time.Time) (longest time.Duration) {
 	for _, r := range ended {
-		proof = max(proof, rollout.TimeToOutlive(r.lifetime(), now.Sub(r.Status.Timestamp)))
+		longest = max(longest, rollout.TimeToOutlive(r.lifetime(), now.Sub(r.Status.Timestamp)))
 	}
-	return proof
+	return longest
 }
 
 // replicaOf names what a task and its restarts have in common: a slot, or in a global service a node.
@@ -221,7 +207,7 @@ func replicaOf(task swarm.Task, spec swarm.ServiceSpec) string {
 
 // matcher returns a test for the tasks that are what the goal wants.
 func (g Goal) matcher(service swarm.Service) func(Run) bool {
-	hasTemplate := RunsTemplate(g.Spec.TaskTemplate)
+	hasTemplate := runsTemplate(g.Spec.TaskTemplate)
 	return func(r Run) bool {
 		if service.JobStatus != nil && r.JobIteration != nil {
 			return *r.JobIteration == service.JobStatus.JobIteration
@@ -230,8 +216,8 @@ func (g Goal) matcher(service swarm.Service) func(Run) bool {
 	}
 }
 
-// RunsTemplate returns a test for the tasks of one version.
-func RunsTemplate(wanted swarm.TaskSpec) func(Run) bool {
+// runsTemplate returns a test for the tasks of one version.
+func runsTemplate(wanted swarm.TaskSpec) func(Run) bool {
 	wanted.Placement = nil       // A task stays through a change of placement if its node still fits.
 	matches := map[string]bool{} // Thousands of tasks share a few specs.
 	return func(r Run) bool {
@@ -254,12 +240,16 @@ func wantedCount(spec swarm.ServiceSpec, nodes int) int {
 	return nodes
 }
 
+// UpdateState returns how Swarm's update of a service stands, or "".
 func UpdateState(service swarm.Service) swarm.UpdateState {
 	if service.UpdateStatus == nil || swarmspec.IsJob(service.Spec) {
 		return ""
 	}
 	return service.UpdateStatus.State
 }
+
+// IsUnsettled reports whether Swarm is updating a service, or has paused that. Any write takes such an update further.
+func IsUnsettled(service swarm.Service) bool { return isBusy(service) || isPaused(service) }
 
 func isBusy(service swarm.Service) bool {
 	return UpdateState(service) == swarm.UpdateStateUpdating || UpdateState(service) == swarm.UpdateStateRollbackStarted
@@ -269,6 +259,7 @@ func isPaused(service swarm.Service) bool {
 	return UpdateState(service) == swarm.UpdateStatePaused || UpdateState(service) == swarm.UpdateStateRollbackPaused
 }
 
+// IsRolledBack reports whether the last update was a rollback.
 func IsRolledBack(service swarm.Service) bool {
 	return strings.HasPrefix(string(UpdateState(service)), "rollback_")
 }

@@ -35,7 +35,7 @@ func TestWhatIsResumed(t *testing.T) {
 		"two tasks, only just":      {[]string{up, up}, []tweak{global, rollingBack, update("rollback_started")}, false},
 		"two tasks, one stopping":   {[]string{"1 new running shutdown", up}, []tweak{global, rollingBack, update("rollback_started"), steady(swarmReactionTime)}, false},
 	} {
-		if got := judged(c.tasks, c.tweaks).NeedsResuming; got != c.want {
+		if got := judged(c.tasks, c.tweaks).Next == WriteAgain; got != c.want {
 			t.Errorf("%s: it is resumed: %t, want %t", name, got, c.want)
 		}
 	}

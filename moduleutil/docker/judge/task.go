@@ -36,6 +36,29 @@ type Run struct {
 	Up time.Time
 	// Excused marks an exit while another service of the stack was starting.
 	Excused bool
+	// Answer is what the engine has just said of a running task's container, if it was asked.
+	Answer Answer
+}
+
+// Answer is the engine's word on a container that Swarm lists as running.
+type Answer string
+
+// The answers.
+const (
+	Alive     Answer = "alive"
+	Gone      Answer = "gone"
+	Elsewhere Answer = "elsewhere"
+)
+
+// AnswerOf reads the inspection of a task's container, which is nil if that is on another node.
+func AnswerOf(r Run, found *Inspection) Answer {
+	switch r.Container = found; {
+	case found == nil:
+		return Elsewhere
+	case !found.State.Running || r.wasUnhealthy():
+		return Gone
+	}
+	return Alive
 }
 
 // Inspection is what the engine knows of a container, which is more than Swarm records.
@@ -44,6 +67,7 @@ type Inspection struct {
 	Config struct{ Healthcheck *container.HealthConfig }
 }
 
+// IsOver reports whether a state is one in which a task has ended.
 func IsOver(state swarm.TaskState) bool {
 	return slices.Contains([]swarm.TaskState{
 		swarm.TaskStateComplete, swarm.TaskStateShutdown, swarm.TaskStateFailed,
@@ -51,8 +75,10 @@ func IsOver(state swarm.TaskState) bool {
 	}, state)
 }
 
+// HasEnded reports whether a task has ended, in any way.
 func HasEnded(task swarm.Task) bool { return IsOver(task.Status.State) }
 
+// IsStopping reports whether a task has been told to stop, and has yet to.
 func IsStopping(task swarm.Task) bool {
 	return !HasEnded(task) && (task.DesiredState == swarm.TaskStateShutdown || task.DesiredState == swarm.TaskStateRemove)
 }
@@ -62,6 +88,7 @@ func IsLost(task swarm.Task, nodes map[string]swarm.Node) bool {
 	return nodes[task.NodeID].Status.State != swarm.NodeStateReady
 }
 
+// IsRunning reports whether Swarm lists the task as running.
 func (r Run) IsRunning() bool { return r.Status.State == swarm.TaskStateRunning }
 
 // Exited reports whether the task ended without Swarm's manager having told it to.
@@ -69,10 +96,13 @@ func (r Run) Exited() bool {
 	return slices.Contains([]swarm.TaskState{swarm.TaskStateComplete, swarm.TaskStateFailed, swarm.TaskStateRejected}, r.Status.State)
 }
 
-// wasSurelyStarted tells a task that Swarm stopped from a restart that was still waiting for its delay to pass.
-func (r Run) wasSurelyStarted() bool {
-	restart := RestartPolicy(swarm.ServiceSpec{TaskTemplate: r.Spec})
-	return restart.Condition == swarm.RestartPolicyConditionNone || r.Status.Timestamp.Sub(r.CreatedAt) > *restart.Delay+time.Second
+// ranUntilStopped reports whether the task runs, or did until Swarm stopped it. A restart that was still waiting for its delay did not.
+func (r Run) ranUntilStopped() bool {
+	if r.Status.State != swarm.TaskStateShutdown || r.Status.ContainerStatus == nil {
+		return r.IsRunning()
+	}
+	restart := swarmspec.RestartPolicy(swarm.ServiceSpec{TaskTemplate: r.Spec})
+	return *restart.Delay < longDelay || r.Status.Timestamp.Sub(r.CreatedAt) > *restart.Delay+time.Second
 }
 
 // wasCancelled reports whether the engine dropped the task, which says nothing about its version.
@@ -80,18 +110,18 @@ func (r Run) wasCancelled() bool { return meansCancelled(r.Status.Err) }
 
 // endedWell reports whether the container ended by itself with 0. Swarm also says complete
 // of one that it stopped for ill health, if that exits 0 on SIGTERM as most servers do.
-func (r Run) endedWell(stated kind) bool {
+func (r Run) endedWell(stated Kind) bool {
 	if r.Status.State != swarm.TaskStateComplete {
 		return false
 	}
 	if r.Container == nil {
 		return stated.Finishes() || !r.mayHaveBeenUnhealthy()
 	}
-	return !r.WasUnhealthy()
+	return !r.wasUnhealthy()
 }
 
-// WasUnhealthy goes by the failed probes: Docker calls every stopped container unhealthy.
-func (r Run) WasUnhealthy() bool {
+// wasUnhealthy goes by the failed probes: Docker calls every stopped container unhealthy.
+func (r Run) wasUnhealthy() bool {
 	if meansUnhealthy(r.Status.Err) {
 		return true
 	}
@@ -145,7 +175,7 @@ func (r Run) describe() rollout.FailedTask {
 	case meansNoSuchImage(said):
 		image, _, _ := strings.Cut(swarmspec.Image(swarm.ServiceSpec{TaskTemplate: r.Spec}), "@")
 		ended.Reason = "the image " + image + " cannot be pulled: it does not exist, or the node may not read it"
-	case r.WasUnhealthy():
+	case r.wasUnhealthy():
 		ended.Reason = "the health check fails" + r.lastProbe()
 	case r.Status.State == swarm.TaskStateComplete && r.mayHaveBeenUnhealthy():
 		ended.Reason = "the container ended with exit code 0, most likely stopped by its health check " +

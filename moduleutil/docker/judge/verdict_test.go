@@ -40,7 +40,7 @@ func runsOf(lines ...string) (runs []Run) {
 			task.Status.Err = "no suitable node (insufficient resources on 2 nodes)"
 		}
 		began := now.Add(-100 * time.Millisecond)
-		runs = slices.Insert(runs, 0, Run{Task: task, Began: began, Up: now.Add(-time.Second)})
+		runs = slices.Insert(runs, 0, Run{Task: task, Began: began, Up: now.Add(-swarmspec.DefaultMonitor), Answer: Alive})
 	}
 	return runs
 }
@@ -74,7 +74,18 @@ func lived(d time.Duration) tweak {
 	}
 }
 
-func stated(k kind) tweak {
+// expected is what [Expect] made of the record and the files.
+func expected(k Kind) tweak { return func(g *Goal, _ *Observation) { g.Expected = k } }
+
+func answered(a Answer) tweak {
+	return func(_ *Goal, o *Observation) {
+		for i := range o.Runs {
+			o.Runs[i].Answer = a
+		}
+	}
+}
+
+func stated(k Kind) tweak {
 	return spec(func(s *swarm.ServiceSpec) { s.Labels = map[string]string{kindLabel: string(k)} })
 }
 
@@ -133,20 +144,25 @@ func TestJudge(t *testing.T) {
 		want   rollout.State
 		says   string // In the progress or the cause.
 	}{
-		"all running":          {[]string{up1, up2}, nil, rollout.Completed, "2/2 running"},
-		"only just running":    {[]string{up1, up2}, []tweak{steady(0)}, rollout.InProgress, ""},
-		"one starting":         {[]string{up1, "2 new starting running"}, nil, rollout.InProgress, "1/2 running, 1 starting"},
-		"no tasks yet":         {nil, nil, rollout.InProgress, "0/2 running"},
-		"old tasks only":       {[]string{"1 old running running", "2 old running running"}, nil, rollout.InProgress, "2 old"},
-		"old task stopping":    {[]string{"2 old running shutdown", up1, up2}, nil, rollout.InProgress, "1 old"},
-		"old task's node down": {[]string{"2 old running shutdown", up1, up2}, []tweak{secondDown}, rollout.Completed, ""},
-		"too many":             {[]string{up1, up2, "3 new running running"}, nil, rollout.InProgress, "3/2"},
-		"Swarm still watches":  {[]string{up1, up2}, []tweak{update("updating")}, rollout.InProgress, ""},
-		"stale service":        {[]string{up1, up2}, []tweak{func(g *Goal, _ *Observation) { g.After = 7 }}, rollout.InProgress, "not visible"},
-		"ports changed":        {[]string{up1, up2}, []tweak{existed, func(g *Goal, _ *Observation) { g.ReplacesAll = true }}, rollout.InProgress, "2 old"},
-		"predecessor runs":     {[]string{up1, up2}, []tweak{func(_ *Goal, o *Observation) { o.Lingering = 1 }}, rollout.InProgress, "1 old"},
-		"zero replicas":        {nil, []tweak{steady(0), mode(swarm.ServiceMode{Replicated: &swarm.ReplicatedService{Replicas: new(uint64)}})}, rollout.Completed, "0/0"},
-		"monitor not over":     {[]string{up1, up2}, []tweak{spec(func(s *swarm.ServiceSpec) { s.UpdateConfig = &swarm.UpdateConfig{Monitor: time.Minute} })}, rollout.InProgress, ""},
+		"all running":           {[]string{up1, up2}, nil, rollout.Completed, "2/2 running"},
+		"only just running":     {[]string{up1, up2}, []tweak{steady(0)}, rollout.InProgress, ""},
+		"within the monitor":    {[]string{up1, up2}, []tweak{steady(4 * time.Second)}, rollout.InProgress, ""},
+		"on another node":       {[]string{up1, up2}, []tweak{answered(Elsewhere)}, rollout.InProgress, ""},
+		"its container is gone": {[]string{up1, up2}, []tweak{answered(Gone)}, rollout.InProgress, ""},
+		"the engine not asked":  {[]string{up1, up2}, []tweak{answered("")}, rollout.InProgress, ""},
+		"no address":            {[]string{up1, "2 new new running"}, []tweak{steady(placementTimeout)}, rollout.Failed, "none left"},
+		"one starting":          {[]string{up1, "2 new starting running"}, nil, rollout.InProgress, "1/2 running, 1 starting"},
+		"no tasks yet":          {nil, nil, rollout.InProgress, "0/2 running"},
+		"old tasks only":        {[]string{"1 old running running", "2 old running running"}, nil, rollout.InProgress, "2 old"},
+		"old task stopping":     {[]string{"2 old running shutdown", up1, up2}, nil, rollout.InProgress, "1 old"},
+		"old task's node down":  {[]string{"2 old running shutdown", up1, up2}, []tweak{secondDown}, rollout.Completed, ""},
+		"too many":              {[]string{up1, up2, "3 new running running"}, nil, rollout.InProgress, "3/2"},
+		"Swarm still watches":   {[]string{up1, up2}, []tweak{update("updating")}, rollout.InProgress, ""},
+		"stale service":         {[]string{up1, up2}, []tweak{func(g *Goal, _ *Observation) { g.After = 7 }}, rollout.InProgress, "not visible"},
+		"ports changed":         {[]string{up1, up2}, []tweak{existed, func(g *Goal, _ *Observation) { g.ReplacesAll = true }}, rollout.InProgress, "2 old"},
+		"predecessor runs":      {[]string{up1, up2}, []tweak{func(_ *Goal, o *Observation) { o.Lingering = 1 }}, rollout.InProgress, "1 old"},
+		"zero replicas":         {nil, []tweak{steady(0), mode(swarm.ServiceMode{Replicated: &swarm.ReplicatedService{Replicas: new(uint64)}})}, rollout.Completed, "0/0"},
+		"monitor not over":      {[]string{up1, up2}, []tweak{spec(func(s *swarm.ServiceSpec) { s.UpdateConfig = &swarm.UpdateConfig{Monitor: time.Minute} })}, rollout.InProgress, ""},
 
 		"unchanged and running":    {[]string{up1, up2}, []tweak{unchanged}, rollout.Completed, ""},
 		"unchanged, once paused":   {[]string{up1, up2}, []tweak{unchanged, update("paused")}, rollout.Completed, ""},
@@ -154,7 +170,7 @@ func TestJudge(t *testing.T) {
 		"unchanged and stuck":      {[]string{crash1, "1 new ready ready", "2 old running running"}, []tweak{unchanged, update("paused")}, rollout.Failed, "exit code 3; Swarm paused"},
 		"old failures":             {[]string{crash1, crash1, crash1, "1 new ready ready", up2}, []tweak{unchanged}, rollout.InProgress, "exit code 3"},
 
-		"up just after a failure":          {[]string{crash1, up1, up2}, nil, rollout.InProgress, ""},
+		"up just after a failure":          {[]string{crash1, up1, up2}, []tweak{steady(time.Second)}, rollout.InProgress, ""},
 		"up long after a failure":          {[]string{crash1, up1, up2}, []tweak{steady(5 * time.Second)}, rollout.Completed, ""},
 		"fails again and again":            {[]string{crash1, crash1, crash1, up1, up2}, nil, rollout.Failed, "exit code 3; it failed 3 times"},
 		"failures spread over slots":       {[]string{crash1, crash1, "2 new failed shutdown", "1 new ready ready", up2}, nil, rollout.InProgress, ""},
@@ -184,11 +200,10 @@ func TestJudge(t *testing.T) {
 		"one-shot, one to go":                    {[]string{done1, up2}, []tweak{once}, rollout.InProgress, "1/2 completed, 1 running"},
 		"one-shot pauses its update":             {[]string{"1 old complete shutdown", done1, done2}, []tweak{once, update("paused")}, rollout.Completed, ""},
 		"one-shot, done before the last version": {[]string{done1, done2, "1 old complete shutdown", "2 old complete shutdown"}, []tweak{once}, rollout.InProgress, ""},
-		"replaced a running server":              {[]string{"1 old shutdown shutdown", done1, done2}, []tweak{once}, rollout.Failed, "exit code 0"},
-		"follows a broken server":                {[]string{"1 older shutdown shutdown", "1 old complete shutdown", done1, done2}, []tweak{restart("none", 0, 0)}, rollout.Failed, "exit code 0"},
+		"replaced a running server":              {[]string{"1 old shutdown shutdown", done1, done2}, []tweak{once, expected(LongRunning)}, rollout.Failed, "exit code 0"},
 		"periodic, with its first run forgotten": {[]string{"1 older shutdown shutdown", "1 old complete shutdown", done1, done2, "1 new ready ready", "2 new ready ready"}, []tweak{nightly}, rollout.Completed, ""},
-		"follows work, and runs on":              {[]string{"1 old complete shutdown", up1, up2}, []tweak{once, steady(20 * time.Second)}, rollout.InProgress, ""},
-		"follows work as a server":               {[]string{"1 old complete shutdown", up1, up2}, []tweak{once, steady(longestWork)}, rollout.Completed, ""},
+		"follows work, and runs on":              {[]string{"1 old complete shutdown", up1, up2}, []tweak{once, expected(OneShot), steady(20 * time.Minute)}, rollout.InProgress, ""},
+		"its work is on record":                  {nil, []tweak{once, func(g *Goal, _ *Observation) { g.HasSucceeded = true }}, rollout.Completed, ""},
 		"stated one-shot":                        {[]string{"1 old shutdown shutdown", done1, done2}, []tweak{once, stated(OneShot)}, rollout.Completed, ""},
 		"stated long-running":                    {[]string{done1, done2}, []tweak{once, stated(LongRunning)}, rollout.Failed, "exit code 0"},
 		"ignored":                                {[]string{crash1}, []tweak{stated(Ignored)}, rollout.Completed, ""},
@@ -221,40 +236,6 @@ func TestJudge(t *testing.T) {
 				t.Errorf("got %s (%s | %s), want %s with %q", got.State, got.Progress, got.Cause, c.want, c.says)
 			}
 		})
-	}
-}
-
-func TestARerunAdoptsAnUpdateThatExitedWithZero(t *testing.T) {
-	for old, want := range map[string]bool{"1 old shutdown shutdown": true, "1 old complete shutdown": false} {
-		g := Goal{Spec: swarm.ServiceSpec{TaskTemplate: template("new")}}
-		seen := Observation{Service: swarm.Service{Spec: g.Spec}, Runs: runsOf(old, "1 new complete shutdown")}
-		restart("none", time.Second, 0)(&g, &seen)
-		existed(&g, &seen)
-		seen.Service.PreviousSpec = &swarm.ServiceSpec{TaskTemplate: seen.Runs[1].Spec}
-		if got := (Past{seen.Service, seen.Runs, now}).HasOpenRollout(); got != want {
-			t.Errorf("after %q the rollout is open: %t, want %t", old, got, want)
-		}
-	}
-}
-
-func TestARerunAdoptsAnUpdateThatCrashesAsItBegins(t *testing.T) {
-	spec := swarm.ServiceSpec{TaskTemplate: template("new")}
-	service := swarm.Service{Spec: spec, PreviousSpec: &swarm.ServiceSpec{TaskTemplate: template("old")}}
-	crashed := runsOf("1 old shutdown shutdown", "1 new failed shutdown")[0]
-	for age, want := range map[time.Duration]bool{8 * time.Second: true, time.Hour: false} {
-		runs := runsOf("1 old shutdown shutdown", "1 new running running")
-		runs[0].Up = now.Add(-age)
-		if got := (Past{service, runs, now}).WithHindsight(map[string]Run{crashed.ID: crashed}).HasOpenRollout(); got != want {
-			t.Errorf("after %s of running the rollout is open: %t, want %t", age, got, want)
-		}
-	}
-}
-
-func TestARunningTaskThatSwarmHasJustTouchedHasWorked(t *testing.T) {
-	runs := runsOf("1 old running shutdown")
-	runs[0].Up = now.Add(time.Second) // The engine tells its time in whole seconds.
-	if !(Past{runs: runs, now: now}).Worked(swarm.ServiceSpec{TaskTemplate: template("old")}) {
-		t.Error("it is not known to have worked")
 	}
 }
 

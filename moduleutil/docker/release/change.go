@@ -1,4 +1,3 @@
-// Package release applies changes to Swarm services, watches them and rolls them back.
 package release
 
 import (
@@ -7,11 +6,10 @@ import (
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/docker/judge"
+	"longshore.containers/moduleutil/docker/record"
 	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
-	"longshore.containers/moduleutil/rollout"
 )
 
 // Change takes one service from what it is to what is wanted.
@@ -19,30 +17,36 @@ type Change struct {
 	// Writer holds both sides. [Change.Decide] respells Wanted as the current spec is spelt.
 	swarmservice.Writer
 	// Force replaces the tasks even if nothing differs.
-	Force   bool
-	Rollout rollout.Options
+	Force bool
+	// DependsOn is by the names of other services of the stack.
+	DependsOn map[string]swarmspec.Condition
+	// IsPruned marks a service that is to go.
+	IsPruned bool
 
 	action  swarmspec.Action
 	decided bool
-	// rollingBack marks the change that undoes another.
-	rollingBack bool
-	// toPrevious asks for Swarm's own rollback, which also restores the registry credentials.
-	toPrevious bool
-	watched
-}
+	// rollingBack marks a return to an earlier spec, and bySwarm one that Swarm's own rollback makes.
+	rollingBack, bySwarm bool
+	// gates are the services that must have converged before this one is written.
+	gates []*Change
+	// entry is the service's part of the release. It is nil until the tasks have been looked at.
+	entry *record.Entry
+	// runsAgain marks failed work that is written only to have it run again.
+	runsAgain bool
+	// isWritten is set once the write has gone through, or was found to have.
+	isWritten bool
+	// isTakenOver marks an update that another run had written already.
+	isTakenOver bool
+	// isToldToPause: see pause.go. isStopped: see [Stack.stopIfEndless].
+	isToldToPause, isStopped bool
 
-// watched is what the wait knows of a change.
-type watched struct {
 	history *history
 	last    judge.Judgement
 	// judged is the sum of the versions that last was judged on.
 	judged uint64
 	// excused marks a service whose exits have been put down to another's start.
 	excused, troubledBefore bool
-	// isSoftened: see [Change.softened]. isStopped: see [Stack.stopIfEndless].
-	isSoftened, isStopped bool
-	// isTakenOver marks an update that needed no write before the wait.
-	isTakenOver bool
+	tracer                  tracer
 }
 
 // Decide settles Wanted and returns what has to be done.
@@ -78,80 +82,92 @@ func (c *Change) decide() swarmspec.Action {
 	return swarmspec.Update
 }
 
-// ReturnToPrevious makes this the change back to the service's previous spec, which must exist.
-func (c *Change) ReturnToPrevious() {
-	c.ID, c.Wanted = c.Current.ID, *c.Current.PreviousSpec
-	c.decided, c.action, c.rollingBack, c.toPrevious = true, swarmspec.Update, true, c.Engine.Speaks("1.28")
-}
-
-// Check refuses a spec that the wait could not make sense of.
-func (c *Change) Check() error { return judge.CheckKindLabel(c.Wanted) }
-
-// Plan adds the step that makes the change, if one is needed.
-func (c *Change) Plan(plan *ansible.Plan) swarmspec.Action {
-	plan.Refuse(c.Check())
-	if action := c.Decide(); action != swarmspec.Keep {
-		plan.Check(c.alone().CheckWayBack)
-		plan.Do(map[swarmspec.Action]string{swarmspec.Create: "creating", swarmspec.Update: "updating", swarmspec.Rebuild: "rebuilding"}[action]+" service "+c.Wanted.Name, c.Apply)
+// returnTo makes this the change back to an earlier spec. A forced one also undoes a mere restart.
+func (c *Change) returnTo(spec swarm.ServiceSpec, forced bool) {
+	c.Wanted, c.decided, c.rollingBack, c.action = swarmspec.Clone(spec), true, true, swarmspec.Create
+	if c.Current == nil {
+		return
 	}
-	return c.action
+	live := c.Current.Spec
+	c.ID, c.action, c.Wanted = c.Current.ID, swarmspec.Update, swarmspec.WithStateOf(c.Wanted, live)
+	wasRestarted := forced && spec.TaskTemplate.ForceUpdate != live.TaskTemplate.ForceUpdate
+	switch {
+	case swarmspec.SameSettings(&spec, &live) && !wasRestarted:
+		c.action, c.Wanted = swarmspec.Keep, live
+	case swarmspec.Mode(spec) != swarmspec.Mode(live):
+		c.action = swarmspec.Rebuild
+	case c.Engine.Speaks("1.28") && swarmspec.SameSettings(&spec, c.Current.PreviousSpec): // Swarm's own rollback goes by rollback_config.
+		c.Wanted, c.bySwarm = *c.Current.PreviousSpec, true
+	case isTakenForDone(spec, live):
+		c.Wanted.TaskTemplate.ForceUpdate = max(spec.TaskTemplate.ForceUpdate, live.TaskTemplate.ForceUpdate) + 1
+	case !swarmspec.SameVersion(&spec, &live): // The tasks that still run the earlier version can stay.
+		c.Wanted.TaskTemplate.ForceUpdate = spec.TaskTemplate.ForceUpdate
+	}
 }
 
-// Apply makes the change. It must run in a step that may write.
-func (c *Change) Apply(ctx context.Context) error {
-	if c.Decide() == swarmspec.Keep {
+// isTakenForDone reports whether Swarm may start nothing for a version that is written again.
+// Under start-first its stopped task can be a replica's last to end, and then counts as one that is not to be restarted.
+func isTakenForDone(earlier, current swarm.ServiceSpec) bool {
+	isStartedOnce := swarmspec.RestartPolicy(earlier).Condition == swarm.RestartPolicyConditionNone
+	startsFirst := swarmspec.UpdateConfig(current).Order == swarm.UpdateOrderStartFirst
+	return isStartedOnce && startsFirst && !swarmspec.SameVersion(&earlier, &current)
+}
+
+// Writes reports whether the change writes or removes its service.
+func (c *Change) Writes() bool { return c.IsPruned || c.Decide() != swarmspec.Keep }
+
+// isRenewal reports whether the change only hands over new registry credentials, which is no release.
+func (c *Change) isRenewal() bool {
+	isRestart := c.Force || c.runsAgain
+	return !c.IsPruned && !isRestart && c.Decide() == swarmspec.Update && swarmspec.SameSettings(&c.Wanted, &c.Current.Spec)
+}
+
+// Doing says what the change does, as in "creating service web".
+func (c *Change) Doing() string {
+	if c.IsPruned {
+		return "removing service " + c.Wanted.Name
+	}
+	verbs := map[swarmspec.Action]string{swarmspec.Create: "creating", swarmspec.Update: "updating", swarmspec.Rebuild: "rebuilding"}
+	return verbs[c.Decide()] + " service " + c.Wanted.Name
+}
+
+// write makes the change. isWatched says that the task will see its rollout to the end.
+func (c *Change) write(ctx context.Context, isWatched bool) error {
+	switch {
+	case c.IsPruned:
+		return c.Engine.Delete(ctx, "/services/"+c.ID)
+	case c.action == swarmspec.Keep:
 		return nil
+	case c.action == swarmspec.Create:
+		return c.Create(ctx, c.Wanted)
 	}
-	if err := c.readCurrent(ctx); err != nil {
+	if err := c.Engine.ReadSpec(ctx, "/services/"+c.ID, &c.Stored); err != nil {
 		return err
 	}
 	switch {
-	case c.action == swarmspec.Create:
-		return c.Create(ctx, c.Wanted)
 	case c.action == swarmspec.Rebuild:
 		return c.Rebuild(ctx)
-	case c.toPrevious:
+	case c.bySwarm:
 		return c.Update(ctx, c.Wanted, "previous")
 	}
-	spec := c.softened()
-	// An interrupted run has written this. Swarm would forget the update's state and the previous spec.
-	if c.isTakenOver = c.isSoftened && swarmspec.Same(spec, c.Current.Spec); c.isTakenOver {
+	spec := c.specToWrite(isWatched)
+	// An interrupted run has written this. Written again, Swarm would forget the update's state and the previous spec.
+	if c.isTakenOver = c.isToldToPause && swarmspec.Same(spec, c.Current.Spec); c.isTakenOver {
 		return nil
 	}
 	return c.Update(ctx, spec)
 }
 
-// readCurrent reads, just before the write, what the write and the wait need of the old service.
-func (c *Change) readCurrent(ctx context.Context) error {
-	if c.Current == nil {
-		return nil
-	}
-	if err := c.Engine.ReadSpec(ctx, "/services/"+c.ID, &c.Stored); err != nil {
-		return err
-	}
-	if c.history != nil {
-		return nil
-	}
-	return c.alone().survey(ctx)
-}
-
-// Remove adds the steps that remove a service and, if the options say so, wait until its tasks have stopped.
-func Remove(plan *ansible.Plan, engine *docker.Client, service swarm.Service, options rollout.Options) {
-	var tasks []swarm.Task
-	plan.Do("removing service "+service.Spec.Name, func(ctx context.Context) (err error) {
-		if options.Waits() {
-			if tasks, err = swarmservice.ListTasks(ctx, engine, service.ID); err != nil {
-				return err
-			}
+// writeAgain takes a stalled rollout further. Any write does that.
+func (c *Change) writeAgain(ctx context.Context) error {
+	return ansible.RetryOnConflict(ctx, func(ctx context.Context) error {
+		again, err := c.Reread(ctx)
+		if again.Current == nil || judge.UpdateState(*again.Current) != judge.UpdateState(c.last.Service) {
+			return err
 		}
-		return engine.Delete(ctx, "/services/"+service.ID)
+		if !swarmspec.SameVersion(&again.Current.Spec, &c.Wanted) {
+			return nil
+		}
+		return again.Update(ctx, again.Current.Spec)
 	})
-	if options.Waits() {
-		plan.Await("waiting for the tasks of service "+service.Spec.Name+" to stop", func(ctx context.Context) error {
-			return poll(options).Until(ctx, func(ctx context.Context) (bool, error) {
-				left, err := stillRunning(ctx, engine, tasks)
-				return left == 0, err
-			})
-		})
-	}
 }

@@ -13,14 +13,6 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/docker/judge"
-	"longshore.containers/moduleutil/rollout"
-)
-
-const (
-	// farSettle takes the place of settle for a container on another node, where Swarm's word is all there is.
-	farSettle = 2 * time.Second
-	// maxConfirmed is how many of the youngest containers are asked whether they still run.
-	maxConfirmed = 8
 )
 
 // history remembers, between two looks at a service, what cannot be seen in one.
@@ -104,18 +96,18 @@ func (h *history) inspect(ctx context.Context, task swarm.Task) (found *judge.In
 	return found
 }
 
-// confirm asks the engine about the youngest tasks: Swarm lists a container as running for a moment after it has exited.
-func (h *history) confirm(ctx context.Context, running []judge.Run, proof time.Duration) bool {
-	now := h.engine.Now(ctx)
-	young := slices.DeleteFunc(slices.Clone(running), func(r judge.Run) bool { return now.Sub(r.Up) > proof+rollout.LongestCrashWatch })
-	return !slices.ContainsFunc(young[:min(len(young), maxConfirmed)], func(r judge.Run) bool {
-		found := h.inspect(ctx, r.Task)
-		if found == nil {
-			return now.Sub(r.Up) < proof+farSettle
-		}
-		r.Container = found
-		return !found.State.Running || r.WasUnhealthy()
-	})
+// ask has the engine answer for the containers of some of the runs.
+func (h *history) ask(ctx context.Context, runs, some []judge.Run) {
+	for _, r := range some {
+		runs[slices.IndexFunc(runs, func(other judge.Run) bool { return other.ID == r.ID })].Answer = judge.AnswerOf(r, h.inspect(ctx, r.Task))
+	}
+}
+
+func (h *history) tasksBefore() (tasks []swarm.Task) {
+	for _, r := range h.before {
+		tasks = append(tasks, r.Task)
+	}
+	return tasks
 }
 
 // excuse stops counting the exits so far, and reports whether there were any.

@@ -29,6 +29,24 @@ func (s *Stack) look(ctx context.Context) (seen view, err error) {
 	if seen.services, err = s.services(ctx); err != nil {
 		return seen, err
 	}
+	return s.lookAtTasks(ctx, seen.services)
+}
+
+// asRead returns the services as the plan has read them.
+func (s *Stack) asRead() map[string]swarm.Service {
+	byID := map[string]swarm.Service{}
+	for _, c := range slices.Concat(s.changes, s.others) {
+		if c.Current != nil {
+			byID[c.ID] = *c.Current
+		}
+	}
+	return byID
+}
+
+func (s *Stack) lookAtTasks(ctx context.Context, services map[string]swarm.Service) (seen view, err error) {
+	if seen.services = services; len(services) == 0 && s.release == nil {
+		return seen, nil
+	}
 	if seen.tasks, err = s.tasks(ctx); err != nil {
 		return seen, err
 	}
@@ -48,25 +66,22 @@ func (s *Stack) look(ctx context.Context) (seen view, err error) {
 
 func (s *Stack) services(ctx context.Context) (map[string]swarm.Service, error) {
 	byID := map[string]swarm.Service{}
-	if s.lone {
+	if s.isLone {
 		service, err := swarmservice.Find(ctx, s.Engine, s.changes[0].ID)
 		if service != nil {
 			byID[service.ID] = *service
 		}
 		return byID, err
 	}
-	var services []swarm.Service
-	if err := s.Engine.Get(ctx, "/services", swarmservice.InStack(s.Name), &services); err != nil {
-		return nil, fmt.Errorf("listing services: %w", err)
-	}
+	services, err := swarmservice.List(ctx, s.Engine, swarmservice.InStack(s.Name))
 	for _, service := range services {
 		byID[service.ID] = service
 	}
-	return byID, nil
+	return byID, err
 }
 
 func (s *Stack) tasks(ctx context.Context) (map[string][]swarm.Task, error) {
-	if s.lone {
+	if s.isLone {
 		tasks, err := swarmservice.ListTasks(ctx, s.Engine, s.changes[0].ID)
 		return map[string][]swarm.Task{s.changes[0].ID: tasks}, err
 	}
@@ -128,6 +143,9 @@ func stillRunning(ctx context.Context, engine *docker.Client, tasks []swarm.Task
 
 func (s *Stack) logs(ctx context.Context, ended rollout.FailedTask) ([]string, error) {
 	for _, change := range s.changes {
+		if change.history == nil {
+			continue
+		}
 		if r, found := change.history.runs[ended.ID]; found && ended.Container != "" {
 			return swarmservice.ReadLog(ctx, s.Engine, "/tasks/"+r.ID, r.Spec, url.Values{"tail": {strconv.Itoa(rollout.LogLines)}})
 		}

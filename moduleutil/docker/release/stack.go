@@ -1,9 +1,14 @@
+// Package release applies changes to Swarm services, records them, watches them and rolls them back.
+//
+//	stack.Read(ctx)            // the record, and then the module reads the services
+//	stack.Add(current, wanted) // for each service
+//	stack.Decide(ctx)          // draft.go: what the release is, and what a rollback would put back
+//	stack.Plan(plan)           // write.go: save the release, then write the services
+//	stack.Follow(plan, report) // watch.go: judge, write what was waiting its turn (order.go), and close the release or undo it (rollback.go)
 package release
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -12,121 +17,192 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/docker/record"
 	swarmservice "longshore.containers/moduleutil/docker/service"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 	"longshore.containers/moduleutil/rollout"
-	"longshore.containers/moduleutil/wait"
 )
 
-// portReleaseTimeout is how long Swarm may hold a port after the update that gives it up.
-const portReleaseTimeout = 10 * time.Second
+// Keeping holds the options of a module that records its releases.
+type Keeping struct {
+	// How many releases to keep in the swarm, to go back to. What they need is spared by every kind of pruning.
+	KeepReleases int `arg:"keep_releases" default:"10"`
+}
 
-// Stack changes the services of a stack, watches them as one, and can undo what it did.
+// Check refuses a record with no room.
+func (k Keeping) Check() error {
+	if k.KeepReleases < 1 {
+		return fmt.Errorf("keep_releases must be at least 1, not %d", k.KeepReleases)
+	}
+	return nil
+}
+
+// Stack is the services of a stack, or one service on its own, as one task changes them.
 type Stack struct {
 	Name    string
 	Engine  *docker.Client
 	Task    *ansible.Task
 	Rollout rollout.Options
-	// Auth is as in [Change].
+	Keeping
+	// Auth is as in [swarmservice.Writer].
 	Auth func(image string) (string, error)
+	// Prepare, if set, completes a spec just before it is recorded, with the ids of what earlier steps have made.
+	Prepare func(*swarm.ServiceSpec)
+	// NetworkNames, if set, returns the names of the networks in the specs, by id.
+	NetworkNames func() map[string]string
+	// AfterWrite, if set, is told how each write went, and returns the error to report.
+	AfterWrite func(context.Context, *Change, error) error
 
-	changes []*Change
-	// applied and removed are what has gone through, in order.
-	applied, removed []*Change
-	// earlier holds, by service id, the tasks from before the first write.
-	earlier map[string][]swarm.Task
-	// lone marks one service that is watched on its own.
-	lone bool
-	// isNew marks a deploy that replaces nothing, and isRefused one that Swarm has refused halfway.
-	isNew, isRefused bool
-	// back holds the changes that undo these.
-	back *Stack
-	// left says what a rollback has not put back.
-	left []string
+	// isLone marks one service on its own.
+	isLone bool
+	// changes are in the order of their writes. others are the stack's services that the task leaves alone.
+	changes, others []*Change
+
+	// store is nil until the record has been read.
+	store *record.Store
+	// release is this task's. Its number is 0 unless the record has it or is to get it.
+	release *record.Release
+	// isSaved is set once the swarm has the release, and turnTakenAt while this task has the turn to write services.
+	isSaved     bool
+	turnTakenAt time.Time
+	// isUnrecorded marks a task that cannot, or need not, keep a record.
+	isUnrecorded bool
+	// leaves is the release that this one goes back from.
+	leaves *record.Release
+	// stackStore is the record of the stack that a lone service belongs to, if its rollback_from has read that.
+	stackStore *record.Store
+
+	// refusal is Swarm's answer to a write that it would not make.
+	refusal error
+	// isCalledOff marks a release that is undone for the failure of another.
+	isCalledOff bool
+	// back holds the changes that undo these, left says what they do not put back, and lost what should have been.
+	back       *Stack
+	left, lost []string
+}
+
+// Read reads a stack's record. Call it before its services are read: a deploy that comes
+// between is then noticed when the release is saved, and the task plans again.
+func (s *Stack) Read(ctx context.Context) error {
+	s.store = record.OfStack(s.Engine, s.Name)
+	return s.store.Read(ctx)
+}
+
+// Record returns the record as it will be once the release is saved.
+func (s *Stack) Record() *record.Store { return s.store }
+
+// Alone returns the stack of one service, whose record is read only if it is needed.
+func Alone(change *Change, options rollout.Options, keeping Keeping) *Stack {
+	return &Stack{
+		Engine: change.Engine, Task: change.Task, Auth: change.Auth, Rollout: options, Keeping: keeping,
+		isLone: true, changes: []*Change{change},
+	}
 }
 
 // Add makes a service part of the stack. current is nil if it does not exist.
 func (s *Stack) Add(current *swarm.Service, wanted swarm.ServiceSpec) *Change {
-	change := &Change{Writer: swarmservice.Writer{Engine: s.Engine, Task: s.Task, Current: current, Wanted: wanted, Auth: s.Auth}, Rollout: s.Rollout}
+	change := s.newChange(current, wanted)
 	s.changes = append(s.changes, change)
 	return change
 }
 
-// survey notes the tasks from before the first write, which the wait and the way back go by.
-func (s *Stack) survey(ctx context.Context) (err error) {
-	if s.earlier != nil || !s.Rollout.Waits() {
-		return nil
-	}
-	if s.earlier, err = s.tasks(ctx); err != nil {
-		return err
-	}
-	for _, change := range s.changes {
-		if change.history == nil && change.Current != nil {
-			change.history = newHistory(ctx, s.Engine, s.Task, s.earlier[change.Current.ID])
-		}
-	}
-	return nil
+// Prune has the release remove a service.
+func (s *Stack) Prune(service swarm.Service) {
+	change := s.Add(&service, service.Spec)
+	change.IsPruned, change.decided = true, true
 }
 
-// Apply makes one of the stack's changes. Swarm itself writes to a service that it is updating;
-// Apply goes on after that, because a new plan would forget how to undo the changes before this one.
-func (s *Stack) Apply(ctx context.Context, change *Change) error {
-	if err := s.survey(ctx); err != nil {
-		return err
-	}
-	// Swarm frees a port a moment after the update that gives it up.
-	isBeingFreed := func(err error) bool {
-		return slices.ContainsFunc(s.applied, func(done *Change) bool { return docker.IsPortInUseBy(err, done.ID) })
-	}
-	var refusal error
-	err := ansible.RetryOnConflict(ctx, func(ctx context.Context) error {
-		err := wait.Poll{Timeout: portReleaseTimeout}.Retry(ctx, isBeingFreed, change.Apply)
-		if docker.IsOutOfSequence(err) && change.Refresh(ctx) {
-			return err
-		}
-		refusal = err
-		return nil
-	})
-	if err = cmp.Or(err, refusal); err == nil {
-		s.applied = append(s.applied, change)
-	}
-	return err
+// Leave notes a service of the stack that the task neither writes nor watches.
+func (s *Stack) Leave(service swarm.Service) {
+	s.others = append(s.others, s.newChange(&service, service.Spec))
 }
 
-// Remove removes a service from the stack.
-func (s *Stack) Remove(ctx context.Context, service swarm.Service) error {
-	if err := s.survey(ctx); err != nil {
-		return err
+func (s *Stack) newChange(current *swarm.Service, wanted swarm.ServiceSpec) *Change {
+	return &Change{Writer: swarmservice.Writer{
+		Engine: s.Engine, Task: s.Task, Current: current, Wanted: wanted, Auth: s.Auth, ID: swarmspec.OrZero(current).ID,
+	}}
+}
+
+// Changes returns the stack's changes, in the order of their writes once [Stack.Decide] has run.
+func (s *Stack) Changes() []*Change { return s.changes }
+
+// Writes returns the changes that write or remove a service.
+func (s *Stack) Writes() []*Change { return filter(s.changes, (*Change).Writes) }
+
+func filter(changes []*Change, test func(*Change) bool) []*Change {
+	return slices.DeleteFunc(slices.Clone(changes), func(c *Change) bool { return !test(c) })
+}
+
+// Decide settles what the release is, once all its services have been added. It reads no more than that takes.
+func (s *Stack) Decide(ctx context.Context) error {
+	for _, c := range s.changes {
+		s.Task.NoteVariables(c.Wanted, c.Current)
 	}
-	gone := &Change{Writer: swarmservice.Writer{ID: service.ID, Current: &service, Wanted: service.Spec}}
-	if s.Rollout.OnFailure == "rollback" {
-		gone.history = newHistory(ctx, s.Engine, s.Task, s.earlier[service.ID])
-		if err := s.Engine.ReadSpec(ctx, "/services/"+service.ID, &gone.Stored); err != nil {
+	if s.store == nil {
+		if err := s.readOwnRecord(ctx); err != nil {
 			return err
 		}
 	}
-	if err := s.Engine.Delete(ctx, "/services/"+service.ID); err != nil {
-		return err
+	mayRunAgain := slices.ContainsFunc(s.changes, s.mayHaveFailed)
+	if mayRunAgain || len(s.Writes()) > 0 && !s.isUnrecorded || s.overtakesUnwritten() {
+		seen, err := s.lookAtTasks(ctx, s.asRead())
+		if err := docker.UnlessNoSwarm(s.Task, err); err != nil {
+			return err
+		}
+		s.draft(ctx, seen)
 	}
-	s.removed = append(s.removed, gone)
+	s.order()
 	return nil
 }
 
-// AwaitStopped waits until no task of the stack runs.
-func (s *Stack) AwaitStopped(ctx context.Context) error {
-	var left int
-	err := poll(s.Rollout).Until(ctx, func(ctx context.Context) (bool, error) {
-		seen, err := s.look(ctx)
-		left = 0
-		for id := range seen.tasks {
-			left += seen.live(id)
+// readOwnRecord reads a lone service's record. A task that does not wait starts one only for a write that would lose the way back.
+func (s *Stack) readOwnRecord(ctx context.Context) error {
+	c := s.changes[0]
+	s.Name, s.store = c.Wanted.Name, record.OfService(s.Engine, c.Wanted.Name, c.Wanted.Labels[swarmspec.StackLabel])
+	if s.Rollout.Waits() || c.Writes() {
+		if err := s.store.Read(ctx); err != nil {
+			return err
 		}
-		if left > 0 {
-			s.Task.Progress(fmt.Sprintf("stack %s: %d stopping", s.Name, left))
-		}
-		return left == 0, err
-	})
-	if errors.Is(err, wait.ErrTimeout) {
-		return fmt.Errorf("%w with %d still running", err, left)
 	}
+	live := swarmspec.OrZero(c.Current)
+	replacesPrevious := live.PreviousSpec != nil && swarmspec.SameVersion(&c.Wanted, &live.Spec) && !swarmspec.SameVersion(live.PreviousSpec, &live.Spec)
+	needsRecord := s.Rollout.Waits() || c.Decide() == swarmspec.Rebuild || c.Writes() && replacesPrevious
+	s.isUnrecorded = !needsRecord && !s.store.Exists()
+	return nil
+}
+
+// Number returns the number of the release that the stack runs after the task, or 0 if the record has none such.
+func (s *Stack) Number() int {
+	if s.release != nil && s.release.Number != 0 && !s.isUnrecorded {
+		return s.release.Number
+	}
+	for _, release := range slices.Backward(s.store.Releases) {
+		if !s.isUnrecorded && release.Status != record.RolledBack && s.wantsTheSameAs(release) {
+			return release.Number
+		}
+	}
+	return 0
+}
+
+// IsSaved reports whether the swarm has the release.
+func (s *Stack) IsSaved() bool { return s.isSaved && s.isRecorded() }
+
+// Apply makes and watches a lone change inside a step, with no record: it is a part of something else, such as a rotation.
+func (s *Stack) Apply(ctx context.Context) error {
+	c := s.changes[0]
+	s.Name = c.Wanted.Name
+	s.store, s.isUnrecorded = record.OfService(s.Engine, s.Name, ""), true
+	c.Decide()
+	seen, err := s.lookAtTasks(ctx, s.asRead())
+	if err != nil {
+		return err
+	}
+	s.draft(ctx, seen)
+	return s.write(ctx, c)
+}
+
+// Watch waits for what [Stack.Apply] has written.
+func (s *Stack) Watch(ctx context.Context) error {
+	_, err := s.target().Watch(ctx, s.Task)
 	return err
 }

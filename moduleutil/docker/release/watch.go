@@ -1,96 +1,105 @@
 package release
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/docker/docker/api/types/swarm"
-
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker/judge"
+	"longshore.containers/moduleutil/docker/record"
+	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 	"longshore.containers/moduleutil/rollout"
 	"longshore.containers/moduleutil/wait"
 )
 
-// scheduling is how long Swarm gets to give a new global service its tasks.
-const scheduling = 2 * time.Second
-
 func poll(options rollout.Options) wait.Poll {
 	return wait.Poll{Timeout: options.Timeout(), MaxPause: 150 * time.Millisecond}
 }
 
-// Target returns the rollout of this change, for [rollout.Options.Follow]. It is watched as a stack of one.
-func (c *Change) Target() rollout.Target { return c.alone().Target(c.Decide() != swarmspec.Create) }
-
-func (c *Change) alone() *Stack {
-	return &Stack{Name: c.Wanted.Name, Engine: c.Engine, Task: c.Task, Rollout: c.Rollout, Auth: c.Auth, changes: []*Change{c}, lone: true}
+// Follow adds the wait that the options ask for. Without one, the task still waits for what its writes depend on.
+func (s *Stack) Follow(plan *ansible.Plan, report **rollout.Report) {
+	options, target := s.Rollout, s.target()
+	target.WillWrite = slices.ContainsFunc(s.changes, (*Change).isGated)
+	options.Wait = options.Wait || target.WillWrite
+	options.Follow(plan, s.Task, target, report)
 }
 
-// Target returns the rollout of the whole stack, for [rollout.Options.Follow].
-func (s *Stack) Target(replacesSomething bool) rollout.Target {
-	s.isNew = !replacesSomething
-	for _, change := range s.changes {
-		s.Task.NoteVariables(change.Wanted, change.Current)
-	}
-	name := "stack " + s.Name
-	if s.lone {
-		name = "service " + s.Name
-	}
+func (s *Stack) target() rollout.Target {
 	looks := poll(s.Rollout) // Many watchers at that pace would slow the manager that they wait for.
 	looks.MaxPause = min(max(looks.MaxPause, time.Duration(s.Task.Concurrency())*25*time.Millisecond), 500*time.Millisecond)
 	return rollout.Target{
-		Name: name, Poll: looks, ExtendsDeadline: s.Rollout.WaitTimeout == nil,
-		Observe: s.observe, Logs: s.logs, Revert: s.revert, Finally: s.restoreFailureActions, Remarks: s.remarks,
+		Name: s.what(), Poll: looks, ExtendsDeadline: s.Rollout.WaitTimeout == nil,
+		Observe: s.observe, Advance: s.advance, Finally: s.finish, Logs: s.logs, Revert: s.revert, Remarks: s.remarks,
 	}
 }
 
+// watched returns the changes whose services the verdict goes by. Without wait, those are the ones that a write still waits for.
+func (s *Stack) watched() []*Change {
+	return filter(s.changes, func(c *Change) bool { return !c.IsPruned && (s.Rollout.Waits() || c.isWaiting() || s.isAGate(c)) })
+}
+
 func (s *Stack) observe(ctx context.Context) (rollout.Verdict, error) {
+	if s.refusal != nil {
+		return rollout.Verdict{State: rollout.Failed, Cause: s.refusal.Error()}, nil
+	}
 	seen, err := s.judgeAll(ctx)
 	if err != nil {
 		return rollout.Verdict{}, err
 	}
-	for _, change := range s.changes {
-		if err := change.resume(ctx, seen.services[change.ID]); err != nil {
-			return rollout.Verdict{}, err
-		}
-	}
-	if s.lone {
+	if s.isLone && len(s.changes) == 1 && !s.changes[0].IsPruned {
 		return s.changes[0].last.Verdict, nil
 	}
-	// Swarm ignores depends_on, so a service may well exit again and again until the one that it needs is up.
+	// Where the files give no order, a service may well exit again and again until the one that it needs is up.
 	if slices.ContainsFunc(s.changes, (*Change).isStarting) {
-		for _, change := range s.changes {
-			change.excused = change.history.excuse(change.last.Failed) || change.excused
+		for _, c := range s.changes {
+			c.excused = c.history.excuse(c.last.Failed) || c.excused
 		}
 	}
 	var standings []judge.Standing
-	for _, change := range s.changes {
-		standings = append(standings, judge.Standing{Name: change.Wanted.Name, Verdict: change.last.Verdict, TroubledBefore: change.troubledBefore})
+	for _, c := range s.watched() {
+		standings = append(standings, judge.Standing{Name: c.Wanted.Name, Verdict: c.last.Verdict, TroubledBefore: c.troubledBefore && !s.isAGate(c)})
 	}
 	stopping := 0
-	for _, gone := range s.removed {
+	for _, gone := range filter(s.changes, func(c *Change) bool { return c.IsPruned && s.Rollout.Waits() }) {
 		stopping += seen.live(gone.ID)
 	}
 	return judge.Stack(standings, stopping), nil
 }
 
+// isStarting reports whether a service is on its way up with nothing wrong.
+// One that was excused is not, or two that keep exiting would excuse each other.
+func (c *Change) isStarting() bool {
+	isWell := c.last.Cause == "" && !c.excused
+	return c.last.State == rollout.InProgress && isWell && !c.isWaiting()
+}
+
 func (s *Stack) judgeAll(ctx context.Context) (view, error) {
 	seen, err := s.look(ctx)
+	if err == nil && s.release == nil {
+		s.draft(ctx, seen)
+	}
 	for i := 0; err == nil && i < len(s.changes); i++ {
-		change := s.changes[i]
-		err = change.judge(ctx, seen)
-		idle := change.action == swarmspec.Keep && change.last.HasNowhereToRun(change.goal()) && change.last.Kind != judge.Ignored
-		if service, found := seen.services[change.ID]; found && idle && !s.lone && s.Engine.Now(ctx).Sub(service.UpdatedAt) > scheduling {
-			s.Task.Warn("service %s runs nowhere: no node is active and meets its constraints", change.Wanted.Name)
-			change.last.Verdict = rollout.Verdict{State: rollout.Completed}
+		switch c := s.changes[i]; {
+		case c.IsPruned:
+		case c.Writes() && !c.isWritten:
+			c.last.Verdict = rollout.Verdict{State: rollout.InProgress, Progress: "waits for " + strings.Join(c.Awaits(), ", "), OnSchedule: true}
+		default:
+			err = s.judge(ctx, c, seen)
 		}
 	}
 	return seen, err
 }
 
-func (c *Change) goal() judge.Goal {
-	g := judge.Goal{Spec: c.Wanted, Action: c.Decide(), RollingBack: c.rollingBack}
+func (s *Stack) goal(c *Change) judge.Goal {
+	g := judge.Goal{
+		Spec: c.Wanted, Action: c.Decide(), RollingBack: c.rollingBack, Expected: c.entry.Kind, IsSettled: c.entry.Worked,
+		HasSucceeded: c.entry.Worked && c.entry.Kind == judge.OneShot, MayRunNowhere: !s.isLone && !c.entry.Changed,
+	}
 	if g.Action == swarmspec.Update && !c.isTakenOver {
 		g.After = c.Current.Version.Index
 		g.ReplacesAll = !c.rollingBack && !swarmspec.SamePorts(c.Wanted, c.Current.Spec)
@@ -99,12 +108,7 @@ func (c *Change) goal() judge.Goal {
 }
 
 // judge sets c.last from a look.
-func (c *Change) judge(ctx context.Context, at view) (err error) {
-	if c.history == nil && c.Decide() == swarmspec.Keep {
-		c.history = newHistory(ctx, c.Engine, c.Task, at.tasks[c.ID])
-	} else if c.history == nil {
-		c.history = newHistory(ctx, c.Engine, c.Task, nil)
-	}
+func (s *Stack) judge(ctx context.Context, c *Change, at view) (err error) {
 	service, found := at.services[c.ID]
 	if !found {
 		c.last = judge.Judgement{Verdict: rollout.Verdict{State: rollout.Failed, Cause: "someone else removed the service"}}
@@ -117,35 +121,93 @@ func (c *Change) judge(ctx context.Context, at view) (err error) {
 	if c.last.State == rollout.Completed && versions == c.judged {
 		return nil
 	}
-	seen := judge.Observation{Service: service, Runs: c.history.learn(ctx, at.tasks[c.ID]), Nodes: at.nodes, Now: c.Engine.Now(ctx)}
+	seen := judge.Observation{Service: service, Runs: c.history.learn(ctx, at.tasks[c.ID]), Nodes: at.nodes, Now: s.Engine.Now(ctx)}
 	seen.Steady = seen.Now.Sub(c.history.since)
 	if c.action == swarmspec.Rebuild {
 		seen.Runs = slices.DeleteFunc(seen.Runs, func(r judge.Run) bool { return r.ServiceID != c.ID })
-		seen.Replaced = c.history.before
-		if seen.Lingering, err = stillRunning(ctx, c.Engine, tasksOf(seen.Replaced)); err != nil {
+		if seen.Lingering, err = stillRunning(ctx, s.Engine, c.history.tasksBefore()); err != nil {
 			return err
 		}
 	}
-	if c.last.State == "" && c.action == swarmspec.Keep {
-		was := judge.Service(c.goal(), judge.Observation{Service: *c.Current, Runs: c.history.before, Nodes: at.nodes, Now: c.history.began})
-		c.troubledBefore = was.State != rollout.Completed && was.Cause != ""
+	c.last, c.judged = judge.Service(s.goal(c), seen), versions
+	if c.last.Next == judge.AskTheEngine {
+		c.history.ask(ctx, seen.Runs, c.last.ToAsk())
+		c.last = judge.Service(s.goal(c), seen)
 	}
-	c.last, c.judged = judge.Service(c.goal(), seen), versions
-	if c.last.State == rollout.Completed && c.last.Kind == judge.LongRunning && !c.history.confirm(ctx, c.last.Running, c.last.Proof) {
-		c.last.State = rollout.InProgress
+	if c.last.Rule == judge.RunsNowhere {
+		s.Task.Warn("service %s runs nowhere: no node is active and meets its constraints", c.Wanted.Name)
+	}
+	c.tracer.note(c.last)
+	return nil
+}
+
+// advance writes the services whose dependencies have converged, and those that Swarm has stopped short of updating.
+func (s *Stack) advance(ctx context.Context) error {
+	defer s.endTurn(ctx)
+	for _, c := range cmp.Or(s.back, s).changes {
+		var err error
+		switch {
+		case c.isWaiting() && len(c.Awaits()) == 0:
+			err = s.writeGated(ctx, c)
+		case c.last.Next == judge.WriteAgain:
+			if s.isRecorded() {
+				err = s.takeTurn(ctx)
+			}
+			if err == nil {
+				err = c.writeAgain(ctx)
+			}
+		}
+		if err != nil && (wait.IsOutage(err) || ctx.Err() != nil || s.back != nil) {
+			return err
+		}
+		if err != nil { // The next look makes it the verdict.
+			s.refusal = fmt.Errorf("%s: %w", c.Doing(), err)
+			break
+		}
 	}
 	return nil
 }
 
-func tasksOf(runs []judge.Run) (tasks []swarm.Task) {
-	for _, r := range runs {
-		tasks = append(tasks, r.Task)
+// writeGated allows for a copy of this task having got there first.
+func (s *Stack) writeGated(ctx context.Context, c *Change) error {
+	if err := s.takeTurn(ctx); err != nil {
+		return err
 	}
-	return tasks
+	found, err := swarmservice.Find(ctx, s.Engine, c.Wanted.Name)
+	if found != nil && found.Version != swarmspec.OrZero(c.Current).Version && swarmspec.SameTask(found.Spec.TaskTemplate, c.Wanted.TaskTemplate) &&
+		swarmspec.SameSettings(&found.Spec, &c.Wanted) {
+		c.ID, c.isWritten, c.isTakenOver = found.ID, true, true
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, c)
 }
 
-// isStarting reports whether a service is on its way up with nothing wrong.
-// One that was excused is not, or two that keep exiting would excuse each other.
-func (c *Change) isStarting() bool {
-	return c.last.State == rollout.InProgress && c.last.Cause == "" && !c.excused
+// isBlamed reports whether there is trouble in what the release wrote, or trouble that began with it.
+func (s *Stack) isBlamed() bool {
+	return s.refusal != nil || slices.ContainsFunc(s.watched(), func(c *Change) bool { return c.last.State != rollout.Completed && !c.troubledBefore })
+}
+
+// finish puts back what was changed for the wait, and records how the release, or its rollback, has ended.
+func (s *Stack) finish(ctx context.Context, last rollout.Verdict) error {
+	if s.release == nil {
+		return nil
+	}
+	err := s.restoreFailureActions(ctx)
+	isUnknown := last.State == "" || last.State == rollout.InProgress
+	switch {
+	case s.back != nil && last.State == rollout.Completed:
+		s.close(ctx, record.RolledBack, s.release.Cause)
+	case s.back != nil:
+		s.close(ctx, record.Failed, s.release.Cause)
+	case isUnknown, last.State == rollout.TimedOut && last.OnSchedule, last.State == rollout.Completed && !s.Rollout.Waits():
+		s.close(ctx, s.release.Status, s.release.Cause)
+	case s.isBlamed():
+		s.close(ctx, record.Failed, last.Cause)
+	default:
+		s.close(ctx, record.Good, "")
+	}
+	return err
 }

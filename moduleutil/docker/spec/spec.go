@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -15,13 +14,11 @@ import (
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/mount"
 	"github.com/docker/docker/api/types/swarm"
-
-	"longshore.containers/moduleutil/diff"
 )
 
 // What Swarm does where a spec is silent.
 const (
-	defaultMonitor      = 5 * time.Second
+	DefaultMonitor      = 5 * time.Second
 	defaultRestartDelay = 5 * time.Second
 	defaultStopGrace    = 10 * time.Second
 )
@@ -94,12 +91,7 @@ func Canonical(spec swarm.ServiceSpec) swarm.ServiceSpec {
 	case ReplicatedJob:
 		Ensure(&spec.Mode.ReplicatedJob.TotalCompletions, *Ensure(&spec.Mode.ReplicatedJob.MaxConcurrent, 1))
 	}
-	for _, field := range []**swarm.UpdateConfig{&spec.UpdateConfig, &spec.RollbackConfig} {
-		config := Ensure(field, swarm.UpdateConfig{Parallelism: 1})
-		config.FailureAction = cmp.Or(config.FailureAction, swarm.UpdateFailureActionPause)
-		config.Monitor = cmp.Or(config.Monitor, defaultMonitor)
-		config.Order = cmp.Or(config.Order, swarm.UpdateOrderStopFirst)
-	}
+	spec.UpdateConfig, spec.RollbackConfig = UpdateConfig(spec), UpdateConfig(swarm.ServiceSpec{UpdateConfig: spec.RollbackConfig})
 	endpoint := Ensure(&spec.EndpointSpec, swarm.EndpointSpec{})
 	endpoint.Mode = cmp.Or(endpoint.Mode, swarm.ResolutionModeVIP)
 	for i := range endpoint.Ports {
@@ -124,11 +116,7 @@ func MoveNetworks(spec *swarm.ServiceSpec) {
 
 func canonicalTask(task *swarm.TaskSpec) {
 	task.Runtime = cmp.Or(task.Runtime, swarm.RuntimeContainer)
-	restart := Ensure(&task.RestartPolicy, swarm.RestartPolicy{})
-	restart.Condition = cmp.Or(restart.Condition, swarm.RestartPolicyConditionAny)
-	Ensure(&restart.Delay, defaultRestartDelay)
-	Ensure(&restart.MaxAttempts, 0)
-	Ensure(&restart.Window, 0)
+	task.RestartPolicy = RestartPolicy(swarm.ServiceSpec{TaskTemplate: *task})
 	placement := Ensure(&task.Placement, swarm.Placement{})
 	placement.Platforms = nil // They follow from the image.
 	slices.Sort(placement.Constraints)
@@ -211,75 +199,6 @@ func sortSet[T any](items []T) {
 	}
 }
 
-// Normalize returns the canonical spec under the API's keys, for a diff.
-func Normalize(spec swarm.ServiceSpec) map[string]any { return normalized(Canonical(spec)) }
-
-func normalized(canonical swarm.ServiceSpec) map[string]any {
-	normal := diff.Rules{}.Normalize(canonical)
-	if IsGlobal(canonical) { // The mode's object is empty.
-		normal["Mode"] = Mode(canonical)
-	}
-	return normal
-}
-
-// Same reports whether two specs mean the same. Networks must be given by id.
-func Same(a, b swarm.ServiceSpec) bool {
-	if reflect.DeepEqual(a, b) { // The cheap tests first: this is most of the time of a task with nothing to change.
-		return true
-	}
-	a, b = Canonical(a), Canonical(b)
-	return reflect.DeepEqual(a, b) || reflect.DeepEqual(normalized(a), normalized(b))
-}
-
-// SameTask reports whether two task specs mean the same.
-func SameTask(a, b swarm.TaskSpec) bool {
-	return Same(swarm.ServiceSpec{TaskTemplate: a}, swarm.ServiceSpec{TaskTemplate: b})
-}
-
-// SamePorts reports whether two specs publish the same ports.
-func SamePorts(a, b swarm.ServiceSpec) bool {
-	return slices.Equal(Canonical(a).EndpointSpec.Ports, Canonical(b).EndpointSpec.Ports)
-}
-
-// Align returns wanted, spelt as current is wherever the two mean the same:
-// Swarm restarts tasks for a mere change of order. An image without a digest
-// stays pinned to current's, unless its containers change anyway.
-func Align(wanted, current swarm.ServiceSpec) swarm.ServiceSpec {
-	wanted, current = Clone(wanted), Clone(current)
-	MoveNetworks(&wanted)
-	MoveNetworks(&current)
-	task, old := &wanted.TaskTemplate, current.TaskTemplate
-	task.ForceUpdate = old.ForceUpdate
-	if task.ContainerSpec != nil && !strings.Contains(Image(wanted), "@") {
-		if _, digest, pinned := strings.Cut(Image(current), "@"); pinned {
-			spec := *task.ContainerSpec
-			spec.Image = WithDigest(spec.Image, digest)
-			if SameTask(swarm.TaskSpec{ContainerSpec: &spec}, swarm.TaskSpec{ContainerSpec: old.ContainerSpec}) {
-				task.ContainerSpec = &spec
-			}
-		}
-	}
-	for _, adopt := range []func(*swarm.ServiceSpec){
-		func(s *swarm.ServiceSpec) { s.TaskTemplate.ContainerSpec = old.ContainerSpec },
-		func(s *swarm.ServiceSpec) { s.TaskTemplate.Resources = old.Resources },
-		func(s *swarm.ServiceSpec) { s.TaskTemplate.RestartPolicy = old.RestartPolicy },
-		func(s *swarm.ServiceSpec) { s.TaskTemplate.Networks = old.Networks },
-		func(s *swarm.ServiceSpec) { s.TaskTemplate.LogDriver = old.LogDriver },
-		func(s *swarm.ServiceSpec) { s.EndpointSpec = current.EndpointSpec },
-		func(s *swarm.ServiceSpec) {
-			if Image(*s) == Image(current) { // Another image may run on other platforms.
-				s.TaskTemplate.Placement = old.Placement
-			}
-		},
-	} {
-		trial := wanted
-		if adopt(&trial); Same(trial, wanted) {
-			wanted = trial
-		}
-	}
-	return wanted
-}
-
 // WithDigest pins an image that is not pinned yet, and keeps its spelling.
 func WithDigest(image, digest string) string {
 	if strings.Contains(image, "@") {
@@ -289,4 +208,23 @@ func WithDigest(image, digest string) string {
 		image += ":latest"
 	}
 	return image + "@" + digest
+}
+
+// RestartPolicy returns a spec's policy, with Swarm's defaults filled in.
+func RestartPolicy(spec swarm.ServiceSpec) *swarm.RestartPolicy {
+	policy := OrZero(spec.TaskTemplate.RestartPolicy)
+	policy.Condition = cmp.Or(policy.Condition, swarm.RestartPolicyConditionAny)
+	Ensure(&policy.Delay, defaultRestartDelay)
+	Ensure(&policy.MaxAttempts, 0)
+	Ensure(&policy.Window, 0)
+	return &policy
+}
+
+// UpdateConfig returns how a spec is updated, with Swarm's defaults filled in.
+func UpdateConfig(spec swarm.ServiceSpec) *swarm.UpdateConfig {
+	config := *cmp.Or(spec.UpdateConfig, &swarm.UpdateConfig{Parallelism: 1})
+	config.FailureAction = cmp.Or(config.FailureAction, swarm.UpdateFailureActionPause)
+	config.Monitor = cmp.Or(config.Monitor, DefaultMonitor)
+	config.Order = cmp.Or(config.Order, swarm.UpdateOrderStopFirst)
+	return &config
 }

@@ -1,0 +1,103 @@
+package judge
+
+import (
+	"slices"
+	"time"
+
+	"github.com/docker/docker/api/types/swarm"
+
+	swarmspec "longshore.containers/moduleutil/docker/spec"
+	"longshore.containers/moduleutil/rollout"
+)
+
+// Past is a service and its tasks, newest first, as they were when the task began.
+// It answers what no record does: about a change by hand, or one that nobody waited for.
+type Past struct {
+	Service swarm.Service
+	Runs    []Run
+	Now     time.Time
+	// Kind is what the service has been seen to be.
+	Kind Kind
+}
+
+// RunsOf returns the tasks of one version.
+func (p Past) RunsOf(spec swarm.ServiceSpec) []Run {
+	own, _ := divide(p.Runs, runsTemplate(spec.TaskTemplate))
+	return own
+}
+
+// Worked reports whether a version is known to have run well, or had nothing to run.
+func (p Past) Worked(spec swarm.ServiceSpec) bool {
+	runs := p.RunsOf(spec)
+	if len(runs) == 0 {
+		return wantedCount(spec, len(p.Runs)) == 0
+	}
+	done, others := divide(runs, func(r Run) bool { return p.Kind.Finishes() && r.endedWell(StatedKind(spec)) })
+	if p.Kind.Finishes() {
+		return len(done) >= max(1, wantedCount(spec, 1))
+	}
+	failed, _ := divide(others, Run.Exited)
+	isCurrent := swarmspec.SameTask(spec.TaskTemplate, p.Service.Spec.TaskTemplate)
+	return slices.ContainsFunc(runs, func(r Run) bool {
+		switch {
+		case r.IsRunning():
+			return len(failed) == 0 || p.Now.Sub(r.Up) >= timeToOutlive(failed, p.Now)
+		case r.Exited():
+			return r.Container != nil && !r.wasUnhealthy() && r.lifetime() > rollout.LongestCrashWatch
+		case isCurrent && !swarmspec.SameTask(r.Spec, spec.TaskTemplate): // The new placement has evicted it.
+			return false
+		}
+		return len(failed) == 0 && r.ranUntilStopped()
+	})
+}
+
+// HasArrived reports whether the service's own spec is known to have worked, and Swarm has nothing left to do for it.
+func (p Past) HasArrived() bool {
+	isLeftOver := func(r Run) bool { return !HasEnded(r.Task) && !IsStopping(r.Task) }
+	_, others := divide(p.Runs, runsTemplate(p.Service.Spec.TaskTemplate))
+	isUnplaced := func(r Run) bool {
+		return r.Status.State == swarm.TaskStatePending && r.DesiredState == swarm.TaskStateRunning
+	}
+	switch {
+	case UpdateState(p.Service) == swarm.UpdateStateUpdating && !p.Kind.Finishes():
+		return false
+	case slices.ContainsFunc(others, isLeftOver), slices.ContainsFunc(p.Runs, isUnplaced):
+		return false
+	}
+	return p.Worked(p.Service.Spec) || p.passedSwarmsWatch()
+}
+
+// passedSwarmsWatch reports whether Swarm completed the update, and would have stopped it for a failure.
+func (p Past) passedSwarmsWatch() bool {
+	config := swarmspec.UpdateConfig(p.Service.Spec)
+	isStrict := config.FailureAction != swarm.UpdateFailureActionContinue && config.MaxFailureRatio == 0
+	hasStarted := slices.ContainsFunc(p.RunsOf(p.Service.Spec), Run.Exited) && !p.Kind.Finishes()
+	return isStrict && hasStarted && UpdateState(p.Service) == swarm.UpdateStateCompleted
+}
+
+// HasOpenRollout reports whether Swarm's last update of the service is still under way, or has failed.
+func (p Past) HasOpenRollout() bool {
+	previous := p.Service.PreviousSpec
+	if previous == nil || IsRolledBack(p.Service) || p.HasArrived() {
+		return false
+	}
+	return IsUnsettled(p.Service) || len(p.RunsOf(*previous)) > 0 && !swarmspec.SameVersion(previous, &p.Service.Spec)
+}
+
+// LastThatWorked returns the service's own spec or Swarm's previous one, or nil if neither is known to have worked.
+func (p Past) LastThatWorked() *swarm.ServiceSpec {
+	previous := p.Service.PreviousSpec
+	switch {
+	case p.HasArrived():
+		return &p.Service.Spec
+	case previous == nil || IsRolledBack(p.Service):
+	case p.Worked(*previous):
+		return previous
+	case len(p.RunsOf(*previous)) == 0 && IsUnsettled(p.Service): // A crash loop soon pushes the earlier tasks out of Swarm's history.
+		return previous
+	}
+	if p.Worked(p.Service.Spec) {
+		return &p.Service.Spec
+	}
+	return nil
+}

@@ -1,0 +1,158 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/docker/docker/api/types/swarm"
+
+	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/docker/judge"
+	"longshore.containers/moduleutil/docker/record"
+	swarmservice "longshore.containers/moduleutil/docker/service"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
+)
+
+// ReturnTo makes the release a return to a recorded one. current are the stack's services.
+func (s *Stack) ReturnTo(ctx context.Context, current []swarm.Service, number int) error {
+	target, last := s.store.Find(number), s.store.Last()
+	switch {
+	case target == nil:
+		return s.noSuchRelease(number)
+	case target == last && target.Status == record.Pending, target.CanBeRestored():
+		return s.restore(ctx, current, target)
+	case target.Status == record.Good:
+		return fmt.Errorf("release %d has a service that someone has gone back from; deploy its files to run it again", number)
+	}
+	return fmt.Errorf("release %d is %s, so it is not known to work; deploy its files to run it again", number, strings.ReplaceAll(string(target.Status), "_", " "))
+}
+
+// ReturnFrom makes the release a return from a recorded one to the last good one before it. If that was left earlier, nothing changes.
+func (s *Stack) ReturnFrom(ctx context.Context, current []swarm.Service, number int) error {
+	last := s.store.Last()
+	if last == nil || number < 1 || number > last.Number {
+		return s.noSuchRelease(number)
+	}
+	running := s.running()
+	switch {
+	case last.IsOpen() && last.Restores != 0 && last.Number != number: // An earlier run's return may be unfinished.
+		return s.restore(ctx, current, last)
+	case running == nil, running.Number != number && running.Restores != number:
+		for _, service := range current {
+			s.Leave(service)
+		}
+		return nil
+	}
+	for _, earlier := range slices.Backward(s.store.Releases) {
+		if earlier.Number < cmp.Or(running.Restores, running.Number) && earlier.CanBeRestored() && !sameServices(earlier, running) {
+			if original := s.store.Find(running.Restores); original != nil {
+				original.Status = record.RolledBack
+			}
+			return s.restore(ctx, current, earlier)
+		}
+	}
+	return fmt.Errorf("no release before %d is known to have worked, so nothing was changed", number)
+}
+
+// running returns the newest release that has not been undone, or nil.
+func (s *Stack) running() *record.Release {
+	for _, release := range slices.Backward(s.store.Releases) {
+		if release.Status != record.RolledBack {
+			return release
+		}
+	}
+	return nil
+}
+
+func sameServices(a, b *record.Release) bool {
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(a.Services)), slices.Collect(maps.Keys(b.Services))) {
+		if ours, theirs := a.Entry(name).Spec, b.Entry(name).Spec; ours != theirs && !swarmspec.SameSettings(ours, theirs) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Stack) noSuchRelease(number int) error {
+	var kept []string
+	for _, release := range s.store.Releases {
+		kept = append(kept, strconv.Itoa(release.Number))
+	}
+	if kept == nil {
+		return fmt.Errorf("%s has no recorded release to go back to or from", s.what())
+	}
+	return fmt.Errorf("%s has no release %d; those that are kept are %s", s.what(), number, strings.Join(kept, ", "))
+}
+
+// restore adds the changes that give the stack the services of a release. Jobs and one-shot services stay as they are.
+func (s *Stack) restore(ctx context.Context, current []swarm.Service, target *record.Release) error {
+	last := s.store.Last()
+	s.release = &record.Release{Restores: cmp.Or(target.Restores, target.Number), Networks: target.Networks}
+	if running := s.running(); running != nil && cmp.Or(running.Restores, running.Number) != s.release.Restores {
+		s.leaves = running
+	}
+	live := map[string]*swarm.Service{}
+	for _, service := range current {
+		key := record.Key(service.Spec.Name)
+		wanted, known := target.Entry(key), last.Entry(key)
+		switch live[key] = &service; {
+		case wanted.Spec != nil && wanted.Kind != judge.OneShot:
+		case wanted.Spec != nil, known.Kind == judge.OneShot, known.Spec == nil && !known.Changed: // The last is not the record's.
+			s.Leave(service)
+		default:
+			s.Prune(service)
+		}
+	}
+	var faults []error
+	for _, key := range slices.Sorted(maps.Keys(target.Services)) {
+		if entry := target.Services[key]; entry.Spec != nil && entry.Kind != judge.OneShot {
+			spec, err := s.rebind(ctx, *entry.Spec, live[key])
+			if s.Add(live[key], spec).returnTo(spec, false); err != nil {
+				faults = append(faults, fmt.Errorf("service %s cannot go back to release %d: %w", spec.Name, target.Number, err))
+			}
+		}
+	}
+	return errors.Join(faults...)
+}
+
+// rebind returns an earlier spec with the ids that its networks, secrets and configs have now.
+// One that was replaced under its name is taken for the same; one that is gone is an error.
+func (s *Stack) rebind(ctx context.Context, spec swarm.ServiceSpec, live *swarm.Service) (swarm.ServiceSpec, error) {
+	spec = swarmspec.Clone(spec)
+	inUse := swarmservice.NeedsOf([]swarm.Service{{Spec: swarmspec.OrZero(live).Spec}}).IDs
+	now := map[string]string{"": ""} // By the id in the spec.
+	for _, used := range swarmspec.References(spec) {
+		if _, isKnown := now[*used.ID]; !isKnown && !inUse[*used.ID] {
+			id, err := s.idNow(ctx, used)
+			if now[*used.ID] = id; err != nil {
+				return spec, err
+			}
+		}
+		*used.ID = cmp.Or(now[*used.ID], *used.ID)
+	}
+	return spec, nil
+}
+
+func (s *Stack) idNow(ctx context.Context, used swarmspec.Reference) (string, error) {
+	name, query := swarmspec.OrZero(used.Name), url.Values(nil)
+	if used.Kind == swarmspec.Network {
+		query = url.Values{"scope": {"swarm"}}
+		for _, release := range s.store.Releases {
+			name = cmp.Or(release.Networks[*used.ID], name)
+		}
+	}
+	for _, key := range slices.Compact([]string{*used.ID, cmp.Or(name, *used.ID)}) {
+		var found struct{ ID string }
+		if err := s.Engine.Get(ctx, used.Kind.Path()+"/"+key, query, &found); docker.IgnoreNotFound(err) != nil || found.ID != "" {
+			return found.ID, err
+		}
+	}
+	return "", fmt.Errorf("%s %s has been removed", used.Kind, cmp.Or(name, *used.ID))
+}
