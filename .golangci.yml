@@ -33,6 +33,15 @@ linters:
             - {pkg: longshore.containers/moduleutil/docker, desc: a pure package may not import the client}
             - {pkg: longshore.containers/moduleutil/aws$, desc: a pure package may not import the client}
             - {pkg: net/http, desc: a pure package makes no call}
+        size:
+          list-mode: lax
+          deny:
+            - {pkg: go.opentelemetry.io/, desc: too large for a module's binary}
+            - {pkg: google.golang.org/grpc, desc: too large for a module's binary}
+            - {pkg: github.com/docker/docker/client, desc: links OpenTelemetry}
+            - {pkg: github.com/docker/cli/cli/context/docker, desc: links OpenTelemetry}
+            - {pkg: github.com/docker/cli/cli/command, desc: links OpenTelemetry and gRPC}
+            - {pkg: github.com/moby/swarmkit, desc: links gRPC}
         test-helpers:
           list-mode: lax
           files: ["!$test", "!**/{awstest,dockertest,docgen}/**"]

@@ -33,10 +33,11 @@
 // The kernel imports only the kernel. A family imports the kernel and itself, never the other
 // family or its SDK. A pure package imports no client. Only tests and their helpers import
 // moduletest, docgen, awstest and dockertest. A module belongs to the family whose Connection its options embed.
+// No binary links OpenTelemetry or gRPC, so Docker's own client is not imported.
 //
 // Our packages keep their names where an SDK's has the same: those are imported as awssdk, ecssdk and batchsdk.
 // The four named after common variables are imported as swarmspec, swarmservice, swarmnode and swarmdata.
-// The depguard and importas rules in .golangci.yml enforce all this.
+// The rules in .golangci.yml enforce all this.
 //
 // A new package nests under one of its family and is named for what it does.
 package moduleutil

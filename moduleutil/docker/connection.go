@@ -23,7 +23,7 @@ import (
 	"strings"
 
 	"github.com/docker/cli/cli/config"
-	"github.com/docker/cli/cli/context/docker"
+	clicontext "github.com/docker/cli/cli/context"
 	"github.com/docker/cli/cli/context/store"
 
 	"longshore.containers/moduleutil/ansible"
@@ -134,23 +134,25 @@ func (c Connection) contextName(hostGiven bool) (string, error) {
 // ConfigDir returns the folder of the Docker client's configuration.
 func ConfigDir() string { return cmp.Or(os.Getenv(config.EnvOverrideConfigDir), config.Dir()) }
 
+// contextEndpoint reads the store itself, since the package cli/context/docker would link Docker's client and OpenTelemetry.
 func contextEndpoint(name string) (endpoint, error) {
-	kind := store.EndpointTypeGetter(docker.DockerEndpoint, func() any { return &docker.EndpointMeta{} })
+	const engineKey = "docker"
+	kind := store.EndpointTypeGetter(engineKey, func() any { return &clicontext.EndpointMetaBase{} })
 	contexts := store.New(filepath.Join(ConfigDir(), "contexts"), store.NewConfig(nil, kind))
 	metadata, err := contexts.GetMetadata(name)
 	if err != nil {
 		return endpoint{}, err
 	}
-	meta, err := docker.EndpointFromContext(metadata)
-	if err != nil {
-		return endpoint{}, err
+	meta, hasEngine := metadata.Endpoints[engineKey].(clicontext.EndpointMetaBase)
+	if !hasEngine {
+		return endpoint{}, errors.New("it names no Docker engine")
 	}
-	stored, err := docker.WithTLSData(contexts, name, meta)
+	stored, err := clicontext.LoadTLSData(contexts, name, engineKey)
 	found := endpoint{host: meta.Host}
 	switch {
 	case err != nil:
-	case stored.TLSData != nil:
-		found.tls, err = newTLSConfig(stored.TLSData.CA, stored.TLSData.Cert, stored.TLSData.Key, !meta.SkipTLSVerify)
+	case stored != nil:
+		found.tls, err = newTLSConfig(stored.CA, stored.Cert, stored.Key, !meta.SkipTLSVerify)
 	case meta.SkipTLSVerify:
 		found.tls, err = newTLSConfig(nil, nil, nil, false)
 	}
