@@ -109,7 +109,7 @@ func TestOnlyAManagerIsToldThatItsNetworkingLostTheSwarm(t *testing.T) {
 func TestBadPools(t *testing.T) {
 	for pool, message := range map[string]string{
 		`{subnet: 10.0.0.0}`:                       "not a valid CIDR",
-		`{subnet: 10.0.0.0/24, gateway: 10.1.0.1}`: "not an address in subnet",
+		`{subnet: 10.0.0.0/24, gateway: 10.1.0.1}`: "invalid gateway 10.1.0.1: parent subnet 10.0.0.0/24 doesn't contain it",
 	} {
 		engine := dockertest.New(t, "1.41")
 		engine.On("GET /networks", "200 []")

@@ -11,7 +11,6 @@ import (
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/swarm"
 
-	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
 	swarmservice "longshore.containers/moduleutil/docker/service"
 	"longshore.containers/moduleutil/wait"
@@ -122,7 +121,7 @@ func (p *planner) removeSuccessor(ctx context.Context) error {
 
 func (p *planner) checkRemovable(ctx context.Context) error {
 	if slices.Contains([]string{network.NetworkBridge, network.NetworkHost, network.NetworkNone}, p.Name) {
-		return ansible.WithPhrase(errors.New("it is built into Docker and cannot be removed"), "%s is a pre-defined network and cannot be removed", p.Name)
+		return fmt.Errorf("%s is a pre-defined network and cannot be removed", p.Name)
 	}
 	if p.existing.Scope != "swarm" {
 		return nil

@@ -71,3 +71,12 @@ func TestUnsaltedHashesAreReplacedAndNothingElseIsWritten(t *testing.T) {
 	deploy("summer2026").WantOK()
 	deploy("spring2026").WantOK() // The earlier version is still known by its content.
 }
+
+func TestAPortThatOneServicePublishesTwice(t *testing.T) {
+	result := moduletest.Run(t, Module, emptyEngine(t, "1.45").Args, shop,
+		`{compose: [{services: {a: {image: app, ports: ["80:80", "80:81", "53:53", "53:53/udp"]}}}]}`)
+	result.WantFailure("services.a.ports: duplicate published ports provided: 80/tcp")
+	if strings.Contains(result.JSON, "already published") {
+		t.Errorf("the service is in its own way: %s", result.JSON)
+	}
+}

@@ -184,7 +184,7 @@ func conflict(change *release.Change, others []swarm.Service, holders map[string
 		return "", fmt.Errorf("service %s exists and is not this stack's", name)
 	}
 	for _, port := range swarmspec.IngressPorts(change.Wanted) {
-		if holder := holders[port]; holder != "" {
+		if holder := holders[port]; holder != "" && holder != name { // swarmspec.Check reports a service's own repeats.
 			return "ports", fmt.Errorf("port %s is already published by service %s", port, holder)
 		}
 		holders[port] = name

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"longshore.containers/moduleutil/ansible/docgen"
@@ -109,10 +110,10 @@ func TestBadInput(t *testing.T) {
 		`{command: "echo 'a"}`:                "ends inside quotes",
 		`{command: [sleep, 5]}`:               "need to be strings",
 		`{env: {DEBUG: true}}`:                "Key: DEBUG",
-		`{env: [A]}`:                          "not KEY=VALUE",
+		`{env: [A]}`:                          "item 0 of env: Invalid environment variable",
 		`{env_files: [/no/such.env]}`:         "/no/such.env",
 		`{labels: {a: true}}`:                 "'a' of labels is not a string",
-		`{limits: {memory: lots}}`:            "limits.memory to bytes",
+		`{limits: {memory: lots}}`:            "limit_memory to bytes: limits.memory must be a size",
 		`{stop_grace_period: soon}`:           "Invalid time duration - soon",
 		`{ulimits: [files]}`:                  "ulimits",
 		`{update_config: {order: random}}`:    "start-first or stop-first",
@@ -121,15 +122,28 @@ func TestBadInput(t *testing.T) {
 		`{networks: [{name: a, alias: [b]}]}`: "alias",
 		`{publish: [{target_port: 70000}]}`:   "up to 65535",
 
-		`{publish: [{target_port: 80-81, published_port: 80}]}`: "not equally long",
-		`{mounts: [{source: /a, target: /a, no_copy: true}]}`:   "are for type volume",
-		`{limit_memory: 1G, limits: {memory: 2G}}`:              "limit_memory and limits.memory",
-		`{mode: global-job, update_delay: 1s}`:                  "a job cannot have update_config",
+		`{publish: [{target_port: 80-81, published_port: 80}]}`:                                               "not equally long",
+		`{mounts: [{source: /a, target: /a, no_copy: true}]}`:                                                 "are for type volume",
+		`{limit_memory: 1G, limits: {memory: 2G}}`:                                                            "limit_memory and limits.memory",
+		`{publish: [{target_port: 1, published_port: 80}, {target_port: 2, published_port: 80, mode: host}]}`: "duplicate published ports provided: 80/tcp",
+		`{mode: global-job, update_delay: 1s}`:                                                                "a job cannot have update_config",
 	} {
 		engine := dockertest.New(t, "1.41")
 		engine.On(read, absent)
 		moduletest.Run(t, Module, engine.Args, web, args).WantFailure(message)
 	}
+}
+
+func TestAServiceTooLargeForSwarmIsRefusedBeforeAnyCall(t *testing.T) {
+	moduletest.Run(t, Module, dockertest.New(t, "1.41").Args, web, `{labels: {a: `+strings.Repeat("a", 1_600_000)+`}}`).WantFailure("limit is 1.5 MiB")
+}
+
+func TestAMissingNetworkIsNamedOnce(t *testing.T) {
+	engine := dockertest.New(t, "1.41")
+	engine.On(read, absent)
+	engine.On("GET /networks", "200 []")
+	moduletest.Run(t, Module, engine.Args, web, `{networks: [nope]}`).
+		Want("msg", `"planning service web: Could not find a network named: 'nope'. (Error parsing module parameters)"`)
 }
 
 func TestTwoSpellingsMayAgree(t *testing.T) {

@@ -31,8 +31,7 @@ func parseSize(option, text string) (int64, error) {
 	if bytes, ok := size.(*big.Int); err == nil && ok && bytes.IsInt64() {
 		return bytes.Int64(), nil
 	}
-	err = fmt.Errorf("Failed to convert %s to bytes: %q is not a size such as 512M", option, text)
-	return 0, ansible.WithPhrase(err, "Failed to convert %s to bytes", flatSizes[option])
+	return 0, fmt.Errorf("Failed to convert %s to bytes: %s must be a size such as 512M, not %q", flatSizes[option], option, text)
 }
 
 // parsePorts reads a port or a range of them.
@@ -61,14 +60,13 @@ func parseCommand(value any) ([]string, error) {
 		for i, item := range value {
 			word, ok := item.(string)
 			if !ok {
-				return nil, ansible.WithPhrase(fmt.Errorf("put item %d of command, %v, in quotes", i, item),
-					"All items in a command list need to be strings. Check quoting.")
+				return nil, fmt.Errorf("item %d of command is %v. All items in a command list need to be strings. Check quoting.", i, item)
 			}
 			words = append(words, word)
 		}
 		return words, nil
 	}
-	return nil, ansible.WithPhrase(fmt.Errorf("Invalid type for command %v: it must be a string or a list", value), "Only string or list allowed. Check quoting.")
+	return nil, fmt.Errorf("Invalid type for command %v. Only string or list allowed. Check quoting.", value)
 }
 
 // splitWords splits as Python's shlex does. Go's libraries differ on # and on
@@ -134,20 +132,18 @@ func parseEnv(env any, files []string) ([]string, error) {
 		for _, name := range slices.Sorted(maps.Keys(env)) {
 			value, ok := env[name].(string)
 			if !ok {
-				return nil, ansible.WithPhrase(fmt.Errorf("Non-string value found for env option; put it in quotes or use the string filter. Key: %s", name),
-					"Ambiguous env options must be wrapped in quotes")
+				return nil, fmt.Errorf("Non-string value found for env option. Ambiguous env options must be wrapped in quotes. Key: %s", name)
 			}
 			values[name] = value
 		}
 	default:
-		return nil, ansible.WithPhrase(errors.New("Invalid type for env: it must be a dict, a list or a string"), "Only list or dict allowed.")
+		return nil, errors.New("Invalid type for env. Only list or dict allowed.")
 	}
 	for i, item := range items {
 		text, _ := item.(string)
 		name, value, ok := strings.Cut(text, "=")
 		if !ok || name == "" {
-			return nil, ansible.WithPhrase(fmt.Errorf("item %d of env is not KEY=VALUE", i),
-				"Invalid environment variable found in list, needs to be in format KEY=VALUE.")
+			return nil, fmt.Errorf("item %d of env: Invalid environment variable found in list, needs to be in format KEY=VALUE.", i)
 		}
 		values[name] = value
 	}
@@ -197,7 +193,7 @@ func parseNetworks(items []any) (attachments []attachment, err error) {
 		case map[string]any:
 			parsed, err = parseAttachment(item)
 		default:
-			err = ansible.WithPhrase(errors.New("it must be a name or a dict"), "Only a list of strings or dictionaries are allowed to be passed as networks.")
+			err = errors.New("Only a list of strings or dictionaries are allowed to be passed as networks.")
 		}
 		if err != nil {
 			return nil, fmt.Errorf("item %d of networks: %w", i, err)

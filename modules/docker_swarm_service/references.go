@@ -64,7 +64,7 @@ func (b *builder) expect(task *ansible.Task, kind swarmspec.Kind, names []string
 		if ids[name] == "" {
 			missing := fmt.Errorf("Could not find a %s named %q", kind, name)
 			if kind == swarmspec.Network {
-				missing = badParameters(ansible.WithPhrase(missing, "Could not find a network named: '%s'.", name))
+				missing = badParameters(fmt.Errorf("Could not find a network named: '%s'.", name))
 			}
 			b.refuse(task.Unmet(missing))
 			ids[name] = name

@@ -33,7 +33,11 @@ func validate(task *ansible.Task, opts *options) error {
 	b := &builder{options: opts.assumingTheBest(task)}
 	b.fail(envErr)
 	b.fail(networksErr)
-	b.refuseAll(swarmspec.Check(b.over(swarm.ServiceSpec{}), swarmspec.ServiceOptions))
+	spec := b.over(swarm.ServiceSpec{})
+	if err := swarmspec.CheckSize(spec); err != nil { // Planning it would take long.
+		return errors.Join(append(b.faults, err)...)
+	}
+	b.refuseAll(swarmspec.Check(spec, swarmspec.ServiceOptions))
 	if swarmservice.CheckName(opts.Name) != nil { // The plan could not look the service up.
 		return errors.Join(b.faults...)
 	}

@@ -42,7 +42,7 @@ func TestDeletesByNameAlone(t *testing.T) {
 func TestAnInstanceThatHasNotJoined(t *testing.T) {
 	aws := awstest.Start(t)
 	aws.On("ListContainerInstances", aws.YAML(`{containerInstanceArns: []}`))
-	moduletest.Run(t, Module, instance, `{attributes: [a]}`).WantFailure("not found in ECS cluster prod: i-1")
+	moduletest.Run(t, Module, instance, `{attributes: [a]}`).WantFailure("not found in ECS cluster - prod: i-1")
 	moduletest.Run(t, Module, instance, `{attributes: [a]}`, moduletest.CheckMode).WantChanged()
 	moduletest.Run(t, Module, instance, `{attributes: [a], state: absent}`, moduletest.CheckMode).WantChanged()
 }

@@ -35,8 +35,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return nil, ansible.WithPhrase(fmt.Errorf("reading %s: %w", what, err), "Can't connect to the cluster")
 	}
 	if instance == nil {
-		missing := ansible.WithPhrase(fmt.Errorf("EC2 instance Id not found in ECS cluster %s: %s", opts.Cluster, opts.InstanceID),
-			"EC2 instance Id not found in ECS cluster - %s", opts.Cluster)
+		missing := fmt.Errorf("EC2 instance Id not found in ECS cluster - %s: %s", opts.Cluster, opts.InstanceID)
 		if err != nil {
 			missing = ansible.WithPhrase(fmt.Errorf("reading %s: %w", what, err), "Can't connect to the cluster")
 		}

@@ -49,7 +49,7 @@ func TestHasInstances(t *testing.T) {
 	aws.On("DescribeClusters", empty)
 	moduletest.Run(t, Module, prod, task).WantFailure("waiting for an instance to join ECS cluster prod: timed out after 8s")
 	aws.On("DescribeClusters", aws.YAML(`{failures: [{reason: MISSING}]}`))
-	moduletest.Run(t, Module, prod, task).WantFailure("not found")
+	moduletest.Run(t, Module, prod, task).WantFailure().Want("msg", `"Cluster 'prod not found."`)
 	moduletest.Run(t, Module, prod, task, moduletest.CheckMode).WantOK()
 }
 

@@ -59,7 +59,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	switch {
 	case opts.State == "has_instances" && gone && task.Predicted(opts.Resource()) != "":
 	case opts.State == "has_instances" && gone:
-		err = task.Unmet(fmt.Errorf("Cluster '%s not found. %s not found", opts.Name, p.what))
+		err = task.Unmet(fmt.Errorf("Cluster '%s not found.", opts.Name))
 	case opts.State == "has_instances":
 		p.awaitInstances(current)
 	case opts.State == "absent" && gone:

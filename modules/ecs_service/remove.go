@@ -53,7 +53,7 @@ func (p *planner) sendDelete(ctx context.Context) error {
 
 func (p *planner) deleting(service document.Doc) error {
 	if service == nil {
-		return p.task.Unmet(fmt.Errorf("Service '%s not found. %s not found", p.Name, p.what))
+		return p.task.Unmet(fmt.Errorf("cluster %s: Service '%s not found.", p.Cluster, p.Name))
 	}
 	// It writes nothing, but playbooks have always seen this state report a change.
 	p.Do("waiting for "+p.what+" to be deleted", p.awaitGone)

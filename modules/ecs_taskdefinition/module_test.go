@@ -67,15 +67,18 @@ func TestRequest(t *testing.T) {
 
 func TestBadInputMakesNoCall(t *testing.T) {
 	for task, message := range map[string]string{
-		`{containers: []}`:                          "a list of containers must be specified",
-		`{family: ""}`:                              "a family must be specified",
-		`{state: absent}`:                           "an arn or family and revision must be specified",
-		`{state: absent, arn: web}`:                 "an arn or family and revision must be specified",
-		`{launch_type: FARGATE}`:                    "launch_type is FARGATE but all of the following are missing: cpu, memory",
-		`{launch_type: FARGATE, cpu: 1, memory: 1}`: "To use FARGATE launch type, network_mode must be awsvpc",
-		`{containers: [{name: web}]}`:               "containers[0].image is required",
-		`{containers: [{command: run}]}`:            "containers[0].command must be a list, not a string",
-		`{containers: [{envirenmont: []}]}`:         "unknown key containers[0].envirenmont. Did you mean 'environment'?",
+		`{containers: []}`:                                          "a list of containers must be specified",
+		`{family: ""}`:                                              "a family must be specified",
+		`{state: absent}`:                                           "an arn or family and revision must be specified",
+		`{state: absent, arn: web}`:                                 "an arn or family and revision must be specified",
+		`{launch_type: FARGATE}`:                                    "launch_type is FARGATE but all of the following are missing: cpu, memory",
+		`{launch_type: FARGATE, cpu: 1, memory: 1}`:                 "To use FARGATE launch type, network_mode must be awsvpc",
+		`{containers: [{name: web}]}`:                               "containers[0].image is required",
+		`{containers: [{command: run}]}`:                            "containers[0].command must be a list, not a string",
+		`{containers: [{envirenmont: []}]}`:                         "unknown key containers[0].envirenmont. Did you mean 'environment'?",
+		`{containers: [{name: a, image: b, memory: 2}]}`:            "containers[0].memory is in MiB and must be at least 4, not 2",
+		`{containers: [{name: a, image: b, memoryReservation: 2}]}`: "containers[0].memoryReservation is in MiB",
+		`{containers: [{name: a, image: b, memory: 64, memoryReservation: 65}]}`:                                         "must be at least memoryReservation (65)",
 		`{network_mode: awsvpc, containers: [{name: a, image: b, portMappings: [{containerPort: 80, hostPort: "81"}]}]}`: "containers[0].portMappings[0].hostPort is 81",
 	} {
 		aws := awstest.Start(t)

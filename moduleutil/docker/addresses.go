@@ -9,7 +9,6 @@ import (
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/versions"
 
-	"longshore.containers/moduleutil/ansible"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
@@ -25,8 +24,7 @@ func CheckPool(pool network.IPAMConfig) error {
 	for _, part := range partsOf(pool) {
 		address, err := swarmspec.ParseAddress(part.text)
 		if err != nil || !subnet.Contains(address) {
-			return ansible.WithPhrase(fmt.Errorf("%q is not an address in subnet %s", part.text, pool.Subnet),
-				"invalid %s %s: parent subnet %s doesn't contain it", part.kind, part.text, pool.Subnet)
+			return fmt.Errorf("invalid %s %s: parent subnet %s doesn't contain it", part.kind, part.text, pool.Subnet)
 		}
 	}
 	_, err = netip.ParsePrefix(pool.IPRange)

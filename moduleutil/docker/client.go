@@ -196,6 +196,5 @@ func (c *Client) Require(version, option string, used bool) error {
 	if !used || c.Speaks(version) {
 		return nil
 	}
-	err := fmt.Errorf("Docker API version is %s. Minimum version required is %s to set %s.", c.version, version, option)
-	return ansible.WithPhrase(err, "Minimum version required is %s to set %s option.", version, option)
+	return fmt.Errorf("Docker API version is %s. Minimum version required is %s to set %s option.", c.version, version, option)
 }

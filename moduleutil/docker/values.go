@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/pyvalue"
 )
 
@@ -18,8 +17,8 @@ func Labels(option string, values map[string]any) (map[string]string, error) {
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		switch value := values[key].(type) {
 		case bool, float64, []any, map[string]any:
-			return nil, ansible.WithPhrase(fmt.Errorf("The value %v for '%s' of %s is not a string; put it in quotes", value, key, option),
-				"The value %s for '%s' of %s is not a string or something than can be safely converted to a string!", pyvalue.Str(value), key, option)
+			return nil, fmt.Errorf("The value %s for '%s' of %s is not a string or something than can be safely converted to a string! To keep it as written, put it in quotes.",
+				pyvalue.Str(value), key, option)
 		}
 	}
 	return Strings(values), nil

@@ -150,7 +150,8 @@ def test_a_service_is_checked_against_its_definition(aws, run):
         {"targetGroupArn": "b", "containerName": "x", "containerPort": 80},
     ]
     message = refusal(aws, "ecs_service", name="web", task_definition="web", load_balancers=balancers)
-    assert "load_balancers[0] names port 81" in message and "load_balancers[1] names container x" in message
+    assert "load_balancers[0]: The container app did not have a container port 81 defined." in message
+    assert "load_balancers[1] names container x" in message
     run("ecs_service", name="web", task_definition="web")
     assert "images names container x" in refusal(aws, "ecs_service", name="web", images={"x": "app:2"})
     assert "must name a revision" in refusal(aws, "ecs_service", name="web", rollback_from="web")

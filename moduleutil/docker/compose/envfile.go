@@ -69,9 +69,10 @@ func (a *assignment) parse(rest string, raw bool) {
 		return
 	}
 	for at := len(a.text) - len(value) + 1; at < len(rest); at++ {
-		if rest[at] == '\\' {
+		switch rest[at] {
+		case '\\':
 			at++
-		} else if rest[at] == value[0] {
+		case value[0]:
 			after, _, _ := strings.Cut(rest[at+1:], "\n")
 			if end := strings.TrimSpace(after); end == "" || end[0] == '#' {
 				a.text, a.isQuoted = rest[:at+1+len(after)], true

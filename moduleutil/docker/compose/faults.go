@@ -27,6 +27,14 @@ func (l *loader) fail(file, key string, err error) {
 	l.faults = append(l.faults, fmt.Errorf("%s: %w", strings.TrimSuffix(file+": "+key, ": "), err))
 }
 
+// inFile puts a file's name before an error, unless the reader of the file has done so.
+func inFile(name string, err error) error {
+	if message := err.Error(); strings.HasPrefix(message, name+": ") || strings.HasPrefix(message, name+" ") {
+		return err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
 // decodingCause takes the decoder's preamble off its message.
 func decodingCause(err error) string {
 	return strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "decoding failed due to the following error(s):")), " ")

@@ -89,7 +89,7 @@ func (l *loader) load() error {
 		}
 		l.files = append(l.files, name)
 		if document, err := l.readItem(item); err != nil {
-			l.fail(name, "", err)
+			l.faults = append(l.faults, inFile(name, err))
 		} else {
 			l.addFile(merged, l.parse(name, document, at), at)
 		}

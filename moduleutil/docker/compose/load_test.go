@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"unicode/utf16"
 
@@ -296,5 +297,32 @@ func TestAnEnvLineOfThousandsOfDefaultsIsRefused(t *testing.T) {
 		if _, err := loadText(t, clean, `A="`+value+`"`); !strings.Contains(fmt.Sprint(err), "larger than the limit") {
 			t.Errorf("%.20s: %v", value, err)
 		}
+	}
+}
+
+func TestAFileThatCannotBeReadIsNamedOnce(t *testing.T) {
+	const path = "/shop/app.yml.j2"
+	for _, cause := range []string{path + ": 'tag' is undefined", path + " is larger than the limit", "input/output error"} {
+		read := func(name string) ([]byte, error) {
+			return nil, map[string]error{path: errors.New(cause), "/shop": syscall.EISDIR}[name]
+		}
+		for _, item := range []any{path, tree{"include": []any{path}}} {
+			_, err := Sources{Stack: "s", Items: []any{item}, EnvFiles: []string{}, Read: read}.Load()
+			if err == nil || strings.Count(err.Error(), path) != 1 || !strings.Contains(err.Error(), cause) {
+				t.Errorf("%v: got %v", item, err)
+			}
+		}
+	}
+}
+
+func TestAServiceTooLargeForSwarmIsLeftOut(t *testing.T) {
+	words := func(count int) string { return "[" + strings.Repeat("*w,", count) + "]" }
+	p, err := loadText(t, "x-w: &w "+strings.Repeat("a", 100_000)+
+		"\nservices: {big: {image: a, command: "+words(16)+"}, fits: {image: a, command: "+words(15)+"}}", "")
+	if err == nil || !strings.Contains(err.Error(), "services.big: ") || !strings.Contains(err.Error(), "limit is 1.5 MiB") {
+		t.Fatalf("got %v", err)
+	}
+	if len(p.Services) != 1 || p.Services[0].Key != "fits" {
+		t.Errorf("%d services are left to plan", len(p.Services))
 	}
 }

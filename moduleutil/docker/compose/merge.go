@@ -8,7 +8,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/compose-spec/compose-go/v2/override"
@@ -172,8 +171,8 @@ func (l *loader) readFile(path string, at scope) (*file, error) {
 		return nil, errTooLarge
 	}
 	document, err := l.readYAML(path)
-	if err != nil && !errors.As(err, new(*fs.PathError)) && !strings.Contains(err.Error(), path) {
-		err = fmt.Errorf("%s: %w", path, err)
+	if err != nil && !errors.As(err, new(*fs.PathError)) {
+		err = inFile(path, err)
 	}
 	if err != nil {
 		return nil, err

@@ -53,6 +53,7 @@ func (l *loader) convert(inactive []tree) {
 	for _, key := range sortedKeys(l.typed.Services) {
 		c := &converter{loader: l, key: key, service: l.typed.Services[key], deploy: swarmspec.OrZero(l.typed.Services[key].Deploy)}
 		service := c.convert()
+		c.refuse("", swarmspec.CheckSize(service.Spec))
 		if l.Faults = append(l.Faults, c.faults...); c.faults == nil {
 			l.Services = append(l.Services, service)
 		}

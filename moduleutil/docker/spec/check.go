@@ -84,6 +84,7 @@ func Check(spec swarm.ServiceSpec, dialect Dialect) []Fault {
 	}
 	c.refuseWithPhrase(full.EndpointSpec.Mode == swarm.ResolutionModeDNSRR && len(IngressPorts(spec)) > 0, setting{"publish", "ports"},
 		"port published with ingress mode can't be used with dnsrr mode", "with endpoint_mode dnsrr, a port must be published with mode: host")
+	c.ports(full.EndpointSpec.Ports)
 	resources := OrZero(task.Resources)
 	c.amounts("limits", OrZero(resources.Limits).NanoCPUs, OrZero(resources.Limits).MemoryBytes)
 	c.amounts("reservations", OrZero(resources.Reservations).NanoCPUs, OrZero(resources.Reservations).MemoryBytes)
@@ -92,6 +93,19 @@ func Check(spec swarm.ServiceSpec, dialect Dialect) []Fault {
 	c.refuse(len(test) > 0 && !slices.Contains([]string{"", "CMD", "CMD-SHELL", "NONE"}, test[0]), setting{},
 		"healthcheck.test, as a list, must start with CMD, CMD-SHELL or NONE")
 	return c.faults
+}
+
+// ports refuses the first port that is published twice, in whichever modes. A range may repeat thousands.
+func (c *checker) ports(ports []swarm.PortConfig) {
+	seen := map[string]bool{}
+	for _, port := range ports {
+		name := publishedName(port)
+		if port.PublishedPort != 0 && seen[name] {
+			c.refuse(true, setting{"publish", "ports"}, "duplicate published ports provided: %s", name)
+			return
+		}
+		seen[name] = true
+	}
 }
 
 func (c *checker) pace(option string, config *swarm.UpdateConfig, failureActions ...string) {
@@ -120,8 +134,12 @@ func OrZero[T any](pointer *T) (value T) {
 func IngressPorts(spec swarm.ServiceSpec) (ports []string) {
 	for _, port := range OrZero(spec.EndpointSpec).Ports {
 		if port.PublishedPort != 0 && port.PublishMode != swarm.PortConfigPublishModeHost {
-			ports = append(ports, fmt.Sprintf("%d/%s", port.PublishedPort, cmp.Or(port.Protocol, swarm.PortConfigProtocolTCP)))
+			ports = append(ports, publishedName(port))
 		}
 	}
 	return ports
+}
+
+func publishedName(port swarm.PortConfig) string {
+	return fmt.Sprintf("%d/%s", port.PublishedPort, cmp.Or(port.Protocol, swarm.PortConfigProtocolTCP))
 }

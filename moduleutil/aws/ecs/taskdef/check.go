@@ -20,7 +20,7 @@ func Check(definition document.Doc) (faults document.Faults) {
 	faults.If(fargate && !awsvpc, "To use FARGATE launch type, network_mode must be awsvpc")
 	faults.If(fargate && len(definition.Docs("placementConstraints")) > 0, "Task placement constraints are not supported for tasks run on Fargate")
 	for i, container := range definition.Docs("containerDefinitions") {
-		for _, fault := range slices.Concat(checkContainer(container, awsvpc), checkLinux(container.Doc("linuxParameters"), fargate)) {
+		for _, fault := range slices.Concat(checkContainer(container, awsvpc), checkMemory(container), checkLinux(container.Doc("linuxParameters"), fargate)) {
 			faults = append(faults, fmt.Errorf("containers[%d].%w", i, fault))
 		}
 	}
@@ -36,6 +36,19 @@ func checkLinux(parameters document.Doc, fargate bool) (faults document.Faults) 
 	faults.If(parameters.Int("maxSwap") < 0, "linuxParameters: Accepted values for maxSwap are 0 or any positive integer.")
 	swappiness := parameters.Int("swappiness")
 	faults.If(swappiness < 0 || swappiness > 100, "linuxParameters: Accepted values for swappiness are whole numbers between 0 and 100.")
+	return faults
+}
+
+// leastMemory is, in MiB, what ECS documents for the oldest Docker that it runs. Later ones need 6.
+const leastMemory = 4
+
+func checkMemory(container document.Doc) (faults document.Faults) {
+	for _, key := range []string{"memory", "memoryReservation"} {
+		size := container.Int(key)
+		faults.If(size != 0 && size < leastMemory, "%s is in MiB and must be at least %d, not %d", key, leastMemory, size)
+	}
+	limit, reserved := container.Int("memory"), container.Int("memoryReservation")
+	faults.If(limit != 0 && limit < reserved, "memory is %d, and must be at least memoryReservation (%d)", limit, reserved)
 	return faults
 }
 
@@ -120,7 +133,7 @@ func checkFargateSize(cpuText, memoryText string) error {
 func CheckLoadBalancers(definition document.Doc, balancers []document.Doc) (faults document.Faults) {
 	for i, balancer := range balancers {
 		option, name, port := fmt.Sprintf("load_balancers[%d]", i), balancer.String("containerName"), balancer.Int("containerPort")
-		container, err := Container(definition, option, name)
+		container, err := findContainer(definition, option, name)
 		isMapped := slices.ContainsFunc(container.Docs("portMappings"), func(mapping document.Doc) bool {
 			return mapping.Int("containerPort") == port || mapping["containerPortRange"] != nil
 		})
@@ -130,8 +143,7 @@ func CheckLoadBalancers(definition document.Doc, balancers []document.Doc) (faul
 			faults = append(faults, ansible.WithPhrase(err, "The container %s does not exist in the task definition.", name))
 		default:
 			if port != 0 && !isMapped {
-				unmapped := fmt.Errorf("%s names port %d, which container %s does not map", option, port, name)
-				faults = append(faults, ansible.WithPhrase(unmapped, "The container %s did not have a container port %d defined.", name, port))
+				faults = append(faults, fmt.Errorf("%s: The container %s did not have a container port %d defined.", option, name, port))
 			}
 		}
 	}

@@ -54,7 +54,7 @@ func (e Edits) Apply(definition document.Doc) error {
 	var faults document.Faults
 	each := func(option string, byContainer map[string]any, edit func(container document.Doc, value any, path string) error) {
 		for _, name := range slices.Sorted(maps.Keys(byContainer)) {
-			container, err := Container(definition, option, name)
+			container, err := findContainer(definition, option, name)
 			if err == nil {
 				err = edit(container, byContainer[name], option+"."+name)
 			}
@@ -66,8 +66,8 @@ func (e Edits) Apply(definition document.Doc) error {
 	return faults.Err()
 }
 
-// Container returns the container that an option names.
-func Container(definition document.Doc, option, name string) (document.Doc, error) {
+// findContainer returns the container that an option names.
+func findContainer(definition document.Doc, option, name string) (document.Doc, error) {
 	var names []string
 	for _, container := range definition.Docs("containerDefinitions") {
 		if container.String("name") == name {
