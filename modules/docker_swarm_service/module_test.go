@@ -51,6 +51,7 @@ func TestForcedUpdateWithLostReplyRestartsOnce(t *testing.T) {
 func TestPlansAgainAfterSomeoneElsesUpdate(t *testing.T) {
 	engine := dockertest.New(t, "1.41")
 	engine.On(read, service(1, "app:1", ""), service(2, "app:1", "LogDriver: {Name: local}"))
+	engine.On("GET /services/id1", service(2, "app:1", "LogDriver: {Name: local}"))
 	engine.On(update, raced, "200 {}")
 	moduletest.Run(t, Module, engine.Args, web, `{omitted_options: keep}`).WantChanged()
 	engine.Sent(update)[1].Want("TaskTemplate.LogDriver.Name", "local")
@@ -62,6 +63,7 @@ func TestPlansAgainAfterSomeoneElsesUpdate(t *testing.T) {
 func TestFailedRebuildPutsTheServiceBack(t *testing.T) {
 	engine := dockertest.New(t, "1.41")
 	engine.On(read, service(1, "app:1", ""))
+	engine.On("GET /tasks", "200 []")
 	engine.On("DELETE /services/id1", "200 {}")
 	engine.On(create, taken, "400 port 80 was just taken", "201 {ID: id2}")
 	result := moduletest.Run(t, Module, engine.Args, web, `{mode: global}`)

@@ -82,7 +82,7 @@ class BinaryAction(CoreAction):
             hang_up(interruption)
             raise
         finally:
-            if not self.task.async_val:
+            if "ansible_job_id" not in result:  # A job that has started removes its own arguments.
                 self.remove_temporary_folder()
 
     def _run_the_short_way(self, args: Result, task_vars: Result) -> Result | None:

@@ -18,7 +18,6 @@ A file in plans/ has any name, and is a scenario whose update takes several writ
     module     the module's name
     bad        arguments, laid over create, that make the task fail once it has begun to write
     whole      true if even an interrupted run must leave the old state or the new
-    loses      the exact state that a known loss leaves, when a run with bad content is stopped after it has removed something
 
 A value such as $subnets stands for something that only the test bed knows; $canary is a secret.
 """
@@ -55,7 +54,6 @@ class Scenario:
     named: list = field(default_factory=list)
     bad: dict | None = None
     whole: bool = False
-    loses: list | None = None
     name: str = ""
 
     @property

@@ -55,7 +55,7 @@ def signal_good_step(stage, step, dice, signals):
             assert stage.state() in (before, wanted)
             continue
         rerun = stage.succeed(args)
-        assert rerun["changed"] == bool(stage.proxy.writes), rerun
+        assert rerun["changed"] == bool(stage.proxy.changes), rerun
         assert settled(stage, wanted) == wanted
         assert not stage.succeed(args)["changed"]
 
@@ -87,11 +87,9 @@ def test_bad_content_costs_nothing(stage, dice):
         if signal == "interrupt":
             check_report(stage, payload, before, before)
             assert payload.get("failed"), payload
-        may_lose = stage.scenario.loses and any(call.name.startswith("DELETE") for call in stage.proxy.writes)
-        acceptable = [before, stage.scenario.loses] if may_lose else [before]
         rerun = stage.run(args)
         assert rerun.get("failed"), rerun
-        assert settled(stage, *acceptable) in acceptable, rerun["msg"]
+        assert settled(stage, before) == before, rerun["msg"]
 
 
 @pytest.mark.parametrize("stage", [each for each in SCENARIOS if each.module in ("docker_config", "ecs_cluster")], indirect=True)

@@ -13,15 +13,17 @@ import (
 // ShortestValue is the length from which a value is hidden in running text. TOKEN_TTL=60 would only garble it.
 const ShortestValue = 4
 
-// isSecretName goes by a name's words. One such as DB_PASSWORD_FILE only says where a secret is.
+// isSecretName goes by a name's words. One such as DB_PASSWORD_FILE only says where a secret is, and MAX_TOKENS or TOKEN_TTL is about secrets.
 func isSecretName(name string) bool {
 	name = strings.ToLower(name)
 	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
-	if len(words) == 0 || slices.Contains([]string{"file", "path", "dir"}, words[len(words)-1]) {
+	if len(words) == 0 || slices.Contains([]string{"max", "min"}, words[0]) ||
+		slices.Contains([]string{"file", "path", "dir", "enabled", "ttl", "timeout", "length"}, words[len(words)-1]) {
 		return false
 	}
 	for _, part := range []string{
 		"password", "passwd", "passphrase", "secret", "token", "credential", "apikey", "accesskey", "accountkey", "privatekey", "requirepass", "masterauth",
+		"webhook",
 	} {
 		if strings.Contains(name, part) {
 			return true
@@ -51,12 +53,17 @@ func newPattern(hint, expression string) pattern {
 const quotedValue = `"[^"\n]*"|'[^'\n]*'`
 
 var patterns = []pattern{
-	newPattern("://", `://[^\s/:@"']*:()([^\s/"]+)@`),                                         // pg://app:x@db
-	newPattern("=", `([?&]?[\w.-]+) ?= ?(`+quotedValue+`|\{[^}\n]*\}|[^\s&;,"'=][^\s&;"']*)`), // ?password=x, Password=x; and -Ddb.password=x
-	newPattern("--", `(?:^|\s)(--[\w.-]+) +(`+quotedValue+`|[^\s"'-][^\s"']*)`),               // --password x
-	newPattern(`":`, `"([\w.-]+)": ?("[^"\n]*")`),                                             // "password": "x"
-	newPattern("\n", `(?m)^[ \t-]*([\w.-]+): +(\S[^\r\n]*)`),                                  // password: x, in a file
-	newPattern(" ", `(?i:authorization: *(?:basic|bearer|token)|bearer) +()([\w.~+/=-]{8,})`), // Authorization: Bearer x
+	newPattern("://", `://[^\s/:@"']*:()([^\s/"]+)@`),                                             // pg://app:x@db
+	newPattern("=", `([?&]?[\w.-]+) ?= ?(`+quotedValue+`|\{[^}\n]*\}|[^\s&;,"'=][^\s&;"']*)`),     // ?password=x, Password=x; and -Ddb.password=x
+	newPattern("--", `(?:^|\s)(--[\w.-]+) +(`+quotedValue+`|[^\s"'-][^\s"']*)`),                   // --password x
+	newPattern(`":`, `"([\w.-]+)": ?("[^"\n]*")`),                                                 // "password": "x"
+	newPattern("\n", `(?m)^[ \t-]*([\w.-]+): +(\S[^\r\n]*)`),                                      // password: x, in a file
+	newPattern(" ", `(?i:authorization: *(?:basic|bearer|token)|bearer) +()([\w.~+/=-]{8,})`),     // Authorization: Bearer x
+	newPattern("@tcp(", `[\w.-]+:()([^\s"']+)@tcp\(`),                                             // app:x@tcp(db:3306)/app
+	newPattern("curl ", `curl [^\n|;&]*?(?:-u|--user) ?["']?[^\s:"']+:()([^\s"'$][^\s"']*)`),      // curl -u app:x
+	newPattern(" -p", `(?:mysql|mariadb)[\w-]* (?:[^\n|;&]*? )?-p()('[^'\n]*'|[^\s"'$][^\s"']*)`), // mysql -px
+	newPattern("redis-cli ", `redis-cli (?:[^\n|;&]*? )?-a +()('[^'\n]*'|[^\s"'$][^\s"']*)`),      // redis-cli -a x
+	newPattern("sqlplus ", `sqlplus (?:-\w+ )*\w+/()([^\s"'$@][^\s"'@]*)`),                        // sqlplus app/x@db
 }
 
 // namesAPassword is [isSecretName] for running text, where "key" is mostly the key of a tag or a label.
@@ -144,13 +151,17 @@ func passwordsInDocument(key string, value any) (passwords []string) {
 	case string:
 		return passwordsIn(value)
 	case []any:
-		flag := ""
+		flag, command := "", []string(nil)
 		for _, item := range value {
 			text, _ := item.(string)
+			command = append(command, text)
 			if strings.HasPrefix(flag, "--") && !strings.ContainsAny(flag, "= ") && namesAPassword(flag) && isPassword(text) && text[0] != '-' {
 				passwords = append(passwords, text)
 			}
 			flag, passwords = text, append(passwords, passwordsInDocument(key, item)...)
+		}
+		if !isEnvironment(key) {
+			passwords = append(passwords, passwordsIn(strings.Join(command, " "))...)
 		}
 	case map[string]any:
 		isLabels := strings.HasSuffix(strings.ToLower(key), "labels")

@@ -172,7 +172,7 @@ func TestJudge(t *testing.T) {
 
 		"up just after a failure":          {[]string{crash1, up1, up2}, []tweak{steady(time.Second)}, rollout.InProgress, ""},
 		"up long after a failure":          {[]string{crash1, up1, up2}, []tweak{steady(5 * time.Second)}, rollout.Completed, ""},
-		"fails again and again":            {[]string{crash1, crash1, crash1, up1, up2}, nil, rollout.Failed, "exit code 3; it failed 3 times"},
+		"fails again and again":            {[]string{crash1, crash1, crash1, up1, up2}, []tweak{steady(time.Second)}, rollout.Failed, "exit code 3; it failed 3 times"},
 		"failures spread over slots":       {[]string{crash1, crash1, "2 new failed shutdown", "1 new ready ready", up2}, nil, rollout.InProgress, ""},
 		"restart not decided yet":          {[]string{"1 new failed running", up2}, nil, rollout.InProgress, ""},
 		"not restarted":                    {[]string{crash1, up2}, nil, rollout.Failed, "does not restart"},
@@ -192,8 +192,8 @@ func TestJudge(t *testing.T) {
 
 		"must outlive a slow crash": {[]string{crash1, up1, up2}, []tweak{unchanged, lived(9 * time.Second), steady(10 * time.Second)}, rollout.InProgress, ""},
 		"has outlived it":           {[]string{crash1, up1, up2}, []tweak{unchanged, lived(9 * time.Second), steady(14 * time.Second)}, rollout.Completed, ""},
-		"within max_attempts":       {[]string{crash1, crash1, crash1, up1, up2}, []tweak{restart("any", time.Second, 5)}, rollout.InProgress, ""},
-		"within the failure ratio":  {[]string{crash1, crash1, crash1, up1, up2}, []tweak{spec(func(s *swarm.ServiceSpec) { s.UpdateConfig = &swarm.UpdateConfig{MaxFailureRatio: 0.5} })}, rollout.InProgress, ""},
+		"within max_attempts":       {[]string{crash1, crash1, crash1, up1, up2}, []tweak{steady(time.Second), restart("any", time.Second, 5)}, rollout.InProgress, ""},
+		"within the failure ratio":  {[]string{crash1, crash1, crash1, up1, up2}, []tweak{steady(time.Second), spec(func(s *swarm.ServiceSpec) { s.UpdateConfig = &swarm.UpdateConfig{MaxFailureRatio: 0.5} })}, rollout.InProgress, ""},
 
 		"a server exits with 0":                  {[]string{done1, done1, done1, up2}, nil, rollout.Failed, "exit code 0"},
 		"one-shot":                               {[]string{done1, done2}, []tweak{once}, rollout.Completed, "2/2 completed"},

@@ -9,9 +9,6 @@ create:
   on_failure: rollback
 update: {mode: global, args: [sh, -c, "echo second && sleep 600"]}
 bad: {mode: global, args: ["false"]}
-loses:  # The old spec, which only the stopped run knew.
-  - [[web, [Global], ["false"]]]
-  - []
 state:
   - [GET, /services, "[].Spec.[Name, keys(Mode), TaskTemplate.ContainerSpec.Args]"]
   - [OUTPUT, web, "@"]

@@ -17,9 +17,6 @@ update:
 bad:
   compose:
     - services: {web: {<<: *web, command: ["false"]}}
-loses:  # The pruned service, whose spec only the stopped run knew.
-  - [[shop_web, [sh, -c, "cat /etc/release && sleep 600"]]]
-  - ["1\n"]
 state:
   - [GET, /services, "sort_by(@, &Spec.Name)[].Spec.[Name, TaskTemplate.ContainerSpec.Args]"]
   - [OUTPUT, shop_web, "@"]
