@@ -36,8 +36,8 @@ func (o *options) check(task *ansible.Task) (err error) {
 		return errors.New("rollback_to and rollback_from cannot be combined with state=absent")
 	case o.State == "absent":
 		return nil
-	case o.Keeping.Check() != nil:
-		return o.Keeping.Check()
+	case o.CheckKeeping() != nil:
+		return o.CheckKeeping()
 	case o.goesBack(): // Files that module_defaults give are not read.
 		return nil
 	case o.Src == "" && task.Given("src"):

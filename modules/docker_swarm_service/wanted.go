@@ -33,7 +33,7 @@ type besideRollback struct {
 
 // checkImageOrRollback refuses a task that does not say what the service is to run, or says it twice.
 func (o options) checkImageOrRollback(task *ansible.Task) error {
-	if err := o.Keeping.Check(); err != nil {
+	if err := o.CheckKeeping(); err != nil {
 		return err
 	}
 	if !task.Given("rollback_from") {

@@ -114,7 +114,7 @@ class CoreAction(ActionBase):
 
     def find_file(self, name: str) -> str:
         """Return the absolute path of a file or folder on the controller, found as `copy` finds its `src`."""
-        return os.path.abspath(self._find_needle("files", name))
+        return os.path.abspath(str(self._find_needle("files", name)))
 
     def decrypt(self, vaulted: bytes) -> bytes:
         return bytes(self._loader._vault.decrypt(vaulted))

@@ -146,8 +146,8 @@ func (r *Release) runsTheSame(other *Release) bool {
 	return true
 }
 
-// AddNeeds adds what a return to any of the releases would need, and no more.
-func (r *Record) AddNeeds(needs *swarmservice.Needs) {
+// addNeeds adds what a return to any of the releases would need, and no more.
+func (r *Record) addNeeds(needs *swarmservice.Needs) {
 	for _, release := range r.Releases {
 		isLast := release == r.Last()
 		for _, entry := range release.Services {

@@ -283,10 +283,10 @@ func AllNeeds(ctx context.Context, engine *docker.Client, services []swarm.Servi
 		if err := found.decode(config.Spec.Annotations); err != nil {
 			return needs, err
 		}
-		found.AddNeeds(&needs)
+		found.addNeeds(&needs)
 	}
 	if instead != nil {
-		instead.AddNeeds(&needs)
+		instead.addNeeds(&needs)
 	}
 	return needs, err
 }

@@ -29,8 +29,8 @@ type Keeping struct {
 	KeepReleases int `arg:"keep_releases" default:"10"`
 }
 
-// Check refuses a record with no room.
-func (k Keeping) Check() error {
+// CheckKeeping refuses a record with no room.
+func (k Keeping) CheckKeeping() error {
 	if k.KeepReleases < 1 {
 		return fmt.Errorf("keep_releases must be at least 1, not %d", k.KeepReleases)
 	}

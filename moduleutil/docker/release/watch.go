@@ -45,7 +45,7 @@ func (s *Stack) watched() []*Change {
 
 func (s *Stack) observe(ctx context.Context) (rollout.Verdict, error) {
 	if s.refusal != nil {
-		return rollout.Verdict{State: rollout.Failed, Cause: s.refusal.Error()}, nil
+		return rollout.Verdict{State: rollout.Failed, Cause: s.refusal.Error()}, nil //nolint:nilerr // The refusal is the verdict; nothing went wrong in looking.
 	}
 	seen, err := s.judgeAll(ctx)
 	if err != nil {
