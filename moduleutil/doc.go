@@ -24,6 +24,7 @@
 //   - docker/spec: a service spec's canonical form, and its checks; pure
 //   - docker/service: reading and writing one service
 //   - docker/judge: how a rollout stands, from what was seen; pure
+//   - docker/record: the releases of a stack, as the swarm stores them
 //   - docker/release: applying changes to services, watching them and rolling back
 //   - docker/data: secrets and configs
 //   - docker/node: nodes, the quorum and draining

@@ -96,7 +96,7 @@ func (r trial) check() (outcome, fault string) {
 	return "green", ""
 }
 
-// outlivedAt is when the youngest task has lasted the 5 seconds that docs/safe-deploys.md asks for after a crash; 0 if none crashed.
+// outlivedAt is when the youngest task has lasted the 5 seconds that docs/releasing-to-ecs.md asks for after a crash; 0 if none crashed.
 func (s *scheduler) outlivedAt() (then int) {
 	crashed := func(t *simTask) bool { return t.of == s.deployments[0] && t.stopCode == "EssentialContainerExited" }
 	if slices.ContainsFunc(slices.Concat(s.stopped, s.live), crashed) {

@@ -1,7 +1,7 @@
 // Package record keeps the releases of a stack, or of a single service, in the swarm.
 //
 // It only stores: package release decides what goes into a record. The format is in people's
-// swarms, and docs/releases.md describes it. A change to it needs a new [Version] and a migration.
+// swarms, and docs/releasing-to-swarm.md describes it. A change to it needs a new [Version] and a migration.
 package record
 
 import (
