@@ -13,6 +13,18 @@
       - /srv/shop/compose.yml
       - services: {web: {deploy: {replicas: 4}}}
 
+- name: Go back from release 7
+  longshore.containers.docker_stack:
+    name: shop
+    rollback_from: 7
+    wait: true
+
+- name: Restart one service
+  longshore.containers.docker_stack:
+    name: shop
+    force_update: [web]
+    on_failure: rollback
+
 - name: Remove it
   longshore.containers.docker_stack:
     name: shop

@@ -48,6 +48,9 @@ type options struct {
 	RollbackTo *int `arg:"rollback_to"`
 	// The number of a release to leave, for the last good one before it. If the stack has left it already, nothing is done.
 	RollbackFrom *int `arg:"rollback_from"`
+	// Services to restart on the images that they run: a list of their names, or `true` for all but jobs and
+	// one-shot and periodic services. Without `src` and `compose`, nothing else changes. It is a release, and always `changed`.
+	ForceUpdate any `arg:"force_update"`
 	// `false` is the same as `wait: true`.
 	Detach bool `arg:"detach" default:"true"`
 	// Whether to use the registry credentials in the Docker configuration, and
@@ -71,6 +74,7 @@ type options struct {
 	// project is nil if there are no files to read, or check mode goes on without one that is missing.
 	project     *compose.Project
 	missingFile error
+	restarts    restarts
 }
 
 func (options) Rules() argspec.Rules {
@@ -78,6 +82,11 @@ func (options) Rules() argspec.Rules {
 }
 
 func (o options) goesBack() bool { return o.RollbackTo != nil || o.RollbackFrom != nil }
+
+// hasFiles reports whether the task deploys Compose files, and does not just act on what runs.
+func (o options) hasFiles() bool {
+	return !o.goesBack() && (!o.restarts.isAsked() || o.Src != "" || len(o.Compose) > 0)
+}
 
 func (o options) Resource() string { return "stack " + o.Name }
 

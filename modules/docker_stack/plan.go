@@ -27,6 +27,8 @@ type planner struct {
 	// before and after hold what changes, by section and name.
 	before, after map[string]map[string]any
 	specs         specDiff
+	// restarting holds the ids of the services that force_update restarts.
+	restarting map[string]bool
 	// lines are what stdout says of each service.
 	lines map[*release.Change]string
 	// done is what stdout says of the steps that went through.
@@ -77,8 +79,11 @@ func (p *planner) present(ctx context.Context) error {
 		p.task.NoteVariables(service.Spec)
 	}
 	add := p.addFromFiles
-	if p.goesBack() {
-		add = p.addFromRecord
+	if !p.hasFiles() {
+		add = p.addWithoutFiles
+	}
+	if err := p.chooseRestarts(ctx, current); err != nil {
+		return err
 	}
 	if err := add(ctx, current); err != nil {
 		return err

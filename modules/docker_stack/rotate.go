@@ -59,7 +59,7 @@ func (p *planner) saltOtherSecrets(existing []swarm.Secret, data []datum) {
 
 // pruneVersions removes the versions that no service, previous spec or kept release will use once the deploy is done.
 func (p *planner) pruneVersions(ctx context.Context, writes []*release.Change, pruned []swarm.Service) error {
-	if !p.Rotate || !p.Prune || p.goesBack() {
+	if !p.Rotate || !p.Prune || !p.hasFiles() {
 		return nil
 	}
 	objects, err := p.listObjects(ctx, swarmspec.Secret, swarmspec.Config)

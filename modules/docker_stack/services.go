@@ -9,12 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"longshore.containers/moduleutil/docker/compose"
-	"longshore.containers/moduleutil/docker/record"
-
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/docker/compose"
+	"longshore.containers/moduleutil/docker/record"
 	"longshore.containers/moduleutil/docker/release"
 	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
@@ -44,7 +43,8 @@ func (p *planner) addFromFiles(ctx context.Context, current []swarm.Service) err
 	for _, service := range p.project.Services {
 		existing := surplus[record.Key(service.Spec.Name)]
 		delete(surplus, record.Key(service.Spec.Name))
-		p.stack.Add(existing, p.wanted(service, existing)).DependsOn = service.DependsOn
+		change := p.stack.Add(existing, p.wanted(service, existing))
+		change.DependsOn, change.Force = service.DependsOn, existing != nil && p.restarting[existing.ID]
 	}
 	if err := p.pinImages(ctx, p.stack.Changes()); err != nil {
 		return err
@@ -56,23 +56,30 @@ func (p *planner) addFromFiles(ctx context.Context, current []swarm.Service) err
 		if p.Prune {
 			p.stack.Prune(*surplus[key])
 		} else {
-			p.stack.Leave(*surplus[key])
+			p.restartOrLeave(*surplus[key])
 		}
 	}
 	return nil
 }
 
-func (p *planner) addFromRecord(ctx context.Context, current []swarm.Service) error {
+// addWithoutFiles gives the stack its services from the record, or as they run.
+func (p *planner) addWithoutFiles(ctx context.Context, current []swarm.Service) error {
 	p.project = &compose.Project{}
 	var specs []swarm.ServiceSpec
 	for _, service := range current {
 		specs = append(specs, service.Spec)
 	}
 	p.stack.Auth = p.auth(specs)
-	if p.RollbackTo != nil {
+	switch {
+	case p.RollbackTo != nil:
 		return p.stack.ReturnTo(ctx, current, *p.RollbackTo)
+	case p.RollbackFrom != nil:
+		return p.stack.ReturnFrom(ctx, current, *p.RollbackFrom)
 	}
-	return p.stack.ReturnFrom(ctx, current, *p.RollbackFrom)
+	for _, service := range current {
+		p.restartOrLeave(service)
+	}
+	return nil
 }
 
 func (p *planner) planServices(ctx context.Context, current []swarm.Service) error {

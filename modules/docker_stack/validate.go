@@ -8,12 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"longshore.containers/moduleutil/docker/release"
-
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker/compose"
 	swarmdata "longshore.containers/moduleutil/docker/data"
 	"longshore.containers/moduleutil/docker/judge"
+	"longshore.containers/moduleutil/docker/release"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
@@ -29,7 +28,12 @@ func validate(task *ansible.Task, opts *options) error {
 }
 
 func (o *options) check(task *ansible.Task) (err error) {
+	o.restarts, err = parseRestarts(o.ForceUpdate)
 	switch {
+	case err != nil:
+		return err
+	case o.restarts.isAsked() && (o.State == "absent" || o.goesBack()):
+		return errors.New("force_update cannot be combined with state=absent, rollback_to or rollback_from")
 	case strings.TrimSpace(o.Name) == "":
 		return errors.New("name must not be empty")
 	case o.State == "absent" && o.goesBack():
@@ -38,7 +42,7 @@ func (o *options) check(task *ansible.Task) (err error) {
 		return nil
 	case o.CheckKeeping() != nil:
 		return o.CheckKeeping()
-	case o.goesBack(): // Files that module_defaults give are not read.
+	case !o.hasFiles(): // To go back, those that module_defaults give are not read.
 		return nil
 	case o.Src == "" && task.Given("src"):
 		return errors.New("src must not be empty")

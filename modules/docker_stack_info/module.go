@@ -1,10 +1,11 @@
-// List the stacks of a Docker swarm.
+// List the stacks of a Docker swarm, or say how one stands.
 //
 // Run it on a manager, or point `docker_host` at one. It does not need the docker program.
 package dockerstackinfo
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,20 +16,36 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/docker/release"
 	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 // Module is docker_stack_info.
-var Module = ansible.Module[options]{Name: "docker_stack_info", Plan: plan}
+var Module = ansible.Module[options]{Name: "docker_stack_info", Validate: validate, Plan: plan}
 
 type options struct {
+	// Name of one stack. Omitted, all are listed.
+	Name string `arg:"name"`
+	// Whether to say how each of the stack's services stands, and why. It needs `name`.
+	Health bool `arg:"health" default:"false"`
+	// Whether to return the stack's recorded releases. It needs `name`.
+	History bool `arg:"history" default:"false"`
+
 	docker.StackConnection
 }
 
 type result struct {
 	// The stacks that have a service, by name.
 	Results []stack `json:"results"`
+	// Whether the stack exists and all its services are healthy.
+	Healthy *bool `json:"healthy,omitempty" returned:"with health=true"`
+	// How each service stands, by name.
+	Services []release.ServiceHealth `json:"services,omitzero" returned:"with health=true"`
+	// The names of the services that were changed, added or removed by other means since the last recorded release.
+	ChangedByHand []string `json:"changed_by_hand,omitzero" returned:"with health=true"`
+	// The releases that are kept, oldest first. They hold no variable's value.
+	History []release.Summary `json:"history,omitzero" returned:"with history=true"`
 
 	docker.StackOutput
 }
@@ -40,12 +57,29 @@ type stack struct {
 	Services string `json:"Services"`
 }
 
+func validate(task *ansible.Task, opts *options) error {
+	if opts.Name == "" && (opts.Health || opts.History || task.Given("name")) {
+		return errors.New("name must be the name of a stack")
+	}
+	return nil
+}
+
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
 	engine, err := opts.Connect(ctx, task)
 	if err != nil {
 		return nil, err
 	}
-	services, err := swarmservice.List(ctx, engine, docker.Filter("label", swarmspec.StackLabel))
+	query := docker.Filter("label", swarmspec.StackLabel)
+	if opts.Name != "" {
+		query = swarmservice.InStack(opts.Name)
+	}
+	one := &release.Stack{Name: opts.Name, Engine: engine, Task: task}
+	if opts.Health || opts.History {
+		if err := one.Read(ctx); err != nil {
+			return nil, err
+		}
+	}
+	services, err := swarmservice.List(ctx, engine, query)
 	if err := docker.StackFailure(task, err); err != nil {
 		return nil, fmt.Errorf("listing stacks: %w", err)
 	}
@@ -59,5 +93,24 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	for _, name := range names {
 		stacks = append(stacks, stack{name, strconv.Itoa(counts[name])})
 	}
-	return &ansible.Plan{Result: &result{stacks, docker.PrintStackItems(stacks)}}, nil
+	found := &result{Results: stacks, StackOutput: docker.PrintStackItems(stacks)}
+	if opts.History {
+		found.History = one.History()
+	}
+	if opts.Health {
+		if found.Services, err = one.Health(ctx, services); err != nil {
+			return nil, err
+		}
+		found.sumUp()
+	}
+	return &ansible.Plan{Result: found}, nil
+}
+
+func (r *result) sumUp() {
+	r.Healthy, r.ChangedByHand = new(len(r.Services) > 0), []string{}
+	for _, service := range r.Services {
+		if *r.Healthy = *r.Healthy && service.Healthy; service.ChangedByHand {
+			r.ChangedByHand = append(r.ChangedByHand, service.Name)
+		}
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
 	swarmnode "longshore.containers/moduleutil/docker/node"
+	"longshore.containers/moduleutil/docker/release"
 	swarmservice "longshore.containers/moduleutil/docker/service"
 )
 
@@ -21,6 +22,8 @@ const maxLogLines = 10000
 type options struct {
 	// Name or id of the service.
 	Name string `arg:"name,required"`
+	// Whether to say how the service stands, and why.
+	Health bool `arg:"health" default:"false"`
 	// Whether to return the service's tasks.
 	Tasks bool `arg:"tasks" default:"false"`
 	// Whether to return the end of the service's log. Its logging driver must be one that Docker can read.
@@ -36,6 +39,12 @@ type result struct {
 	Exists bool `json:"exists"`
 	// The service under the API's keys, such as `ID`, `Spec`, `Endpoint` and `UpdateStatus`; null if it does not exist.
 	Service docker.Doc `json:"service"`
+	// Whether the service exists and is healthy.
+	Healthy *bool `json:"healthy,omitempty" returned:"with health=true"`
+	// How it stands, as in `docker_stack_info`: one item, or none if it does not exist.
+	Services []release.ServiceHealth `json:"services,omitzero" returned:"with health=true"`
+	// Why it is not healthy; otherwise empty.
+	Cause *string `json:"cause,omitempty" returned:"with health=true"`
 	// The tasks that Swarm remembers, newest first, under the API's keys such as `NodeID`, `DesiredState` and `Status`.
 	Tasks []docker.Doc `json:"tasks,omitzero" returned:"with tasks=true"`
 	// The last lines that the service's containers printed, oldest first.
@@ -66,6 +75,16 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		return nil, err
 	}
 	found := &result{Exists: service != nil, Service: doc}
+	if opts.Health {
+		found.Healthy, found.Services, found.Cause = new(false), []release.ServiceHealth{}, new("the service does not exist")
+	}
+	if opts.Health && service != nil {
+		health, err := (&release.Stack{Engine: engine, Task: task}).HealthAlone(ctx, *service)
+		if err != nil {
+			return nil, err
+		}
+		found.Healthy, found.Services, found.Cause = &health.Healthy, []release.ServiceHealth{health}, &health.Cause
+	}
 	if opts.Tasks {
 		if found.Tasks, err = swarmservice.TasksOf(ctx, engine, service); err != nil {
 			return nil, err

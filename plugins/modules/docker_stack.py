@@ -51,6 +51,10 @@ options:
       - Files with more variables, in the format of Compose's C(.env). A later file overrides an earlier one, and the task's environment overrides them all. Omitted, it is the C(.env) of C(src); an empty list reads none.
     elements: str
     type: list
+  force_update:
+    description:
+      - 'Services to restart on the images that they run: a list of their names, or C(true) for all but jobs and one-shot and periodic services. Without C(src) and C(compose), nothing else changes. It is a release, and always C(changed).'
+    type: raw
   keep_releases:
     default: 10
     description:
@@ -155,6 +159,18 @@ EXAMPLES = r"""
     compose:
       - /srv/shop/compose.yml
       - services: {web: {deploy: {replicas: 4}}}
+
+- name: Go back from release 7
+  longshore.containers.docker_stack:
+    name: shop
+    rollback_from: 7
+    wait: true
+
+- name: Restart one service
+  longshore.containers.docker_stack:
+    name: shop
+    force_update: [web]
+    on_failure: rollback
 
 - name: Remove it
   longshore.containers.docker_stack:
@@ -299,6 +315,7 @@ def main() -> None:
             "keep_replicas": {'default': False, 'type': 'bool'},
             "rollback_to": {'type': 'int'},
             "rollback_from": {'type': 'int'},
+            "force_update": {'type': 'raw'},
             "detach": {'default': True, 'type': 'bool'},
             "with_registry_auth": {'default': False, 'type': 'bool'},
             "registry_auth": {'options': {'password': {'no_log': True, 'required': True, 'type': 'str'}, 'registry': {'type': 'str'}, 'username': {'required': True, 'type': 'str'}}, 'type': 'dict'},

@@ -13,7 +13,7 @@ attributes:
 author:
   - Longshore contributors
 description:
-  - List the stacks of a Docker swarm.
+  - List the stacks of a Docker swarm, or say how one stands.
   - Run it on a manager, or point C(docker_host) at one. It does not need the docker program.
 extends_documentation_fragment:
   - longshore.containers.docker
@@ -24,7 +24,21 @@ options:
     description:
       - 'Makes no difference: the module talks to the engine itself.'
     type: path
-short_description: List the stacks of a Docker swarm
+  health:
+    default: false
+    description:
+      - Whether to say how each of the stack's services stands, and why. It needs C(name).
+    type: bool
+  history:
+    default: false
+    description:
+      - Whether to return the stack's recorded releases. It needs C(name).
+    type: bool
+  name:
+    description:
+      - Name of one stack. Omitted, all are listed.
+    type: str
+short_description: List the stacks of a Docker swarm, or say how one stands
 """
 
 EXAMPLES = r"""
@@ -34,6 +48,50 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+changed_by_hand:
+  description: The names of the services that were changed, added or removed by other means since the last recorded release.
+  elements: str
+  returned: with health=true
+  type: list
+healthy:
+  description: Whether the stack exists and all its services are healthy.
+  returned: with health=true
+  type: bool
+history:
+  contains:
+    cause:
+      description: Why it failed; otherwise empty.
+      returned: success
+      type: str
+    images:
+      description: The image of each service, by the service's name.
+      returned: success
+      type: dict
+    number:
+      description: Its number, for C(rollback_to) and C(rollback_from).
+      returned: success
+      type: int
+    restores:
+      description: The number of the release that it went back to, or null.
+      returned: success
+      type: int
+    services:
+      description: The services that it wrote or removed.
+      elements: str
+      returned: success
+      type: list
+    status:
+      description: C(good), C(failed), C(rolled_back), C(overtaken), or C(pending) if no task has seen how it ends.
+      returned: success
+      type: str
+    time:
+      description: When it began, in UTC.
+      returned: success
+      type: str
+  description: The releases that are kept, oldest first. They hold no variable's value.
+  elements: dict
+  returned: with history=true
+  type: list
 rc:
   description: Always 0.
   returned: success; a failure keeps it
@@ -51,6 +109,45 @@ results:
   description: The stacks that have a service, by name.
   elements: dict
   returned: success
+  type: list
+services:
+  contains:
+    cause:
+      description: Why it is not healthy, in the words of a failed deploy; otherwise empty.
+      returned: success
+      type: str
+    changed_by_hand:
+      description: Whether it was changed, added or removed by other means since the last recorded release.
+      returned: success
+      type: bool
+    healthy:
+      description: Whether it runs at the wanted count and is not crashing. A job that is at work or has succeeded is healthy.
+      returned: success
+      type: bool
+    image:
+      description: Its image, without the digest.
+      returned: success
+      type: str
+    logs:
+      description: The last lines that the container at fault printed.
+      elements: str
+      returned: success
+      type: list
+    name:
+      description: The service's name.
+      returned: success
+      type: str
+    running:
+      description: How many of its tasks run, of any version.
+      returned: success
+      type: int
+    wanted:
+      description: How many it should have. For a job, how many are to complete.
+      returned: success
+      type: int
+  description: How each service stands, by name.
+  elements: dict
+  returned: with health=true
   type: list
 stderr:
   description: Always empty.
@@ -70,6 +167,9 @@ def main() -> None:
     declare(
         "docker_stack_info",
         argument_spec={
+            "name": {'type': 'str'},
+            "health": {'default': False, 'type': 'bool'},
+            "history": {'default': False, 'type': 'bool'},
             "docker_cli": {'type': 'path'},
             "docker_host": {'aliases': ['docker_url'], 'default': 'unix:///var/run/docker.sock', 'type': 'str'},
             "cli_context": {'type': 'str'},

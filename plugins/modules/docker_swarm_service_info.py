@@ -20,6 +20,11 @@ extends_documentation_fragment:
   - longshore.containers.runner
 module: docker_swarm_service_info
 options:
+  health:
+    default: false
+    description:
+      - Whether to say how the service stands, and why.
+    type: bool
   log_lines:
     default: 20
     description:
@@ -51,9 +56,17 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+cause:
+  description: Why it is not healthy; otherwise empty.
+  returned: with health=true
+  type: str
 exists:
   description: Whether the service exists.
   returned: success
+  type: bool
+healthy:
+  description: Whether the service exists and is healthy.
+  returned: with health=true
   type: bool
 logs:
   description: The last lines that the service's containers printed, oldest first.
@@ -64,6 +77,45 @@ service:
   description: The service under the API's keys, such as C(ID), C(Spec), C(Endpoint) and C(UpdateStatus); null if it does not exist.
   returned: success
   type: dict
+services:
+  contains:
+    cause:
+      description: Why it is not healthy, in the words of a failed deploy; otherwise empty.
+      returned: success
+      type: str
+    changed_by_hand:
+      description: Whether it was changed, added or removed by other means since the last recorded release.
+      returned: success
+      type: bool
+    healthy:
+      description: Whether it runs at the wanted count and is not crashing. A job that is at work or has succeeded is healthy.
+      returned: success
+      type: bool
+    image:
+      description: Its image, without the digest.
+      returned: success
+      type: str
+    logs:
+      description: The last lines that the container at fault printed.
+      elements: str
+      returned: success
+      type: list
+    name:
+      description: The service's name.
+      returned: success
+      type: str
+    running:
+      description: How many of its tasks run, of any version.
+      returned: success
+      type: int
+    wanted:
+      description: How many it should have. For a job, how many are to complete.
+      returned: success
+      type: int
+  description: 'How it stands, as in C(docker_stack_info): one item, or none if it does not exist.'
+  elements: dict
+  returned: with health=true
+  type: list
 tasks:
   description: The tasks that Swarm remembers, newest first, under the API's keys such as C(NodeID), C(DesiredState) and C(Status).
   elements: dict
@@ -80,6 +132,7 @@ def main() -> None:
         "docker_swarm_service_info",
         argument_spec={
             "name": {'required': True, 'type': 'str'},
+            "health": {'default': False, 'type': 'bool'},
             "tasks": {'default': False, 'type': 'bool'},
             "logs": {'default': False, 'type': 'bool'},
             "log_lines": {'default': 20, 'type': 'int'},

@@ -129,7 +129,7 @@ func (r *Record) Trim(keep int) {
 	}
 	kept := r.Releases[first:]
 	for i, earlier := range slices.Backward(r.Releases) {
-		if keep > 1 && earlier.CanBeRestored() && !earlier.runsTheSame(last) {
+		if keep > 1 && earlier.CanBeRestored() && !earlier.RunsTheSame(last) {
 			kept = slices.Concat(r.Releases[min(i, first):min(i+1, first)], kept)
 			break
 		}
@@ -137,10 +137,16 @@ func (r *Record) Trim(keep int) {
 	r.Releases = kept
 }
 
-func (r *Release) runsTheSame(other *Release) bool {
-	for name, entry := range r.Services {
-		if theirs := other.Entry(name).Spec; entry.Spec != nil && !swarmspec.SameVersion(entry.Spec, theirs) {
-			return false
+// RunsTheSame reports whether two releases have the same services, apart from scale and restarts.
+func (r *Release) RunsTheSame(other *Release) bool { return r.Matches(other, swarmspec.SameVersion) }
+
+// Matches reports whether two releases have the same services, with specs that pass a comparison.
+func (r *Release) Matches(other *Release, same func(a, b *swarm.ServiceSpec) bool) bool {
+	for _, services := range []map[string]*Entry{r.Services, other.Services} {
+		for name := range services {
+			if ours, theirs := r.Entry(name).Spec, other.Entry(name).Spec; ours != theirs && !same(ours, theirs) {
+				return false
+			}
 		}
 	}
 	return true

@@ -26,15 +26,23 @@ type history struct {
 	// picture is the live tasks and their states, as they have been since then.
 	picture string
 	since   time.Time
+	// isBlind keeps it from asking the engine about containers.
+	isBlind bool
 }
 
 func newHistory(ctx context.Context, engine *docker.Client, task *ansible.Task, tasks []swarm.Task) *history {
 	h := &history{engine: engine, task: task, runs: map[string]judge.Run{}, began: engine.Now(ctx)}
+	h.learnPast(ctx, tasks)
+	return h
+}
+
+// learnPast takes in the tasks as they are before any write.
+func (h *history) learnPast(ctx context.Context, tasks []swarm.Task) []judge.Run {
 	for _, task := range tasks {
 		h.runs[task.ID] = judge.Run{Before: task.Status.State, Up: upSince(task)}
 	}
 	h.before = h.learn(ctx, tasks)
-	return h
+	return h.before
 }
 
 func upSince(task swarm.Task) time.Time {
@@ -85,7 +93,7 @@ func (h *history) learn(ctx context.Context, tasks []swarm.Task) []judge.Run {
 // inspect returns nil for a container on another node.
 func (h *history) inspect(ctx context.Context, task swarm.Task) (found *judge.Inspection) {
 	status := task.Status.ContainerStatus
-	if status == nil || status.ContainerID == "" || h.engine.Get(ctx, "/containers/"+status.ContainerID+"/json", nil, &found) != nil {
+	if h.isBlind || status == nil || status.ContainerID == "" || h.engine.Get(ctx, "/containers/"+status.ContainerID+"/json", nil, &found) != nil {
 		return nil
 	}
 	if found != nil && found.State.Health != nil {

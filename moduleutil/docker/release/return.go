@@ -40,25 +40,46 @@ func (s *Stack) ReturnFrom(ctx context.Context, current []swarm.Service, number 
 	if last == nil || number < 1 || number > last.Number {
 		return s.noSuchRelease(number)
 	}
-	running := s.running()
+	left := s.runningSince(number)
 	switch {
-	case last.IsOpen() && last.Restores != 0 && last.Number != number: // An earlier run's return may be unfinished.
+	case last.IsOpen() && last.Restores != 0 && last.Number != number && left == nil: // An earlier run's return may be unfinished.
 		return s.restore(ctx, current, last)
-	case running == nil, running.Number != number && running.Restores != number:
+	case left == nil:
 		for _, service := range current {
 			s.Leave(service)
 		}
 		return nil
 	}
+	named := left[len(left)-1]
 	for _, earlier := range slices.Backward(s.store.Releases) {
-		if earlier.Number < cmp.Or(running.Restores, running.Number) && earlier.CanBeRestored() && !sameServices(earlier, running) {
-			if original := s.store.Find(running.Restores); original != nil {
-				original.Status = record.RolledBack
+		if earlier.Number < cmp.Or(named.Restores, named.Number) && earlier.CanBeRestored() && !earlier.Matches(named, swarmspec.SameSettings) {
+			err := s.restore(ctx, current, earlier)
+			for _, release := range s.store.Releases { // Those that it restarts or returns to are left with it.
+				isLeft := slices.Contains(left, release) || release.Number > earlier.Number && release.Matches(named, swarmspec.SameSettings)
+				if isLeft && release.Status != record.Failed {
+					release.Status = record.RolledBack
+				}
 			}
-			return s.restore(ctx, current, earlier)
+			return err
 		}
 	}
 	return fmt.Errorf("no release before %d is known to have worked, so nothing was changed", number)
+}
+
+// runningSince returns a release and those that have only scaled or restarted it, newest first. It is nil if the stack has left that release.
+func (s *Stack) runningSince(number int) (since []*record.Release) {
+	for _, release := range slices.Backward(s.store.Releases) {
+		switch {
+		case release.Status == record.RolledBack:
+			continue
+		case since != nil && (release.Status == record.Failed || !release.RunsTheSame(since[0])):
+			return nil
+		}
+		if since = append(since, release); release.Number == number || release.Restores == number {
+			return since
+		}
+	}
+	return nil
 }
 
 // running returns the newest release that has not been undone, or nil.
@@ -69,15 +90,6 @@ func (s *Stack) running() *record.Release {
 		}
 	}
 	return nil
-}
-
-func sameServices(a, b *record.Release) bool {
-	for _, name := range slices.Concat(slices.Collect(maps.Keys(a.Services)), slices.Collect(maps.Keys(b.Services))) {
-		if ours, theirs := a.Entry(name).Spec, b.Entry(name).Spec; ours != theirs && !swarmspec.SameSettings(ours, theirs) {
-			return false
-		}
-	}
-	return true
 }
 
 func (s *Stack) noSuchRelease(number int) error {

@@ -12,7 +12,6 @@ import (
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
-	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/docker/judge"
 	"longshore.containers/moduleutil/docker/record"
 	swarmservice "longshore.containers/moduleutil/docker/service"
@@ -221,15 +220,4 @@ func (s *Stack) remarks() []string {
 		remarks = append(remarks, "not written, because of depends_on: "+strings.Join(unwritten, ", "))
 	}
 	return remarks
-}
-
-// IsFinishedWork reports whether any write to a service's tasks would run a job or one-shot service again.
-func IsFinishedWork(ctx context.Context, engine *docker.Client, task *ansible.Task, service swarm.Service) (bool, error) {
-	if swarmspec.IsJob(service.Spec) || judge.KindIfItEnds(service.Spec) != judge.OneShot {
-		return swarmspec.IsJob(service.Spec), nil
-	}
-	tasks, err := swarmservice.ListTasks(ctx, engine, service.ID)
-	c := &Change{Writer: swarmservice.Writer{Current: &service}, history: newHistory(ctx, engine, task, tasks)}
-	own := judge.Past{Runs: c.history.before}.RunsOf(service.Spec)
-	return c.past("").Kind == judge.OneShot || judge.SeenAs("", own, c.history.began) == judge.OneShot, err
 }
