@@ -60,7 +60,7 @@ func (p *planner) plan(ctx context.Context) (err error) {
 		}
 		return nil
 	}
-	if p.project == nil { // Validate has let a missing file pass.
+	if p.hasFiles() && p.project == nil { // Validate has let a missing file pass.
 		p.unmet(p.missingFile)
 		return nil
 	}
