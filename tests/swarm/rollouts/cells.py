@@ -50,6 +50,20 @@ class Cell:
         return 2 if self.remote and self.mode == "global" else self.replicas
 
     @property
+    def checked(self):
+        return self.behaviour == "slow" or self.behaviour.startswith("sick-")
+
+    @property
+    def has_port(self):
+        """In a Compose file, a server that is never restarted shows what it is by a port or a health check."""
+        serves = self.previous == "healthy" or self.behaviour in ("healthy", "crash-3", "crash-8")
+        return serves and self.module == "stack" and self.condition == "none"
+
+    @property
+    def is_quick(self):
+        return self.replicas == 1 and self.behaviour in ("healthy", "one-shot", "job-passes")
+
+    @property
     def seed(self):
         return zlib.crc32(str(self).encode())
 
@@ -93,6 +107,7 @@ def special():
         yield Cell("exit-1", module=module, label="ignore")
         yield Cell("slow", module=module, previous="healthy", action="pause", replicas=2, delay=30, wait_timeout=25)
     yield from in_turns()
+    yield from slow_work()
     for neighbour in ("crashing", "unplaced"):
         yield Cell("healthy", module="stack", previous="healthy", action="pause", neighbour=neighbour)
 
@@ -106,6 +121,18 @@ def in_turns():
         )
         for interrupted in BOTH:
             yield with_on_failure(dataclasses.replace(cell, interrupted=interrupted))
+
+
+def slow_work():
+    """Work that outlasts the monitor, and then passes or fails, in each way that it can be known for a one-shot."""
+    for behaviour, interrupted in itertools.product(("late-0", "late-1"), BOTH):
+        found = [Cell(behaviour, "none", "stack"), Cell(behaviour, "none", label="one-shot")]
+        for module in MODULES:
+            found += [Cell(f"job-{behaviour}", "none", module)]
+            found += [Cell(behaviour, "none", module, previous="one-shot", action=action) for action in ("pause", "rollback")]
+        yield from (with_on_failure(dataclasses.replace(cell, interrupted=interrupted)) for cell in found)
+    for module in MODULES:
+        yield Cell("late-0", "on-failure", module, previous="one-shot", action="pause")
 
 
 def one_of_each(cells, count, seed):

@@ -33,6 +33,7 @@ def compose_service(cell, version, image, folder):
         environment=ENV,
         volumes=[f"{folder}:/record", f"{WORKLOAD}:/workload.sh"],
         networks=["host"],
+        ports=cell.has_port and [{"target": 80, "mode": "host"}],
         stop_grace_period="5s",
         healthcheck=behaviour in CHECKED and {"test": ["CMD", "test", "-e", "/tmp/ready"], "interval": "1s", "retries": CHECKED[behaviour]},
         deploy=deploy,
@@ -46,13 +47,16 @@ def neighbour(cell, image):
     return {"image": image, "command": ["sh", "-c", "exit 7"], "networks": ["host"], "deploy": deploy}
 
 
+def stack(name, services):
+    compose = {"services": services, "networks": {"host": {"external": True}}}
+    return {"name": name, "compose": [compose], "resolve_image": "never"}
+
+
 def task(cell, version, name, image, folder):
     """The module and its arguments. Either way the service is called NAME_app."""
     app = compose_service(cell, version, image, folder)
     if cell.module == "stack":
-        services = given(app=app, neighbour=cell.neighbour and neighbour(cell, image))
-        compose = {"services": services, "networks": {"host": {"external": True}}}
-        return "docker_stack", {"name": name, "compose": [compose], "resolve_image": "never"}
+        return "docker_stack", stack(name, given(app=app, neighbour=cell.neighbour and neighbour(cell, image)))
     deploy = app.pop("deploy")
     mounts = [dict(zip(("source", "target"), volume.split(":"), strict=True)) for volume in app.pop("volumes")]
     renamed = {"env": app.pop("environment"), "args": app.pop("command"), "restart_config": deploy.pop("restart_policy")}

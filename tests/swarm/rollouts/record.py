@@ -38,6 +38,11 @@ def read(folder):
     return runs
 
 
+def version(spec):
+    """The version that a service's spec runs, or "" for no spec."""
+    return spec["TaskTemplate"]["ContainerSpec"]["Args"][-1] if spec else ""
+
+
 def dropped_versions(tasks):
     """The versions of the tasks whose start the engine gave up by itself."""
     return {task["Spec"]["ContainerSpec"]["Args"][-1] for task in tasks if DROP_ERROR in task["Status"].get("Err", "")}

@@ -1,8 +1,10 @@
 """The rules of docs/safe-deploys.md, applied to the containers' record. Only the engine's tasks can excuse a red result."""
 
 import dataclasses
+import itertools
 import math
 
+from .cells import Cell
 from .record import DROP_ERROR
 
 AFTER_THE_PROOF = "after the proof"
@@ -10,12 +12,13 @@ DROPPED = "the engine dropped a start, and Swarm gave up"
 EARLY_RUN = "a periodic service's next run came early"
 # The outcomes that are no fault while they are rare: which cells are prone to each, and how many are expected for each such cell.
 EXCUSED = {
-    AFTER_THE_PROOF: (lambda cell: cell.behaviour.startswith("crash-"), 0.56),
+    AFTER_THE_PROOF: (lambda cell: isinstance(cell, Cell) and cell.behaviour == "crash-8" and not cell.monitor, 1),
     DROPPED: (lambda cell: True, 0.0015),
-    EARLY_RUN: (lambda cell: may_run_early(cell), 0.25),
+    EARLY_RUN: (lambda cell: isinstance(cell, Cell) and may_run_early(cell), 0.25),
 }
 DEFAULT_MONITOR = 5
-SHORTEST_PROOF = 0.6
+# On a busy machine, a container may write down its start this long after Swarm has seen it run.
+FIRST_LINE = 1
 # A busy engine learns of an exit late, so one this close to the task's end may have come after its last look.
 LAST_LOOK = 3
 
@@ -27,6 +30,8 @@ def finishes(cell):
     if cell.previous == "healthy":
         return False
     ends_well = cell.behaviour in ("exit-0", "one-shot")
+    if cell.module == "stack" and cell.condition == "none" and not cell.has_port and not cell.checked:
+        return True
     return cell.job or cell.behaviour == "periodic" or cell.previous == "one-shot" or (ends_well and cell.condition != "any")
 
 
@@ -47,13 +52,12 @@ def completed(runs, version):
 
 
 def green_work(cell, attempt, runs):
-    done = completed(runs, "2")
-    late = [run for run in done[: cell.wanted] if run.end > attempt.ended]
-    looks_like_a_server = not cell.job and not cell.label and all(attempt.ended - run.start >= SHORTEST_PROOF for run in late)
-    if len(done) < cell.wanted or (late and not looks_like_a_server):
+    if sum(run.end <= attempt.ended for run in completed(runs, "2")) < cell.wanted:
         yield "false green: the work had not completed"
-    elif late:
-        yield AFTER_THE_PROOF
+
+
+def has_stayed_up(run, moment, monitor):
+    return moment - run.start >= monitor - FIRST_LINE
 
 
 def green_server(cell, attempt, runs):
@@ -66,15 +70,15 @@ def green_server(cell, attempt, runs):
         yield "false green: the new version was not up"
     if any(run.version == "1" and run.alive(attempt.ended) for run in runs):
         yield "false green: the old version was still up"
-    if not crashes or not up:
-        return
-    monitor = cell.monitor or (DEFAULT_MONITOR if cell.previous else 0)
-    earlier = failures(cell, runs, up[-1].start)
-    if any(run.end - run.start < monitor for run in up):
+    monitor = cell.monitor or DEFAULT_MONITOR
+    earlier = failures(cell, runs, up[-1].start) if crashes and up else []
+    if any(run.ending == "exit" and run.end - run.start < monitor for run in up):
         yield "false green: a crash inside the monitor period"
     elif any(attempt.ended - run.start < crash.end - crash.start for run in up for crash in earlier):
         yield "false green: it had not outlived an earlier crash"
-    else:
+    elif not all(has_stayed_up(run, attempt.ended, monitor) for run in up):
+        yield "false green: it had not been up for the monitor period"
+    elif crashes and up:
         yield AFTER_THE_PROOF
 
 
@@ -99,6 +103,10 @@ def dropped_start(attempt, where):
     return DROPPED if DROP_ERROR in str(attempt.payload.get(where)) else "message: it does not name the dropped start"
 
 
+def false_red(cell, message):
+    return "false red: it needs the label" if "longshore.rollout" in message and not cell.label else "false red"
+
+
 def red(cell, attempt, runs):
     message, state = attempt.payload["msg"], attempt.payload.get("rollout", {}).get("state")
     if attempt.cut_short or cell.neighbour == "crashing":
@@ -109,7 +117,7 @@ def red(cell, attempt, runs):
         return
     failed = failures(cell, runs, attempt.ended)
     if cell.behaviour == "flaky" or cell.label == "ignore" or len(failed) <= cell.max_attempts:
-        yield dropped_start(attempt, "rollout") if "2" in attempt.dropped and swarm_gives_up(cell) else "false red"
+        yield dropped_start(attempt, "rollout") if "2" in attempt.dropped and swarm_gives_up(cell) else false_red(cell, message)
         return
     if ("health" if cell.behaviour.startswith("sick-") else f"exit code {failed[-1].code}") not in message:
         yield "message: it does not name the cause"
@@ -133,12 +141,24 @@ def way_back(cell, attempt, runs):
         yield "way back: the service was not left"
 
 
+def tried_again(cell, attempts, runs):
+    """One-shot work that a task saw fail runs again with the next."""
+    for first, second in itertools.pairwise(attempts):
+        has_failed = first.payload.get("failed") and failures(cell, runs, first.ended)
+        if has_failed and not any(run.version == "2" and run.end > second.began for run in runs):
+            yield dropped_start(second, "rollout") if "2" in second.dropped else "failed work: it did not run again"
+
+
 def findings(cell, attempts, runs):
     """Every breach of the rules, and what is EXCUSED."""
     for attempt in attempts:
         yield from (red if attempt.payload.get("failed") else green)(cell, attempt, runs)
         if "1" in attempt.dropped and "rolling back failed" in attempt.payload.get("msg", ""):
             cell = dataclasses.replace(cell, on_failure="either")  # The next task may find no version that is known to have worked.
+        if not attempt.payload.get("failed") and cell.on_failure == "rollback":
+            cell = dataclasses.replace(cell, on_failure="either")  # Version 2 is now the last that is known to have worked.
+    if finishes(cell):
+        yield from tried_again(cell, attempts, runs)
     # A periodic service that goes back starts a run.
     returns = sum(bool(attempt.payload.get("failed")) for attempt in attempts) if cell.previous == "periodic" else 0
     if cell.previous not in ("", "healthy") and sum(run.version == "1" for run in runs) > cell.wanted * (1 + returns):

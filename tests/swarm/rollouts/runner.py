@@ -4,11 +4,14 @@ import collections
 import dataclasses
 import queue
 import re
+import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 
 from ...bed import cluster, docker
-from . import rules, story
+from . import rules, stage, story, tale
 from .cells import Cell
 
 IMAGE = f"{docker.REGISTRY}/app:1"
@@ -17,10 +20,11 @@ MOST_CRASHES = 2  # Of the engine, under one cell.
 
 @dataclasses.dataclass
 class Outcome:
-    cell: Cell
+    cell: Cell | tale.Tale
     findings: list
     attempts: list = ()
     runs: list = ()
+    looks: str = ""  # What the judge saw, if that was asked for.
 
     @property
     def faults(self):
@@ -50,16 +54,20 @@ def three_nodes():
         token = manager.call("GET", "/swarm")["JoinTokens"]["Worker"]
         for worker in workers:
             worker.call("POST", "/swarm/join", listen | {"RemoteAddrs": [address], "JoinToken": token})
-        story.until(lambda: [node["Status"]["State"] for node in manager.call("GET", "/nodes")] == ["ready"] * 3, "the workers")
+        stage.until(lambda: [node["Status"]["State"] for node in manager.call("GET", "/nodes")] == ["ready"] * 3, "the workers")
         yield manager, IMAGE
 
 
-def judge(cell, manager, image):
-    try:
-        attempts, runs = story.play(cell, manager, image)
-    except Exception as error:  # One cell must not end the run.
-        return Outcome(cell, [f"not played: {error!r}"])
-    return Outcome(cell, list(rules.findings(cell, attempts, runs)), attempts, runs)
+def judge(cell, manager, image, traced):
+    with tempfile.TemporaryDirectory(prefix="longshore-record-", ignore_cleanup_errors=True) as folder:
+        played = (story.Story if isinstance(cell, Cell) else tale.Stack)(cell, manager, image, Path(folder))
+        played.traced = traced
+        try:
+            return Outcome(cell, *played.play(), played.looks())
+        except Exception as error:  # One cell must not end the run.
+            return Outcome(cell, [f"not played: {error!r}"])
+        finally:
+            played.clear()
 
 
 def over_the_ceiling(outcomes):
@@ -67,8 +75,12 @@ def over_the_ceiling(outcomes):
     return list(rules.over_the_ceiling([outcome.cell for outcome in outcomes], found))
 
 
-def run(cells, bed, swarms, width, report=lambda outcome: None):
-    """Return the outcomes. Docker 28 can crash when a service is removed as it trims the history: its cells then go to a new swarm."""
+def run(cells, bed, swarms, width, report=lambda outcome: None, traced=False, places=None):
+    """Return the outcomes. Docker 28 can crash when a service is removed as it trims the history: its cells then go to a new swarm.
+
+    `places` is a semaphore for runs side by side, which limits their cells together.
+    """
+    places = places or threading.Semaphore(swarms * width)
     waiting, outcomes = queue.SimpleQueue(), []
     crashed = collections.Counter()
     for cell in cells:
@@ -76,22 +88,25 @@ def run(cells, bed, swarms, width, report=lambda outcome: None):
 
     def work(manager, image):
         while manager.answers():
-            try:
-                cell = waiting.get_nowait()
-            except queue.Empty:
+            with places:
+                try:
+                    cell = waiting.get_nowait()
+                except queue.Empty:
+                    return
+                outcome = None if stage.stopping.is_set() else judge(cell, manager, image, traced)
+            if stage.stopping.is_set():
                 return
-            outcome = judge(cell, manager, image)
             if not manager.answers():
                 crashed[cell] += 1
                 if crashed[cell] <= MOST_CRASHES:
                     waiting.put(cell)
                     return
                 outcome = Outcome(cell, [f"not played: the engine crashed {crashed[cell]} times"])
-            outcomes.append(outcome)
             report(outcome)
+            outcomes.append(dataclasses.replace(outcome, looks=""))
 
     def keep_a_swarm():
-        while not waiting.empty():
+        while not waiting.empty() and not stage.stopping.is_set():
             with bed() as (manager, image):
                 together(width, work, manager, image)
                 if not manager.answers():

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from . import cells, rules, runner
+from . import cells, dependencies, kills, races, rules, runner
 from .cells import Cell
 from .record import Run
 from .story import Attempt
@@ -13,6 +13,7 @@ from .story import Attempt
 SEED = int(os.environ.get("SEED", "0"))
 PERIODIC_WAY_BACK = Cell("exit-1", previous="periodic", action="rollback")
 IN_TURNS = Cell("one-shot", "none", previous="one-shot", interrupted=True, action="rollback", replicas=3, delay=3)
+TALES = [dependencies.Retry("one-shot", gated=True, mended=True), races.Race("plain", 1, wait=True), kills.Kill("failing", 12)]
 
 
 def check(chosen, bed):
@@ -25,7 +26,7 @@ def check(chosen, bed):
 def test_one_cell_of_each_behaviour():
     """Each is run once, where a second deploy of a crash loop would take a minute."""
     quick = [cell for cell in cells.crossed() if cell.interrupted or not cell.behaviour.startswith(("crash-", "sick-"))]
-    check([*cells.one_of_each(quick, 1, SEED), PERIODIC_WAY_BACK, IN_TURNS], runner.one_node)
+    check([*cells.one_of_each(quick, 1, SEED), PERIODIC_WAY_BACK, IN_TURNS, *TALES], runner.one_node)
 
 
 def test_containers_on_other_nodes():
@@ -46,14 +47,19 @@ RED = {"failed": True, "msg": "exit code 1"}
     ("cell", "payload", "runs", "finding"),
     [
         (UPDATE, {}, [OLD, CRASH], "false green: the new version was not up"),
-        (Cell("crash-3", monitor=5), {}, [Run("2", 9, 9, 12, "exit", 1)], "false green: a crash inside the monitor period"),
+        (Cell("crash-3"), {}, [Run("2", 9, 9, 12, "exit", 1)], "false green: a crash inside the monitor period"),
+        (Cell("crash-8", monitor=12), {}, [Run("2", 4, 4, 12, "exit", 1)], "false green: a crash inside the monitor period"),
         (
-            Cell("crash-3"),
+            Cell("crash-8"),
             {},
-            [Run("2", 1, 1, 4, "exit", 1), Run("2", 9, 9, 12, "exit", 1)],
+            [Run("2", -5, -5, 3, "exit", 1), Run("2", 4, 4, 12, "exit", 1)],
             "false green: it had not outlived an earlier crash",
         ),
-        (Cell("crash-3"), {}, [Run("2", 9, 9, 12, "exit", 1)], rules.AFTER_THE_PROOF),
+        (Cell("crash-8"), {}, [Run("2", 4, 4, 12, "exit", 1)], rules.AFTER_THE_PROOF),
+        (Cell("healthy"), {}, [Run("2", 8, 8)], "false green: it had not been up for the monitor period"),
+        (Cell("late-0", "none", "stack"), {}, [Run("2", 1, end=11, ending="exit")], "false green: the work had not completed"),
+        (Cell("late-1", "none", "stack"), {}, [Run("2", 1, 1)], "false green: the work had not completed"),
+        (Cell("healthy"), RED | {"msg": "set longshore.rollout"}, [Run("2", 6, 6)], "false red: it needs the label"),
         (Cell("job-passes"), {}, [Run("2", 9, end=11, ending="exit")], "false green: the work had not completed"),
         (Cell("healthy"), RED, [Run("2", 6, 6)], "false red"),
         (Cell("sick-dirty"), RED, [Run("2", 6, end=8, ending="stopped")], "message: it does not name the cause"),
@@ -64,6 +70,19 @@ RED = {"failed": True, "msg": "exit code 1"}
 )
 def test_the_rules_catch_a_wrong_result(cell, payload, runs, finding):
     assert list(rules.findings(cell, [Attempt(0, 10, payload, "2", "", False)], runs)) == [finding]
+
+
+def test_failed_work_must_run_again():
+    attempts = [Attempt(began, began + 10, RED, "2", "", False) for began in (0, 10)]
+    assert list(rules.findings(Cell("job-fails", "none"), attempts, [CRASH])) == ["failed work: it did not run again"]
+    assert not list(rules.findings(Cell("job-fails", "none"), attempts, [CRASH, Run("2", 12, end=12, ending="exit", code=1)]))
+
+
+def test_no_way_back_is_owed_from_a_version_that_was_green():
+    cell, runs = Cell("crash-8", previous="healthy"), [OLD, Run("2", 6, 6, 14, "exit", 1)]
+    green, red = Attempt(0, 12, {}, "2", "", False), Attempt(15, 20, RED, "2", "", False)
+    assert list(rules.findings(cell, [green, red], runs)) == [rules.AFTER_THE_PROOF]
+    assert list(rules.findings(cell, [red], runs)) == ["way back: the old version is not running"]
 
 
 BLAMES_THE_ENGINE = {"failed": True, "msg": "Swarm gave up: context canceled", "rollout": {"reason": "context canceled"}}
@@ -85,7 +104,7 @@ def test_only_the_engine_excuses_a_red_task(cell, payload, runs, dropped, findin
     assert list(rules.findings(cell, [Attempt(0, 10, payload, "2", "", False, dropped)], runs)) == [finding]
 
 
-@pytest.mark.parametrize(("excused", "ceiling"), [(rules.AFTER_THE_PROOF, 232), (rules.DROPPED, 8), (rules.EARLY_RUN, 23)])
+@pytest.mark.parametrize(("excused", "ceiling"), [(rules.AFTER_THE_PROOF, 207), (rules.DROPPED, 8), (rules.EARLY_RUN, 23)])
 def test_an_excuse_has_a_ceiling(excused, ceiling):
     matrix = [*cells.crossed(), *cells.special()]
     for chosen, most in ((matrix, ceiling), ([UPDATE], 1)):

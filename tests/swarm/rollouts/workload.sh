@@ -25,6 +25,8 @@ exit-1 | job-fails) end exit 1 ;;
 crash-3 | crash-8) pause "${behaviour#crash-}"; end exit 1 ;;
 one-shot | job-passes) pause 0.2; end exit 0 ;;
 long-one-shot) pause 4; end exit 0 ;;
+*late-0 | *late-1) pause 10; end exit "${behaviour##*-}" ;;
+mendable) pause 1; [ -e /record/mended ] || end exit 1; end exit 0 ;;
 sick-*) pause 1d ;;
 slow) pause 3 ;;
 flaky)
