@@ -26,11 +26,13 @@ type RunnerOptions struct {
 	Concurrency int `arg:"concurrency" default:"32"`
 	// Whether an item's failure keeps further items of `for_each` from starting. Those under way finish.
 	StopOnFailure bool `arg:"stop_on_failure" default:"false"`
+	// Whether all items of `for_each` go back if one fails. It needs `on_failure: rollback`, and implies `stop_on_failure`.
+	RollbackTogether bool `arg:"rollback_together" default:"false"`
 	// Whether check mode fails where it would otherwise warn that a real run fails, so that a pipeline can gate on it.
 	StrictCheck bool `arg:"strict_check" default:"false"`
 }
 
-var runnerKeys = []string{"for_each", "concurrency", "stop_on_failure", "strict_check"}
+var runnerKeys = []string{"for_each", "concurrency", "stop_on_failure", "rollback_together", "strict_check"}
 
 // Partial is an options struct whose task writes only a part of its [Targeted] resource, such as one revision of a family.
 type Partial interface {
@@ -69,7 +71,10 @@ func splitRunnerOptions(name string, args *pyvalue.Dict) (rest *pyvalue.Dict, ru
 		err = fmt.Errorf("concurrency must be from 1 to %d, not %d", maxConcurrency, runner.Concurrency)
 	case args.Has("for_each") && args.Get("for_each") == nil: // An unset variable must not make the task act on its own options.
 		err = errors.New("for_each must be a list of dicts, not null; an empty list does nothing")
+	case runner.RollbackTogether && !args.Has("for_each"):
+		err = errors.New("rollback_together needs for_each")
 	}
+	runner.StopOnFailure = runner.StopOnFailure || runner.RollbackTogether
 	return rest, runner, args.Get("for_each"), err
 }
 
@@ -78,26 +83,33 @@ func (m Module[O]) runForEach(ctx context.Context, whole *Task, base *pyvalue.Di
 	if err != nil {
 		return nil, err
 	}
-	var next atomic.Int64
 	var failed atomic.Bool
+	sideBySide(items, runner.Concurrency, func(it *item[O]) {
+		if it.started = ctx.Err() == nil && (!runner.StopOnFailure || !failed.Load()); !it.started {
+			return
+		}
+		if it.plan, it.err = m.perform(ctx, it.task, it.options); it.err != nil {
+			failed.Store(true)
+		}
+	})
+	if runner.RollbackTogether && ctx.Err() == nil {
+		settleTogether(ctx, items, runner.Concurrency)
+	}
+	return resultsOf(ctx, items), nil
+}
+
+// sideBySide starts on the items in order, so many at a time.
+func sideBySide[O any](items []item[O], concurrency int, work func(*item[O])) {
+	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(runner.Concurrency, len(items)) {
+	for range min(concurrency, len(items)) {
 		workers.Go(func() {
-			for ctx.Err() == nil && (!runner.StopOnFailure || !failed.Load()) {
-				i := int(next.Add(1)) - 1
-				if i >= len(items) {
-					return
-				}
-				it := &items[i]
-				it.started = true
-				if it.plan, it.err = m.perform(ctx, it.task, it.options); it.err != nil {
-					failed.Store(true)
-				}
+			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
+				work(&items[i])
 			}
 		})
 	}
 	workers.Wait()
-	return resultsOf(ctx, items), nil
 }
 
 // resultsOf makes the payload once all items have ended, so that a secret of one is masked in the results of all.
@@ -157,7 +169,7 @@ func (m Module[O]) validateItems(ctx context.Context, whole *Task, base *pyvalue
 		return nil, fmt.Errorf("for_each must be a list of dicts, not %s", pyvalue.TypeName(given))
 	}
 	spec := argspec.For[O]()
-	shared := &sharedState{pacer: wait.NewPacer(), concurrency: min(runner.Concurrency, len(list))}
+	shared := &sharedState{pacer: wait.NewPacer(), concurrency: min(runner.Concurrency, len(list)), rollsBackTogether: runner.RollbackTogether}
 	items, writers := make([]item[O], len(list)), map[[3]string]int{}
 	var faults refusals
 	for i, entry := range list {
@@ -169,7 +181,7 @@ func (m Module[O]) validateItems(ctx context.Context, whole *Task, base *pyvalue
 			options, err = m.options(ctx, task, spec, args)
 		}
 		if err == nil {
-			err = joinFaults(task.refusals()...)
+			err = joinFaults(append(task.refusals(), checkReversible(task, options))...)
 		}
 		items[i] = item[O]{task: task, options: options, name: fmt.Sprintf("for_each[%d]", i), err: err}
 		if err != nil || task.resource == "" {

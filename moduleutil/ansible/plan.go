@@ -30,6 +30,8 @@ type Plan struct {
 	// Serial is for a plan that also writes to what other resources share, such as a service
 	// that uses two secrets. The items of a for_each make and apply such plans one at a time.
 	Serial bool
+	// Reversal, if set, is how the item goes back under rollback_together.
+	Reversal *Reversal
 
 	checks []func(context.Context) error
 	steps  []step

@@ -11,6 +11,8 @@ type sharedState struct {
 	values      sync.Map
 	pacer       *wait.Pacer
 	concurrency int
+	// rollsBackTogether is the option rollback_together.
+	rollsBackTogether bool
 	// serial is held by the item whose plan is [Plan.Serial].
 	serial sync.Mutex
 }

@@ -30,7 +30,24 @@ func (t Target) rollBackAfter(ctx context.Context, task *ansible.Task, report *R
 	}
 	var err error
 	report.Rollback, err = t.RollBack(ctx, task)
-	return Outcome(cause, err, "rolled back, and the previous version is running")
+	return Outcome(cause, err, rolledBack)
+}
+
+const rolledBack = "rolled back, and the previous version is running"
+
+// callOff reverts a rollout for the failure of another. The report may be nil.
+func (t Target) callOff(ctx context.Context, task *ansible.Task, report *Report, cause error) error {
+	if t.CallOff != nil {
+		t.CallOff(cause)
+	}
+	state, err := t.RollBack(ctx, task)
+	if errors.Is(err, NothingReplaced) {
+		return nil
+	}
+	if report != nil {
+		report.Rollback = state
+	}
+	return t.remark(Outcome(fmt.Errorf("rolling out %s: %w", t.Name, cause), err, rolledBack))
 }
 
 // RollBack reverts the target and waits for that. The state is empty if there is no way back.

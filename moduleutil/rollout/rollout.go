@@ -37,7 +37,10 @@ type Options struct {
 }
 
 // Waits reports whether the task waits for its rollout.
-func (o Options) Waits() bool { return o.Wait || o.OnFailure == "rollback" }
+func (o Options) Waits() bool { return o.Wait || o.RollsBack() }
+
+// RollsBack reports whether a rollout that fails is undone.
+func (o Options) RollsBack() bool { return o.OnFailure == "rollback" }
 
 // Timeout returns wait_timeout or its default.
 func (o Options) Timeout() time.Duration {
@@ -83,6 +86,10 @@ type Target struct {
 	WillWrite bool
 	// Finally, if set, tidies up however the wait ends. The verdict is the last, which is in progress or empty if the outcome is unknown.
 	Finally func(context.Context, Verdict) error
+	// CallOff, if set, is told why before a rollout that has not failed is reverted. Keep, if set, is
+	// called instead once that can no longer happen. Both are for rollback_together.
+	CallOff func(cause error)
+	Keep    func(context.Context)
 	// Remarks, if set, says after a failure what has been left as it is, or goes on.
 	Remarks func() []string
 }
@@ -104,8 +111,12 @@ func (o Options) Follow(plan *ansible.Plan, task *ansible.Task, target Target, r
 		*report, last, err = target.watch(ctx, task)
 		return err
 	})
+	plan.Reversal = &ansible.Reversal{Keep: target.Keep, Undo: func(ctx context.Context, cause error) error {
+		return target.callOff(ctx, task, *report, cause)
+	}}
 	plan.Rescue(func(ctx context.Context, cause error) error {
-		if o.OnFailure == "rollback" {
+		if o.RollsBack() {
+			plan.Reversal.IsUndecided = *report == nil || last.State == TimedOut && last.OnSchedule
 			cause = target.rollBackAfter(ctx, task, *report, last, cause)
 		}
 		return target.remark(cause)

@@ -16,6 +16,11 @@ options:
       - Items to work on, each a dict of this module's options that is laid over the task's others, so a required option may be in the items. They run side by side in one process, and C(results) has each one's own result.
     elements: dict
     type: list
+  rollback_together:
+    default: false
+    description:
+      - 'Whether all items of C(for_each) go back if one fails. It needs C(on_failure: rollback), and implies C(stop_on_failure).'
+    type: bool
   stop_on_failure:
     default: false
     description:

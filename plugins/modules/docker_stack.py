@@ -58,7 +58,7 @@ options:
   keep_releases:
     default: 10
     description:
-      - How many releases to keep in the swarm, to go back to. What they need is spared by every kind of pruning.
+      - How many releases to keep in the swarm, to go back to. The number is remembered, so a task that leaves it out does not shorten the record. What they need is spared by every kind of pruning.
     type: int
   keep_replicas:
     default: false
@@ -342,6 +342,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "rollback_together": {'default': False, 'type': 'bool'},
             "strict_check": {'default': False, 'type': 'bool'},
         },
         mutually_exclusive=[['rollback_to', 'rollback_from']],

@@ -77,3 +77,33 @@ def test_a_rollback_undoes_only_its_item(swarm, run):
     assert (good.get("failed"), bad["rollout"]["rollback"]) == (None, "completed")
     commands = {item["Spec"]["Name"]: item["Spec"]["TaskTemplate"]["ContainerSpec"]["Command"] for item in swarm.call("GET", "/services")}
     assert commands == {"good": ["sleep", "601"], "bad": ["sleep", "600"]}
+
+
+def test_all_items_go_back_together(swarm, run):
+    common = {
+        "image": f"{REGISTRY}/app:1",
+        "stop_grace_period": "0s",
+        "networks": ["host"],
+        "on_failure": "rollback",
+        "rollback_together": True,
+    }
+
+    def release(**commands):
+        items = [{"name": name, "command": command, "update_config": {"monitor": "2s"}} for name, command in commands.items()]
+        return run("docker_swarm_service", for_each=items, **common)
+
+    def commands():
+        return {
+            each["Spec"]["Name"]: each["Spec"]["TaskTemplate"]["ContainerSpec"]["Command"][-1] for each in swarm.call("GET", "/services")
+        }
+
+    assert not release(web="sleep 1d", worker="sleep 1d", cron="sleep 1d").get("failed")
+    web, worker, cron = release(web="sleep 2d", worker="false", cron="sleep 1d")["results"]
+    assert "for_each[1] (service worker) failed; rolled back" in web["msg"] and "exit code 1" in worker["msg"]
+    assert not cron["changed"] and not cron.get("failed")
+    assert commands() == {"web": "1d", "worker": "1d", "cron": "1d"}
+    assert not release(web="sleep 3d", worker="sleep 3d").get("failed")
+    assert commands() == {"web": "3d", "worker": "3d", "cron": "1d"}
+    assert (
+        "needs on_failure: rollback" in run("docker_swarm_service", for_each=[{"name": "web"}], **common | {"on_failure": "leave"})["msg"]
+    )

@@ -34,6 +34,8 @@ const (
 // Record is the releases of one owner, oldest first.
 type Record struct {
 	Releases []*Release `json:"releases"`
+	// Keep is how many releases are kept.
+	Keep int `json:"keep,omitempty"`
 	// Writer names the task that is writing services just now. Others wait for it.
 	Writer string `json:"writer,omitempty"`
 }
@@ -122,7 +124,8 @@ func (r *Record) Add(release *Release) {
 }
 
 // Trim keeps the newest releases. If those differ only in scale, the last good one that differs in more stays too.
-func (r *Record) Trim(keep int) {
+func (r *Record) Trim() {
+	keep := r.Keep
 	last, first := r.Last(), len(r.Releases)-keep
 	if first <= 0 {
 		return

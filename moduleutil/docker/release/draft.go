@@ -21,7 +21,7 @@ func (s *Stack) draft(ctx context.Context, seen view) {
 	}
 	last := s.store.Last()
 	s.settle(last, all)
-	s.release = cmp.Or(s.release, &record.Release{})
+	s.release, s.isDrafted = cmp.Or(s.release, &record.Release{}), true
 	s.release.Status, s.release.Time, s.release.Services = record.Pending, s.Engine.Now(ctx).UTC(), map[string]*record.Entry{}
 	awaited := s.awaited()
 	for _, c := range all {
@@ -90,7 +90,10 @@ func (s *Stack) addToRecord(ctx context.Context) {
 		s.markLeft(&s.store.Record)
 	}
 	s.store.Add(s.release)
-	s.store.Trim(s.KeepReleases)
+	if s.Task.Given("keep_releases") || s.store.Keep == 0 {
+		s.store.Keep = s.KeepReleases
+	}
+	s.store.Trim()
 }
 
 // startRecord gives an empty record a first release: the services as they were found.

@@ -44,7 +44,7 @@ func (s *Stack) asRead() map[string]swarm.Service {
 }
 
 func (s *Stack) lookAtTasks(ctx context.Context, services map[string]swarm.Service) (seen view, err error) {
-	if seen.services = services; len(services) == 0 && s.release == nil {
+	if seen.services = services; len(services) == 0 && !s.isDrafted {
 		return seen, nil
 	}
 	if seen.tasks, err = s.tasks(ctx); err != nil {

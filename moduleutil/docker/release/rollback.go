@@ -59,8 +59,17 @@ func (s *Stack) checkRollback(ctx context.Context) error {
 	return nil
 }
 
+func (s *Stack) callOff(cause error) {
+	if s.isCalledOff = true; s.release != nil {
+		s.release.Cause = cause.Error()
+	}
+}
+
 // revert undoes the whole release, whichever run wrote each part. A service that fails does not stop the others.
 func (s *Stack) revert(ctx context.Context) (func(context.Context) (rollout.Verdict, error), error) {
+	if !s.isDrafted { // No look has succeeded, and nothing was written.
+		return nil, rollout.NothingReplaced
+	}
 	hasChanges := slices.ContainsFunc(slices.Collect(maps.Values(s.release.Services)), func(e *record.Entry) bool { return e.Changed })
 	switch {
 	case !s.isBlamed() && !s.isCalledOff, !hasChanges && slices.ContainsFunc(s.changes, func(c *Change) bool { return c.troubledBefore }):
@@ -75,7 +84,7 @@ func (s *Stack) revert(ctx context.Context) (func(context.Context) (rollout.Verd
 		return nil, err
 	}
 	defer s.endTurn(ctx)
-	s.back = &Stack{Name: s.Name, Engine: s.Engine, Task: s.Task, Rollout: s.Rollout, Auth: s.Auth, isLone: s.isLone, release: s.release, isUnrecorded: true, isSaved: true}
+	s.back = &Stack{Name: s.Name, Engine: s.Engine, Task: s.Task, Rollout: s.Rollout, Auth: s.Auth, isLone: s.isLone, release: s.release, isDrafted: true, isUnrecorded: true, isSaved: true}
 	var failures []error
 	var reason rollout.NoRollback
 	for _, c := range s.toUndo() {

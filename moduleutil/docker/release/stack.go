@@ -25,7 +25,8 @@ import (
 
 // Keeping holds the options of a module that records its releases.
 type Keeping struct {
-	// How many releases to keep in the swarm, to go back to. What they need is spared by every kind of pruning.
+	// How many releases to keep in the swarm, to go back to. The number is remembered, so a task that leaves it out
+	// does not shorten the record. What they need is spared by every kind of pruning.
 	KeepReleases int `arg:"keep_releases" default:"10"`
 }
 
@@ -62,6 +63,8 @@ type Stack struct {
 	store *record.Store
 	// release is this task's. Its number is 0 unless the record has it or is to get it.
 	release *record.Release
+	// isDrafted is set once release has its services.
+	isDrafted bool
 	// isSaved is set once the swarm has the release, and turnTakenAt while this task has the turn to write services.
 	isSaved     bool
 	turnTakenAt time.Time

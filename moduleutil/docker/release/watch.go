@@ -35,6 +35,7 @@ func (s *Stack) target() rollout.Target {
 	return rollout.Target{
 		Name: s.what(), Poll: looks, ExtendsDeadline: s.Rollout.WaitTimeout == nil,
 		Observe: s.observe, Advance: s.advance, Finally: s.finish, Logs: s.logs, Revert: s.revert, Remarks: s.remarks,
+		CallOff: s.callOff, Keep: func(ctx context.Context) { s.close(ctx, record.Good, "") },
 	}
 }
 
@@ -80,7 +81,7 @@ func (c *Change) isStarting() bool {
 
 func (s *Stack) judgeAll(ctx context.Context) (view, error) {
 	seen, err := s.look(ctx)
-	if err == nil && s.release == nil {
+	if err == nil && !s.isDrafted {
 		s.draft(ctx, seen)
 	}
 	for i := 0; err == nil && i < len(s.changes); i++ {
@@ -192,7 +193,7 @@ func (s *Stack) isBlamed() bool {
 
 // finish puts back what was changed for the wait, and records how the release, or its rollback, has ended.
 func (s *Stack) finish(ctx context.Context, last rollout.Verdict) error {
-	if s.release == nil {
+	if !s.isDrafted {
 		return nil
 	}
 	err := s.restoreFailureActions(ctx)
@@ -206,6 +207,8 @@ func (s *Stack) finish(ctx context.Context, last rollout.Verdict) error {
 		s.close(ctx, s.release.Status, s.release.Cause)
 	case s.isBlamed():
 		s.close(ctx, record.Failed, last.Cause)
+	case s.Task.RollsBackTogether(): // Until all items are through, so that a rerun after a kill can still take it back.
+		s.close(ctx, s.release.Status, s.release.Cause)
 	default:
 		s.close(ctx, record.Good, "")
 	}

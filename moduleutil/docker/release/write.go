@@ -22,7 +22,7 @@ const portReleaseTimeout = 10 * time.Second
 // Plan adds the steps that save the release and write the services which wait for no other.
 func (s *Stack) Plan(plan *ansible.Plan) {
 	atOnce := filter(s.Writes(), func(c *Change) bool { return !c.isGated() })
-	if len(s.Writes()) > 0 && s.Rollout.OnFailure == "rollback" {
+	if len(s.Writes()) > 0 && s.Rollout.RollsBack() {
 		plan.Check(s.checkRollback)
 	}
 	if len(atOnce) == 0 && s.isRecorded() && !s.isSaved {
@@ -178,7 +178,7 @@ func (s *Stack) afterRefusal(ctx context.Context, cause error) error {
 	}
 	s.refusal = cause
 	s.close(ctx, record.Failed, cause.Error())
-	if s.Rollout.OnFailure != "rollback" || !slices.ContainsFunc(s.changes, func(c *Change) bool { return c.isWritten }) {
+	if !s.Rollout.RollsBack() || !slices.ContainsFunc(s.changes, func(c *Change) bool { return c.isWritten }) {
 		return cause
 	}
 	_, err := s.judgeAll(ctx)
