@@ -46,7 +46,7 @@ func (p *planner) absent(ctx context.Context) error {
 			return err
 		}
 	}
-	record.PlanRemoval(&p.Plan, p.engine, records) // First, so that a deploy that is still waiting puts nothing back.
+	record.PlanRemoval(p.task, &p.Plan, p.engine, records) // First, so that a deploy that is still waiting puts nothing back.
 	exists := map[string]any{"exists": true}
 	for _, service := range services {
 		p.show(swarmspec.Service, service.Spec.Name, exists, nil)

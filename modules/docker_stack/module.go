@@ -102,7 +102,7 @@ type result struct {
 	// JSON text with the changed fields of each service's spec, by service. `$delete` lists
 	// the keys that went, and `$replace` holds an object of which nothing stayed.
 	SpecDiff string `json:"stack_spec_diff,omitempty" returned:"when a deployment changes something"`
-	// The number of the release, for `rollback_to` and `rollback_from`. It is null for a stack that has not been written since it was taken over.
+	// The number of the release, for `rollback_to` and `rollback_from`. It is null if no recorded release has what runs, as after a takeover.
 	Release *int `json:"release" returned:"with state=present" failure:"keep"`
 	// How the rollout of the whole stack went.
 	Rollout *rollout.Report `json:"rollout,omitempty" returned:"when the task waited for a rollout" failure:"keep"`

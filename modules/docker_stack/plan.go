@@ -52,7 +52,7 @@ func (p *planner) plan(ctx context.Context) (err error) {
 	if p.engine, err = p.Connect(ctx, p.task); err != nil {
 		return err
 	}
-	p.stack = &release.Stack{Name: p.Name, Engine: p.engine, Task: p.task, Rollout: p.Options, Keeping: p.Keeping}
+	p.stack = &release.Stack{Name: p.Name, Engine: p.engine, Task: p.task, Rollout: p.Options, Keeping: p.Keeping, KeepReplicas: p.KeepReplicas}
 	p.stack.Prepare, p.stack.NetworkNames, p.stack.AfterWrite = p.fillIDs, p.networkNames, p.afterWrite
 	if p.State == "absent" {
 		if err := p.absent(ctx); err != nil {

@@ -53,7 +53,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		releases := record.OfService(engine, opts.Name, "")
 		err := releases.Peek(ctx)
 		if ids := releases.IDs(); ids != nil { // Also one that cannot be read.
-			record.PlanRemoval(plan, engine, ids)
+			record.PlanRemoval(task, plan, engine, ids)
 			return plan, nil
 		}
 		return plan, err

@@ -130,14 +130,39 @@ func (r *Record) Trim() {
 	if first <= 0 {
 		return
 	}
+	isWayBack := func(earlier *Release) bool { return earlier.CanBeRestored() && !earlier.RunsTheSame(last) }
+	if !slices.ContainsFunc(r.Releases, isWayBack) {
+		isWayBack = func(earlier *Release) bool { return earlier.replacedOtherThan(last) }
+	}
 	kept := r.Releases[first:]
-	for i, earlier := range slices.Backward(r.Releases) {
-		if keep > 1 && earlier.CanBeRestored() && !earlier.RunsTheSame(last) {
-			kept = slices.Concat(r.Releases[min(i, first):min(i+1, first)], kept)
-			break
+	for _, earlier := range slices.Backward(r.Releases[:first]) {
+		if keep > 1 && isWayBack(earlier) && !slices.ContainsFunc(kept, isWayBack) {
+			kept = slices.Concat([]*Release{earlier}, kept)
 		}
 	}
 	r.Releases = kept
+}
+
+// replacedOtherThan reports whether the release remembers a version from before the record that the other does not run.
+func (r *Release) replacedOtherThan(other *Release) bool {
+	for name, entry := range r.Services {
+		if entry.Before != nil && !swarmspec.SameVersion(entry.Before, other.Entry(name).Spec) {
+			return true
+		}
+	}
+	return false
+}
+
+// isAbandoned reports whether all its services were removed by other means. exists holds the keys of the swarm's services.
+// An open release may be about to create them, or hold the only copy of one that it has removed.
+func (r *Record) isAbandoned(exists map[string]bool, now time.Time) bool {
+	last := swarmspec.OrZero(r.Last())
+	for name, entry := range last.Services {
+		if exists[name] || last.IsOpen() && entry.Before != nil && (entry.Spec == nil || swarmspec.Mode(*entry.Spec) != swarmspec.Mode(*entry.Before)) {
+			return false
+		}
+	}
+	return r.Writer == "" || now.Sub(last.Time) > time.Hour
 }
 
 // RunsTheSame reports whether two releases have the same services, apart from scale and restarts.

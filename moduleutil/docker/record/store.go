@@ -263,9 +263,16 @@ func IDsOfStack(ctx context.Context, engine *docker.Client, stack string) (ids [
 }
 
 // PlanRemoval adds the step that removes records.
-func PlanRemoval(plan *ansible.Plan, engine *docker.Client, ids []string) {
+func PlanRemoval(task *ansible.Task, plan *ansible.Plan, engine *docker.Client, ids []string) {
 	for _, id := range ids {
-		plan.Do("removing the record of releases", func(ctx context.Context) error { return engine.Delete(ctx, swarmspec.Config.Path()+"/"+id) })
+		plan.Do("removing the record of releases", func(ctx context.Context) error {
+			err := engine.Delete(ctx, swarmspec.Config.Path()+"/"+id)
+			if isForbidden(err) {
+				task.Warn("the record of releases, config %s, may not be removed and stays: %v", id, err)
+				return nil
+			}
+			return err
+		})
 	}
 }
 
@@ -274,16 +281,20 @@ func PlanRemoval(plan *ansible.Plan, engine *docker.Client, ids []string) {
 func AllNeeds(ctx context.Context, engine *docker.Client, services []swarm.Service, instead *Store) (swarmservice.Needs, error) {
 	needs := swarmservice.NeedsOf(services)
 	configs, err := list(ctx, engine, versionLabel)
+	exists := map[string]bool{}
+	for _, service := range services {
+		exists[Key(service.Spec.Name)] = true
+	}
 	for _, config := range configs {
-		needs.IDs[config.ID] = true
-		if instead != nil && strings.EqualFold(config.Spec.Name, instead.name) {
-			continue
-		}
 		var found Record
-		if err := found.decode(config.Spec.Annotations); err != nil {
+		if instead != nil && strings.EqualFold(config.Spec.Name, instead.name) {
+			needs.IDs[config.ID] = true
+		} else if err := found.decode(config.Spec.Annotations); err != nil {
 			return needs, err
+		} else if !found.isAbandoned(exists, engine.Now(ctx)) {
+			needs.IDs[config.ID] = true
+			found.addNeeds(&needs)
 		}
-		found.addNeeds(&needs)
 	}
 	if instead != nil {
 		instead.addNeeds(&needs)

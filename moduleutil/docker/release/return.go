@@ -34,7 +34,8 @@ func (s *Stack) ReturnTo(ctx context.Context, current []swarm.Service, number in
 	case target.Status == record.Good:
 		return fmt.Errorf("release %d has a service that someone has gone back from; deploy its files to run it again", number)
 	}
-	return fmt.Errorf("release %d is %s, so it is not known to work; deploy its files to run it again", number, strings.ReplaceAll(string(target.Status), "_", " "))
+	why := map[record.Status]string{record.Failed: "failed", record.RolledBack: "was rolled back"}[target.Status]
+	return fmt.Errorf("release %d %s; deploy its files to run it again", number, cmp.Or(why, "was replaced before it was seen to come up"))
 }
 
 // ReturnFrom makes the release a return from a recorded one to the last good one before it. If that was left earlier, nothing changes.
@@ -129,6 +130,9 @@ func (s *Stack) restore(ctx context.Context, current []swarm.Service, target *re
 	for _, key := range slices.Sorted(maps.Keys(target.Services)) {
 		if entry := target.Services[key]; entry.Spec != nil && entry.Kind != judge.OneShot {
 			spec, err := s.rebind(ctx, *entry.Spec, live[key])
+			if now := swarmspec.OrZero(live[key]).Spec.Mode; s.KeepReplicas && now.Replicated != nil && spec.Mode.Replicated != nil {
+				spec.Mode = now
+			}
 			if s.Add(live[key], spec).returnTo(spec, false); err != nil {
 				faults = append(faults, fmt.Errorf("service %s cannot go back to release %d: %w", spec.Name, target.Number, err))
 			}
@@ -143,16 +147,15 @@ func (s *Stack) rebind(ctx context.Context, spec swarm.ServiceSpec, live *swarm.
 	spec = swarmspec.Clone(spec)
 	inUse := swarmservice.NeedsOf([]swarm.Service{{Spec: swarmspec.OrZero(live).Spec}}).IDs
 	now := map[string]string{"": ""} // By the id in the spec.
+	var faults []error
 	for _, used := range swarmspec.References(spec) {
 		if _, isKnown := now[*used.ID]; !isKnown && !inUse[*used.ID] {
 			id, err := s.idNow(ctx, used)
-			if now[*used.ID] = id; err != nil {
-				return spec, err
-			}
+			now[*used.ID], faults = id, append(faults, err)
 		}
 		*used.ID = cmp.Or(now[*used.ID], *used.ID)
 	}
-	return spec, nil
+	return spec, errors.Join(faults...)
 }
 
 func (s *Stack) idNow(ctx context.Context, used swarmspec.Reference) (string, error) {

@@ -21,7 +21,7 @@ import (
 
 const (
 	oldTrouble   rollout.NoRollback = "the trouble was there before this task, in what it did not write"
-	finishedWork rollout.NoRollback = "that would run finished work again"
+	finishedWork rollout.NoRollback = "going back would run finished work again"
 	addedWork    rollout.NoRollback = "its work is not to be done twice"
 )
 

@@ -45,6 +45,8 @@ type Stack struct {
 	Task    *ansible.Task
 	Rollout rollout.Options
 	Keeping
+	// KeepReplicas has a return to an earlier release leave the numbers of replicas as they are.
+	KeepReplicas bool
 	// Auth is as in [swarmservice.Writer].
 	Auth func(image string) (string, error)
 	// Prepare, if set, completes a spec just before it is recorded, with the ids of what earlier steps have made.
