@@ -116,6 +116,23 @@ func (p *planner) labelLogins(ctx context.Context, changes []*release.Change, cu
 	return nil
 }
 
+// labelRestoredLogins is for the services that come back from the record, which holds their label but not their credentials.
+func (p *planner) labelRestoredLogins(ctx context.Context, current []swarm.Service) error {
+	restored := slices.DeleteFunc(p.stack.Writes(), func(c *release.Change) bool { return c.Current != nil })
+	for _, change := range restored {
+		auth, err := p.stack.Auth(swarmspec.Image(change.Wanted))
+		if err != nil {
+			return err
+		}
+		if auth == "" && change.Wanted.Labels[swarmspec.LoginLabel] != "" {
+			p.task.Warn("service %s comes back without its registry login, so a node that lacks its image may not be able to pull it; "+
+				"give this task or the next deploy registry_auth or with_registry_auth", change.Wanted.Name)
+		}
+		delete(change.Wanted.Labels, swarmspec.LoginLabel)
+	}
+	return p.labelLogins(ctx, restored, current)
+}
+
 // renewalWouldHarm reports whether nothing else would write a service, and a write would run finished work
 // again or take further an update that Swarm has paused. It takes a copy, since a decision is final.
 func (p *planner) renewalWouldHarm(ctx context.Context, trial release.Change) (bool, error) {

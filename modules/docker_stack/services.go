@@ -70,16 +70,40 @@ func (p *planner) addWithoutFiles(ctx context.Context, current []swarm.Service) 
 		specs = append(specs, service.Spec)
 	}
 	p.stack.Auth = p.auth(specs)
-	switch {
-	case p.RollbackTo != nil:
-		return p.stack.ReturnTo(ctx, current, *p.RollbackTo)
-	case p.RollbackFrom != nil:
-		return p.stack.ReturnFrom(ctx, current, *p.RollbackFrom)
+	if p.goesBack() {
+		return p.addFromRecord(ctx, current)
 	}
 	for _, service := range current {
 		p.restartOrLeave(service)
 	}
 	return nil
+}
+
+func (p *planner) addFromRecord(ctx context.Context, current []swarm.Service) error {
+	goBack, number := p.stack.ReturnFrom, p.RollbackFrom
+	if p.RollbackTo != nil {
+		goBack, number = p.stack.ReturnTo, p.RollbackTo
+	}
+	if err := goBack(ctx, current, *number); err != nil {
+		return err
+	}
+	p.sayWhatStays(current)
+	return p.labelRestoredLogins(ctx, current)
+}
+
+// sayWhatStays names the services that going back does not touch: finished work, and those that no release has.
+func (p *planner) sayWhatStays(current []swarm.Service) {
+	if len(p.stack.Writes()) == 0 {
+		return
+	}
+	var lines []string
+	for _, service := range current {
+		if !slices.ContainsFunc(p.stack.Changes(), func(c *release.Change) bool { return c.ID == service.ID }) {
+			lines = append(lines, asLine("leaving service "+service.Spec.Name+" as it is"))
+		}
+	}
+	slices.Sort(lines)
+	p.result.Stdout += strings.Join(lines, "")
 }
 
 func (p *planner) planServices(ctx context.Context, current []swarm.Service) error {

@@ -121,7 +121,10 @@ func (o *options) planning(err error) error {
 
 // withPhrase adds what community.docker says of every failure.
 func (o *options) withPhrase(err error) error {
-	if o.State == "absent" {
+	switch {
+	case o.goesBack(): // It has no such task.
+		return err
+	case o.State == "absent":
 		return ansible.WithPhrase(err, "'docker stack down' command failed")
 	}
 	return ansible.WithPhrase(err, "docker stack up deploy command failed")
