@@ -176,8 +176,9 @@ def engine(*flags, hostname="manager", release=None):
         command += ["sh", "-c", f"echo {hostname} >/proc/sys/kernel/hostname\n{BOOT}", "sh", "dockerd", "--debug", "--host", started.host]
         for flag, name in {"config-file": "daemon.json", "data-root": "data", "exec-root": "exec", "pidfile": "pid"}.items():
             command.append(f"--{flag}={started.folder / name}")
+        env = {"PATH": path, "GOGC": os.environ.get("GOGC", "100")}
         try:
-            process = stack.enter_context(daemon([*command, *flags], started.log, started.answers, env={"PATH": path}))
+            process = stack.enter_context(daemon([*command, *flags], started.log, started.answers, env=env))
         except RuntimeError as error:
             raise Unavailable(f"dockerd cannot run here; use a virtual machine or a privileged container. {error}") from error
         stack.callback(process.kill)

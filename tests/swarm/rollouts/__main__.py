@@ -83,6 +83,7 @@ def record():
     return subprocess.run(command, cwd=ROOT, env=os.environ | {"RECORD_LOOKS": str(looks)}, start_new_session=True).returncode
 
 
+os.environ.setdefault("GOGC", "400")  # The engines collect their garbage less often, which saves about a tenth of the work.
 for number in (signal.SIGINT, signal.SIGTERM):
     signal.signal(number, lambda *_: stage.stopping.set())
 tales = [tale for module in (dependencies, kills, logins, races) for tale in module.tales()]
