@@ -41,6 +41,7 @@ action_groups:
     - docker_stack_task_info
     - docker_swarm
     - docker_swarm_info
+    - docker_swarm_run
     - docker_swarm_service
     - docker_swarm_service_info
     - docker_volume

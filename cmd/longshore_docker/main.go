@@ -17,6 +17,7 @@ import (
 	dockerstacktaskinfo "longshore.containers/modules/docker_stack_task_info"
 	dockerswarm "longshore.containers/modules/docker_swarm"
 	dockerswarminfo "longshore.containers/modules/docker_swarm_info"
+	dockerswarmrun "longshore.containers/modules/docker_swarm_run"
 	dockerswarmservice "longshore.containers/modules/docker_swarm_service"
 	dockerswarmserviceinfo "longshore.containers/modules/docker_swarm_service_info"
 	dockervolume "longshore.containers/modules/docker_volume"
@@ -40,6 +41,7 @@ func main() {
 		dockerstacktaskinfo.Module,
 		dockerswarm.Module,
 		dockerswarminfo.Module,
+		dockerswarmrun.Module,
 		dockerswarmservice.Module,
 		dockerswarmserviceinfo.Module,
 		dockervolume.Module,

@@ -25,9 +25,10 @@ func (p *planner) pinImages(ctx context.Context, changes []*release.Change) erro
 		if _, err := p.stack.Auth(image); err != nil {
 			return err
 		}
+		keepImageLabel(change, always)
 		named := change.Current != nil && change.Current.Spec.Labels[swarmspec.ImageLabel] == change.Wanted.Labels[swarmspec.ImageLabel]
 		switch {
-		case named && (!always || strings.Contains(image, "@") && image == swarmspec.Image(change.Current.Spec)):
+		case named && (!always || strings.Contains(image, "@") && swarmspec.SameImage(image, swarmspec.Image(change.Current.Spec))):
 			pin(change, swarmspec.Image(change.Current.Spec), platformsOf(change.Current.Spec))
 		case p.ResolveImage != "never" && p.engine.Speaks("1.30"):
 			users[image] = append(users[image], change)
@@ -46,6 +47,21 @@ func (p *planner) pinImages(ctx context.Context, changes []*release.Change) erro
 		return struct{}{}, nil
 	})
 	return err
+}
+
+// keepImageLabel makes it no change that the files name the very digest which a service runs. A label that names
+// another tag, as after an update by hand, stays only where no later choice of an image goes by it.
+func keepImageLabel(change *release.Change, resolvesAlways bool) {
+	running := swarmspec.OrZero(change.Current).Spec
+	tag, _, isPinned := strings.Cut(swarmspec.Image(running), "@")
+	label, isLabelled := running.Labels[swarmspec.ImageLabel]
+	switch {
+	case !isPinned, !swarmspec.SameImage(swarmspec.Image(change.Wanted), swarmspec.Image(running)):
+	case !isLabelled:
+		delete(change.Wanted.Labels, swarmspec.ImageLabel)
+	case resolvesAlways, swarmspec.SameImage(label, tag):
+		change.Wanted.Labels[swarmspec.ImageLabel] = label
+	}
 }
 
 func pin(change *release.Change, image string, platforms []swarm.Platform) {

@@ -31,6 +31,9 @@ type options struct {
 	Health bool `arg:"health" default:"false"`
 	// Whether to return the stack's recorded releases. It needs `name`.
 	History bool `arg:"history" default:"false"`
+	// Whether to return a Compose document of the stack as it runs. It needs `name`. The document holds
+	// variables' values, so Ansible does not print the result, as if the task had `no_log`; register it to use it.
+	Compose bool `arg:"compose" default:"false"`
 
 	docker.StackConnection
 }
@@ -46,6 +49,9 @@ type result struct {
 	ChangedByHand []string `json:"changed_by_hand,omitzero" returned:"with health=true"`
 	// The releases that are kept, oldest first. They hold no variable's value.
 	History []release.Summary `json:"history,omitzero" returned:"with history=true"`
+	// A document that `docker_stack` deploys with no change, as an item of its `compose`. Images have the digests that run, and secrets and
+	// configs are external. Swarm does not keep `depends_on`. A warning names each setting that a Compose file cannot express.
+	Compose map[string]any `json:"compose,omitzero" returned:"with compose=true"`
 
 	docker.StackOutput
 }
@@ -58,8 +64,11 @@ type stack struct {
 }
 
 func validate(task *ansible.Task, opts *options) error {
-	if opts.Name == "" && (opts.Health || opts.History || task.Given("name")) {
+	if opts.Name == "" && (opts.Health || opts.History || opts.Compose || task.Given("name")) {
 		return errors.New("name must be the name of a stack")
+	}
+	if opts.Compose {
+		return task.HideResult()
 	}
 	return nil
 }
@@ -96,6 +105,11 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	found := &result{Results: stacks, StackOutput: docker.PrintStackItems(stacks)}
 	if opts.History {
 		found.History = one.History()
+	}
+	if opts.Compose {
+		if found.Compose, err = export(ctx, task, engine, opts.Name, services); err != nil {
+			return nil, err
+		}
 	}
 	if opts.Health {
 		if found.Services, err = one.Health(ctx, services); err != nil {

@@ -20,6 +20,11 @@ extends_documentation_fragment:
   - longshore.containers.runner
 module: docker_stack_info
 options:
+  compose:
+    default: false
+    description:
+      - Whether to return a Compose document of the stack as it runs. It needs C(name). The document holds variables' values, so Ansible does not print the result, as if the task had C(no_log); register it to use it.
+    type: bool
   docker_cli:
     description:
       - 'Makes no difference: the module talks to the engine itself.'
@@ -45,6 +50,12 @@ EXAMPLES = r"""
 - name: List the stacks
   longshore.containers.docker_stack_info:
   register: stacks
+
+- name: Describe a stack whose file is lost
+  longshore.containers.docker_stack_info:
+    name: shop
+    compose: true
+  register: shop
 """
 
 RETURN = r"""
@@ -53,6 +64,10 @@ changed_by_hand:
   elements: str
   returned: with health=true
   type: list
+compose:
+  description: A document that C(docker_stack) deploys with no change, as an item of its C(compose). Images have the digests that run, and secrets and configs are external. Swarm does not keep C(depends_on). A warning names each setting that a Compose file cannot express.
+  returned: with compose=true
+  type: dict
 healthy:
   description: Whether the stack exists and all its services are healthy.
   returned: with health=true
@@ -170,6 +185,7 @@ def main() -> None:
             "name": {'type': 'str'},
             "health": {'default': False, 'type': 'bool'},
             "history": {'default': False, 'type': 'bool'},
+            "compose": {'default': False, 'type': 'bool'},
             "docker_cli": {'type': 'path'},
             "docker_host": {'aliases': ['docker_url'], 'default': 'unix:///var/run/docker.sock', 'type': 'str'},
             "cli_context": {'type': 'str'},
@@ -186,6 +202,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "rollback_together": {'default': False, 'type': 'bool'},
             "strict_check": {'default': False, 'type': 'bool'},
         },
         required_together=[['client_cert', 'client_key']],

@@ -110,8 +110,11 @@ class Swarm:
                 "POST", f"/nodes/{node['ID']}/update?version={node['Version']['Index']}", node["Spec"] | {"Availability": "active"}
             )
         Path(self.known("docker_config")).unlink(missing_ok=True)
+        Path(self.known("tally")).write_text("1")
 
     def known(self, name):
+        if name == "tally":  # A file with a number, to which a container can add a digit.
+            return str(self.engine.folder / "tally")
         if name == "docker_config":
             return str(self.engine.folder / "client" / "config.json")
         return {"node": self.engine.call("GET", "/nodes")[0]["ID"]}[name]

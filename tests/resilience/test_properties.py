@@ -12,7 +12,7 @@ TASKS = int(os.environ.get("TASKS", "12"))
 # Their task is the whole definition. So is that of a Swarm service with its image; the one without is tested.
 WHOLE_DEFINITIONS = {"ecs_taskdefinition", "batch_job_definition", "docker_stack"}
 # They do something, and keep no resource that a task could name.
-ACTIONS = {"ecs_task", "batch_job", "docker_prune"}
+ACTIONS = {"ecs_task", "batch_job", "docker_prune", "docker_swarm_run"}
 NAMED = [scenario for scenario in SCENARIOS if scenario.named]
 
 

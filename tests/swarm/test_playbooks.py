@@ -4,7 +4,7 @@ from ..bed import docker
 from ..bed.host import ROOT
 
 PLAYBOOKS = sorted(ROOT.glob("tests/swarm/playbooks/*.yml"))
-ON_THE_OLDEST_TOO = ("network", "secret", "service", "stack")
+ON_THE_OLDEST_TOO = ("network", "run", "secret", "service", "stack")
 RUNS = [(path, docker.USUAL_RELEASE) for path in PLAYBOOKS] + [(path, "oldest") for path in PLAYBOOKS if path.stem in ON_THE_OLDEST_TOO]
 
 

@@ -115,3 +115,6 @@ func WithStateOf(spec, running swarm.ServiceSpec) swarm.ServiceSpec {
 	}
 	return spec
 }
+
+// SameImage reports whether two references are spellings of one, as nginx and docker.io/library/nginx:latest are.
+func SameImage(a, b string) bool { return canonicalImage(a) == canonicalImage(b) }

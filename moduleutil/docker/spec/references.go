@@ -63,3 +63,6 @@ const (
 	Healthy   Condition = "service_healthy"
 	Completed Condition = "service_completed_successfully"
 )
+
+// RunLabel marks a service that exists only to run one command, and holds the name of the service that it is like.
+const RunLabel = "longshore.run"

@@ -132,10 +132,15 @@ func canonicalTask(task *swarm.TaskSpec) {
 	}
 }
 
-func canonicalContainer(spec *swarm.ContainerSpec) {
-	if named, err := reference.ParseNormalizedNamed(spec.Image); err == nil {
-		spec.Image = reference.FamiliarString(reference.TagNameOnly(named))
+func canonicalImage(image string) string {
+	if named, err := reference.ParseNormalizedNamed(image); err == nil {
+		return reference.FamiliarString(reference.TagNameOnly(named))
 	}
+	return image
+}
+
+func canonicalContainer(spec *swarm.ContainerSpec) {
+	spec.Image = canonicalImage(spec.Image)
 	spec.Isolation = cmp.Or(spec.Isolation, container.IsolationDefault)
 	Ensure(&spec.Init, false)
 	Ensure(&spec.StopGracePeriod, defaultStopGrace)

@@ -1,0 +1,9 @@
+package dockerswarmrun
+
+import (
+	"testing"
+
+	"longshore.containers/moduleutil/ansible/docgen"
+)
+
+func TestDocs(t *testing.T) { docgen.Check[result](t, Module) }

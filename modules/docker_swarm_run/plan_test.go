@@ -1,0 +1,82 @@
+package dockerswarmrun
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"longshore.containers/moduleutil/ansible/moduletest"
+	"longshore.containers/moduleutil/docker/dockertest"
+)
+
+const backup = `{like_service: db, command: backup}`
+
+// swarmWith has service db with a local volume, and nodes a, b and c, of which c is down. It refuses the create, so that a test ends there.
+func swarmWith(t *testing.T, tasks string) *dockertest.Server {
+	engine := dockertest.New(t, "1.41")
+	engine.On("GET /services/db", `200 {ID: id, Spec: {Name: db, TaskTemplate: {Resources: {Reservations: {MemoryBytes: 9}},
+		ContainerSpec: {Image: "app:1", Mounts: [{Type: volume, Source: "{{.Service.Name}}-{{ .Task.Slot }}", Target: /data}]}}}}`)
+	engine.On("GET /nodes", `200 [{ID: a, Status: {State: ready}, Spec: {Availability: active}}, {ID: b, Status: {State: ready}, Spec: {Availability: active}},
+		{ID: c, Description: {Hostname: third}, Status: {State: down}, Spec: {Availability: active}}]`)
+	engine.On("GET /tasks", "200 "+tasks)
+	engine.On("GET /services", "200 []")
+	engine.On("POST /services/create", "400 enough")
+	return engine
+}
+
+func ranOn(node, state string, slot, year int) string {
+	return fmt.Sprintf(`{ID: t, NodeID: %s, Slot: %d, CreatedAt: "%d-01-01T00:00:00Z", DesiredState: %s, Status: {State: %[4]s, ContainerStatus: {ContainerID: x}}}`,
+		node, slot, year, state)
+}
+
+func TestItGoesWhereTheVolumeIs(t *testing.T) {
+	for name, tasks := range map[string]string{
+		"the first replica that runs": "[" + ranOn("a", "running", 3, 2020) + "," + ranOn("b", "running", 2, 2020) + "," + ranOn("a", "failed", 1, 2021) + "]",
+		"the last that ran":           "[" + ranOn("a", "failed", 2, 2020) + "," + ranOn("b", "failed", 2, 2021) + `, {NodeID: a, CreatedAt: "2022-01-01T00:00:00Z"}]`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			engine := swarmWith(t, tasks)
+			moduletest.Run(t, Module, engine.Args, backup).WantFailure("enough")
+			sent := engine.Sent("POST /services/create")[0]
+			sent.Want("TaskTemplate.Placement.Constraints", `["node.id==b"]`)
+			sent.Want("TaskTemplate.ContainerSpec.Mounts.0.Source", `db-2`)
+			sent.Want("TaskTemplate.Resources.Reservations", `null`)
+		})
+	}
+}
+
+func TestNoOtherNodeStandsInForOneThatIsDown(t *testing.T) {
+	engine := swarmWith(t, "["+ranOn("c", "running", 1, 2021)+","+ranOn("a", "failed", 1, 2020)+"]")
+	moduletest.Run(t, Module, engine.Args, backup).WantFailure("is on node third, which is down")
+	engine.WantCount("POST /services/create", 0)
+}
+
+func TestARunOfAnotherMachineIsRemovedOnlyAfterItsTimeout(t *testing.T) {
+	engine := swarmWith(t, "["+ranOn("a", "running", 1, 2020)+"]")
+	other := func(id string, seconds int) string {
+		return fmt.Sprintf(`{ID: %s, CreatedAt: %q, Spec: {Labels: {longshore.run: db, longshore.run.owner: "elsewhere:4194304", longshore.run.timeout: "%d"}}}`,
+			id, time.Now().Add(-time.Hour).Format(time.RFC3339), seconds)
+	}
+	engine.On("GET /services", "200 ["+other("late", 600)+","+other("living", 3500)+"]")
+	engine.On("DELETE /services/late", "200 {}")
+	moduletest.Run(t, Module, engine.Args, backup, moduletest.CheckMode).WantChanged()
+	moduletest.Run(t, Module, engine.Args, backup).WantFailure("enough")
+	engine.WantCount("DELETE /services/late", 1)
+}
+
+func TestAMissingServiceOnlyWarnsInCheckMode(t *testing.T) {
+	engine := dockertest.New(t, "1.41")
+	engine.On("GET /services/db", "404 service db not found")
+	moduletest.Run(t, Module, engine.Args, backup).WantFailure("like service db: the service does not exist")
+	moduletest.Run(t, Module, engine.Args, backup, moduletest.CheckMode).WantChanged()
+}
+
+func TestBadOptions(t *testing.T) {
+	for args, cause := range map[string]string{
+		`{command: []}`: "command must not be empty", `{command: "a 'b"}`: "cannot be split", `{command: [a, true]}`: "command[1] must be text",
+		`{env: {A: 1.10}}`: "A in env must be text", `{env: {"A=B": c}}`: "a name in env", `{image: ""}`: "image must not be empty",
+		`{wait_timeout: 0}`: "at least 1 second", `{like_service: ../nodes}`: "not a valid name",
+	} {
+		moduletest.Run(t, Module, dockertest.New(t, "1.41").Args, backup, args).WantFailure(cause)
+	}
+}
