@@ -26,7 +26,7 @@ parser.add_argument("--only", default="", help="a regular expression for the cel
 parser.add_argument("--sample", type=int, help="at most this many cells on one node, and as many on three")
 parser.add_argument("--seed", type=int, default=0)
 parser.add_argument("--swarms", type=int, default=max(1, os.cpu_count() // 2), help="single managers side by side")
-parser.add_argument("--width", type=int, default=20, help="cells at once for each of those")
+parser.add_argument("--width", type=int, default=18, help="cells at once for each of those")
 parser.add_argument("--load", action="store_true", help="keep every core busy twice over")
 parser.add_argument("--log", type=Path, help="a file for every outcome, as JSON lines. The cells that it has already are not played")
 parser.add_argument("--again", action="store_true", help="play those of the log's cells again that had a fault")
@@ -68,12 +68,15 @@ def logged(candidates):
 
 
 def play(beds, done):
-    places = threading.Semaphore(options.swarms * options.width)
+    places = threading.Semaphore(0)
     with ThreadPoolExecutor() as pool:
         runs = [
             pool.submit(runner.run, [cell for cell in some if cell not in done], bed, swarms, options.width, report, options.record, places)
             for some, bed, swarms in beds
         ]
+        for _ in range(options.width):  # One by one: an engine that gets all at once drops starts.
+            places.release(options.swarms)
+            stage.stopping.wait(0.5)
         return [outcome for run in runs for outcome in run.result()]
 
 
