@@ -194,7 +194,7 @@ def test_going_back_step_by_step(stack):
     with no_writes(stack.engine):
         assert [go_back(stack, rollback_from=number)["changed"] for number in (2, 3, 4)] == [False] * 3
     assert "no release before 5 is known to have worked" in refused_return(stack, rollback_from=5)
-    assert "release 3 " in refused_return(stack, rollback_to=3)
+    assert "release 3 was rolled back" in refused_return(stack, rollback_to=3)
 
 
 def test_a_late_rollback_from_leaves_a_newer_release_alone(stack):
@@ -218,7 +218,7 @@ def test_a_failed_release_is_passed_over(stack):
     assert stack.attempt(project(web=live(command="false")), wait=True)["release"] == 2
     stack.deploy(project(web=live(image=app(2))), wait=True)
     assert statuses(stack.engine) == {1: "good", 2: "failed", 3: "good"}
-    assert "release 2 " in refused_return(stack, rollback_to=2)
+    assert "release 2 failed" in refused_return(stack, rollback_to=2)
     go_back(stack, rollback_from=3, wait=True)
     assert container(stack.specs()["web"])["Args"] == ["sleep", "1d"]
     assert list(stack.running().values()) == ["app:1"]
@@ -276,7 +276,8 @@ def test_what_was_removed_by_hand_fails_before_any_write(stack, check):
     stack.docker("secret", "rm", "shop_token")
     message = refused_return(stack, rollback_to=1, **check)
     assert "service shop_web cannot go back to release 1: " in message
-    assert "has been removed" in message
+    assert "secret shop_token has been removed" in message
+    assert "config shop_site has been removed" in message
 
 
 def test_keep_releases(stack):
