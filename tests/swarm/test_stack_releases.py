@@ -214,14 +214,13 @@ def test_rollback_to_undoes_a_change_by_hand(stack):
 
 
 def test_a_failed_release_is_passed_over(stack):
-    stack.deploy(project(web=live()), wait=True)
+    deploy_each(stack, "one", wait=True)
     assert stack.attempt(project(web=live(command="false")), wait=True)["release"] == 2
-    stack.deploy(project(web=live(image=app(2))), wait=True)
+    deploy_each(stack, "three", wait=True)
     assert statuses(stack.engine) == {1: "good", 2: "failed", 3: "good"}
     assert "release 2 failed" in refused_return(stack, rollback_to=2)
     go_back(stack, rollback_from=3, wait=True)
-    assert container(stack.specs()["web"])["Args"] == ["sleep", "1d"]
-    assert list(stack.running().values()) == ["app:1"]
+    assert versions(stack) == {"web": "one"}
 
 
 @pytest.mark.parametrize("wait", [False, True])
