@@ -15,6 +15,7 @@
 //   - aws: connecting and calling; aws/awstest is its scripted server
 //   - aws/document: requests and replies, checked against the SDK's schemas; pure
 //   - aws/resource: names and ARNs, tags and revisions
+//   - aws/ecs/judge: how the rollout of an ECS service stands; pure
 //   - aws/ecs, aws/batch, aws/logs: what the modules of each service share
 //
 // The Docker family:

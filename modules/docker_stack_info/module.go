@@ -104,7 +104,9 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	found := &result{Results: stacks, StackOutput: docker.PrintStackItems(stacks)}
 	if opts.History {
-		found.History = one.History()
+		if found.History, err = one.History(ctx, services); err != nil {
+			return nil, err
+		}
 	}
 	if opts.Compose {
 		if found.Compose, err = export(ctx, task, engine, opts.Name, services); err != nil {

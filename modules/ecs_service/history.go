@@ -7,30 +7,37 @@ import (
 	"fmt"
 	"slices"
 
-	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/ecs/judge"
+	"longshore.containers/moduleutil/aws/ecs/taskdef"
 	"longshore.containers/moduleutil/aws/resource"
 )
 
-// revisionsPerCall is the most that DescribeServiceRevisions takes.
-const revisionsPerCall = 20
+// maxCompared is how many earlier revisions are read to find the original of a copy.
+const maxCompared = 20
 
 // planRollbackFrom chooses the revision that ran before the one in rollback_from, if the service runs that.
 func (p *planner) planRollbackFrom(ctx context.Context, service document.Doc) error {
 	running := service.String("taskDefinition")
-	if !resource.SameResource(running, p.RollbackFrom) {
-		if ecs.FamilyName(running) != ecs.FamilyName(p.RollbackFrom) {
-			p.task.Warn("rollback_from names %s, but %s runs %s, of another family, and stays on it",
-				resource.ShortName(p.RollbackFrom), p.what, resource.ShortName(running))
-		}
-		return nil
+	if family, _ := resource.SplitRevision(running); isNumber(p.RollbackFrom) {
+		p.RollbackFrom = family + ":" + p.RollbackFrom
+	}
+	switch controller := service.String("deploymentController.type"); {
+	case controller == "CODE_DEPLOY":
+		return fmt.Errorf("rollback_from cannot take %s back, because its deployments belong to CodeDeploy: "+
+			"stop the deployment there with a rollback or, if it has ended, deploy the earlier revision there", p.what)
+	case controller == "EXTERNAL":
+		return fmt.Errorf("rollback_from cannot take %s back, because its task sets belong to another controller", p.what)
+	case !resource.SameResource(running, p.RollbackFrom):
+		return p.checkWasLeft(ctx, service)
 	}
 	earlier, err := p.ranBefore(ctx, service)
 	if err != nil || earlier == "" {
 		return fmt.Errorf("finding what %s ran before %s: %w; name the revision with task_definition", p.what, resource.ShortName(running),
-			cmp.Or(err, errors.New("ECS lists no earlier deployment that completed with another revision")))
+			cmp.Or(err, errors.New("ECS lists no earlier deployment that completed, and that nobody has gone back from")))
 	}
+	p.leaving = running
 	target, err := p.readRevision(ctx, earlier)
 	if err != nil || target.definition.String("status") == "ACTIVE" {
 		p.TaskDefinition = earlier
@@ -40,37 +47,107 @@ func (p *planner) planRollbackFrom(ctx context.Context, service document.Doc) er
 	return p.chooseRevision(ctx, running, earlier)
 }
 
-// ranBefore returns the revision of the newest deployment that completed with another one than the service has now.
+// checkWasLeft fails for a revision that the service is not known to have run: the request is then most likely a typing error.
+func (p *planner) checkWasLeft(ctx context.Context, service document.Doc) error {
+	running := service.String("taskDefinition")
+	named, err := p.readRevision(ctx, p.RollbackFrom)
+	if err != nil {
+		return err
+	}
+	isActive, isLater := named.definition.String("status") == "ACTIVE", isLaterRevision(p.RollbackFrom, running)
+	if isActive && isLater { // An earlier run may have been stopped before it could deregister it.
+		p.leaving = named.arn()
+	}
+	isNamed := func(arn string) bool { return arn != "" && resource.SameResource(arn, p.RollbackFrom) }
+	isListed := slices.ContainsFunc(service.Docs("deployments"), func(d document.Doc) bool { return isNamed(d.String("taskDefinition")) })
+	if isListed || named.definition != nil && !isActive && isLater {
+		return nil
+	}
+	history, err := p.ecs.History(ctx, p.Cluster, service)
+	if slices.ContainsFunc(history, func(past ecs.PastDeployment) bool { return isNamed(past.TaskDefinition()) }) {
+		return nil
+	}
+	p.leaving = ""
+	return errors.Join(fmt.Errorf("%s runs %s, and is not known to have run %s", p.what, resource.ShortName(running), resource.ShortName(p.RollbackFrom)), err)
+}
+
+func isNumber(text string) bool {
+	return text != "" && !slices.ContainsFunc([]byte(text), func(b byte) bool { return b < '0' || b > '9' })
+}
+
+func isLaterRevision(one, other string) bool {
+	family, number := resource.SplitRevision(one)
+	otherFamily, otherNumber := resource.SplitRevision(other)
+	return family == otherFamily && number > otherNumber
+}
+
+// ranBefore returns the last revision that completed before the one that runs, and that nobody has gone back from.
 func (p *planner) ranBefore(ctx context.Context, service document.Doc) (string, error) {
 	running := service.String("taskDefinition")
-	for _, listed := range document.Typed[serviceState](service).Deployments {
-		if listed.RolloutState == "COMPLETED" && listed.TaskDefinition != running {
+	for _, listed := range document.Typed[judge.Service](service).Deployments {
+		if listed.RolloutState == "COMPLETED" && isLaterRevision(running, listed.TaskDefinition) && !p.isInactive(ctx, listed.TaskDefinition) {
 			return listed.TaskDefinition, nil
 		}
 	}
-	request := document.Doc{"cluster": p.Cluster, "service": p.Name, "status": []string{"SUCCESSFUL"}, "maxResults": ecs.PageSize}
-	history, err := aws.List[document.Doc](ctx, p.ecs.ListServiceDeployments, request, "serviceDeployments")
+	history, err := p.ecs.History(ctx, p.Cluster, service)
 	if err != nil {
-		return "", fmt.Errorf("ecs:ListServiceDeployments: %w", err)
+		return "", err
 	}
-	slices.SortStableFunc(history, func(a, b document.Doc) int { return b.Time("createdAt").Compare(a.Time("createdAt")) })
-	var arns []string
+	var ran []string
 	for _, past := range history {
-		if !past.Time("createdAt").Before(service.Time("createdAt")) { // An earlier one is of a deleted service of this name.
-			arns = append(arns, past.String("targetServiceRevisionArn"))
+		if past.Listed.String("status") == "SUCCESSFUL" && past.TaskDefinition() != "" {
+			ran = append(ran, past.TaskDefinition())
 		}
 	}
-	for batch := range slices.Chunk(arns, revisionsPerCall) {
-		reply, err := aws.Call(ctx, p.ecs.DescribeServiceRevisions, document.Doc{"serviceRevisionArns": batch})
-		if err = cmp.Or(err, ecs.Failures(reply)); err != nil {
-			return "", fmt.Errorf("ecs:DescribeServiceRevisions: %w", err)
+	ran = append(ran, running)
+	if beforeTheLast(ran) == "" && len(history) > 0 {
+		replaced, err := p.ecs.Replaced(ctx, history[0])
+		if err != nil || replaced == "" {
+			return "", err
 		}
-		for _, arn := range batch {
-			found := counterpart(reply.Docs("serviceRevisions"), document.Doc{"serviceRevisionArn": arn}, "serviceRevisionArn").String("taskDefinition")
-			if found != "" && found != running {
-				return found, nil
-			}
-		}
+		ran = slices.Insert(ran, 0, replaced)
 	}
-	return "", nil
+	if earlier := beforeTheLast(ran); earlier == "" || !p.isInactive(ctx, earlier) {
+		return earlier, nil
+	}
+	// It may be inactive because it was left, for a copy of one before it.
+	ran, err = p.withOriginals(ctx, ran[max(len(ran)-maxCompared, 0):])
+	return beforeTheLast(ran), err
+}
+
+// beforeTheLast takes the revisions that a service has run, oldest first. A return to one strikes out those since.
+func beforeTheLast(ran []string) string {
+	var standing []string
+	for _, revision := range ran {
+		if at := slices.Index(standing, revision); at >= 0 {
+			standing = standing[:at]
+		}
+		standing = append(standing, revision)
+	}
+	if len(standing) < 2 {
+		return ""
+	}
+	return standing[len(standing)-2]
+}
+
+func (p *planner) isInactive(ctx context.Context, name string) bool {
+	found, err := p.readRevision(ctx, name)
+	return err == nil && found.definition.String("status") != "ACTIVE"
+}
+
+// withOriginals replaces each revision by the first in the list that has its content.
+func (p *planner) withOriginals(ctx context.Context, ran []string) ([]string, error) {
+	var read []document.Doc
+	for i, name := range ran {
+		found, err := p.readRevision(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		isOriginal := func(earlier document.Doc) bool { return earlier != nil && taskdef.Same(earlier, found.definition) }
+		if at := slices.IndexFunc(read, isOriginal); at >= 0 {
+			ran[i] = ran[at]
+		}
+		read = append(read, found.definition)
+	}
+	return ran, nil
 }

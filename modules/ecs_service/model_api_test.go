@@ -61,6 +61,8 @@ func (e *simECS) serve(aws *awstest.Server) {
 		"DescribeServices": e.describeServices, "CreateService": e.write, "UpdateService": e.write,
 		"ListTasks": e.listTasks, "DescribeTasks": e.describeTasks,
 		"DescribeTaskDefinition": e.describeDefinition, "RegisterTaskDefinition": e.registerDefinition,
+		"ListServiceDeployments": e.listDeployments, "DescribeServiceDeployments": e.describeDeployments,
+		"DescribeServiceRevisions": e.describeRevisions, "StopServiceDeployment": e.stopDeployment, "DeregisterTaskDefinition": e.deregister,
 	} {
 		aws.On(operation, func(w http.ResponseWriter, r *http.Request) {
 			if slices.Contains(e.denied, operation) {
@@ -120,7 +122,9 @@ func (e *simECS) write(request gjson.Result) http.HandlerFunc {
 	var revision *simRevision
 	if len(e.deployments) > 0 {
 		revision = e.deployments[0].revision
-		e.wasWell = e.healthyIn(e.deployments[0]) == e.desired
+		if !e.deployments[0].isRollback {
+			e.wasWell = e.healthyIn(e.deployments[0]) == e.desired
+		}
 	}
 	if name := request.Get("taskDefinition"); name.Exists() {
 		revision = e.revision(name.Str)

@@ -17,6 +17,7 @@ const (
 	crashesLater behaviour = "crashes later"
 	neverHealthy behaviour = "never healthy"
 	hasNoRoom    behaviour = "no room"
+	awaitsRoom   behaviour = "capacity returns" // After Lifetime seconds.
 	firesAlarm   behaviour = "alarm fires"
 	failsHook    behaviour = "hook fails"
 )
@@ -38,7 +39,7 @@ type simTask struct {
 	of                                    *simDeployment
 	does                                  behaviour
 	created, started, stopping, stoppedAt int
-	healthy                               bool
+	healthy, isProtected                  bool
 	stopCode, reason                      string
 	exitCode                              *int
 }
@@ -48,7 +49,10 @@ type simDeployment struct {
 	revision                              *simRevision
 	created, updated, launches, failures  int
 	nextLaunch, scaledUp, complainedAbout int
-	isRollback                            bool
+	// status is that of its entry in the service's history, and source what had last completed when it began.
+	status     string
+	source     *simDeployment
+	isRollback bool
 }
 
 // simConfig is deploymentConfiguration.
@@ -68,6 +72,10 @@ type simConfig struct {
 	LinearConfiguration struct {
 		StepBakeTimeInMinutes *int
 		StepPercent           *float64
+	}
+	EarlySuccessCriteria struct {
+		Enable                       bool
+		SourceServiceRevisionCleanup string
 	}
 	LifecycleHooks []struct{ HookTargetArn string }
 }

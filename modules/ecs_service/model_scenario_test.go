@@ -25,6 +25,8 @@ type scenario struct {
 	OnFailure              string
 	Denied                 []string
 	Deregistered, OldCrash bool
+	// IsProtected puts an old task under scale-in protection.
+	IsProtected bool
 }
 
 func oneOf[T any](dice *rand.Rand, choices ...T) T { return choices[dice.IntN(len(choices))] }
@@ -67,12 +69,12 @@ func drawScenario(dice *rand.Rand) scenario {
 		Earlier: oneOf(dice, "", "", "", "finished", "interrupted", "did not wait"),
 		Count:   oneOf(dice, 2, 3, 4, 9), Timeout: oneOf(dice, 0, 0, 0, 20, 75, 200),
 		Config: drawConfig(dice), Added: object{}, OnFailure: oneOf(dice, "leave", "rollback", "rollback"),
-		Denied:       oneOf(dice, nil, nil, nil, nil, []string{"ListTasks", "DescribeTasks"}, []string{"DescribeTasks"}),
+		Denied:       oneOf(dice, nil, nil, nil, nil, []string{"ListTasks", "DescribeTasks"}, []string{"DescribeTasks"}, []string{"StopServiceDeployment"}),
 		Deregistered: dice.IntN(5) == 0, OldCrash: dice.IntN(4) == 0,
 		App: simApp{Pull: 3 + dice.IntN(15), Warmup: 3 + dice.IntN(15), Lifetime: oneOf(dice, 5, 40, 300), ExitCode: dice.IntN(2)},
 	}
 	s.App.Does = oneOf(dice, isHealthy, isHealthy, isSlow, isFlaky, isFlaky, isPatchy,
-		isUnpullable, exitsAtOnce, crashesLater, neverHealthy, hasNoRoom, firesAlarm, failsHook)
+		isUnpullable, exitsAtOnce, crashesLater, neverHealthy, hasNoRoom, awaitsRoom, firesAlarm, failsHook)
 	if s.Change == "scale" {
 		s.App.Does = oneOf(dice, isHealthy, isHealthy, isSlow, isUnpullable, exitsAtOnce, neverHealthy, hasNoRoom)
 		return s
@@ -82,6 +84,15 @@ func drawScenario(dice *rand.Rand) scenario {
 	}
 	if s.Config["strategy"] != "ROLLING" && (s.App.Does == failsHook || dice.IntN(3) == 0) {
 		s.Added["lifecycleHooks"] = []any{object{"hookTargetArn": "check", "roleArn": "role", "lifecycleStages": []any{"POST_SCALE_UP"}}}
+	}
+	// Both need room for the old tasks beside the new.
+	if s.Config["strategy"] == "ROLLING" && s.Config["maximumPercent"] == 200 && s.Change == "update" {
+		switch dice.IntN(3) {
+		case 0:
+			s.IsProtected = true
+		case 1:
+			s.Config["earlySuccessCriteria"] = object{"enable": true, "sourceServiceRevisionCleanup": "DEFERRED"}
+		}
 	}
 	var config simConfig
 	_ = json.Unmarshal([]byte(toJSON(s.Config)), &config)
@@ -120,6 +131,9 @@ func (s scenario) stage(t *testing.T, dice *rand.Rand) (*simECS, object) {
 			e.fail(e.live[0], "EssentialContainerExited", "Essential container in task exited", new(1))
 			e.pass(200)
 		}
+	}
+	if s.IsProtected {
+		e.live[0].isProtected = true
 	}
 	if s.Change == "over broken" || s.Change == "over broken from birth" {
 		deployed("broken", exitsAtOnce, s.Count, 100)

@@ -16,6 +16,8 @@ type scheduler struct {
 	live, stopped        []*simTask
 	lastCompleted        *simDeployment
 	events               []any
+	history              []*simDeployment
+	lastRepeated         string
 	// drain is how long a task takes to stop. Assumed.
 	drain int
 	// reusesID is whether ECS's own rollback revives the old deployment. The documents do not say.
@@ -30,13 +32,39 @@ func (s *scheduler) say(format string, args ...any) {
 	s.events = append([]any{entry}, s.events[:min(len(s.events), 99)]...) // Guide, "Service event messages": the latest 100.
 }
 
+// sayOnce follows Guide, "Service event messages": a repeated event is left out.
+func (s *scheduler) sayOnce(format string, args ...any) {
+	if key := s.deployments[0].id + fmt.Sprintf(format, args...); key != s.lastRepeated {
+		s.lastRepeated = key
+		s.say(format, args...)
+	}
+}
+
+// defers follows SDK DeploymentEarlySuccessCriteria: under DEFERRED, success comes before the old tasks go.
+func (s *scheduler) defers(d *simDeployment) bool {
+	early := s.config.EarlySuccessCriteria
+	return early.Enable && early.SourceServiceRevisionCleanup == "DEFERRED" && !d.isRollback
+}
+
+// isHeld reports whether the primary deployment has done all that it can, and only protected tasks are left of others.
+func (s *scheduler) isHeld() bool {
+	d := s.deployments[0]
+	others := s.count(func(t *simTask) bool { return t.of != d && t.lastStatus() == "RUNNING" })
+	protected := s.count(func(t *simTask) bool { return t.of != d && t.isProtected && t.stopping == 0 })
+	return d.state == "IN_PROGRESS" && protected > 0 && others == protected && s.healthyIn(d) == s.desired && s.hasBaked(d)
+}
+
 // deploy starts a deployment. SDK Deployment: it begins IN_PROGRESS, and the most recent is PRIMARY.
 func (s *scheduler) deploy(revision *simRevision) *simDeployment {
 	s.serial++
 	d := &simDeployment{
 		id: fmt.Sprint("ecs-svc/", s.serial), state: "IN_PROGRESS", revision: revision,
-		created: s.now, updated: s.now, nextLaunch: s.now + 2,
+		created: s.now, updated: s.now, nextLaunch: s.now + 2, status: "IN_PROGRESS", source: s.lastCompleted,
 	}
+	if len(s.deployments) > 0 && s.deployments[0].status == "IN_PROGRESS" { // SDK ServiceDeployment.Status: a new one stops it.
+		s.deployments[0].status = "STOPPED"
+	}
+	s.history = append(s.history, d)
 	d.reason = "ECS deployment " + d.id + " in progress."
 	s.deployments = append([]*simDeployment{d}, s.deployments...)
 	s.steadySince = 0
@@ -128,8 +156,13 @@ func (s *scheduler) guard(d *simDeployment) {
 // giveUp follows SDK DeploymentCircuitBreaker.Rollback: back to the last deployment that completed.
 // Assumed: deploymentConfiguration stays as it is.
 func (s *scheduler) giveUp(d *simDeployment, reason string, rollback bool) {
-	d.state, d.reason, d.updated = "FAILED", reason, s.now
 	s.gaveUp, s.lastTrouble = s.now, s.now
+	s.rollBack(d, reason, rollback)
+}
+
+// rollBack also follows Guide, "Stopping service deployments": the entry in the history is that of the deployment which is undone.
+func (s *scheduler) rollBack(d *simDeployment, reason string, rollback bool) {
+	d.state, d.reason, d.updated, d.status = "FAILED", reason, s.now, "STOPPED"
 	s.say("(deployment %s) deployment failed: %s", d.id, reason)
 	if !rollback || s.lastCompleted == nil {
 		return
@@ -139,7 +172,9 @@ func (s *scheduler) giveUp(d *simDeployment, reason string, rollback bool) {
 		s.deployments = append([]*simDeployment{back}, slices.DeleteFunc(s.deployments, func(o *simDeployment) bool { return o == back })...)
 	} else {
 		back = s.deploy(back.revision)
+		s.history = s.history[:len(s.history)-1]
 	}
+	d.status = "ROLLBACK_SUCCESSFUL"
 	back.state, back.isRollback, back.scaledUp, back.updated = "IN_PROGRESS", true, 0, s.now
 	back.reason = "ECS deployment circuit breaker: rolling back to deploymentId " + s.lastCompleted.id + "." // Reported.
 	s.say("rolling back to deployment %s.", s.lastCompleted.id)
@@ -176,12 +211,16 @@ func (s *scheduler) retire(d *simDeployment) {
 			goes = s.count(func(o *simTask) bool { return o.of == d && o.stopping == 0 }) > s.desired
 		case !t.healthy:
 			goes = true
+		case s.defers(d): // Assumed: they go after half an hour.
+			goes = d.state == "COMPLETED" && s.now > d.updated+1800
 		case s.config.Strategy == "ROLLING":
 			goes = s.count(func(o *simTask) bool { return o.healthy && o.stopping == 0 }) > percentUp(s.desired, s.config.MinimumHealthyPercent)
 		default:
 			goes = s.hasBaked(d)
 		}
-		if goes {
+		if goes && t.isProtected { // Guide, "Task scale-in protection", and "Service event messages".
+			s.sayOnce("was unable to scale in due to (reason %d tasks under protection).", s.count(func(o *simTask) bool { return o.isProtected && o.stopping == 0 }))
+		} else if goes {
 			t.stopping, t.stopCode, t.reason = s.now, "ServiceSchedulerInitiated", "Scaling activity initiated by (deployment "+t.of.id+")"
 			if t.started != 0 {
 				t.exitCode = new(143)
@@ -207,6 +246,11 @@ func (s *scheduler) launch(d *simDeployment) {
 			d.complainedAbout = s.desired
 			return
 		}
+		if app.Does == awaitsRoom && s.now < d.created+app.Lifetime { // Reported: Fargate's words, and ECS tries again.
+			d.nextLaunch = s.now + 30
+			s.sayOnce("was unable to place a task. Reason: Capacity is unavailable at this time.")
+			return
+		}
 		s.serial++
 		d.launches++
 		t := &simTask{id: s.serial, of: d, does: app.Does, created: s.now}
@@ -228,13 +272,13 @@ func (s *scheduler) settle(d *simDeployment) {
 	if isFull && d.scaledUp == 0 {
 		d.scaledUp = s.now
 	}
-	if !isFull || len(s.deployments) > 1 || d.state == "FAILED" || d.state == "IN_PROGRESS" && !s.hasBaked(d) {
+	if !isFull || len(s.deployments) > 1 && !s.defers(d) || d.state == "FAILED" || d.state == "IN_PROGRESS" && !s.hasBaked(d) {
 		s.steadySince = 0
 		return
 	}
 	if d.state == "IN_PROGRESS" {
 		d.state, d.reason, d.updated = "COMPLETED", "ECS deployment "+d.id+" completed.", s.now
-		s.lastCompleted = d
+		s.lastCompleted, d.status = d, "SUCCESSFUL"
 		s.say("(deployment %s) deployment completed.", d.id)
 	}
 	if s.steadySince == 0 {

@@ -83,6 +83,10 @@ func (r trial) check() (outcome, fault string) {
 	switch {
 	case e.deployments[0].revision.image != r.image() || e.desired != r.Count || len(r.undoing) > 0:
 		return "", "false green: another version or count is in place"
+	case e.isHeld() && r.App.Does == crashesLater:
+		return "unknowable", ""
+	case e.isHeld():
+		return "green beside a protected task", ""
 	case e.lastSteady < e.now:
 		if r.App.Does == crashesLater && e.lastTrouble > 0 && e.deployments[0].state == "COMPLETED" && e.lastSteady >= e.now-onePoll {
 			return "unknowable", ""
@@ -127,6 +131,8 @@ func (r trial) checkRed() (outcome, fault string) {
 	case len(r.undoing) > 0: // The deadline came before all tasks were healthy.
 		_, fault = r.checkWayBack(timedOut)
 		return "timed out, rolled back", fault
+	case e.isHeld() && r.Timeout == 0:
+		return "", "false red: only a protected task was left"
 	case e.steadySince > 0 && max(e.steadySince, e.staleUntil) < deadline:
 		return "", "false red: timed out after convergence"
 	}
@@ -148,12 +154,15 @@ func (r trial) checkWayBack(timedOut bool) (outcome, fault string) {
 		return "red, nothing written", ""
 	case timedOut && len(r.undoing) == 0 && r.Timeout > 0 && e.gaveUp == 0: // The user's deadline came before the user's limit.
 		return "timed out, left alone", ""
-	case r.result.Get("rollout.rollback").Str == "completed" && e.steadySince == 0:
+	case r.result.Get("rollout.rollback").Str == "completed" && e.steadySince == 0 && !e.isHeld():
 		return "", "false green: the rollback has not converged"
 	case r.Deregistered && r.Change != "scale" && !strings.Contains(r.result.Get("warnings").Raw, "regist"):
 		return "", "no warning of the deregistered revision"
 	case r.result.Get("rollout.rollback").Str != "completed" && r.Timeout == 0:
 		return "", "the rollback was not seen through"
+	}
+	for _, task := range e.live {
+		task.isProtected = false
 	}
 	e.pass(3000)
 	switch {

@@ -45,8 +45,11 @@ type options struct {
 	taskdef.Edits
 	verify.Option
 
-	// A `family:revision` or ARN to get away from. If the service runs it, it goes back to the
-	// revision of the last deployment that completed before; otherwise it stays on the one that it has.
+	// Which revision `images` and `variables` start from. Omitted, it is the one that runs, but the task stops if the
+	// family has a newer one with other changes, such as Terraform's. Give `latest` to take those along, or `running` to leave them.
+	BasedOn string `arg:"based_on" choices:"running,latest"`
+	// A revision to get away from: its number, `family:revision` or ARN. If the service runs it, it goes back to the last one
+	// that completed before, and this one is deregistered unless it is in use. If the service has left it already, nothing is done.
 	RollbackFrom string `arg:"rollback_from"`
 	// Whether to fail rather than create the service. Check mode fails too, unless an earlier task would have created it.
 	MustExist bool `arg:"must_exist" default:"false"`
@@ -135,6 +138,7 @@ func (options) Rules() argspec.Rules {
 		MutuallyExclusive: [][]string{
 			{"launch_type", "capacity_provider_strategy"},
 			{"rollback_from", "task_definition"}, {"rollback_from", "images"}, {"rollback_from", "variables"},
+			{"based_on", "task_definition"}, {"based_on", "rollback_from"},
 		},
 		RequiredIf: []argspec.RequiredIf{{Option: "launch_type", Value: "FARGATE", Needs: []string{"network_configuration"}}},
 	}
@@ -146,6 +150,8 @@ type result struct {
 	Service document.Doc `json:"service,omitempty" returned:"with state=present" failure:"keep"`
 	// ARN of the revision that the service had before this task; null for a new service.
 	Previous *string `json:"previous_task_definition" failure:"keep"`
+	// ARN of the revision that was gone back from, and deregistered.
+	Deregistered *string `json:"deregistered_task_definition,omitempty" returned:"when a revision was deregistered" failure:"keep"`
 	// The service as it was before its deletion, without `events` and
 	// `deployments`, both under `service` and key by key.
 	Facts document.Doc `json:"ansible_facts,omitempty" returned:"with state=absent, when ECS knows the service"`

@@ -38,6 +38,8 @@ type planner struct {
 	// revisions are those that the plan has read, by family:revision or family.
 	revisions map[string]revision
 	chosen    *chosen
+	// leaving is the revision that rollback_from takes the service away from.
+	leaving string
 
 	finalTags map[string]string
 	// isPredicted is whether the result holds a service that ECS has not shown.
@@ -84,7 +86,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	case opts.MustExist:
 		err = p.refuseToCreate()
 	case opts.RollbackFrom != "":
-		task.Warn("%s does not exist, so there is nothing to roll back", p.what)
+		err = task.Unmet(fmt.Errorf("%s does not exist, so nothing was rolled back", p.what))
 	default:
 		resource.PredictReady(task, opts.Resource(), true)
 		err = p.create(ctx, service)

@@ -100,8 +100,11 @@ func (o options) checkNames(task *ansible.Task) error {
 	if o.State == "present" {
 		faults = append(faults, resource.RefuseEmpty(task, "task_definition", o.TaskDefinition), resource.RefuseEmpty(task, "rollback_from", o.RollbackFrom))
 	}
-	if o.RollbackFrom != "" && !ecs.HasRevision(o.RollbackFrom) { // A bare family would go back and forth on every run.
+	if o.RollbackFrom != "" && !ecs.HasRevision(o.RollbackFrom) && !isNumber(o.RollbackFrom) { // A bare family would go back and forth on every run.
 		faults = append(faults, fmt.Errorf("rollback_from must name a revision, such as %s:7", o.RollbackFrom))
+	}
+	if o.BasedOn != "" && !o.Given() {
+		faults = append(faults, errors.New("based_on needs images or variables"))
 	}
 	if o.State != "present" && (o.Given() || o.RollbackFrom != "") {
 		task.Warn("images, variables and rollback_from do not apply to state=%s", o.State)

@@ -23,6 +23,8 @@ type chosen struct {
 	before, after document.Doc
 	// registered is its ARN, once a step has registered it.
 	registered string
+	// isGiven marks one that was there with this content, and that the task has only picked.
+	isGiven bool
 }
 
 type revision struct {
@@ -63,6 +65,9 @@ func (p *planner) planRevision(ctx context.Context, service document.Doc) error 
 	case running == "":
 		return fmt.Errorf("images and variables cannot be applied to %s, whose task sets belong to another controller", p.what)
 	}
+	if family, _ := resource.SplitRevision(running); p.BasedOn == "latest" {
+		p.TaskDefinition = family
+	}
 	return p.chooseRevision(ctx, running, cmp.Or(p.TaskDefinition, running))
 }
 
@@ -97,7 +102,7 @@ func (p *planner) chooseRevision(ctx context.Context, running, start string) err
 		p.TaskDefinition = current.arn()
 		taskdef.WarnOfEmptyVariables(p.task, current.definition, content)
 	case base.serves(content):
-		p.TaskDefinition = base.arn()
+		p.TaskDefinition, p.chosen.isGiven = base.arn(), true
 	default:
 		return p.reuseOrRegister(ctx, content, base, current)
 	}
@@ -111,6 +116,9 @@ func (p *planner) reuseOrRegister(ctx context.Context, content document.Doc, bas
 	if err != nil || latest.serves(content) {
 		p.TaskDefinition = latest.arn()
 		return err
+	}
+	if p.Given() && p.BasedOn == "" && p.TaskDefinition == "" {
+		p.Refuse(p.CheckNothingIsLeftBehind(base.definition, latest.definition))
 	}
 	last := max(latest.definition.Int("revision"), base.definition.Int("revision"))
 	if current.definition.String("family") == family {

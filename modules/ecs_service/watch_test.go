@@ -23,6 +23,7 @@ func crashing(t *testing.T) *awstest.Server {
 	aws.On("DescribeServices", found(t), found(t, starting))
 	aws.On("UpdateService", written(t, starting))
 	aws.On("ListTasks", aws.YAML(`{taskArns: [task/a, task/b, task/c]}`))
+	aws.On("ListServiceDeployments", awstest.Refuse("AccessDeniedException", "no"))
 	aws.On("DescribeTasks", aws.YAML(`{tasks: [{<<: `+crashed+`, taskArn: task/a}, {<<: `+crashed+`, taskArn: task/b}, {<<: `+crashed+`, taskArn: task/c}]}`))
 	aws.On("DescribeTaskDefinition", aws.YAML(`{taskDefinition: {containerDefinitions: [{name: app,
 		logConfiguration: {logDriver: awslogs, options: {awslogs-group: shop, awslogs-stream-prefix: web}}}]}}`))

@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs/judge"
 	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/rollout"
+	"longshore.containers/moduleutil/wait"
 )
 
 // ofDeployment are the settings that ECS keeps with each deployment.
@@ -39,16 +42,24 @@ type wayBack struct {
 	none error
 	// needsCopy tells that the revision to go back to has been deregistered.
 	needsCopy bool
+	// isForced marks a deployment of an unchanged revision, whose earlier images only ECS knows.
+	isForced bool
 }
+
+const noEarlierImages rollout.NoRollback = "the revision is the same, and ECS returns to its earlier images only while the deployment is under way"
 
 // planWayBack works the way back out before the deploy, and has the plan check it.
 func (p *planner) planWayBack(previous, change document.Doc) *wayBack {
 	way := &wayBack{update: undo(previous, change, removals)}
+	way.isForced = change["forceNewDeployment"] != nil && len(change.Pick(ofDeployment...)) == 0
 	if key := "deploymentConfiguration"; change[key] != nil {
 		way.update[key] = diff.Overlay(previous.Doc(key), undo(previous.Doc(key), change.Doc(key), removals.Doc(key)))
 	}
 	primary, good := primaryDeployment(previous), lastThatWorked(previous)
 	switch {
+	case p.RollbackFrom != "" && resource.SameResource(good.String("taskDefinition"), p.RollbackFrom):
+		way.none = rollout.NoRollback("that would return to " + resource.ShortName(p.RollbackFrom) + ", which the task leaves")
+		return way
 	case primary != nil && good == nil:
 		way.none = rollout.NothingWorked
 	case good.String("id") != primary.String("id"): // An earlier run's rollout is still under way, or has failed.
@@ -85,10 +96,10 @@ func undo(previous, change, removals document.Doc) document.Doc {
 
 // lastThatWorked returns the newest deployment that ECS has completed, or is itself going back to.
 func lastThatWorked(service document.Doc) document.Doc {
-	listed := document.Typed[serviceState](service).Deployments
+	listed := document.Typed[judge.Service](service).Deployments
 	for i, d := range listed {
 		isClassic := d.RolloutState == "" && (len(listed) == 1 || d.Status != "PRIMARY" && d.RunningCount > 0)
-		if d.RolloutState == "COMPLETED" || d.RolloutState == "IN_PROGRESS" && d.isRollback() || isClassic {
+		if d.RolloutState == "COMPLETED" || d.RolloutState == "IN_PROGRESS" && d.IsRollback() || isClassic {
 			return service.Docs("deployments")[i]
 		}
 	}
@@ -116,16 +127,20 @@ func (p *planner) checkRevision(ctx context.Context, way *wayBack) error {
 }
 
 func (w *watcher) revert(ctx context.Context, way *wayBack) (func(context.Context) (rollout.Verdict, error), error) {
-	back, service := way.update, w.last.service
+	back, service := way.update, w.last.Service
 	switch {
 	case service.Status != "ACTIVE":
 		return nil, errors.New("the service is gone")
-	case w.result.Rollout.State == rollout.RolledBack: // ECS is already putting back whatever belongs to a deployment.
-		back = back.Pick(append([]string{"deploymentConfiguration"}, alwaysUpdatable...)...)
-	case w.last.seen && service.primary().Id != w.goal.deployment.Id, service.primary().CreatedAt.After(w.goal.deployment.CreatedAt):
+	case w.result.Rollout != nil && w.result.Rollout.State == rollout.RolledBack:
+		back = outsideTheRevision(back)
+	case w.last.Seen && service.Primary().Id != w.goal.Deployment.Id, service.Primary().CreatedAt.After(w.goal.Deployment.CreatedAt):
 		return nil, errors.New("someone else has deployed since, and their change is left alone")
 	case way.none != nil:
 		return nil, way.none
+	case !way.needsCopy && w.stopDeployment(ctx):
+		back = outsideTheRevision(back)
+	case len(back) == 0 && way.isForced:
+		return nil, noEarlierImages
 	case len(back) == 0:
 		return nil, rollout.NothingReplaced
 	}
@@ -136,6 +151,40 @@ func (w *watcher) revert(ctx context.Context, way *wayBack) (func(context.Contex
 		}
 	}
 	return (&watcher{planner: w.planner, previous: before, change: back}).observe, nil
+}
+
+// outsideTheRevision returns what is left to undo when ECS rolls a deployment back.
+func outsideTheRevision(back document.Doc) document.Doc {
+	return back.Pick(append([]string{"deploymentConfiguration"}, alwaysUpdatable...)...)
+}
+
+// stopDeployment has ECS roll an unfinished deployment back, with the earlier images and no new bake.
+// It reports whether that has begun. If not, as when the role may not or the stop came too late, an update does it.
+func (w *watcher) stopDeployment(ctx context.Context) bool {
+	ours := w.last.Service.Deployment(w.goal.Deployment.Id)
+	if ours.RolloutState != "IN_PROGRESS" || ours.IsRollback() {
+		return false
+	}
+	request := document.Doc{"cluster": w.Cluster, "service": w.Name, "status": []string{"PENDING", "IN_PROGRESS"}}
+	open, err := aws.List[document.Doc](ctx, w.ecs.ListServiceDeployments, request, "serviceDeployments")
+	if err != nil || len(open) != 1 || open[0].String("serviceDeploymentArn") == "" {
+		return false
+	}
+	request = document.Doc{"serviceDeploymentArn": open[0].String("serviceDeploymentArn"), "stopType": "ROLLBACK"}
+	if _, err := aws.Call(ctx, w.ecs.StopServiceDeployment, request); err != nil {
+		return false
+	}
+	hasBegun := false
+	_ = wait.Poll{Timeout: 2 * time.Minute, MaxPause: 2 * time.Second}.Until(ctx, func(ctx context.Context) (bool, error) {
+		found, err := w.find(ctx)
+		primary := document.Typed[judge.Service](found).Primary()
+		isNewer := primary.IsRollback() || primary.UpdatedAt.After(ours.CreatedAt) // Or the read is from before the deploy.
+		if hasBegun = primary.Id != ours.Id && isNewer; hasBegun {
+			w.report(found)
+		}
+		return hasBegun || primary.Id == ours.Id && primary.RolloutState == "COMPLETED", err
+	})
+	return hasBegun
 }
 
 // sendBack also copes with a revision that was deregistered after the check, or that the check could not read.

@@ -23,6 +23,11 @@ type options struct {
 	Services []string `arg:"service" aliases:"name"`
 	// Whether the details include each service's `events`.
 	Events bool `arg:"events" default:"true"`
+	// Whether to add `healthy`, `running`, `wanted`, `images`, `cause` and `logs` to each service. It implies `details`.
+	Health bool `arg:"health" default:"false"`
+	// Whether to add `history` to each service: its deployments of the last 90 days, oldest first, each with its `time`,
+	// `task_definition`, `number`, `images`, `cause` and `status` (`good`, `failed`, `rolled_back`, `overtaken` or `pending`). It implies `details`.
+	History bool `arg:"history" default:"false"`
 
 	aws.Connection
 }
@@ -38,6 +43,8 @@ type findings struct {
 	// `clusterArn`, `status`, `taskDefinition`, `desiredCount`, `runningCount`,
 	// `pendingCount`, `loadBalancers`, `deployments`, `events` and more.
 	Services []any `json:"services"`
+	// Whether all the services exist and are healthy.
+	Healthy *bool `json:"healthy,omitempty" returned:"with health=true"`
 	// The `arn` and `reason`, such as `MISSING`, of each service that ECS could not describe.
 	NotRunning []document.Doc `json:"services_not_running,omitzero" returned:"with details"`
 }

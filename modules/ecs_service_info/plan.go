@@ -21,6 +21,7 @@ func validate(task *ansible.Task, opts *options) error {
 	if err := resource.RefuseEmpty(task, "cluster", opts.Cluster); err != nil {
 		return err
 	}
+	opts.Details = opts.Details || opts.Health || opts.History
 	if slices.Contains(opts.Services, "") {
 		return errors.New("service must not hold an empty name")
 	}
@@ -38,7 +39,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if opts.Details {
 		found.NotRunning = []document.Doc{}
 	}
-	if err = found.read(ctx, client, opts); err != nil {
+	if err = found.read(ctx, task, client, opts); err != nil {
 		err = fmt.Errorf("reading the services of ECS cluster %s: %w", resource.ShortName(opts.Cluster), err)
 	}
 	if aws.Is(err, "ClusterNotFoundException") {
@@ -54,7 +55,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	return &ansible.Plan{Result: report}, nil
 }
 
-func (f *findings) read(ctx context.Context, client ecs.Client, opts options) (err error) {
+func (f *findings) read(ctx context.Context, task *ansible.Task, client ecs.Client, opts options) (err error) {
 	names := opts.Services
 	if !opts.Details || len(names) == 0 {
 		request := document.Doc{"cluster": opts.Cluster, "maxResults": ecs.PageSize}
@@ -77,6 +78,13 @@ func (f *findings) read(ctx context.Context, client ecs.Client, opts options) (e
 	reply, err := ecs.DescribeAll(ctx, client.DescribeServices, document.Doc{"cluster": opts.Cluster}, "services", names)
 	if err != nil {
 		return ansible.WithPhrase(err, "Couldn't describe ECS services")
+	}
+	if err := (&examiner{task: task, ecs: client, options: opts}).examineAll(ctx, reply.Docs("services")); err != nil {
+		return err
+	}
+	if opts.Health {
+		isSick := func(service document.Doc) bool { return !service.Bool("healthy") }
+		f.Healthy = new(len(reply.Docs("failures")) == 0 && !slices.ContainsFunc(reply.Docs("services"), isSick))
 	}
 	for _, service := range reply.Docs("services") {
 		if !opts.Events {

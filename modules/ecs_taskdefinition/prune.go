@@ -2,17 +2,13 @@ package ecstaskdefinition
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
-	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/ecs"
 	"longshore.containers/moduleutil/aws/resource"
 )
-
-const clustersAtOnce = 4
 
 // prune adds the steps of keep_revisions. They come last, so that a failure to register removes nothing.
 func (p *planner) prune(ctx context.Context) error {
@@ -54,51 +50,14 @@ func (p *planner) surplus(ctx context.Context) ([]string, error) {
 	if len(surplus) == 0 {
 		return nil, nil
 	}
-	used, err := p.revisionsInUse(ctx)
+	uses, err := p.ecs.Uses(ctx, p.task, p.Family)
 	if err != nil {
-		return nil, fmt.Errorf("finding out which revisions of %s are in use, for keep_revisions: %w", p.Resource(), err)
+		p.task.Warn("keep_revisions deregisters nothing, because it cannot tell which revisions of %s are in use: %v", p.Resource(), err)
+		return nil, context.Cause(ctx)
 	}
-	surplus = slices.DeleteFunc(surplus, func(arn string) bool { return slices.Contains(used, resource.ShortName(arn)) })
+	surplus = slices.DeleteFunc(surplus, func(arn string) bool {
+		return slices.ContainsFunc(uses, func(use ecs.Use) bool { return use.Revision == resource.ShortName(arn) })
+	})
 	slices.Reverse(surplus)
 	return surplus, nil
-}
-
-func (p *planner) revisionsInUse(ctx context.Context) ([]string, error) {
-	clusters, err := aws.List[string](ctx, p.ecs.ListClusters, nil, "clusterArns")
-	if err != nil {
-		return nil, err
-	}
-	byCluster, err := ansible.Map(ctx, clusters, clustersAtOnce, func(ctx context.Context, cluster string) ([]string, error) {
-		users, err := p.usersIn(ctx, cluster)
-		if aws.Is(err, "ClusterNotFoundException") { // It was deleted a moment ago.
-			return nil, nil
-		}
-		var names []string
-		for _, user := range users {
-			names = append(names, resource.ShortName(user.String("taskDefinition")+user.String("taskDefinitionArn")))
-		}
-		return names, err
-	})
-	return slices.Concat(byCluster...), err
-}
-
-// usersIn returns a cluster's services with their deployments and task sets, and the family's tasks that have not stopped.
-func (p *planner) usersIn(ctx context.Context, cluster string) ([]document.Doc, error) {
-	arns, err := aws.List[string](ctx, p.ecs.ListServices, document.Doc{"cluster": cluster, "maxResults": ecs.PageSize}, "serviceArns")
-	if err != nil {
-		return nil, err
-	}
-	services, err := ecs.DescribeExisting(ctx, p.ecs.DescribeServices, document.Doc{"cluster": cluster}, "services", arns)
-	if err != nil {
-		return nil, err
-	}
-	var users []document.Doc
-	for _, service := range slices.DeleteFunc(services, ecs.IsGone) {
-		users = append(append(append(users, service), service.Docs("deployments")...), service.Docs("taskSets")...)
-	}
-	if arns, err = p.ecs.ListFamily(ctx, cluster, p.Family); err != nil {
-		return nil, err
-	}
-	tasks, err := p.ecs.FindTasks(ctx, cluster, arns)
-	return append(users, slices.DeleteFunc(tasks, func(task document.Doc) bool { return task.String("lastStatus") == "STOPPED" })...), err
 }

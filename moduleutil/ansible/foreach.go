@@ -95,6 +95,7 @@ func (m Module[O]) runForEach(ctx context.Context, whole *Task, base *pyvalue.Di
 	if runner.RollbackTogether && ctx.Err() == nil {
 		settleTogether(ctx, items, runner.Concurrency)
 	}
+	sideBySide(items, runner.Concurrency, func(it *item[O]) { it.task.runLast(ctx, it.plan) })
 	return resultsOf(ctx, items), nil
 }
 

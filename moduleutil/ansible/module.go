@@ -79,6 +79,7 @@ func (m Module[O]) Run(ctx context.Context, open func() (io.ReadCloser, error)) 
 			return err
 		}
 		plan, err := m.perform(ctx, task, options)
+		task.runLast(ctx, plan)
 		payload = task.finish(ctx, plan, err)
 		return nil
 	})

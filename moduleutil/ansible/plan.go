@@ -30,11 +30,15 @@ type Plan struct {
 	// Serial is for a plan that also writes to what other resources share, such as a service
 	// that uses two secrets. The items of a for_each make and apply such plans one at a time.
 	Serial bool
+	// Last, if set, tidies up once the steps have run or failed, and under for_each once those of all items have.
+	// It may write, and cannot fail the task. Check mode, a refusal and a signal skip it.
+	Last func(context.Context)
 	// Reversal, if set, is how the item goes back under rollback_together.
 	Reversal *Reversal
 
-	checks []func(context.Context) error
-	steps  []step
+	isApplied bool
+	checks    []func(context.Context) error
+	steps     []step
 }
 
 type step struct {
@@ -93,6 +97,7 @@ func (t *Task) apply(ctx context.Context, plan *Plan, unlock func()) error {
 		t.changed.Store(plan.Changes())
 		return nil
 	}
+	plan.isApplied = true
 	waits := len(plan.steps)
 	for waits > 0 && !plan.steps[waits-1].writes {
 		waits--
@@ -102,6 +107,15 @@ func (t *Task) apply(ctx context.Context, plan *Plan, unlock func()) error {
 	}
 	unlock()
 	return t.runAll(ctx, plan.steps[waits:])
+}
+
+func (t *Task) runLast(ctx context.Context, plan *Plan) {
+	if plan == nil || plan.Last == nil || !plan.isApplied || ctx.Err() != nil {
+		return
+	}
+	if err := recoverPanic(func() error { plan.Last(context.WithValue(ctx, writerKey{}, t)); return nil }); err != nil {
+		t.Warn("%v", err)
+	}
 }
 
 func (t *Task) runAll(ctx context.Context, steps []step) error {

@@ -31,6 +31,7 @@ type RawAPI struct {
 
 type rawCall struct {
 	RawAPI
+	method string
 	header http.Header
 	body   []byte
 	decode func([]byte, any) error
@@ -40,7 +41,7 @@ type rawCall struct {
 func (s *Session) ReadXML(ctx context.Context, api RawAPI, action string, query url.Values, reply any) error {
 	form := url.Values{"Action": {action}, "Version": {api.Version}}.Encode() + "&" + query.Encode()
 	header := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
-	return s.readRaw(ctx, rawCall{api, header, []byte(form), xml.Unmarshal}, action, reply)
+	return s.readRaw(ctx, rawCall{api, http.MethodPost, header, []byte(form), xml.Unmarshal}, action, reply)
 }
 
 // ReadJSON makes a reading call in the JSON protocol and decodes its reply.
@@ -50,14 +51,20 @@ func (s *Session) ReadJSON(ctx context.Context, api RawAPI, action string, reque
 		return err
 	}
 	header := http.Header{"Content-Type": {"application/x-amz-json-1.1"}, "X-Amz-Target": {api.Version + "." + action}}
-	return s.readRaw(ctx, rawCall{api, header, body, json.Unmarshal}, action, reply)
+	return s.readRaw(ctx, rawCall{api, http.MethodPost, header, body, json.Unmarshal}, action, reply)
+}
+
+// ReadREST makes a GET in the REST JSON protocol and decodes its reply.
+func (s *Session) ReadREST(ctx context.Context, api RawAPI, action, path string, query url.Values, reply any) error {
+	api.Endpoint = strings.TrimSuffix(api.Endpoint, "/") + path + "?" + query.Encode()
+	return s.readRaw(ctx, rawCall{api, http.MethodGet, http.Header{}, nil, json.Unmarshal}, action, reply)
 }
 
 func (s *Session) readRaw(ctx context.Context, call rawCall, action string, reply any) error {
 	s.noteAction(call.Prefix + ":" + action)
 	retryer := s.Config.Retryer()
 	for attempt := 1; ; attempt++ {
-		err := s.retries.try(ctx, func() error { return s.postRaw(ctx, call, reply) })
+		err := s.retries.try(ctx, func() error { return s.sendRaw(ctx, call, reply) })
 		if err == nil {
 			return nil
 		}
@@ -70,8 +77,8 @@ func (s *Session) readRaw(ctx context.Context, call rawCall, action string, repl
 	}
 }
 
-func (s *Session) postRaw(ctx context.Context, call rawCall, reply any) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, call.Endpoint, bytes.NewReader(call.body))
+func (s *Session) sendRaw(ctx context.Context, call rawCall, reply any) error {
+	request, err := http.NewRequestWithContext(ctx, call.method, call.Endpoint, bytes.NewReader(call.body))
 	if err != nil {
 		return err
 	}
@@ -91,7 +98,7 @@ func (s *Session) postRaw(ctx context.Context, call rawCall, reply any) error {
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
 	if response.StatusCode != http.StatusOK {
-		return &smithyhttp.ResponseError{Response: &smithyhttp.Response{Response: response}, Err: call.refusal(body)}
+		return &smithyhttp.ResponseError{Response: &smithyhttp.Response{Response: response}, Err: call.refusal(response.Header, body)}
 	}
 	if err == nil {
 		err = call.decode(body, reply)
@@ -102,7 +109,7 @@ func (s *Session) postRaw(ctx context.Context, call rawCall, reply any) error {
 	return nil
 }
 
-func (c rawCall) refusal(body []byte) error {
+func (c rawCall) refusal(header http.Header, body []byte) error {
 	var said struct {
 		Code       string `xml:"Error>Code" json:"__type"`
 		Message    string `xml:"Error>Message" json:"message"`
@@ -110,6 +117,7 @@ func (c rawCall) refusal(body []byte) error {
 		EC2Message string `xml:"Errors>Error>Message"`
 	}
 	_ = c.decode(body, &said) // A proxy's error page has only its status to offer.
-	code := cmp.Or(said.Code, said.EC2Code, "UnknownError")
+	inHeader, _, _ := strings.Cut(header.Get("X-Amzn-Errortype"), ":")
+	code := cmp.Or(said.Code, said.EC2Code, inHeader, "UnknownError")
 	return &smithy.GenericAPIError{Code: code[strings.LastIndex(code, "#")+1:], Message: cmp.Or(said.Message, said.EC2Message)}
 }

@@ -1,5 +1,7 @@
 package rollout
 
+import "fmt"
+
 // State is how a rollout stands.
 type State string
 
@@ -49,4 +51,12 @@ type FailedTask struct {
 	Reason string `json:"reason"`
 	// The container's exit code.
 	ExitCode *int `json:"exit_code,omitempty" returned:"when the container ran"`
+}
+
+// WithEndOfLog adds the last line of a log to a cause, for someone who reads nothing else.
+func WithEndOfLog(cause string, logs []string) string {
+	if len(logs) == 0 {
+		return cause
+	}
+	return fmt.Sprintf("%s; its log ends with: %.200s", cause, logs[len(logs)-1])
 }

@@ -31,6 +31,13 @@ options:
     description:
       - Whether ECS moves tasks to keep the availability zones even.
     type: str
+  based_on:
+    choices:
+      - running
+      - latest
+    description:
+      - Which revision C(images) and C(variables) start from. Omitted, it is the one that runs, but the task stops if the family has a newer one with other changes, such as Terraform's. Give C(latest) to take those along, or C(running) to leave them.
+    type: str
   capacity_provider_strategy:
     description:
       - Capacity providers to run on, in the place of C(launch_type). Managed Instances need them. A change starts a deployment.
@@ -231,7 +238,7 @@ options:
     type: str
   rollback_from:
     description:
-      - A C(family:revision) or ARN to get away from. If the service runs it, it goes back to the revision of the last deployment that completed before; otherwise it stays on the one that it has.
+      - 'A revision to get away from: its number, C(family:revision) or ARN. If the service runs it, it goes back to the last one that completed before, and this one is deregistered unless it is in use. If the service has left it already, nothing is done.'
     type: str
   scheduling_strategy:
     choices:
@@ -360,6 +367,10 @@ ansible_facts:
   description: The service as it was before its deletion, without C(events) and C(deployments), both under C(service) and key by key.
   returned: with state=absent, when ECS knows the service
   type: dict
+deregistered_task_definition:
+  description: ARN of the revision that was gone back from, and deregistered.
+  returned: when a revision was deregistered; a failure keeps it
+  type: str
 previous_task_definition:
   description: ARN of the revision that the service had before this task; null for a new service.
   returned: success; a failure keeps it
@@ -475,6 +486,7 @@ def main() -> None:
             "images": {'type': 'dict'},
             "variables": {'type': 'dict'},
             "verify": {'default': False, 'type': 'bool'},
+            "based_on": {'choices': ['running', 'latest'], 'type': 'str'},
             "rollback_from": {'type': 'str'},
             "must_exist": {'default': False, 'type': 'bool'},
             "desired_count": {'type': 'int'},
@@ -528,8 +540,9 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "rollback_together": {'default': False, 'type': 'bool'},
             "strict_check": {'default': False, 'type': 'bool'},
         },
-        mutually_exclusive=[['launch_type', 'capacity_provider_strategy'], ['rollback_from', 'task_definition'], ['rollback_from', 'images'], ['rollback_from', 'variables']],
+        mutually_exclusive=[['launch_type', 'capacity_provider_strategy'], ['rollback_from', 'task_definition'], ['rollback_from', 'images'], ['rollback_from', 'variables'], ['based_on', 'task_definition'], ['based_on', 'rollback_from']],
         required_if=[['launch_type', 'FARGATE', ['network_configuration'], False]],
     )

@@ -35,6 +35,16 @@ options:
     description:
       - Whether the details include each service's C(events).
     type: bool
+  health:
+    default: false
+    description:
+      - Whether to add C(healthy), C(running), C(wanted), C(images), C(cause) and C(logs) to each service. It implies C(details).
+    type: bool
+  history:
+    default: false
+    description:
+      - 'Whether to add C(history) to each service: its deployments of the last 90 days, oldest first, each with its C(time), C(task_definition), C(number), C(images), C(cause) and C(status) (C(good), C(failed), C(rolled_back), C(overtaken) or C(pending)). It implies C(details).'
+    type: bool
   service:
     aliases:
       - name
@@ -65,6 +75,10 @@ ansible_facts:
   description: The same values, as facts.
   returned: when called as ecs_service_facts
   type: dict
+healthy:
+  description: Whether all the services exist and are healthy.
+  returned: with health=true
+  type: bool
 services:
   description: 'ARNs or, with C(details), the services under the API''s keys: C(serviceArn), C(serviceName), C(clusterArn), C(status), C(taskDefinition), C(desiredCount), C(runningCount), C(pendingCount), C(loadBalancers), C(deployments), C(events) and more.'
   elements: raw
@@ -89,6 +103,8 @@ def main() -> None:
             "details": {'default': False, 'type': 'bool'},
             "service": {'aliases': ['name'], 'elements': 'str', 'type': 'list'},
             "events": {'default': True, 'type': 'bool'},
+            "health": {'default': False, 'type': 'bool'},
+            "history": {'default': False, 'type': 'bool'},
             "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
@@ -103,6 +119,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "rollback_together": {'default': False, 'type': 'bool'},
             "strict_check": {'default': False, 'type': 'bool'},
         },
     )

@@ -45,14 +45,12 @@ class Proxy(ThreadingHTTPServer):
         """Start counting afresh, and spoil the Call `at`."""
         self.calls, self.writes, self.at, self.fault, self.injected = [], [], at, fault, False
         self.victim = None
-        self.changes = []  # The writes, less those that only note in the record of releases how one stands.
 
-    def next_fault(self, name, writes, only_notes=False):
+    def next_fault(self, name, writes):
         with self.lock:
             call = Call(name, sum(earlier.name == name for earlier in self.calls))
             self.calls.append(call)
             self.writes += [call] * writes
-            self.changes += [call] * (writes and not only_notes)
             lasts = self.injected and self.fault == "echoing outage"
             if call != self.at and not lasts:
                 return None
@@ -69,7 +67,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def serve(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        fault = self.server.next_fault(*self.identify(body), only_notes=b'"longshore.record.data"' in body)
+        fault = self.server.next_fault(*self.identify(body))
         victim = self.server.victim  # The next run may have begun by the time that the service answers.
         if fault == "throttle":
             return self.refuse(429, "ThrottlingException", "Rate exceeded")

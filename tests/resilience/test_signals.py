@@ -55,7 +55,7 @@ def signal_good_step(stage, step, dice, signals):
             assert stage.state() in (before, wanted)
             continue
         rerun = stage.succeed(args)
-        assert rerun["changed"] == bool(stage.proxy.changes), rerun
+        assert rerun["changed"] == bool(stage.proxy.writes), rerun
         assert settled(stage, wanted) == wanted
         assert not stage.succeed(args)["changed"]
 

@@ -26,6 +26,7 @@ WEB = {
     "image": f"{docker.REGISTRY}/app:1",
     "command": "sleep 600",
     "replicas": 0,
+    "labels": {"com.docker.stack.namespace": "shop"},
     "limits": {"memory": "64M"},
     "secrets": [{"secret_name": "key"}],
     "mounts": [{"type": "tmpfs", "target": "/b"}],
@@ -52,7 +53,7 @@ class NewerEngine(Handler):
 def kept(swarm, run):
     """Runs a task that must change something through the proxy, and returns for each write which members it kept."""
     run("docker_secret", name="key", data="first")
-    run("docker_swarm_service", **WEB, labels={"com.docker.stack.namespace": "shop"})
+    run("docker_swarm_service", **WEB)
     with proxy(Swarm(swarm).connect, NewerEngine) as server:
 
         def kept(module, changes=True, **args):

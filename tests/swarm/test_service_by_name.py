@@ -50,7 +50,7 @@ def test_rollback_from(swarm, run):
     assert not back(TWO)["changed"]
 
     assert run("docker_swarm_service", name="web", replicas=0, omitted_options="keep")["changed"]
-    assert "keeps no older one" in back(ONE)["msg"]
+    assert "or was gone back from" in back(ONE)["msg"]
 
 
 def test_tasks_and_the_end_of_the_log(swarm, run):

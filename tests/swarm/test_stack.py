@@ -120,7 +120,7 @@ def test_a_hundred_services_cost_a_few_calls(stack):
     again = stack.deploy(compose, wait=True, debug=True)
     assert not again["changed"]
     assert [call.split()[1].split("/")[2] for call in again["api_calls"][1:]] == [
-        *("services", "secrets", "networks", "distribution"),
+        *("configs", "services", "secrets", "networks", "distribution"),
         *("services", "tasks"),
     ]
 
@@ -204,7 +204,7 @@ def test_a_wrong_file_is_named_with_its_key(stack, tmp_path):
         ({"services": {"z": {}}}, "services.z.image: no image specified"),
         ({"services": {"z": service(image="App:")}}, 'services.z.image: "App:": invalid reference format'),
         ({"services": {"z": service(networks=["nope"])}}, 'services.z: undefined network "nope"'),
-        ({"services": {"z": service(volumes=["nope:/x"])}}, 'services.z: undefined volume "nope"'),
+        ({"services": {"z": service(volumes=["nope:/x"])}}, 'services.z.volumes: undefined volume "nope"'),
         ({"services": {"z": service(secrets=["s"])}, "secrets": {"s": {"external": True}}}, "services.z: secret not found: s"),
         (
             {"services": {"z": service(networks=["n"])}, "networks": {"n": {"external": True}}},

@@ -82,7 +82,7 @@ def test_rotate_and_prune(stack):
 
     deploy("three", rotate=True)
     assert set(stack.specs("secrets")) == {"token", "token_v2", "token_v3"}
-    deploy("four", rotate=True, prune=True)
+    deploy("four", rotate=True, prune=True, keep_releases=1)
     assert not deploy("four", rotate=True, prune=True)["changed"]
     assert (set(stack.specs("secrets")), set(stack.specs("configs"))) == ({"token_v3", "token_v4"}, {"site_v3", "site_v4"})
     assert base64.b64decode(stack.specs("configs")["site_v4"]["Data"]) == b"four"

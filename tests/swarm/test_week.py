@@ -24,6 +24,6 @@ def test_an_operator_s_week(swarm, ansible):
     container = swarm.call("GET", "/services/shop_web")["Spec"]["TaskTemplate"]["ContainerSpec"]
     assert container["Image"].startswith(f"{PRIVATE_REGISTRY}/app:1@")
     assert [(used["SecretName"], used["File"]["Name"]) for used in container["Secrets"]] == [("shop_key_v2", "key")]
-    assert [secret["Spec"]["Name"] for secret in swarm.call("GET", "/secrets")] == ["shop_key_v2"]
+    assert {secret["Spec"]["Name"] for secret in swarm.call("GET", "/secrets")} == {"shop_key", "shop_key_v2"}  # Release 1 needs the first.
     assert Path(swarm.call("GET", "/volumes/shop_data")["Mountpoint"], "schema").read_text() == "2\n"
     assert [found["State"] for found in swarm.call("GET", "/containers/json?all=1")] == ["running"]

@@ -7,6 +7,7 @@ import (
 
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs/ending"
 	"longshore.containers/moduleutil/aws/logs"
 	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/rollout"
@@ -62,4 +63,17 @@ func (c Client) ListFamily(ctx context.Context, cluster, taskDefinition string) 
 	}
 	slices.Sort(all)
 	return slices.Compact(all), nil
+}
+
+// ServiceTasks describes a service's tasks with one desired status, apart from those that are known.
+func (c Client) ServiceTasks(ctx context.Context, cluster, service, status string, isKnown func(arn string) bool) (tasks []ending.Task, err error) {
+	arns, err := aws.List[string](ctx, c.ListTasks, document.Doc{"cluster": cluster, "serviceName": service, "desiredStatus": status}, "taskArns")
+	if err != nil {
+		return nil, err
+	}
+	found, err := c.FindTasks(ctx, cluster, slices.DeleteFunc(arns, isKnown))
+	for _, task := range found {
+		tasks = append(tasks, document.Typed[ending.Task](task))
+	}
+	return tasks, err
 }

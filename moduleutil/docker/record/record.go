@@ -68,6 +68,8 @@ type Entry struct {
 
 	// Changed marks a service that the release writes, or that an unfinished one before it wrote.
 	Changed bool `json:"changed,omitempty"`
+	// Gated marks a service that is written only once what it depends on has converged.
+	Gated bool `json:"gated,omitempty"`
 	// Added marks a service that a rollback removes.
 	Added bool `json:"added,omitempty"`
 	// Before is what a rollback puts back: the last spec known to have worked, if there is one.

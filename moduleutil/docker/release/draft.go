@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/docker/docker/api/types/swarm"
 
@@ -13,6 +14,9 @@ import (
 	"longshore.containers/moduleutil/rollout"
 )
 
+// longestRollout is the age from which a release that has come up is over, though no task saw it end.
+const longestRollout = time.Hour
+
 // draft makes the release from the record and from the tasks as they are before any write.
 func (s *Stack) draft(ctx context.Context, seen view) {
 	all := slices.Concat(s.changes, s.others)
@@ -20,7 +24,10 @@ func (s *Stack) draft(ctx context.Context, seen view) {
 		c.history = newHistory(ctx, s.Engine, s.Task, seen.tasks[c.ID])
 	}
 	last := s.store.Last()
-	s.settle(last, all)
+	// A task that takes a recent release up judges it in full instead.
+	if hasComeUp(last, all) && (!s.continues(last) || s.Engine.Now(ctx).Sub(last.Time) > longestRollout) {
+		last.Status, last.Cause = record.Good, ""
+	}
 	s.release, s.isDrafted = cmp.Or(s.release, &record.Release{}), true
 	s.release.Status, s.release.Time, s.release.Services = record.Pending, s.Engine.Now(ctx).UTC(), map[string]*record.Entry{}
 	awaited := s.awaited()
@@ -38,7 +45,7 @@ func (s *Stack) draft(ctx context.Context, seen view) {
 		s.release.Number, s.release.Time, s.release.Networks = last.Number, last.Time, last.Networks
 		s.release.Restores, s.release.Leaves, s.isSaved = last.Restores, last.Leaves, len(s.Writes()) == 0
 		s.store.Releases[len(s.store.Releases)-1] = s.release
-		if s.isSaved {
+		if s.isAwaitedOnly = s.isSaved; s.isSaved {
 			s.release.Status, s.release.Cause = last.Status, last.Cause
 		}
 	case isNew || s.overtakesUnwritten():
@@ -123,10 +130,10 @@ func (c *Change) past(known judge.Kind) judge.Past {
 	return judge.Past{Service: *c.Current, Runs: c.history.before, Now: c.history.began, Kind: kind}
 }
 
-// settle closes a release whose end no task saw, if the services show that it has come up.
-func (s *Stack) settle(last *record.Release, services []*Change) {
+// hasComeUp reports whether the services show that an open release has succeeded, and notes in it which of them have.
+func hasComeUp(last *record.Release, services []*Change) bool {
 	if !last.IsOpen() {
-		return
+		return false
 	}
 	byKey := map[string]*Change{}
 	for _, c := range filter(services, func(c *Change) bool { return c.Current != nil }) {
@@ -146,10 +153,7 @@ func (s *Stack) settle(last *record.Release, services []*Change) {
 			isGood = isGood && (entry.Worked || !entry.Changed)
 		}
 	}
-	// A task that takes the release up judges it in full instead.
-	if isGood && !s.continues(last) {
-		last.Status, last.Cause = record.Good, ""
-	}
+	return isGood
 }
 
 // entryOf says what a service is, and what a rollback would put back.

@@ -80,7 +80,7 @@ func (s *Stack) shouldRun(entry *record.Entry) *swarm.ServiceSpec {
 	switch last := s.store.Last(); {
 	case entry.Changed && last.Status == record.RolledBack:
 		return entry.Before
-	case entry.Added && last.IsOpen():
+	case entry.Added && last.IsOpen() && (entry.Gated || last.Status == record.Failed):
 		return nil
 	}
 	return entry.Spec
@@ -130,9 +130,7 @@ func (s *Stack) healthOf(ctx context.Context, c *Change, seen view) ServiceHealt
 			health.Logs = append(health.Logs, s.Task.Mask(line))
 		}
 	}
-	if health.Cause = s.Task.Mask(health.Cause); len(health.Logs) > 0 {
-		health.Cause += fmt.Sprintf("; its log ends with: %.200s", health.Logs[len(health.Logs)-1])
-	}
+	health.Cause = rollout.WithEndOfLog(s.Task.Mask(health.Cause), health.Logs)
 	return health
 }
 

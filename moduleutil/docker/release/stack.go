@@ -70,6 +70,8 @@ type Stack struct {
 	// isSaved is set once the swarm has the release, and turnTakenAt while this task has the turn to write services.
 	isSaved     bool
 	turnTakenAt time.Time
+	// isAwaitedOnly marks an earlier task's release, of which nothing is left to write.
+	isAwaitedOnly bool
 	// isUnrecorded marks a task that cannot, or need not, keep a record.
 	isUnrecorded bool
 	// leaves is the release that this one goes back from.

@@ -1,9 +1,12 @@
 package release
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible/mask"
 	"longshore.containers/moduleutil/docker/record"
@@ -16,7 +19,7 @@ type Summary struct {
 	Number int `json:"number"`
 	// When it began, in UTC.
 	Time string `json:"time"`
-	// `good`, `failed`, `rolled_back`, `overtaken`, or `pending` if no task has seen how it ends.
+	// `good`, `failed`, `rolled_back`, `overtaken`, or `pending` if it is not known to have come up.
 	Status string `json:"status"`
 	// The image of each service, by the service's name.
 	Images map[string]string `json:"images"`
@@ -29,7 +32,10 @@ type Summary struct {
 }
 
 // History returns the releases of a stack that has been read, oldest first.
-func (s *Stack) History() []Summary {
+func (s *Stack) History(ctx context.Context, services []swarm.Service) ([]Summary, error) {
+	if err := s.seeHowTheLastStands(ctx, services); err != nil {
+		return nil, err
+	}
 	all := []Summary{}
 	for _, release := range s.store.Releases {
 		one := Summary{
@@ -51,7 +57,28 @@ func (s *Stack) History() []Summary {
 		}
 		all = append(all, one)
 	}
-	return all
+	return all, nil
+}
+
+// seeHowTheLastStands closes, in memory only, a release that nobody waited for.
+func (s *Stack) seeHowTheLastStands(ctx context.Context, services []swarm.Service) error {
+	last := s.store.Last()
+	if last == nil || last.Status != record.Pending {
+		return nil
+	}
+	tasks, err := s.tasks(ctx)
+	var all []*Change
+	for _, service := range services {
+		c := s.newChange(&service, service.Spec)
+		c.history = newHistory(ctx, s.Engine, s.Task, nil)
+		c.history.isBlind = true
+		c.history.learnPast(ctx, tasks[service.ID])
+		all = append(all, c)
+	}
+	if hasComeUp(last, all) {
+		last.Status = record.Good
+	}
+	return err
 }
 
 // withoutValues returns a release's cause, which may quote a probe's output, without the value of any variable. The names of its services and images stay.

@@ -80,6 +80,9 @@ func (s *Stack) isRecorded() bool {
 // save writes the drafted record. If another deploy has written it since it was read, the task plans again.
 func (s *Stack) save(ctx context.Context, turn bool) error {
 	for _, c := range s.changes {
+		if c.entry != nil {
+			c.entry.Gated = c.isGated()
+		}
 		if s.Prepare != nil {
 			s.Prepare(&c.Wanted)
 		}
@@ -152,7 +155,8 @@ func (s *Stack) endTurn(ctx context.Context) {
 
 // close saves how the release has ended. The services are as they are whether or not that works.
 func (s *Stack) close(ctx context.Context, status record.Status, cause string) {
-	if !s.isRecorded() || !s.isSaved {
+	isQuiet := s.isAwaitedOnly && s.back == nil && status != record.Failed && s.turnTakenAt.IsZero() // A task that is ok writes nothing.
+	if !s.isRecorded() || !s.isSaved || isQuiet {
 		return
 	}
 	isNews := status != s.release.Status || !s.turnTakenAt.IsZero()

@@ -6,6 +6,7 @@ import re
 from ..host import ROOT
 
 BATCH_TAGGING = {"GET": "ListTagsForResource", "POST": "TagResource", "DELETE": "UntagResource"}
+SCHEDULING = {"GET": "GetSchedule", "POST": "CreateSchedule", "PUT": "UpdateSchedule", "DELETE": "DeleteSchedule"}
 
 
 @functools.cache
@@ -35,6 +36,8 @@ def objection(request, operation):
         return None
     if request.path.startswith("/v1/tags/"):
         operation = BATCH_TAGGING[request.method]
+    if request.path.startswith("/schedules"):
+        operation = "ListSchedules" if request.path == "/schedules" else SCHEDULING[request.method]
     if scope is None or scope[1] == "sts":  # Getting credentials is no part of a module's row.
         return None
     action = f"{scope[1]}:{operation}"

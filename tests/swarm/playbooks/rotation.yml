@@ -6,7 +6,7 @@
     tasks_of_web: "{{ lookup('docker', '/tasks', service='web') }}"
     running: "{{ tasks_of_web | selectattr('Status.State', 'eq', 'running') | first }}"
     seen: "{{ lookup('docker', '/containers/' ~ running.Status.ContainerStatus.ContainerID ~ '/logs?stdout=1') | string }}"
-    names: "{{ (lookup('docker', '/secrets') + lookup('docker', '/configs')) | map(attribute='Spec.Name') | list }}"
+    names: "{{ (lookup('docker', '/secrets') + lookup('docker', '/configs')) | map(attribute='Spec.Name') | reject('eq', 'longshore.service.web') | list }}"
   tasks:
     - name: A secret
       longshore.containers.docker_secret: {name: key, data: first-word}

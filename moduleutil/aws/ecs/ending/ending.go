@@ -13,12 +13,12 @@ import (
 
 // Task is what a judge reads of a task.
 type Task struct {
-	TaskArn, StartedBy               string
-	LastStatus, DesiredStatus        string
-	StopCode, StoppedReason          string
-	StartedAt, StoppingAt, StoppedAt time.Time
-	Containers                       []container
-	Overrides                        struct{ ContainerOverrides []override }
+	TaskArn, StartedBy                      string
+	LastStatus, DesiredStatus, HealthStatus string
+	StopCode, StoppedReason                 string
+	StartedAt, StoppingAt, StoppedAt        time.Time
+	Containers                              []container
+	Overrides                               struct{ ContainerOverrides []override }
 }
 
 type container struct {

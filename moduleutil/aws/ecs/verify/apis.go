@@ -7,9 +7,7 @@ import (
 	"net/url"
 	"strings"
 
-	awssdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
-	ecssdk "github.com/aws/aws-sdk-go-v2/service/ecs"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"longshore.containers/moduleutil/aws"
@@ -60,20 +58,10 @@ func (v verifier) locate(ctx context.Context, prefix, region string) (api aws.Ra
 	if !smithyhttp.ValidHostLabel(api.Region) {
 		return api, fault(fmt.Sprintf("names %q, which is no region", api.Region))
 	}
-	useFIPS := v.ecs.Options().EndpointOptions.UseFIPSEndpoint == awssdk.FIPSEndpointStateEnabled
 	if prefix == "iam" {
-		return v.locateIAM(api, useFIPS)
+		return v.locateIAM(api, v.ecs.UsesFIPS())
 	}
-	if api.Endpoint != "" {
-		return api, nil
-	}
-	if strings.HasPrefix(api.Region, "us-gov-") && prefix != "secretsmanager" { // There the ordinary host is the FIPS one.
-		useFIPS = false
-	}
-	// The hosts follow ECS's rules for partitions.
-	found, err := v.ecs.Options().EndpointResolverV2.ResolveEndpoint(ctx, ecssdk.EndpointParameters{Region: &api.Region, UseFIPS: &useFIPS})
-	api.Endpoint = strings.Replace(found.URI.String(), "://ecs", "://"+prefix, 1)
-	return api, err
+	return v.ecs.Locate(ctx, api, services[prefix].id)
 }
 
 func (v verifier) locateIAM(api aws.RawAPI, useFIPS bool) (aws.RawAPI, error) {

@@ -1,29 +1,35 @@
-package ecsservice
+// Package judge says how the rollout of an ECS service stands, from what was seen of it. It makes no call.
+package judge
 
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"longshore.containers/moduleutil/rollout"
 )
 
-// serviceState is what the judge reads of a service.
-type serviceState struct {
+// Service is what the judge reads of a service.
+type Service struct {
 	Status                                   string
 	CreatedAt                                time.Time
 	DesiredCount, RunningCount, PendingCount int
-	Deployments                              []deployment
+	Deployments                              []Deployment
 	TaskSets                                 []taskSet
 	// Events are newest first.
-	Events                  []event
-	DeploymentController    struct{ Type string }
-	DeploymentConfiguration configuration
+	Events                        []event
+	DeploymentController          struct{ Type string }
+	DeploymentConfiguration       configuration
+	LoadBalancers                 []struct{}
+	HealthCheckGracePeriodSeconds int
 }
 
-type deployment struct {
+// Deployment is one of those that a service lists.
+type Deployment struct {
 	Id, Status, TaskDefinition              string //nolint:revive,staticcheck // The API's spelling.
 	RolloutState, RolloutStateReason        string
 	RunningCount, PendingCount, FailedTasks int
@@ -67,22 +73,35 @@ func find[T any](items []T, matches func(T) bool) (found T) {
 	return found
 }
 
-func (s serviceState) primary() deployment {
-	return find(s.Deployments, func(d deployment) bool { return d.Status == "PRIMARY" })
+// Primary returns the deployment that ECS is working towards.
+func (s Service) Primary() Deployment {
+	return find(s.Deployments, func(d Deployment) bool { return d.Status == "PRIMARY" })
 }
 
-func (s serviceState) deployment(id string) deployment {
-	return find(s.Deployments, func(d deployment) bool { return d.Id == id })
+// Deployment returns the one with an id, or the zero value.
+func (s Service) Deployment(id string) Deployment {
+	return find(s.Deployments, func(d Deployment) bool { return d.Id == id })
 }
 
-func (d deployment) isRollback() bool { return strings.Contains(d.RolloutStateReason, "rolling back") }
+// IsRollback reports whether ECS began it to undo another.
+func (d Deployment) IsRollback() bool { return strings.Contains(d.RolloutStateReason, "rolling back") }
 
-func (d deployment) failedIn(e event) bool {
+func (d Deployment) failedIn(e event) bool {
 	return strings.Contains(e.Message, "(deployment "+d.Id+") deployment failed")
 }
 
 func (e event) isComplaint() bool {
-	return strings.Contains(e.Message, "unable to") || strings.Contains(e.Message, "unhealthy")
+	return e.protected() == 0 && (strings.Contains(e.Message, "unable to") || strings.Contains(e.Message, "unhealthy"))
+}
+
+var underProtection = regexp.MustCompile(`(\d+) tasks? under protection`)
+
+// protected returns how many tasks ECS says that it cannot stop.
+func (e event) protected() (count int) {
+	if found := underProtection.FindStringSubmatch(e.Message); found != nil {
+		count, _ = strconv.Atoi(found[1])
+	}
+	return count
 }
 
 func (e event) isStart() bool { return strings.Contains(e.Message, "has started") }

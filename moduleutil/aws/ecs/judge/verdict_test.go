@@ -1,4 +1,4 @@
-package ecsservice
+package judge
 
 import (
 	"strings"
@@ -11,26 +11,29 @@ import (
 	"longshore.containers/moduleutil/aws/awstest"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/ecs/ending"
+	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/rollout"
 )
 
 func TestJudge(t *testing.T) {
 	const (
-		old             = `{id: old, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2, taskDefinition: "web:1", updatedAt: "2026-01-01T11:00:00Z"}`
-		starting        = `deployments: [{id: new, status: PRIMARY, rolloutState: IN_PROGRESS}]`
-		done            = `deployments: [{id: new, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2}]`
-		exited          = `{startedBy: new, lastStatus: STOPPED, stopCode: EssentialContainerExited, containers: [{name: proxy, exitCode: 143}, {name: app, exitCode: 3}]}`
-		noRoom          = `events: [{createdAt: "2026-01-01T12:00:01Z", message: "was unable to place a task: insufficient memory"}]`
+		old       = `{id: old, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2, taskDefinition: "web:1", updatedAt: "2026-01-01T11:00:00Z"}`
+		starting  = `deployments: [{id: new, status: PRIMARY, rolloutState: IN_PROGRESS}]`
+		done      = `deployments: [{id: new, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2}]`
+		exited    = `{startedBy: new, lastStatus: STOPPED, stopCode: EssentialContainerExited, containers: [{name: proxy, exitCode: 143}, {name: app, exitCode: 3}]}`
+		noRoom    = `events: [{createdAt: "2026-01-01T12:00:01Z", message: "was unable to place a task: insufficient memory"}]`
+		protected = `deployments: [{id: new, status: PRIMARY, rolloutState: IN_PROGRESS, runningCount: 2}, {id: old}],
+			events: [{createdAt: "2026-01-01T12:00:01Z", message: "was unable to scale in due to (reason 1 tasks under protection)"}]`
 		crashedAfter40s = `[{startedBy: new, stopCode: EssentialContainerExited, startedAt: "2026-01-01T11:59:00Z", stoppedAt: "2026-01-01T11:59:40Z"}]`
 	)
 	thrice := func(task string) string { return "[" + task + "," + task + "," + task + "]" }
 	for name, test := range map[string]struct {
-		service, stopped    string
-		seen, ran, taskSets bool
-		oldCount            *int
-		after               time.Duration
-		want                rollout.State
-		cause               string
+		service, stopped              string
+		seen, ran, taskSets, deadline bool
+		oldCount                      *int
+		after                         time.Duration
+		want                          rollout.State
+		cause                         string
 	}{
 		"complete":             {service: done, want: rollout.Completed},
 		"zero tasks":           {service: `desiredCount: 0, runningCount: 0, deployments: [{id: new, status: PRIMARY, rolloutState: COMPLETED}]`, want: rollout.Completed},
@@ -81,21 +84,28 @@ func TestJudge(t *testing.T) {
 		"no room yet":                      {service: starting + "," + noRoom, stopped: `[]`, want: rollout.InProgress, cause: "no instance fits"},
 		"no room":                          {service: starting + "," + noRoom, stopped: `[]`, after: 2 * time.Minute, want: rollout.Failed, cause: "no instance fits: was unable to place a task: insufficient memory"},
 		"room is being made":               {service: starting + "," + noRoom, stopped: `[{lastStatus: DEACTIVATING}]`, after: 2 * time.Minute, want: rollout.InProgress},
+		"no room, and a deadline":          {service: starting + "," + noRoom, stopped: `[]`, deadline: true, after: 9 * time.Minute, want: rollout.InProgress},
+		"removal is deferred":              {service: `runningCount: 4, deployments: [{id: new, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2}, {id: old}]`, want: rollout.Completed},
+		"an old task is protected":         {service: `runningCount: 3, ` + protected, after: healthCheckTime, want: rollout.Completed},
+		"and the new ones are young":       {service: `runningCount: 3, ` + protected, after: time.Minute, want: rollout.InProgress},
+		"and another is not":               {service: `runningCount: 4, ` + protected, after: healthCheckTime, want: rollout.InProgress},
 		"steady task set":                  {service: `taskSets: [{status: PRIMARY, stabilityStatus: STEADY_STATE, runningCount: 2}]`, taskSets: true, want: rollout.Completed},
 		"two task sets":                    {service: `taskSets: [{status: PRIMARY, stabilityStatus: STEADY_STATE, runningCount: 2}, {}]`, taskSets: true, want: rollout.InProgress},
 	} {
 		t.Run(name, func(t *testing.T) {
 			noon := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
-			target := goal{deployment: deployment{Id: "new", RolloutState: "IN_PROGRESS", CreatedAt: noon}, oldCount: test.oldCount, started: noon, born: noon}
+			target := Goal{Deployment: Deployment{Id: "new", RolloutState: "IN_PROGRESS", CreatedAt: noon}, OldCount: test.oldCount, Started: noon, Born: noon, HasDeadline: test.deadline}
 			if test.taskSets {
-				target.deployment = deployment{}
+				target.Deployment = Deployment{}
 			}
-			described := service(t, `{deployments: [], createdAt: "2026-01-01T12:00:00Z"}`, "{"+test.service+"}")
-			look := observation{now: noon.Add(test.after), seen: test.seen, ran: test.ran, upSince: noon, service: document.Typed[serviceState](described)}
+			const usual = `{status: ACTIVE, desiredCount: 2, runningCount: 2, createdAt: "2026-01-01T12:00:00Z",
+				deploymentConfiguration: {deploymentCircuitBreaker: {enable: true}}}`
+			described := diff.Overlay(moduletest.Parse(t, usual), moduletest.Parse(t, "{"+test.service+"}"))
+			look := Observation{Now: noon.Add(test.after), Seen: test.seen, Ran: test.ran, UpSince: noon, Service: document.Typed[Service](described)}
 			if test.stopped != "" {
-				look.stopped = document.Typed[struct{ Tasks []ending.Task }](document.Doc{"tasks": moduletest.Parse(t, test.stopped)}).Tasks
+				look.Stopped = document.Typed[struct{ Tasks []ending.Task }](document.Doc{"tasks": moduletest.Parse(t, test.stopped)}).Tasks
 			}
-			if got, _ := target.judge(look); got.State != test.want || !strings.Contains(got.Cause, test.cause) {
+			if got, _ := target.Judge(look); got.State != test.want || !strings.Contains(got.Cause, test.cause) {
 				t.Errorf("got %s %q, want %s %q", got.State, got.Cause, test.want, test.cause)
 			}
 		})
@@ -117,7 +127,7 @@ func TestPlannedTime(t *testing.T) {
 }
 
 func TestTheJudgeReadsWhatECSSends(t *testing.T) {
-	awstest.CheckFields[serviceState](t, schemas.Service)
+	awstest.CheckFields[Service](t, schemas.Service)
 	awstest.CheckFields[ending.Task](t, schemas.Task)
 	awstest.CheckFields[ending.Definition](t, schemas.TaskDefinition)
 }
