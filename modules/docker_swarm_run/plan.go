@@ -96,7 +96,8 @@ func (r *run) execute(ctx context.Context) error {
 		err = fmt.Errorf("%w; its standard error ends with: %.200s", err, lastLine(r.result.Stderr))
 	}
 	if left := r.remove(ctx); left != nil {
-		r.Task.Warn("removing service %s, which ran the command: %v; a later run removes what is left", r.Wanted.Name, left)
+		outcome := cmp.Or(err, errors.New("the command ended with exit code 0"))
+		return fmt.Errorf("%w; removing its service %s failed, which a later run makes up for: %w", outcome, r.Wanted.Name, left)
 	}
 	return err
 }

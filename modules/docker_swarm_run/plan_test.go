@@ -1,12 +1,15 @@
 package dockerswarmrun
 
 import (
+	"context"
 	"fmt"
 	"testing"
 	"time"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/moduletest"
 	"longshore.containers/moduleutil/docker/dockertest"
+	swarmservice "longshore.containers/moduleutil/docker/service"
 )
 
 const backup = `{like_service: db, command: backup}`
@@ -79,4 +82,19 @@ func TestBadOptions(t *testing.T) {
 	} {
 		moduletest.Run(t, Module, dockertest.New(t, "1.41").Args, backup, args).WantFailure(cause)
 	}
+}
+
+func TestACreateThatLandedUnseenIsTakenForItsOwn(t *testing.T) {
+	engine := dockertest.New(t, "1.41")
+	engine.On("POST /services/create", dockertest.Drop, "409 name conflicts with an existing object")
+	engine.On("GET /services/run-1", "404 not found")
+	starter := ansible.Module[options]{Name: "starter", Plan: func(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
+		client, err := opts.Connect(ctx, task)
+		r, plan := &run{Writer: swarmservice.Writer{Engine: client, Task: task}}, &ansible.Plan{}
+		r.Wanted.Name = "run-1"
+		plan.Do("starting", r.start)
+		return plan, err
+	}}
+	moduletest.Run(t, starter, engine.Args, backup).WantChanged()
+	engine.WantCount("POST /services/create", 2)
 }

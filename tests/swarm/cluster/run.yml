@@ -34,7 +34,9 @@
         - {module: docker_swarm_run, args: {like_service: db, command: ls, node: node4}, says: no node node4}
 
     - name: Start it on a worker
-      longshore.containers.docker_swarm_service: "{{ db | combine({'replicas': 1, 'wait': true, 'placement': {'constraints': ['node.role==worker']}}) }}"
+      longshore.containers.docker_swarm_service: "{{ db | combine(started_on_a_worker) }}"
+      vars:
+        started_on_a_worker: {replicas: 1, wait: true, placement: {constraints: [node.role==worker]}}
 
     - name: Note which
       ansible.builtin.set_fact:
