@@ -64,6 +64,7 @@ def test_takes_over_from_the_docker_program_and_makes_the_same(stack, names):
     assert [stack.objects(kind) for kind in ("services", "secrets", "configs", "networks")] == [[], [], [], []]
     stack.deploy(*files, wait=True, wait_timeout=60)
     order = unordered if "override" in names else dict  # Docker's merge sorts lists; the Specification's appends.
+    theirs = json.loads(json.dumps(theirs).replace(r"QUOTED=\"kept\"", "QUOTED=kept"))  # A new service reads an env file as Compose does.
     assert order(everything(stack)) == order(theirs)
     assert not stack.deploy(*files)["changed"]
 

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -24,7 +25,7 @@ func (c *converter) container() *swarm.ContainerSpec {
 	fromFiles, err := c.readLabelFiles(s.LabelFiles, c.variablesOf("services", c.key))
 	c.refuse("label_file", err)
 	spec := &swarm.ContainerSpec{
-		Image: c.image(), Labels: c.withStackLabel(fromFiles, s.Labels), Hostname: s.Hostname, Hosts: hosts(s.ExtraHosts),
+		Image: c.image(), Labels: c.withStackLabel(fromFiles, s.Labels), Hostname: s.Hostname, Hosts: hosts(s.ExtraHosts, c.hostsAsListed[c.key]),
 		Dir: s.WorkingDir, User: s.User, Groups: s.GroupAdd, Init: s.Init, TTY: s.Tty, OpenStdin: s.StdinOpen, ReadOnly: s.ReadOnly,
 		StopSignal: s.StopSignal, StopGracePeriod: (*time.Duration)(s.StopGracePeriod), Isolation: container.Isolation(s.Isolation),
 		Sysctls: s.Sysctls, Ulimits: ulimits(s.Ulimits), OomScoreAdj: s.OomScoreAdj,
@@ -85,9 +86,17 @@ func (c *converter) environment() (env []string, doubts []Doubt) {
 	return env, doubts
 }
 
-// hosts returns lines of /etc/hosts.
-func hosts(given types.HostsList) (lines []string) {
-	for _, name := range sortedKeys(given) {
+var firstWord = regexp.MustCompile(`^[^:=]*`)
+
+// hosts returns lines of /etc/hosts. Where the files have a list, they are in its order.
+func hosts(given types.HostsList, listed []any) (lines []string) {
+	places := map[string]int{}
+	for i, entry := range slices.Backward(listed) {
+		places[strings.TrimSpace(firstWord.FindString(fmt.Sprint(entry)))] = i
+	}
+	names := sortedKeys(given)
+	slices.SortStableFunc(names, func(a, b string) int { return places[a] - places[b] })
+	for _, name := range names {
 		for _, address := range given[name] {
 			lines = append(lines, address+" "+name)
 		}

@@ -61,6 +61,8 @@ type loader struct {
 	// awaited are the services that another waits for to complete.
 	awaited map[string]bool
 	typed   types.Project
+	// hostsAsListed are each service's extra_hosts, whose order the typed project loses.
+	hostsAsListed map[string][]any
 }
 
 // Load reads and merges the files. Its error joins all the faults that keep them from making a project.
@@ -101,6 +103,10 @@ func (l *loader) load() error {
 	inactive := l.dropInactive(merged, at.variables)
 	l.warnOfIgnored(merged)
 	requireDependencies(merged)
+	l.hostsAsListed = map[string][]any{}
+	for key, service := range mapping(merged["services"]) {
+		l.hostsAsListed[key] = sequence(mapping(service)["extra_hosts"])
+	}
 	l.decode(merged)
 	l.convert(inactive)
 	if l.left < 0 {

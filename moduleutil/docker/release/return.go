@@ -23,7 +23,7 @@ import (
 // ReturnTo makes the release a return to a recorded one. current are the stack's services.
 func (s *Stack) ReturnTo(ctx context.Context, current []swarm.Service, number int) error {
 	target, last := s.store.Find(number), s.store.Last()
-	if target == nil && last != nil && last.Restores == number { // The return has pushed it out of the record.
+	if target == nil && last != nil && number > 0 && last.Restores == number { // The return has pushed it out of the record.
 		target = last
 	}
 	switch {
