@@ -181,6 +181,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "rollback_together": {'default': False, 'type': 'bool'},
             "strict_check": {'default': False, 'type': 'bool'},
         },
         mutually_exclusive=[['retention', 'purge_retention_policy'], ['purge_retention_policy', 'overwrite']],

@@ -188,7 +188,7 @@ rc:
   returned: success; a failure keeps it
   type: int
 release:
-  description: The number of the release, for C(rollback_to) and C(rollback_from). It is null for a stack that has not been written since it was taken over.
+  description: The number of the release, for C(rollback_to) and C(rollback_from). It is null if no recorded release has what runs, as after a takeover.
   returned: with state=present; a failure keeps it
   type: int
 rollout:

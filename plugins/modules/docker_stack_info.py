@@ -96,7 +96,7 @@ history:
       returned: success
       type: list
     status:
-      description: C(good), C(failed), C(rolled_back), C(overtaken), or C(pending) if no task has seen how it ends.
+      description: C(good), C(failed), C(rolled_back), C(overtaken), or C(pending) if it is not known to have come up.
       returned: success
       type: str
     time:

@@ -117,6 +117,7 @@ def main() -> None:
             "for_each": {'elements': 'dict', 'type': 'list'},
             "concurrency": {'default': 32, 'type': 'int'},
             "stop_on_failure": {'default': False, 'type': 'bool'},
+            "rollback_together": {'default': False, 'type': 'bool'},
             "strict_check": {'default': False, 'type': 'bool'},
         },
         required_together=[['client_cert', 'client_key']],
