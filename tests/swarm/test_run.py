@@ -85,6 +85,19 @@ def test_a_private_image_is_pulled_with_the_login(run):
     assert ended["stdout"] == "2", ended
 
 
+def test_a_private_image_needs_no_login_where_the_service_runs(run):
+    vault = {
+        "name": "vault",
+        "image": f"{PRIVATE_REGISTRY}/app:1",
+        "command": "sleep 600",
+        "stop_grace_period": "0s",
+        "resolve_image": True,
+    }
+    login = {"username": USERNAME, "password": PASSWORD}
+    assert not run("docker_swarm_service", **vault, registry_auth=login, update_config={"monitor": "1s"}, wait=True).get("failed")
+    assert run("docker_swarm_run", like_service="vault", command="cat /etc/release")["stdout"] == "1"
+
+
 def test_long_output_keeps_its_end(run):
     def line(size):
         return ["sh", "-c", f"head -c {size} /dev/zero | tr '\\0' x; echo end"]
