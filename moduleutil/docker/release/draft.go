@@ -247,9 +247,18 @@ func (s *Stack) carryPruned(last *record.Release) {
 	}
 }
 
-// mayHaveFailed reports whether an unchanged service is one-shot work that is not known to have succeeded.
+// startsNoTask reports whether Swarm would leave the service's tasks as they are, as it does for a new label or failure_action.
+func (c *Change) startsNoTask() bool {
+	if !c.Writes() {
+		return true
+	}
+	isUpdate := !c.IsPruned && c.action == swarmspec.Update && !swarmspec.IsJob(c.Wanted)
+	return isUpdate && swarmspec.SameTask(c.Wanted.TaskTemplate, c.Current.Spec.TaskTemplate) && swarmspec.SamePorts(c.Wanted, c.Current.Spec)
+}
+
+// mayHaveFailed reports whether a service whose tasks stay is one-shot work that is not known to have succeeded.
 func (s *Stack) mayHaveFailed(c *Change) bool {
-	if c.Writes() || judge.KindIfItEnds(c.Wanted) != judge.OneShot {
+	if judge.KindIfItEnds(c.Wanted) != judge.OneShot || !c.startsNoTask() {
 		return false
 	}
 	known := s.store.Last().Entry(c.Wanted.Name)
@@ -260,9 +269,9 @@ func (s *Stack) mayHaveFailed(c *Change) bool {
 	return judge.Expect(c.Wanted, hints) == judge.OneShot && !c.rollingBack
 }
 
-// lookBack judges an unchanged service as it was before the task. One-shot work that has failed runs again.
+// lookBack judges a service whose tasks stay as it was before the task. One-shot work that has failed runs again.
 func (s *Stack) lookBack(c *Change, seen view) {
-	if c.Writes() && !c.isRenewal() {
+	if !c.startsNoTask() && !c.isRenewal() {
 		return
 	}
 	goal := s.goal(c)
