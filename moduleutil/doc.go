@@ -16,6 +16,8 @@
 //   - aws/document: requests and replies, checked against the SDK's schemas; pure
 //   - aws/resource: names and ARNs, tags and revisions
 //   - aws/ecs/judge: how the rollout of an ECS service stands; pure
+//   - aws/ecs/choice: which revision images and variables mean
+//   - aws/ecs/launch: what a one-off or scheduled task runs
 //   - aws/ecs, aws/batch, aws/logs: what the modules of each service share
 //
 // The Docker family:

@@ -16,6 +16,7 @@ import (
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/ecs/choice"
 	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
 )
@@ -147,7 +148,7 @@ func (p *planner) pinTaskDefinition(ctx context.Context, wanted document.Doc) er
 	}
 	latest := found.definition
 	if unusable := resource.UnusableRevision("ECS task definition", p.TaskDefinition, latest); unusable != nil {
-		p.chosen = &chosen{} // There is nothing more to check.
+		p.chosen = &choice.Chosen{} // There is nothing more to check.
 		p.Refuse(p.task.Unmet(unusable))
 		return nil
 	}

@@ -22,7 +22,7 @@ import (
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/ecs"
-	"longshore.containers/moduleutil/aws/ecs/taskdef"
+	"longshore.containers/moduleutil/aws/ecs/choice"
 	"longshore.containers/moduleutil/aws/ecs/verify"
 	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/rollout"
@@ -30,6 +30,9 @@ import (
 
 // Module is ecs_service.
 var Module = ansible.Module[options]{Name: "ecs_service", Validate: validate, Plan: plan}
+
+// revisionOptions lets options embed a second type that is called Options.
+type revisionOptions = choice.Options
 
 type options struct {
 	// Name of the service.
@@ -42,12 +45,9 @@ type options struct {
 	// Needed to create a service.
 	TaskDefinition string `arg:"task_definition"`
 
-	taskdef.Edits
+	revisionOptions
 	verify.Option
 
-	// Which revision `images` and `variables` start from. Omitted, it is the one that runs, but the task stops if the
-	// family has a newer one with other changes, such as Terraform's. Give `latest` to take those along, or `running` to leave them.
-	BasedOn string `arg:"based_on" choices:"running,latest"`
 	// A revision to get away from: its number, `family:revision` or ARN. If the service runs it, it goes back to the last one
 	// that completed before, and this one is deregistered unless it is in use. If the service has left it already, nothing is done.
 	RollbackFrom string `arg:"rollback_from"`

@@ -12,6 +12,7 @@ import (
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/ecs/choice"
 	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/wait"
@@ -37,7 +38,7 @@ type planner struct {
 
 	// revisions are those that the plan has read, by family:revision or family.
 	revisions map[string]revision
-	chosen    *chosen
+	chosen    *choice.Chosen
 	// leaving is the revision that rollback_from takes the service away from.
 	leaving string
 
@@ -188,7 +189,7 @@ func (p *planner) create(ctx context.Context, old document.Doc) error {
 		"cluster": p.Cluster, "tags": ecs.TagList(p.finalTags), "clientToken": cmp.Or(p.ClientToken, rand.Text()),
 	})
 	p.Do("creating "+p.what, ansible.StepWithPhrase("Couldn't create service", func(ctx context.Context) error {
-		p.pin(request)
+		p.chosen.Pin(request)
 		reply, err := p.send(ctx, func(ctx context.Context) (document.Doc, error) { return aws.Call(ctx, p.ecs.CreateService, request) })
 		p.report(reply.Doc("service"))
 		// Someone else made or deleted it meanwhile, or a cluster made a moment ago is not visible yet.

@@ -103,9 +103,7 @@ func (o options) checkNames(task *ansible.Task) error {
 	if o.RollbackFrom != "" && !ecs.HasRevision(o.RollbackFrom) && !isNumber(o.RollbackFrom) { // A bare family would go back and forth on every run.
 		faults = append(faults, fmt.Errorf("rollback_from must name a revision, such as %s:7", o.RollbackFrom))
 	}
-	if o.BasedOn != "" && !o.Given() {
-		faults = append(faults, errors.New("based_on needs images or variables"))
-	}
+	faults = append(faults, o.CheckBasedOn())
 	if o.State != "present" && (o.Given() || o.RollbackFrom != "") {
 		task.Warn("images, variables and rollback_from do not apply to state=%s", o.State)
 	}

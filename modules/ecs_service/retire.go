@@ -10,7 +10,7 @@ import (
 // retireIfUndone has a bad revision deregistered at the end, so that a bare family does not deploy it again.
 // That is the one which rollback_from leaves, or one that images or variables made and that was rolled back.
 func (p *planner) retireIfUndone(forward *watcher) {
-	isOwn := p.Given() && p.chosen != nil && !p.chosen.isGiven
+	isOwn := p.Given() && p.chosen != nil && !p.chosen.IsGiven
 	if p.leaving == "" && (!isOwn || !p.Waits()) {
 		return
 	}

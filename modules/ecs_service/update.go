@@ -61,7 +61,7 @@ func (p *planner) update(ctx context.Context, service document.Doc) error {
 	if change["taskDefinition"] != nil {
 		p.checkDeployed(p.TaskDefinition, current.String("taskDefinition"), document.Doc(diff.Overlay(current, change)).Docs("loadBalancers"))
 	} else if p.chosen != nil {
-		p.Refuse(checkBalancers(p.chosen.content, change.Docs("loadBalancers")))
+		p.Refuse(checkBalancers(p.chosen.Content, change.Docs("loadBalancers")))
 	}
 	p.verifyUpdate(service, change)
 
@@ -74,7 +74,7 @@ func (p *planner) update(ctx context.Context, service document.Doc) error {
 		}
 	}
 	if p.chosen != nil {
-		before["definition"], after["definition"] = p.chosen.before, p.chosen.after
+		before["definition"], after["definition"] = p.chosen.Before, p.chosen.After
 	}
 	p.Before, p.After = before, after
 	predicted := diff.Overlay(service, change)
@@ -85,7 +85,7 @@ func (p *planner) update(ctx context.Context, service document.Doc) error {
 	p.ecs.PlanTags(&p.Plan, p.what, service.String("serviceArn"), tags)
 	if len(change) > 0 {
 		p.Do("updating "+p.what, ansible.StepWithPhrase("Couldn't create service", func(ctx context.Context) error {
-			p.pin(change)
+			p.chosen.Pin(change)
 			updated, err := p.sendUpdate(ctx, change)
 			if err != nil {
 				p.report(service)

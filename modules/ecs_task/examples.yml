@@ -29,11 +29,11 @@
     task: "{{ toolbox.task[0].taskArn }}"
     wait: true
 
-- name: Migrate with the revision, network and capacity of a service
+- name: Migrate with the next release's image, on the settings of a service
   longshore.containers.ecs_task:
     operation: run
     cluster: prod
     like_service: web
-    overrides:
-      containerOverrides: [{name: web, command: [bin/migrate]}]
+    images: {web: "registry.example.com/web:42"}
+    command: [bin/rails, "db:migrate"]
     wait_complete: true

@@ -11,6 +11,7 @@ import (
 
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/ecs/launch"
 	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/rollout"
@@ -22,29 +23,34 @@ const (
 	maxCount = 5000
 )
 
-func (p *planner) launch(ctx context.Context) error {
-	likeness, err := p.readLikeness(ctx)
+func (p *planner) launchTasks(ctx context.Context) error {
+	phrase := "Couldn't " + p.Operation + " task"
+	p.Check(ansible.StepWithPhrase(phrase, p.ecs.CheckCluster(p.task, p.Cluster)))
+	run, err := p.Resolve(ctx, launch.Site{
+		Task: p.task, ECS: p.ecs, Plan: &p.Plan, Cluster: p.Cluster, IsPlaced: p.Operation == "start",
+	})
+	if run == nil {
+		return err
+	}
+	p.Check(ansible.StepWithPhrase(phrase, run.Check(p.DecidingContainers...)))
 	if err != nil {
 		return err
 	}
-	request, err := p.request(ctx)
-	request = diff.Overlay(likeness, request)
+	request, count := document.Doc(diff.Overlay(run.Request, p.given)), p.launches
+	maps.DeleteFunc(request, func(_ string, value any) bool { return diff.Equal(value, []any{}) })
+	p.TaskDefinition = request.String("taskDefinition")
 	p.fitOperation(request)
-	count := p.launches
-	p.Check(ansible.StepWithPhrase("Couldn't "+p.Operation+" task", p.ecs.CheckCluster(p.task, p.Cluster)))
-	if p.TaskDefinition != "" { // Only check mode gets here without one.
-		p.Check(ansible.StepWithPhrase("Couldn't "+p.Operation+" task", p.ecs.CheckTaskDefinition(p.task, p.TaskDefinition, request.Doc("overrides"), p.DecidingContainers...)))
-	}
-	if err != nil {
-		return err
-	}
 	// The overrides stay out of the diff, since their environment may hold secrets.
-	p.After = diff.Overlay(request.Pick("cluster", "taskDefinition"), document.Doc{"count": count})
+	before, after := run.Shown()
+	p.Before, p.After = before, diff.Overlay(request.Pick("cluster", "taskDefinition"), diff.Overlay(after, document.Doc{"count": count}))
 	p.report(slices.Repeat([]document.Doc{p.predict(request)}, count))
 	p.Failed = func(error) { p.report([]document.Doc{}) }
-	p.Do("launching "+p.what, ansible.StepWithPhrase("Couldn't "+p.Operation+" task", func(ctx context.Context) error {
+	hasSucceeded := false
+	p.Do("launching "+p.what, ansible.StepWithPhrase(phrase, func(ctx context.Context) error {
 		p.Failed = nil // From here on the result holds only tasks that exist.
 		p.report([]document.Doc{})
+		run.Chosen.Pin(request)
+		p.TaskDefinition = request.String("taskDefinition")
 		for done := 0; done < count; done += tasksPerCall {
 			if err := p.launchBatch(ctx, maps.Clone(request), done, min(done+tasksPerCall, count)); err != nil {
 				return err
@@ -54,6 +60,12 @@ func (p *planner) launch(ctx context.Context) error {
 	}))
 	if p.Wait || p.WaitComplete {
 		p.Await("waiting for "+p.what, p.watch)
+	}
+	p.Await("finishing", func(context.Context) error { hasSucceeded = true; return nil })
+	p.Last = func(ctx context.Context) {
+		if !hasSucceeded {
+			p.result.Deregistered = run.Retire(ctx)
+		}
 	}
 	return nil
 }

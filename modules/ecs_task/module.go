@@ -7,6 +7,10 @@
 // With `wait_complete` it suits one-off jobs such as database migrations: a
 // failure names its cause, and `rollout` holds the end of the container's log, as it does after a success.
 // A wait that fails or times out stops no task.
+//
+// With `like_service`, `images` and `command`, a migration runs the next release on the service's own settings.
+// It registers the revision that `ecs_service` then deploys, given the same `images` and `variables`.
+// If the task fails, a revision that it registered is deregistered, unless it is in use.
 package ecstask
 
 import (
@@ -15,6 +19,7 @@ import (
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/ecs/launch"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -26,43 +31,19 @@ type options struct {
 	Operation string `arg:"operation,required" choices:"run,start,stop"`
 	// Name or ARN of the cluster.
 	Cluster string `arg:"cluster" default:"default"`
-	// What to run or start: `family:revision`, an ARN, or a family, which means its latest active revision.
-	// Required for those, unless `like_service` is given.
-	TaskDefinition string `arg:"task_definition"`
-	// A service of the cluster whose revision, network, capacity and `memberOf` constraints
-	// the tasks get, as a migration needs. The task's other options go on top.
-	LikeService string `arg:"like_service"`
+
+	launch.Options
+
 	// Id or ARN of the task to stop.
 	Task string `arg:"task"`
 	// Number of tasks to run. Omitted, it is 1.
 	Count *int `arg:"count"`
 	// Ids or ARNs of the container instances to start a task on.
 	ContainerInstances []string `arg:"container_instances"`
-	// Departures from the task definition, under the keys of RunTask in camelCase or snake_case:
-	// `containerOverrides`, `cpu`, `memory`, `taskRoleArn` and the rest. An unknown key is an error.
-	Overrides map[string]any `arg:"overrides"`
 	// Label by which the tasks can be listed later.
 	StartedBy string `arg:"started_by"`
-	// Task group, for placement. Omitted, it is the task definition's family.
-	Group string `arg:"group"`
-	// Subnets and security groups, for the awsvpc network mode.
-	Network *ecs.Network `arg:"network_configuration"`
-	// Where to run the tasks.
-	LaunchType string `arg:"launch_type" choices:"EC2,FARGATE,EXTERNAL"`
-	// Capacity providers to run on, in the place of `launch_type`. Managed Instances need them.
-	CapacityProviderStrategy []ecs.ProviderShare `arg:"capacity_provider_strategy"`
-	// Fargate platform version to run on.
-	PlatformVersion string `arg:"platform_version"`
-	// Limits on the instances that may run the tasks.
-	PlacementConstraints []ecs.PlacementConstraint `arg:"placement_constraints"`
-	// Rules for choosing among instances, in order.
-	PlacementStrategy []ecs.PlacementRule `arg:"placement_strategy"`
-	// Whether the tasks accept ECS Exec.
-	EnableExecuteCommand bool `arg:"enable_execute_command" default:"false"`
-	// Tags for the new tasks.
-	Tags map[string]string `arg:"tags" aliases:"resource_tags"`
-	// Whether the tasks also get the tags of their task definition.
-	PropagateTags string `arg:"propagate_tags" choices:"TASK_DEFINITION,NONE"`
+	// Volumes that are made when a task starts, under the keys of RunTask. Omitted, they are those of `like_service`.
+	VolumeConfigurations []map[string]any `arg:"volume_configurations"`
 	// Whether to wait until the tasks are running or, for `stop`, stopped. A task
 	// that has already ended well counts as having run.
 	Wait bool `arg:"wait" default:"false"`
@@ -77,7 +58,7 @@ type options struct {
 
 	aws.Connection
 
-	// given holds the options that need no look-up, as members of RunTask.
+	// given holds the options that only this module has, as members of RunTask.
 	given document.Doc
 	// launches is how many tasks to launch.
 	launches int
@@ -92,7 +73,6 @@ func (o options) Resource() string {
 
 func (options) Rules() argspec.Rules {
 	return argspec.Rules{
-		MutuallyExclusive: [][]string{{"launch_type", "capacity_provider_strategy"}},
 		RequiredIf: []argspec.RequiredIf{
 			{Option: "operation", Value: "start", Needs: []string{"container_instances"}},
 			{Option: "operation", Value: "stop", Needs: []string{"task"}},
@@ -105,6 +85,8 @@ type result struct {
 	// `clusterArn`, `taskDefinitionArn`, `containerInstanceArn`, `launchType`, `lastStatus`, `desiredStatus`,
 	// `containers`, `overrides`, `startedBy`, `stoppedReason`, `createdAt`, `startedAt`, `stoppedAt` and more.
 	Task any `json:"task" failure:"keep"`
+	// ARN of the revision that this task registered and, having failed, deregistered.
+	Deregistered *string `json:"deregistered_task_definition,omitempty" returned:"when a revision was deregistered" failure:"keep"`
 	// How each container of each task ended.
 	Containers []containerOutcome `json:"containers,omitzero" returned:"with wait_complete" failure:"keep"`
 	// How the wait went.

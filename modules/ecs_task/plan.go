@@ -33,6 +33,7 @@ func validate(task *ansible.Task, opts *options) error {
 	if err := resource.RefuseEmpty(task, "cluster", opts.Cluster); err != nil {
 		return err
 	}
+	opts.Cluster = cmp.Or(opts.Cluster, "default")
 	if err := opts.checkGiven(task); err != nil {
 		return err
 	}
@@ -45,7 +46,7 @@ func validate(task *ansible.Task, opts *options) error {
 	var membersErr, countErr error
 	opts.given, membersErr = opts.members()
 	opts.launches, countErr = opts.countLaunches(task)
-	task.Refuse(membersErr, countErr, opts.Network.Check())
+	task.Refuse(membersErr, countErr, opts.Validate(task))
 	return nil
 }
 
@@ -54,10 +55,9 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	opts.Cluster = cmp.Or(opts.Cluster, "default")
 	p := &planner{options: opts, task: task, ecs: client}
 	p.Result = &p.result
-	name, act := cmp.Or(opts.TaskDefinition, "like service "+resource.ShortName(opts.LikeService)), p.launch
+	name, act := cmp.Or(opts.TaskDefinition, "like service "+resource.ShortName(opts.LikeService)), p.launchTasks
 	if opts.Operation == "stop" {
 		name, act = opts.Task, p.stop
 	}

@@ -1,7 +1,6 @@
 package ecstask
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,40 +10,35 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws/document"
-	"longshore.containers/moduleutil/aws/ecs"
-	"longshore.containers/moduleutil/diff"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
-// request maps the options to the members of RunTask. StartTask has a subset of them.
-func (p *planner) request(ctx context.Context) (document.Doc, error) {
-	network, err := p.ecs.NetworkConfiguration(ctx, p.task, p.Network)
-	if err != nil {
-		return nil, err
+// checkGiven words its faults as Ansible does for required_if, which cannot say "unless like_service".
+func (o options) checkGiven(task *ansible.Task) error {
+	const missing = "%s but all of the following are missing: %s"
+	switch {
+	case task.Given("like_service") && (o.LikeService == "" || o.Operation == "stop"):
+		return errors.New("like_service must not be empty, and does not apply to operation=stop")
+	case o.Operation == "stop" && (o.Given() || o.Command != nil):
+		return errors.New("images, variables and command do not apply to operation=stop")
+	case o.LikeService != "":
+	case o.LaunchType == "FARGATE" && o.Network == nil:
+		return fmt.Errorf(missing, "launch_type is FARGATE", "network_configuration")
+	case o.Operation != "stop" && !task.Given("task_definition"):
+		return fmt.Errorf(missing, "operation is "+o.Operation, "task_definition")
 	}
-	request := document.NewRequest(schemas.RunTaskRequest)
-	request.Set("cluster", "cluster", p.Cluster)
-	request.Set("taskDefinition", "task_definition", p.TaskDefinition)
-	request.Set("networkConfiguration", "network_configuration", network)
-	lookedUp, err := request.Doc()
-	return diff.Overlay(p.given, lookedUp), err
+	if o.Operation == "stop" {
+		return nil
+	}
+	return resource.RefuseEmpty(task, "task_definition", o.TaskDefinition)
 }
 
 func (o options) members() (document.Doc, error) {
 	request := document.NewRequest(schemas.RunTaskRequest)
-	request.Set("overrides", "overrides", o.Overrides)
+	request.Set("cluster", "cluster", o.Cluster)
 	request.Set("startedBy", "started_by", o.StartedBy)
-	request.Set("group", "group", o.Group)
-	request.Set("launchType", "launch_type", o.LaunchType)
-	request.Set("capacityProviderStrategy", "capacity_provider_strategy", o.CapacityProviderStrategy)
-	request.Set("platformVersion", "platform_version", o.PlatformVersion)
-	request.Set("placementConstraints", "placement_constraints", o.PlacementConstraints)
-	request.Set("placementStrategy", "placement_strategy", o.PlacementStrategy)
-	request.Set("enableExecuteCommand", "enable_execute_command", o.EnableExecuteCommand)
-	request.Set("tags", "tags", ecs.TagList(o.Tags))
-	request.Set("propagateTags", "propagate_tags", o.PropagateTags)
-	members, err := request.Doc()
-	maps.DeleteFunc(members, func(_ string, value any) bool { return diff.Equal(value, []any{}) })
-	return members, err
+	request.Set("volumeConfigurations", "volume_configurations", o.VolumeConfigurations)
+	return request.Doc()
 }
 
 func (o options) countLaunches(task *ansible.Task) (int, error) {

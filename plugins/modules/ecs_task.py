@@ -16,11 +16,19 @@ description:
   - Run, start or stop Amazon ECS tasks, and wait for their outcome.
   - C(run) and C(start) launch new tasks every time, so they always report a change. Whatever ECS lists as a failure to launch fails the task. C(stop) changes nothing if the task is already stopped or stopping.
   - 'With C(wait_complete) it suits one-off jobs such as database migrations: a failure names its cause, and C(rollout) holds the end of the container''s log, as it does after a success. A wait that fails or times out stops no task.'
+  - With C(like_service), C(images) and C(command), a migration runs the next release on the service's own settings. It registers the revision that C(ecs_service) then deploys, given the same C(images) and C(variables). If the task fails, a revision that it registered is deregistered, unless it is in use.
 extends_documentation_fragment:
   - longshore.containers.aws
   - longshore.containers.runner
 module: ecs_task
 options:
+  based_on:
+    choices:
+      - running
+      - latest
+    description:
+      - Which revision C(images) and C(variables) start from. Omitted, it is the one that runs, but the task stops if the family has a newer one with other changes, such as Terraform's. Give C(latest) to take those along, or C(running) to leave them.
+    type: str
   capacity_provider_strategy:
     description:
       - Capacity providers to run on, in the place of C(launch_type). Managed Instances need them.
@@ -45,6 +53,14 @@ options:
     description:
       - Name or ARN of the cluster.
     type: str
+  command:
+    description:
+      - 'Command to run in the place of the container''s own, as a list: C([bin/rails, "db:migrate"]). No shell reads it. C(--diff) shows it.'
+    type: raw
+  container:
+    description:
+      - Container that runs C(command). Omitted, it is the only essential one; with several, the task fails.
+    type: str
   container_instances:
     description:
       - Ids or ARNs of the container instances to start a task on.
@@ -60,14 +76,17 @@ options:
     elements: str
     type: list
   enable_execute_command:
-    default: false
     description:
-      - Whether the tasks accept ECS Exec.
+      - Whether the tasks accept ECS Exec. Unless it is set, they do not.
     type: bool
   group:
     description:
       - Task group, for placement. Omitted, it is the task definition's family.
     type: str
+  images:
+    description:
+      - Images to set, by the name of the container. An unknown container is an error.
+    type: dict
   launch_type:
     choices:
       - EC2
@@ -78,7 +97,7 @@ options:
     type: str
   like_service:
     description:
-      - A service of the cluster whose revision, network, capacity and C(memberOf) constraints the tasks get, as a migration needs. The task's other options go on top.
+      - A service of the cluster whose revision, network, capacity, C(memberOf) constraints and launch-time volumes the tasks get, as a migration needs. The task's other options go on top. Service Connect cannot come along.
     type: str
   network_configuration:
     description:
@@ -167,8 +186,17 @@ options:
     type: str
   task_definition:
     description:
-      - 'What to run or start: C(family:revision), an ARN, or a family, which means its latest active revision. Required for those, unless C(like_service) is given.'
+      - 'What to run: C(family:revision), an ARN, or a family, which means its latest active revision. Needed unless C(like_service) is given.'
     type: str
+  variables:
+    description:
+      - 'Environment variables to set, by the name of the container and then of the variable: C({web: {RELEASE: "42", DEBUG: null}}). Null removes one; the others stay.'
+    type: dict
+  volume_configurations:
+    description:
+      - Volumes that are made when a task starts, under the keys of RunTask. Omitted, they are those of C(like_service).
+    elements: dict
+    type: list
   wait:
     default: false
     description:
@@ -219,13 +247,13 @@ EXAMPLES = r"""
     task: "{{ toolbox.task[0].taskArn }}"
     wait: true
 
-- name: Migrate with the revision, network and capacity of a service
+- name: Migrate with the next release's image, on the settings of a service
   longshore.containers.ecs_task:
     operation: run
     cluster: prod
     like_service: web
-    overrides:
-      containerOverrides: [{name: web, command: [bin/migrate]}]
+    images: {web: "registry.example.com/web:42"}
+    command: [bin/rails, "db:migrate"]
     wait_complete: true
 """
 
@@ -252,6 +280,10 @@ containers:
   elements: dict
   returned: with wait_complete; a failure keeps it
   type: list
+deregistered_task_definition:
+  description: ARN of the revision that this task registered and, having failed, deregistered.
+  returned: when a revision was deregistered; a failure keeps it
+  type: str
 rollout:
   contains:
     cause:
@@ -360,11 +392,12 @@ def main() -> None:
             "cluster": {'default': 'default', 'type': 'str'},
             "task_definition": {'type': 'str'},
             "like_service": {'type': 'str'},
-            "task": {'type': 'str'},
-            "count": {'type': 'int'},
-            "container_instances": {'elements': 'str', 'type': 'list'},
+            "images": {'type': 'dict'},
+            "variables": {'type': 'dict'},
+            "based_on": {'choices': ['running', 'latest'], 'type': 'str'},
+            "command": {'type': 'raw'},
+            "container": {'type': 'str'},
             "overrides": {'type': 'dict'},
-            "started_by": {'type': 'str'},
             "group": {'type': 'str'},
             "network_configuration": {'options': {'assign_public_ip': {'type': 'bool'}, 'security_groups': {'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'},
             "launch_type": {'choices': ['EC2', 'FARGATE', 'EXTERNAL'], 'type': 'str'},
@@ -372,9 +405,14 @@ def main() -> None:
             "platform_version": {'type': 'str'},
             "placement_constraints": {'elements': 'dict', 'options': {'expression': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},
             "placement_strategy": {'elements': 'dict', 'options': {'field': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},
-            "enable_execute_command": {'default': False, 'type': 'bool'},
+            "enable_execute_command": {'type': 'bool'},
             "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
             "propagate_tags": {'choices': ['TASK_DEFINITION', 'NONE'], 'type': 'str'},
+            "task": {'type': 'str'},
+            "count": {'type': 'int'},
+            "container_instances": {'elements': 'str', 'type': 'list'},
+            "started_by": {'type': 'str'},
+            "volume_configurations": {'elements': 'dict', 'type': 'list'},
             "wait": {'default': False, 'type': 'bool'},
             "wait_complete": {'default': False, 'type': 'bool'},
             "deciding_containers": {'elements': 'str', 'type': 'list'},
@@ -396,6 +434,6 @@ def main() -> None:
             "rollback_together": {'default': False, 'type': 'bool'},
             "strict_check": {'default': False, 'type': 'bool'},
         },
-        mutually_exclusive=[['launch_type', 'capacity_provider_strategy']],
+        mutually_exclusive=[['launch_type', 'capacity_provider_strategy'], ['based_on', 'task_definition']],
         required_if=[['operation', 'start', ['container_instances'], False], ['operation', 'stop', ['task'], False]],
     )

@@ -64,6 +64,11 @@ func PredictContainers(task *ansible.Task, definition document.Doc) {
 	task.Predict(containersOf(definition.String("family")), strings.Join(containerNames(definition), " "))
 }
 
+// CheckContainers refuses overrides and deciding containers that name a container which a definition lacks.
+func CheckContainers(task *ansible.Task, definition, overrides document.Doc, deciding ...string) error {
+	return checkContainers(task, definition.String("family"), overrides, deciding, containerNames(definition))
+}
+
 func containersOf(reference string) string { return "the containers of " + FamilyName(reference) }
 
 func containerNames(definition document.Doc) []string {

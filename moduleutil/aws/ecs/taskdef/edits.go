@@ -78,6 +78,25 @@ func findContainer(definition document.Doc, option, name string) (document.Doc, 
 	return nil, fmt.Errorf("%s names container %s, but ECS task definition %s has only: %s", option, withoutValue(name), definition.String("family"), strings.Join(names, ", "))
 }
 
+// MainContainer returns the container that is named or, if that is "", the only essential one.
+func MainContainer(definition document.Doc, named string) (string, error) {
+	if named != "" {
+		_, err := findContainer(definition, "container", named)
+		return named, err
+	}
+	var essential []string
+	for _, container := range definition.Docs("containerDefinitions") {
+		if container["essential"] != false {
+			essential = append(essential, container.String("name"))
+		}
+	}
+	if len(essential) != 1 {
+		return "", fmt.Errorf("ECS task definition %s has several essential containers, so give container to say which runs the command: %s",
+			definition.String("family"), strings.Join(essential, ", "))
+	}
+	return essential[0], nil
+}
+
 func setImage(container document.Doc, value any, _ string) error {
 	container["image"], _ = value.(string)
 	return nil
