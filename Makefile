@@ -2,7 +2,7 @@ MODULES   ?= $(notdir $(wildcard modules/*))
 HOST      := $(shell go env GOHOSTOS)_$(shell go env GOHOSTARCH)
 PLATFORMS ?= $(HOST)
 DIST      ?= dist
-BUNDLED   ?= linux_amd64 linux_arm64
+BUNDLED   ?= linux_amd64 linux_arm64 darwin_arm64
 FUZZTIME  ?= 3s
 WORKERS   ?= 4
 # The packages that start goroutines or share state between them.

@@ -1,6 +1,6 @@
 namespace: longshore
 name: containers
-version: 0.1.0
+version: 0.2.0
 readme: README.md
 authors:
   - Longshore contributors
@@ -14,6 +14,7 @@ build_ignore:
   - ".*"
   - "*_test.go"
   - "*/__pycache__"
+  - "*/testdata"
   - bin
   - dist
   - tests

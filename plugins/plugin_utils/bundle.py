@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ansible.errors import AnsibleActionFail
 
-from .memo import make_once, user_cache
+from .memo import make_in_cache, user_cache
 
 # An unpacked program is given this time, so that any later write to it shows without a new digest.
 _SEALED = 1_000_000_000
@@ -26,8 +26,7 @@ class Program(NamedTuple):
     def unpacked(self) -> str:
         path = user_cache("bundle", f"{self.name}-{self.digest}")
         try:
-            os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-            return make_once(path, self._unpack, self._is_untouched)
+            return make_in_cache(path, self._unpack, self._is_untouched)
         except OSError as error:
             raise AnsibleActionFail(f"unpacking {self.name}: {error}. Set XDG_CACHE_HOME to a folder that can be written.") from error
 

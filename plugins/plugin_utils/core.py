@@ -181,13 +181,15 @@ class CoreAction(ActionBase):
         """Have Ansible copy the binary and an args file, as for any binary module."""
         self._binary = binary
         wrap_async = bool(self._task.async_val) and not getattr(self._connection, "has_native_async", False)
-        result: Result = self._execute_module(module_args=args, task_vars=task_vars, wrap_async=wrap_async)
+        # Mitogen lays a class over this one, with both methods of its own, which know only Python modules.
+        self._configure_module = self._configure_binary
+        result: Result = ActionBase._execute_module(self, module_args=args, task_vars=task_vars, wrap_async=wrap_async)
         return result
 
-    def _configure_module(self, module_name: str, module_args: Result, task_vars: Result) -> Any:
+    def _configure_binary(self, module_name: str, module_args: Result, task_vars: Result) -> Any:
         """Ship the binary in the place of the stub, for which Ansible would look for Python."""
         if module_name != self._task.action:
-            return super()._configure_module(module_name=module_name, module_args=module_args, task_vars=task_vars)
+            return ActionBase._configure_module(self, module_name=module_name, module_args=module_args, task_vars=task_vars)
         built = importlib.import_module("ansible.executor.module_common").modify_module(
             module_name=module_name, module_path=self._binary, module_args=module_args, templar=self._templar, task_vars=task_vars
         )

@@ -25,6 +25,15 @@ def make_once(path: str, make: Callable[[str], object], is_made: Callable[[str],
     return path
 
 
+def make_in_cache(path: str, make: Callable[[str], object], is_made: Callable[[str], bool] = os.path.isfile) -> str:
+    """`make_once` in the user's cache or, where that cannot be written, for this run of Ansible alone."""
+    try:
+        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+        return make_once(path, make, is_made)
+    except OSError:
+        return make_once(os.path.join(run_folder(), "-".join(path.split(os.sep)[-2:])), make, is_made)
+
+
 def for_this_run(key: str, compute: Callable[[], bytes]) -> bytes:
     """Compute a value once for each run of Ansible."""
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from ansible.errors import AnsibleActionFail
 from ansible.utils.display import Display
 
-from .memo import for_this_run, make_once, user_cache
+from .memo import for_this_run, make_in_cache, user_cache
 
 
 def _source_digest(root: Path, module: str) -> bytes:
@@ -53,7 +53,6 @@ def build(root: str, module: str, platform: str) -> str:
 
     path = built_path(root, module, platform)
     try:
-        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-        return make_once(path, compile_to)
+        return make_in_cache(path, compile_to)
     except OSError as error:
         raise AnsibleActionFail(f"building {module}: {error}. Set XDG_CACHE_HOME to a folder that can be written.") from error

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -40,7 +41,7 @@ def installed(package, ansible, tmp_path):
 def test_it_fits_galaxy_and_runs_the_demo(package, installed, ansible, aws, tmp_path):
     assert package.stat().st_size < 20_000_000
     index = json.loads((installed / "bundle/index.json").read_text())
-    for platform in ("linux_amd64", "linux_arm64"):
+    for platform in ("linux_amd64", "linux_arm64", "darwin_arm64"):
         held = [module for entry in index if entry["platform"] == platform for module in entry["modules"]]
         assert sorted(held) == sorted(path.name for path in installed.glob("modules/*")) == sorted(os.listdir(ROOT / "modules"))
     demo.check(ansible, aws)
@@ -53,6 +54,24 @@ def test_it_fits_galaxy_and_runs_the_demo(package, installed, ansible, aws, tmp_
     for archive in installed.glob("bundle/*.xz"):
         archive.write_bytes(archive.read_bytes()[:1000])
     assert "does not match its digest" in ansible.tasks(CLUSTER).results[0]["msg"]
+
+
+def test_a_read_only_home_runs_the_demo_and_a_stack_over_ssh(installed, ansible, aws, ssh):
+    del ansible.env["XDG_CACHE_HOME"]
+    scratch = str(ansible.folder / "scratch")
+    ansible.env |= {"HOME": "/proc/sys", "ANSIBLE_LOCAL_TEMP": scratch, "ANSIBLE_SSH_CONTROL_PATH_DIR": scratch}  # Not even root can write there.
+    demo.check(ansible, aws)
+    (ansible.folder / "hosts.json").write_text(json.dumps({"all": {"hosts": {"node": ssh.host("root")}}}))
+    (ansible.folder / "compose.yaml").write_text(f"services: {{web: {{image: '{docker.REGISTRY}/app:1', deploy: {{replicas: 0}}}}}}")
+    with docker.swarm() as manager:
+        stack = {"longshore.containers.docker_stack": {"name": "shop", "src": "compose.yaml"}}
+        ansible.tasks([stack], "-i", "hosts.json", hosts="node", environment=manager.env).check()
+        assert manager.call("GET", "/services/shop_web")["Spec"]["Name"] == "shop_web"
+
+
+def test_the_readme_links_to_the_repository(installed):
+    links = re.findall(r"\]\(([^)]+)\)", (installed / "README.md").read_text())
+    assert len(links) > 40 and all(link.startswith(("https://", "#")) for link in links)
 
 
 def test_a_host_gets_one_program_for_all_its_swarm_tasks(installed, ansible, ssh):
