@@ -1,6 +1,7 @@
 """Builds and packs the program that holds each family's modules: python tools/bundle.py OUTPUT_DIR PLATFORM..."""
 
 import hashlib
+import itertools
 import json
 import lzma
 import os
@@ -33,19 +34,27 @@ def link(program: str, platform: str) -> bytes:
         return output.read_bytes()
 
 
-def pack(output: Path, program: str, modules: list[str], platform: str) -> dict[str, object]:
-    content, archive = link(program, platform), f"{program}-{platform}.xz"
+def pack(output: Path, machine: str, platforms: list[str]) -> list[dict[str, object]]:
+    """The programs for one kind of processor have much in common, so they share an archive, one after another."""
+    archive, entries = f"{machine}.xz", []
     # Older xz libraries, which a controller may have, cannot undo the filter for arm64 code.
-    code = [{"id": lzma.FILTER_X86}] if platform.endswith("amd64") else []
-    (output / archive).write_bytes(lzma.compress(content, filters=[*code, {"id": lzma.FILTER_LZMA2, "preset": 8}]))
-    digest = hashlib.sha256(content).hexdigest()
-    return {"name": program, "platform": platform, "archive": archive, "sha256": digest, "size": len(content), "modules": modules}
+    code = [{"id": lzma.FILTER_X86}] if machine == "amd64" else []
+    with lzma.open(output / archive, "wb", filters=[*code, {"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": 48 << 20}]) as packed:
+        for (program, modules), platform in itertools.product(families().items(), platforms):
+            content = link(program, platform)
+            place = {"archive": archive, "offset": packed.tell(), "size": len(content), "sha256": hashlib.sha256(content).hexdigest()}
+            entries.append({"name": program, "platform": platform, "modules": modules} | place)
+            packed.write(content)
+    return entries
 
 
 def main(output: Path, platforms: list[str]) -> None:
     output.mkdir(parents=True)
+    by_machine: dict[str, list[str]] = {}
+    for platform in platforms:
+        by_machine.setdefault(platform.partition("_")[2], []).append(platform)
     with ThreadPoolExecutor(2) as pool:
-        packed = pool.map(lambda platform: [pack(output, *family, platform) for family in families().items()], platforms)
+        packed = pool.map(lambda machine: pack(output, machine, by_machine[machine]), by_machine)
         (output / "index.json").write_text(json.dumps([entry for entries in packed for entry in entries]))
 
 

@@ -20,6 +20,7 @@ _SEALED = 1_000_000_000
 class Program(NamedTuple):
     name: str
     archive: str
+    offset: int
     digest: str
     size: int
 
@@ -40,8 +41,9 @@ class Program(NamedTuple):
         import lzma  # Some builds of Python lack it, and only this step needs it.
 
         content = b""
-        with suppress(lzma.LZMAError, FileNotFoundError):
-            content = lzma.decompress(Path(self.archive).read_bytes())
+        with suppress(lzma.LZMAError, EOFError, FileNotFoundError), lzma.open(self.archive) as programs:
+            programs.seek(self.offset)
+            content = programs.read(self.size)
         if hashlib.sha256(content).hexdigest() != self.digest:
             raise AnsibleActionFail(f"{self.archive} is missing or does not match its digest: install longshore.containers again")
         Path(path).write_bytes(content)
@@ -55,7 +57,7 @@ def programs_of(root: str, module: str) -> dict[str, Program]:
     if not folder.is_dir():
         return {}
     return {
-        entry["platform"]: Program(entry["name"], str(folder / entry["archive"]), entry["sha256"], entry["size"])
+        entry["platform"]: Program(entry["name"], str(folder / entry["archive"]), entry["offset"], entry["sha256"], entry["size"])
         for entry in json.loads((folder / "index.json").read_bytes())
         if module in entry["modules"]
     }

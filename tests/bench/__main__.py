@@ -2,7 +2,7 @@
 
 import argparse
 import json
-import lzma
+import shutil
 import statistics
 import subprocess
 import sys
@@ -16,7 +16,7 @@ from ..bed.ansible import Ansible
 from ..bed.aws import moto
 from ..bed.host import ROOT, Unavailable, need_programs
 from ..bed.ssh import sshd
-from . import convergence, fleet, large_stacks, workloads
+from . import convergence, docker_program, fleet, growth, large_stacks, workloads
 from .https import https
 from .measure import NO_OP, ORIGINALS_ENVIRONMENT, SIDES, peak_megabytes, table, task, time_tasks
 from .slow_link import slow_link
@@ -45,6 +45,7 @@ class Bench:
     def __init__(self, stack, rounds):
         self.stack, self.rounds = stack, rounds
         self.ansible = Ansible(stack.enter_context(tempfile.TemporaryDirectory()))
+        self.install_the_package()
         self.aws = stack.enter_context(moto(self.ansible.folder))
         url, authorities = stack.enter_context(https(int(self.aws.url.rpartition(":")[2]), self.ansible.folder, ROUND_TRIP))
         self.ansible.env |= self.aws.env | {"AWS_URL": url, "AWS_ENDPOINT_URL": url, "SSL_CERT_FILE": str(authorities)}
@@ -53,13 +54,21 @@ class Bench:
         ORIGINALS_ENVIRONMENT["AWS_CA_BUNDLE"] = str(authorities)
         self.workloads = workloads.aws_workloads(self.aws)
 
+    def install_the_package(self):
+        """Playbooks run the Galaxy package, which is what people install."""
+        folder, platform = self.ansible.folder, binaries.binary("any").parent.name
+        subprocess.run(["make", "dist-galaxy", f"DIST={folder}", f"BUNDLED={platform}"], cwd=ROOT, check=True, stdout=sys.stderr)
+        shutil.rmtree(folder / "collections")
+        self.ansible.env["XDG_CACHE_HOME"] = str(folder / "cache")
+        self.ansible.run("ansible-galaxy", "collection", "install", *folder.glob("galaxy/*.tar.gz"), "-p", folder / "collections").check()
+
     @cached_property
     def engine(self):
         manager = self.stack.enter_context(docker.swarm())
         self.ansible.env |= manager.env
         return manager
 
-    def local(self, title, chosen, counter):
+    def local(self, title, chosen, counter, round_trips=0):
         rows, resources = [], []
         for module, make in chosen.items():
             tasks = [("warm-up", task(side, module, make(f"{side}-warm", 1))) for side in SIDES]
@@ -73,10 +82,15 @@ class Bench:
                 assert ours.changed == {work != "no change"}, f"{module} {work}: changed was {ours.changed}"
                 remark = "" if original.changed == ours.changed else f" (changed={original.changed.pop()})"
                 calls = f"{max(ours.calls)} / {max(original.calls)}"
-                rows.append((f"`{module}`, {work}", samples["floor"], ours, f"{original}{remark}", ratio(ours, original), calls))
+                over = f"{ours.median / (samples['floor'].median + round_trips * ROUND_TRIP):.2f}" if work == "no change" else ""
+                rows.append((f"`{module}`, {work}", samples["floor"], ours, over, f"{original}{remark}", ratio(ours, original), calls))
             peaks = [f"{peak_megabytes(self.ansible, side, module, make(f'{side}-warm', 2)):.0f}" for side in SIDES]
             resources.append((f"`{module}`", *peaks, *self.alone(module, make("ours-warm", 2))))
-        table(f"{title}: ms a task", ("Task", "Floor", "Ours", "Original", "Times faster", "API calls, ours / original"), rows)
+        table(
+            f"{title}: ms a task",
+            ("Task", "`debug`", "Ours", "Times the floor", "Original", "Times faster", "API calls, ours / original"),
+            rows,
+        )
         header = ("Module", "Our peak on an update, MB", "The original's", "Our binary alone with no change, ms", "Of that in moto")
         table(f"{title}: memory, and where the time goes", header, resources)
 
@@ -87,7 +101,7 @@ class Bench:
         return own, f"{in_moto:.1f}" if in_moto else "-"
 
     def section_aws(self):
-        self.local("AWS over HTTPS with 20 ms of round trip", self.workloads, AWS_CALLS)
+        self.local("AWS over HTTPS with 20 ms of round trip", self.workloads, AWS_CALLS, round_trips=2)
 
     def section_swarm(self):
         assert self.engine.answers()
@@ -130,25 +144,26 @@ class Bench:
         table("Ten secrets of 400 kB under `--diff`: peak MB", ("Content", "First deployment", "No change"), rows)
         self.engine.clear()
 
-    def section_bundle(self):
-        folder = self.ansible.folder / "bundle"
-        subprocess.run([sys.executable, ROOT / "tools/bundle.py", folder, binaries.binary("any").parent.name], check=True)
+    def section_docker_program(self):
         rows = []
-        for entry, module in zip(json.loads((folder / "index.json").read_text()), ("ecs_service", "docker_swarm_service"), strict=True):
-            program = folder / entry["name"]
-            program.write_bytes(lzma.decompress((folder / entry["archive"]).read_bytes()))
-            program.chmod(0o700)
-            args = {"no_such_option": 1, "_ansible_longshore_module": module}
-            # An absolute path takes the place of a module's name.
-            rows.append((f"`{module}`", *(median_run(each, args, self.ansible.env, fails=True) for each in (module, program))))
-        table("Start to payload on invalid arguments: ms", ("Module", "Its own binary", "In the bundle"), rows)
+        for work, (ours, theirs) in docker_program.compare(self.ansible, self.engine).items():
+            rows.append((work, f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.1f}"))
+        table(
+            "A stack of ten services: seconds", ("Work", "`ansible-playbook`", "`docker stack deploy --detach=false`", "Times faster"), rows
+        )
+        delays = [convergence.after_an_update(self.engine, self.ansible.env) * 1000 for _ in range(3)]
+        table(
+            "Ms from the end of Swarm's own update to the end of the task",
+            ("Median", "Longest"),
+            [(f"{statistics.median(delays):.0f}", f"{max(delays):.0f}")],
+        )
 
-    def section_convergence(self):
-        rows = []
-        for module in ("service", "stack"):
-            delays = [convergence.delay(module, self.engine, f"{docker.REGISTRY}/app:1") * 1000 for _ in range(self.rounds)]
-            rows.append((f"A new {module}", f"{statistics.median(delays):.0f}", f"{max(delays):.0f}"))
-        table("Swarm: ms from the last container's start to success", ("Three replicas", "Median", "Longest"), rows)
+    def section_growth(self):
+        rows = [
+            (feature, size, f"{small * 1000:.0f}", f"{large * 1000:.0f}", f"{large / small:.1f}")
+            for feature, size, small, large in growth.measure(self.engine, self.aws, self.ansible.env | self.aws.env)
+        ]
+        table("Processor time of the binary: ms", ("Feature", "Usual size", "At that size", "At ten times", "Ratio"), rows)
 
     def section_ssh(self):
         environment = self.aws.env | self.engine.env
@@ -166,18 +181,11 @@ class Bench:
         rows = []
         for module in chosen:
             ours, original = samples[f"ours {module} True"], samples[f"original {module} True"]
-            over = f"{ours.median / samples['raw'].median - 1:+.0%}"
+            over = f"{ours.median / samples['raw'].median:.2f}"
             cold = f"{samples[f'ours {module} False'].median * 1000:.0f}"
             rows.append((f"`{module}`, no change", samples["raw"], ours, over, original, ratio(ours, original), cold))
-        header = ("Task", "`raw`", "Ours, warm", "Over `raw`", "Original", "Times faster", "Ours, cold create")
+        header = ("Task", "`raw`", "Ours, warm", "Times `raw`", "Original", "Times faster", "Ours, cold create")
         table("SSH with 20 ms of added round trip: ms a task", header, rows)
-
-    def section_binaries(self):
-        rows = []
-        for module in sorted(path.name for path in ROOT.glob("modules/*")):
-            size = binaries.binary(module).stat().st_size / 1e6
-            rows.append((f"`{module}`", f"{size:.1f}", median_run(module, {"no_such_option": 1}, self.ansible.env, fails=True)))
-        table("Binaries", ("Module", "Size, MB", "Start to payload on invalid arguments, ms"), rows)
 
     def scale_row(self, what, module, args, counter):
         samples = time_tasks(self.ansible, [(side, task(side, module, args)) for _ in range(3) for side in SIDES], counter)

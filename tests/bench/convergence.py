@@ -1,18 +1,19 @@
-"""How long after the last container's start a waiting task reports success."""
+"""How long after Swarm has finished an update a waiting task ends."""
 
-import tempfile
-from pathlib import Path
+import time
+from datetime import datetime
 
-from ..swarm.rollouts import record, story
-from ..swarm.rollouts.cells import Cell
+from ..bed import binaries
+from ..swarm.stacks import service
 
 
-def delay(module, engine, image):
-    """Seconds, for a new healthy service of three replicas."""
-    with tempfile.TemporaryDirectory() as folder:
-        played = story.Story(Cell("healthy", module=module, replicas=3), engine, image, Path(folder))
-        attempt = played.attempt()
-        assert not attempt.payload.get("failed"), attempt.payload["msg"]
-        last_start = max(run.start for run in record.read(played.folder).values())
-        engine.clear()
-    return attempt.ended - last_start
+def after_an_update(engine, env):
+    """Seconds, for a stack of one service."""
+    for version in "12":
+        compose = {"services": {"web": service(environment={"VERSION": version})}}
+        payload = binaries.run("docker_stack", {"name": "updated", "compose": [compose], "wait": True}, env)
+        assert not payload.get("failed"), payload["msg"]
+    ended = time.time()
+    completed = datetime.fromisoformat(engine.call("GET", "/services/updated_web")["UpdateStatus"]["CompletedAt"]).timestamp()
+    engine.clear()
+    return ended - completed

@@ -1,6 +1,7 @@
 """The Galaxy package, installed outside the checkout with no Go."""
 
 import json
+import lzma
 import os
 import re
 import shutil
@@ -59,7 +60,11 @@ def test_it_fits_galaxy_and_runs_the_demo(package, installed, ansible, aws, tmp_
 def test_a_read_only_home_runs_the_demo_and_a_stack_over_ssh(installed, ansible, aws, ssh):
     del ansible.env["XDG_CACHE_HOME"]
     scratch = str(ansible.folder / "scratch")
-    ansible.env |= {"HOME": "/proc/sys", "ANSIBLE_LOCAL_TEMP": scratch, "ANSIBLE_SSH_CONTROL_PATH_DIR": scratch}  # Not even root can write there.
+    ansible.env |= {
+        "HOME": "/proc/sys",
+        "ANSIBLE_LOCAL_TEMP": scratch,
+        "ANSIBLE_SSH_CONTROL_PATH_DIR": scratch,
+    }  # Not even root can write there.
     demo.check(ansible, aws)
     (ansible.folder / "hosts.json").write_text(json.dumps({"all": {"hosts": {"node": ssh.host("root")}}}))
     (ansible.folder / "compose.yaml").write_text(f"services: {{web: {{image: '{docker.REGISTRY}/app:1', deploy: {{replicas: 0}}}}}}")
@@ -90,11 +95,19 @@ def test_a_host_gets_one_program_for_all_its_swarm_tasks(installed, ansible, ssh
 
 
 def test_the_arm64_programs_run(installed, ansible, aws, tmp_path):
-    need_programs(**{"qemu-aarch64": "qemu-user", "xz": "xz-utils"})
+    need_programs(**{"qemu-aarch64": "qemu-user"})
+    index = json.loads((installed / "bundle/index.json").read_text())
+    unpacked = lzma.decompress((installed / "bundle/arm64.xz").read_bytes())
+
+    def content(family, platform):
+        (entry,) = (entry for entry in index if (entry["name"], entry["platform"]) == (f"longshore_{family}", platform))
+        return unpacked[entry["offset"] :][: entry["size"]]
+
+    assert {content(family, "darwin_arm64")[:8] for family in ("aws", "docker")} == {bytes.fromhex("cffaedfe0c000001")}  # Mach-O for arm64.
 
     def run(family, module, **args):
         program = tmp_path / family
-        program.write_bytes(subprocess.check_output(["xz", "-dc", installed / f"bundle/longshore_{family}-linux_arm64.xz"]))
+        program.write_bytes(content(family, "linux_arm64"))
         program.chmod(0o700)
         stdin = json.dumps(args | {"_ansible_longshore_module": module})
         command = [shutil.which("qemu-aarch64"), program]

@@ -155,11 +155,13 @@ def test_local_become_with_a_password_does_not_hang(ansible, aws, ssh, pipelinin
     done = ansible.run(shutil.which("nsenter"), *ssh.inside(*as_user, "env", "-i", "PATH=/usr/bin:/bin", *env, *command)[1:], timeout=60)
     assert "changed=1" in done.check().stdout
 
+
 @pytest.mark.one_core
 def test_under_mitogen(run, ssh, ansible, aws):
     libraries = fetched("mitogen", "newest").parent / "root/usr/lib/python3/dist-packages"
     strategies = libraries / "ansible_mitogen/plugins/strategy"
     ansible.env |= {"PYTHONPATH": str(libraries), "ANSIBLE_STRATEGY_PLUGINS": str(strategies), "ANSIBLE_STRATEGY": "mitogen_linear"}
+    ansible.env["ANSIBLE_HOST_KEY_CHECKING"] = "0"  # Mitogen does not take that from the arguments for ssh.
     ways = [{}, {"async": 60, "poll": 1}, {"become": True}, {"become": True, "become_user": "asked"}]
     tasks = [{"longshore.containers.ecs_cluster": {"name": f"way{n}", "state": "present"}} | way for n, way in enumerate(ways)]
     played = run(tasks, "-vvv", node=ssh.host("plain"))
