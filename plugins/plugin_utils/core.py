@@ -181,8 +181,9 @@ class CoreAction(ActionBase):
         """Have Ansible copy the binary and an args file, as for any binary module."""
         self._binary = binary
         wrap_async = bool(self._task.async_val) and not getattr(self._connection, "has_native_async", False)
-        # Mitogen lays a class over this one, with both methods of its own, which know only Python modules.
+        # Mitogen lays a class over this one, with its own versions of these three methods, which know only Python modules.
         self._configure_module = self._configure_binary
+        self._is_pipelining_enabled = lambda *_, **__: False
         result: Result = ActionBase._execute_module(self, module_args=args, task_vars=task_vars, wrap_async=wrap_async)
         return result
 

@@ -165,5 +165,5 @@ def test_under_mitogen(run, ssh, ansible, aws):
     ways = [{}, {"async": 60, "poll": 1}, {"become": True}, {"become": True, "become_user": "asked"}]
     tasks = [{"longshore.containers.ecs_cluster": {"name": f"way{n}", "state": "present"}} | way for n, way in enumerate(ways)]
     played = run(tasks, "-vvv", node=ssh.host("plain"))
-    assert changes(played) == [True] * len(ways) and "[mux" in played.stdout
+    assert changes(played) == [True] * len(ways) and "SSH: EXEC" not in played.stdout
     assert len(aws.call("ecs", "ListClusters")["clusterArns"]) == len(ways)
