@@ -1,9 +1,11 @@
-"""Runs the examples of the manual's pages on releasing to a swarm as they stand, each page as one play."""
+"""Runs the examples of the manual's pages on Swarm as they stand, each page as one play."""
 
 import re
 
+from ..bed import binaries
 from ..bed.docker import REGISTRY
 from ..bed.host import ROOT
+from .stacks import Stack, service
 
 VARIABLES = {
     "image": f"{REGISTRY}/app:1",
@@ -28,3 +30,15 @@ def test_releasing(swarm, ansible):
     assert (left["changed"], returned["changed"]) == (True, False)
     assert swarm.call("GET", "/services/shop_web")["Spec"]["TaskTemplate"]["ContainerSpec"]["Image"].startswith(VARIABLES["image"])
     assert len(swarm.call("GET", '/tasks?filters={"service":["shop_migrate"]}')) == 1
+
+def test_on_call(swarm, ansible):
+    sick = service(command=["sh", "-c", "echo no database; exit 3"], restart="no")
+    web = service(deploy={"update_config": {"monitor": "1s"}})
+    stack = Stack("shop", swarm, ansible.env)
+    stack.deploy({"services": {"web": web}}, wait=True)
+    assert stack.attempt({"services": {"web": web, "sick": sick}}, wait=True)["failed"]
+    binaries.run("docker_swarm_service", {"name": "shop_sick", "replicas": 0, "omitted_options": "keep"}, ansible.env)
+    health, _, past, answer, restarted, _, deployed = play(ansible, "on-call.md")
+    assert (health["healthy"], health["changed_by_hand"]) == (True, ["shop_sick"])
+    assert [(release["status"], "exit code 3" in release["cause"]) for release in past["history"]] == [("good", False), ("failed", True)]
+    assert (answer["stdout"], restarted["rollout"]["state"], deployed["changed"]) == ("1", "completed", False)
