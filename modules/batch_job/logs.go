@@ -44,7 +44,11 @@ func (p *planner) readLog(ctx context.Context, from attempt) error {
 	case stream.Name == "":
 		return nil
 	}
-	lines, err := logs.Tail(ctx, p.batch.Session, stream, p.LogLines)
+	tail := logs.Tail
+	if from.container.Int("exitCode") != 0 {
+		tail = logs.TailOfFailure
+	}
+	lines, err := tail(ctx, p.batch.Session, stream, p.LogLines)
 	resource.NoteSecrets(p.task, p.job, from.job)
 	p.result.Logs = []string{}
 	for _, line := range lines {

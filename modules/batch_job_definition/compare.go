@@ -119,5 +119,5 @@ func settings(revision document.Doc) document.Doc {
 		}
 		putAsStored(container)
 	}
-	return sameness.Normalize(definition)
+	return sameness.Normalize(document.WithoutBlanks(schemas.RegisterJobDefinitionRequest, definition))
 }

@@ -51,7 +51,7 @@ type timeLimitAction struct {
 	// Why the job is stuck, such as `MISCONFIGURATION:JOB_RESOURCE_REQUIREMENT`.
 	Reason string `arg:"reason,required"`
 	// Seconds that it may be stuck, from 600 to 86400.
-	MaxTimeSeconds int `arg:"max_time_seconds,required"`
+	MaxTimeSeconds int `arg:"max_time_seconds,required" aliases:"maxTimeSeconds"`
 	// State that it is stuck in.
 	State string `arg:"state" choices:"RUNNABLE" default:"RUNNABLE"`
 	// What to do then.

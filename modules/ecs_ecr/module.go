@@ -58,9 +58,9 @@ func (options) Rules() argspec.Rules {
 
 type encryption struct {
 	// `AES256` uses keys that Amazon S3 manages; `KMS_DSSE` encrypts twice with a KMS key.
-	EncryptionType string `arg:"encryption_type" choices:"AES256,KMS,KMS_DSSE" default:"AES256"`
+	EncryptionType string `arg:"encryption_type" aliases:"encryptionType" choices:"AES256,KMS,KMS_DSSE" default:"AES256"`
 	// The KMS key, by ARN, id or alias. Checking an alias against an existing repository needs `kms:DescribeKey`.
-	KMSKey string `arg:"kms_key,not_secret" json:",omitempty"`
+	KMSKey string `arg:"kms_key,not_secret" aliases:"kmsKey" json:",omitempty"`
 }
 
 func (encryption) Rules() argspec.Rules {

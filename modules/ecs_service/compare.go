@@ -67,6 +67,9 @@ var impliedSettings = document.Doc{
 	"availabilityZoneRebalancing": "DISABLED",
 }
 
+// keptOnTheDeployment are the settings that a description has only under its deployments.
+var keptOnTheDeployment = []string{"serviceConnectConfiguration", "volumeConfigurations", "vpcLatticeConfigurations"}
+
 func primaryDeployment(service document.Doc) document.Doc {
 	for _, deployment := range service.Docs("deployments") {
 		if deployment.String("status") == "PRIMARY" {
@@ -82,7 +85,7 @@ func (p *planner) settings(ctx context.Context, service, wanted document.Doc) (d
 	deployment := primaryDeployment(service)
 	current := document.Doc(diff.Overlay(impliedSettings, service))
 	current["role"] = service["roleArn"]
-	maps.Copy(current, deployment.Pick("serviceConnectConfiguration", "volumeConfigurations", "vpcLatticeConfigurations"))
+	maps.Copy(current, deployment.Pick(keptOnTheDeployment...))
 	respellPlacement(current)
 	if wanted["monitoring"] == nil && wanted["gatewayConnectors"] == nil {
 		return current, nil

@@ -16,6 +16,14 @@
     deployment_configuration:
       deployment_circuit_breaker: {enable: true, rollback: true}
 
+- name: A service from a file, with this build's revision
+  longshore.containers.ecs_service:
+    name: web
+    cluster: prod
+    state: present
+    definition: "{{ lookup('ansible.builtin.template', 'ecs-service-def.json') }}"
+    task_definition: web:42
+
 - name: Deploy a revision, and go back if it does not come up
   longshore.containers.ecs_service:
     name: web

@@ -35,12 +35,16 @@ var Module = ansible.Module[options]{Name: "ecs_service", Validate: validate, Pl
 type revisionOptions = choice.Options
 
 type options struct {
-	// Name of the service.
-	Name string `arg:"name,required" aliases:"service"`
+	// Name of the service. With `state=present` it may come from `definition`.
+	Name string `arg:"name" aliases:"service"`
 	// `deleting` writes nothing: it waits until a service that was deleted is INACTIVE.
 	State string `arg:"state,required" choices:"present,absent,deleting"`
-	// Name or ARN of the cluster.
-	Cluster string `arg:"cluster" default:"default"`
+	// Name or ARN of the cluster. Omitted, it is that of `definition`, or else `default`.
+	Cluster string `arg:"cluster"`
+	// A whole service, as a dict or JSON text: what `create-service` takes, what `describe-services` gives, or an ecspresso file.
+	// Read-only keys and blanks are dropped, and the task's other options go on top. Each key counts as its option would:
+	// take `desiredCount` out to leave the count to an autoscaler. `based_on` and `rollback_from` overrule its `taskDefinition`.
+	Definition any `arg:"definition"`
 	// `family:revision`, an ARN, or a family, which means its latest active revision.
 	// Needed to create a service.
 	TaskDefinition string `arg:"task_definition"`
@@ -129,9 +133,16 @@ type options struct {
 
 	// request holds the options that need no look-up, as members of CreateService.
 	request document.Doc
+	// firstRevision is the one that definition names, with which a new service starts in any case.
+	firstRevision string
 }
 
-func (o options) Resource() string { return ecs.NameInCluster("service", o.Name, o.Cluster) }
+func (o options) Resource() string {
+	if o.Name == "" || o.Cluster == "" {
+		_, _ = o.readDefinition() // validate reports its faults.
+	}
+	return ecs.NameInCluster("service", o.Name, o.Cluster)
+}
 
 func (options) Rules() argspec.Rules {
 	return argspec.Rules{
@@ -140,7 +151,7 @@ func (options) Rules() argspec.Rules {
 			{"rollback_from", "task_definition"}, {"rollback_from", "images"}, {"rollback_from", "variables"},
 			{"based_on", "task_definition"}, {"based_on", "rollback_from"},
 		},
-		RequiredIf: []argspec.RequiredIf{{Option: "launch_type", Value: "FARGATE", Needs: []string{"network_configuration"}}},
+		RequiredOneOf: [][]string{{"name", "definition"}},
 	}
 }
 

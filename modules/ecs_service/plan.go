@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"maps"
 	"time"
@@ -48,13 +49,20 @@ type planner struct {
 }
 
 func validate(task *ansible.Task, opts *options) error {
-	resource.NoteSecrets(task, opts.ServiceConnect)
+	resource.NoteSecrets(task, opts.ServiceConnect, opts.Definition)
 	opts.Note(task)
-	if err := opts.checkNames(task); err != nil || opts.State != "present" {
+	emptyNames := opts.checkNotEmpty(task)
+	settings, err := opts.readDefinition()
+	resource.NoteSecrets(task, settings)
+	if err := errors.Join(emptyNames, cmp.Or(err, opts.checkNames(task))); err != nil || opts.State != "present" {
 		return err
 	}
 	members, err := opts.members()
-	opts.request = members
+	opts.request = onTopOf(task, settings, members)
+	respellPlacement(opts.request)
+	if connect := opts.request.Doc("serviceConnectConfiguration"); connect != nil && connect["enabled"] == nil {
+		connect["enabled"] = true
+	}
 	task.Refuse(err, opts.Network.Check(), opts.Faults())
 	return nil
 }
@@ -154,6 +162,7 @@ func (p *planner) refuseToCreate() error {
 
 func (p *planner) create(ctx context.Context, old document.Doc) error {
 	p.Check(ansible.StepWithPhrase("Couldn't create service", p.ecs.CheckCluster(p.task, p.Cluster)))
+	p.TaskDefinition = cmp.Or(p.TaskDefinition, p.firstRevision)
 	if p.Given() {
 		if err := p.chooseRevision(ctx, "", p.TaskDefinition); err != nil {
 			return err
@@ -172,9 +181,9 @@ func (p *planner) create(ctx context.Context, old document.Doc) error {
 		p.Refuse(p.task.Unmet(fmt.Errorf("%s %s does not exist, and task_definition is required to create it", known, p.what)))
 	}
 	completeDeployment(wanted)
-	if p.SchedulingStrategy == "DAEMON" {
+	if wanted["schedulingStrategy"] == "DAEMON" {
 		p.dropDaemonCount(wanted)
-	} else if p.DesiredCount == nil {
+	} else if wanted["desiredCount"] == nil {
 		wanted["desiredCount"] = 1
 	}
 	wanted["serviceName"] = p.Name

@@ -52,12 +52,7 @@ func (o options) members() (document.Doc, error) {
 	request.Set("enableExecuteCommand", "enable_execute_command", o.EnableExecuteCommand)
 	request.Set("enableECSManagedTags", "enable_ecs_managed_tags", o.EnableManagedTags)
 	request.Set("propagateTags", "propagate_tags", o.PropagateTags)
-	wanted, err := request.Doc()
-	respellPlacement(wanted)
-	if connect := wanted.Doc("serviceConnectConfiguration"); connect != nil && connect["enabled"] == nil {
-		connect["enabled"] = true
-	}
-	return wanted, err
+	return request.Doc()
 }
 
 // unlessEmpty makes an empty list mean "leave alone", or with purge "remove".
@@ -91,15 +86,19 @@ func (p *planner) dropDaemonCount(wanted document.Doc) {
 	}
 }
 
-func (o options) checkNames(task *ansible.Task) error {
-	var faults []error
-	if o.Name == "" {
-		faults = append(faults, errors.New("name must not be empty"))
-	}
-	faults = append(faults, resource.RefuseEmpty(task, "cluster", o.Cluster))
+// checkNotEmpty comes before a definition can stand in for an option that a template has left empty.
+func (o options) checkNotEmpty(task *ansible.Task) error {
+	faults := []error{resource.RefuseEmpty(task, "name", o.Name), resource.RefuseEmpty(task, "cluster", o.Cluster)}
 	if o.State == "present" {
 		faults = append(faults, resource.RefuseEmpty(task, "task_definition", o.TaskDefinition), resource.RefuseEmpty(task, "rollback_from", o.RollbackFrom))
 	}
+	return errors.Join(faults...)
+}
+
+func (o options) checkNames(task *ansible.Task) error {
+	var faults document.Faults
+	faults.If(o.Name == "" && !task.Given("name", "service"), "name is required, unless state is present and definition has a serviceName")
+	faults.If(o.LaunchType == "FARGATE" && o.Network == nil && o.Definition == nil, "launch_type is FARGATE but all of the following are missing: network_configuration")
 	if o.RollbackFrom != "" && !ecs.HasRevision(o.RollbackFrom) && !isNumber(o.RollbackFrom) { // A bare family would go back and forth on every run.
 		faults = append(faults, fmt.Errorf("rollback_from must name a revision, such as %s:7", o.RollbackFrom))
 	}

@@ -92,7 +92,8 @@ func (p *planner) update(ctx context.Context, service document.Doc) error {
 				return err
 			}
 			p.report(updated)
-			if got := updated.String("launchType"); change["capacityProviderStrategy"] != nil && p.LaunchType != "" && got != p.LaunchType {
+			got, asked := updated.String("launchType"), p.request.String("launchType")
+			if change["capacityProviderStrategy"] != nil && asked != "" && got != asked {
 				return fmt.Errorf("without its capacity provider strategy the service has launch type %q, and launch_type cannot be changed. "+
 					"It is not possible to change an existing service from capacity_provider_strategy to launch_type.", got)
 			}

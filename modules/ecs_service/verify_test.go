@@ -29,3 +29,13 @@ func TestVerifyCoversEveryUpdateButScalingDown(t *testing.T) {
 		})
 	}
 }
+
+func TestATargetGroupNeedsALoadBalancer(t *testing.T) {
+	const task = `{verify: true, load_balancers: [{targetGroupArn: blue}]}`
+	aws := awstest.StartStocked(t)
+	aws.On("DescribeServices", found(t))
+	aws.On("DescribeTargetGroups", awstest.Raw(200, `<DescribeTargetGroupsResponse/>`))
+	moduletest.Run(t, Module, web, task).WantFailure("target group blue has no load balancer")
+	aws.On("UpdateService", written(t))
+	moduletest.Run(t, Module, web, task, `{load_balancers: [{targetGroupArn: blue, advancedConfiguration: {alternateTargetGroupArn: green}}]}`).WantChanged()
+}

@@ -99,6 +99,17 @@ func TestAFailureComesWithItsLog(t *testing.T) {
 	aws.Calls("GetLogEvents")[0].Want("[logGroupName,logStreamName]", `[jobs, ecs/job/t1]`)
 }
 
+func TestALogThatLags(t *testing.T) {
+	aws := launching(t)
+	aws.On("DescribeTasks", showing(aws, exited(3, 0)))
+	none := aws.YAML(`{events: []}`)
+	aws.On("GetLogEvents", awstest.Refuse("ResourceNotFoundException", "The specified log stream does not exist."), none, aws.YAML(`{events: [{message: late}]}`), none)
+	moduletest.Run(t, Module, run, complete).WantFailure("exit code 3").Want("rollout.logs", `[late]`)
+	if said := moduletest.Run(t, Module, run, complete).WantFailure("exit code 3").Get("rollout.logs_error").Str; !strings.Contains(said, "yet to arrive") {
+		t.Errorf("logs_error is %q", said)
+	}
+}
+
 func TestDeniedReadsDoNotHideTheCause(t *testing.T) {
 	for _, operation := range []string{"GetLogEvents", "DescribeTaskDefinition"} {
 		aws := launching(t)

@@ -77,3 +77,6 @@ func IsDenied(err error) bool {
 	isForbidden := errors.As(err, &response) && response.HTTPStatusCode() == http.StatusForbidden
 	return isForbidden || Is(err, "AccessDeniedException") || Is(err, "ClientException", "not authorized")
 }
+
+// IsUnreachable reports whether a call got no answer at all.
+func IsUnreachable(err error) bool { return errors.As(err, new(*smithyhttp.RequestSendError)) }

@@ -27,6 +27,8 @@ type RawAPI struct {
 	Prefix, Endpoint, Region string
 	// Version is the API's date if it speaks XML, and the prefix of X-Amz-Target if it speaks JSON.
 	Version string
+	// Patience, if set, is for a host that the task can do without: a try lasts no longer, and one that gets no answer is repeated only once.
+	Patience time.Duration
 }
 
 type rawCall struct {
@@ -68,7 +70,7 @@ func (s *Session) readRaw(ctx context.Context, call rawCall, action string, repl
 		if err == nil {
 			return nil
 		}
-		if attempt >= retryer.MaxAttempts() || !retryer.IsErrorRetryable(err) {
+		if attempt >= retryer.MaxAttempts() || !retryer.IsErrorRetryable(err) || call.Patience > 0 && attempt > 1 && IsUnreachable(err) {
 			return explain(err)
 		}
 		if _, err := retryer.RetryDelay(attempt, err); err != nil { // Our retryer does the sleeping.
@@ -78,6 +80,11 @@ func (s *Session) readRaw(ctx context.Context, call rawCall, action string, repl
 }
 
 func (s *Session) sendRaw(ctx context.Context, call rawCall, reply any) error {
+	if call.Patience > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, call.Patience)
+		defer cancel()
+	}
 	request, err := http.NewRequestWithContext(ctx, call.method, call.Endpoint, bytes.NewReader(call.body))
 	if err != nil {
 		return err
@@ -115,9 +122,11 @@ func (c rawCall) refusal(header http.Header, body []byte) error {
 		Message    string `xml:"Error>Message" json:"message"`
 		EC2Code    string `xml:"Errors>Error>Code"`
 		EC2Message string `xml:"Errors>Error>Message"`
+		S3Code     string `xml:"Code" json:"-"`
+		S3Message  string `xml:"Message" json:"-"`
 	}
 	_ = c.decode(body, &said) // A proxy's error page has only its status to offer.
 	inHeader, _, _ := strings.Cut(header.Get("X-Amzn-Errortype"), ":")
-	code := cmp.Or(said.Code, said.EC2Code, inHeader, "UnknownError")
-	return &smithy.GenericAPIError{Code: code[strings.LastIndex(code, "#")+1:], Message: cmp.Or(said.Message, said.EC2Message)}
+	code := cmp.Or(said.Code, said.EC2Code, said.S3Code, inHeader, "UnknownError")
+	return &smithy.GenericAPIError{Code: code[strings.LastIndex(code, "#")+1:], Message: cmp.Or(said.Message, said.EC2Message, said.S3Message)}
 }

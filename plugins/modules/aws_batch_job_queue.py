@@ -58,6 +58,8 @@ options:
           - What to do then.
         type: str
       max_time_seconds:
+        aliases:
+          - maxTimeSeconds
         description:
           - Seconds that it may be stuck, from 600 to 86400.
         required: true
@@ -163,7 +165,7 @@ def main() -> None:
             "priority": {'type': 'int'},
             "compute_environment_order": {'elements': 'dict', 'type': 'list'},
             "scheduling_policy_arn": {'type': 'str'},
-            "job_state_time_limit_actions": {'elements': 'dict', 'options': {'action': {'choices': ['CANCEL'], 'default': 'CANCEL', 'type': 'str'}, 'max_time_seconds': {'required': True, 'type': 'int'}, 'reason': {'required': True, 'type': 'str'}, 'state': {'choices': ['RUNNABLE'], 'default': 'RUNNABLE', 'type': 'str'}}, 'type': 'list'},
+            "job_state_time_limit_actions": {'elements': 'dict', 'options': {'action': {'choices': ['CANCEL'], 'default': 'CANCEL', 'type': 'str'}, 'max_time_seconds': {'aliases': ['maxTimeSeconds'], 'required': True, 'type': 'int'}, 'reason': {'required': True, 'type': 'str'}, 'state': {'choices': ['RUNNABLE'], 'default': 'RUNNABLE', 'type': 'str'}}, 'type': 'list'},
             "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
             "purge_tags": {'default': True, 'type': 'bool'},
             "wait": {'default': True, 'type': 'bool'},

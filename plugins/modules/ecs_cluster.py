@@ -31,6 +31,8 @@ options:
           - Tasks that go to this provider before the weights apply.
         type: int
       capacity_provider:
+        aliases:
+          - capacityProvider
         description:
           - Name of the capacity provider, such as C(FARGATE_SPOT).
         type: str
@@ -116,7 +118,7 @@ def main() -> None:
             "name": {'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent', 'has_instances'], 'required': True, 'type': 'str'},
             "capacity_providers": {'elements': 'str', 'type': 'list'},
-            "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
+            "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'aliases': ['capacityProvider'], 'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
             "purge_capacity_providers": {'default': True, 'type': 'bool'},
             "delay": {'default': 10, 'type': 'int'},
             "repeat": {'default': 10, 'type': 'int'},

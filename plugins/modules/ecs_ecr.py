@@ -25,6 +25,8 @@ options:
       - How images are encrypted at rest. It cannot be changed.
     suboptions:
       encryption_type:
+        aliases:
+          - encryptionType
         choices:
           - AES256
           - KMS
@@ -34,6 +36,8 @@ options:
           - C(AES256) uses keys that Amazon S3 manages; C(KMS_DSSE) encrypts twice with a KMS key.
         type: str
       kms_key:
+        aliases:
+          - kmsKey
         description:
           - The KMS key, by ARN, id or alias. Checking an alias against an existing repository needs C(kms:DescribeKey).
         type: str
@@ -169,7 +173,7 @@ def main() -> None:
             "purge_lifecycle_policy": {'type': 'bool'},
             "image_tag_mutability": {'choices': ['mutable', 'immutable'], 'default': 'mutable', 'type': 'str'},
             "scan_on_push": {'default': False, 'type': 'bool'},
-            "encryption_configuration": {'options': {'encryption_type': {'choices': ['AES256', 'KMS', 'KMS_DSSE'], 'default': 'AES256', 'type': 'str'}, 'kms_key': {'no_log': False, 'type': 'str'}}, 'required_if': [['encryption_type', 'KMS', ['kms_key'], False]], 'type': 'dict'},
+            "encryption_configuration": {'options': {'encryption_type': {'aliases': ['encryptionType'], 'choices': ['AES256', 'KMS', 'KMS_DSSE'], 'default': 'AES256', 'type': 'str'}, 'kms_key': {'aliases': ['kmsKey'], 'no_log': False, 'type': 'str'}}, 'required_if': [['encryption_type', 'KMS', ['kms_key'], False]], 'type': 'dict'},
             "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},

@@ -49,6 +49,8 @@ options:
           - Tasks that go to this provider before the weights apply.
         type: int
       capacity_provider:
+        aliases:
+          - capacityProvider
         description:
           - Name of the capacity provider, such as C(FARGATE_SPOT).
         type: str
@@ -62,10 +64,13 @@ options:
       - Idempotency token for the create, 36 characters at most. Omitted, a random one is used.
     type: str
   cluster:
-    default: default
     description:
-      - Name or ARN of the cluster.
+      - Name or ARN of the cluster. Omitted, it is that of C(definition), or else C(default).
     type: str
+  definition:
+    description:
+      - 'A whole service, as a dict or JSON text: what C(create-service) takes, what C(describe-services) gives, or an ecspresso file. Read-only keys and blanks are dropped, and the task''s other options go on top. Each key counts as its option would: take C(desiredCount) out to leave the count to an autoscaler. C(based_on) and C(rollback_from) overrule its C(taskDefinition).'
+    type: raw
   delay:
     default: 10
     description:
@@ -140,18 +145,46 @@ options:
     aliases:
       - service
     description:
-      - Name of the service.
-    required: true
+      - Name of the service. With C(state=present) it may come from C(definition).
     type: str
   network_configuration:
     description:
       - Subnets and security groups, for the awsvpc network mode. Keys that are left out keep their values.
     suboptions:
       assign_public_ip:
+        aliases:
+          - assignPublicIp
         description:
-          - Whether each task gets a public address.
-        type: bool
+          - 'Whether each task gets a public address: true or false, or C(ENABLED) or C(DISABLED).'
+        type: raw
+      awsvpc_configuration:
+        aliases:
+          - awsvpcConfiguration
+        description:
+          - The same keys, nested as the API has them.
+        suboptions:
+          assign_public_ip:
+            aliases:
+              - assignPublicIp
+            description:
+              - 'Whether each task gets a public address: true or false, or C(ENABLED) or C(DISABLED).'
+            type: raw
+          security_groups:
+            aliases:
+              - securityGroups
+            description:
+              - Security groups, by id or by name. Names are looked up in the VPC of the first subnet.
+            elements: str
+            type: list
+          subnets:
+            description:
+              - Ids of the subnets that tasks may run in.
+            elements: str
+            type: list
+        type: dict
       security_groups:
+        aliases:
+          - securityGroups
         description:
           - Security groups, by id or by name. Names are looked up in the VPC of the first subnet.
         elements: str
@@ -282,7 +315,7 @@ options:
   verify:
     default: false
     description:
-      - 'Whether to check first what the tasks will need, and fail with every fault before any write: each image exists, for the definition''s architecture; the roles exist and trust ECS tasks; secrets and parameters exist (their values are never read); each C(awslogs) group exists or has C(awslogs-create-group); a service''s load balancer target groups exist. It does not check what the roles are allowed to do. What may not be read is a warning that names the permission. Registries other than ECR are asked over HTTPS without credentials, so one that is private or out of reach is a warning too. So, in check mode, is a fault, which an earlier task may mend. It runs when a revision is registered or a service is created or updated, except to scale down.'
+      - 'Whether to check first what the tasks will need, and fail with every fault before any write: each image exists, for the definition''s architecture; the roles exist and trust ECS tasks; secrets, parameters and environment files exist (their values are never read); each C(awslogs) group exists or has C(awslogs-create-group); a service''s target groups exist and have a load balancer. It does not check what the roles are allowed to do. What may not be read, or is out of reach, is a warning. Registries other than ECR are asked over HTTPS without credentials, so a private one is a warning too. So, in check mode, is a fault, which an earlier task may mend. Check mode leaves out the architecture of an image in ECR, which would count the look as a pull. It runs when a revision is registered or a service is created or updated, except to scale down.'
     type: bool
   volume_configurations:
     description:
@@ -315,6 +348,14 @@ EXAMPLES = r"""
         containerPort: 80
     deployment_configuration:
       deployment_circuit_breaker: {enable: true, rollback: true}
+
+- name: A service from a file, with this build's revision
+  longshore.containers.ecs_service:
+    name: web
+    cluster: prod
+    state: present
+    definition: "{{ lookup('ansible.builtin.template', 'ecs-service-def.json') }}"
+    task_definition: web:42
 
 - name: Deploy a revision, and go back if it does not come up
   longshore.containers.ecs_service:
@@ -479,9 +520,10 @@ def main() -> None:
     declare(
         "ecs_service",
         argument_spec={
-            "name": {'aliases': ['service'], 'required': True, 'type': 'str'},
+            "name": {'aliases': ['service'], 'type': 'str'},
             "state": {'choices': ['present', 'absent', 'deleting'], 'required': True, 'type': 'str'},
-            "cluster": {'default': 'default', 'type': 'str'},
+            "cluster": {'type': 'str'},
+            "definition": {'type': 'raw'},
             "task_definition": {'type': 'str'},
             "images": {'type': 'dict'},
             "variables": {'type': 'dict'},
@@ -491,10 +533,10 @@ def main() -> None:
             "must_exist": {'default': False, 'type': 'bool'},
             "desired_count": {'type': 'int'},
             "launch_type": {'choices': ['EC2', 'FARGATE', 'EXTERNAL'], 'type': 'str'},
-            "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
+            "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'aliases': ['capacityProvider'], 'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
             "platform_version": {'type': 'str'},
             "scheduling_strategy": {'choices': ['DAEMON', 'REPLICA'], 'type': 'str'},
-            "network_configuration": {'options': {'assign_public_ip': {'type': 'bool'}, 'security_groups': {'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'},
+            "network_configuration": {'options': {'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'}, 'awsvpc_configuration': {'aliases': ['awsvpcConfiguration'], 'options': {'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'}, 'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'}, 'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'},
             "load_balancers": {'elements': 'dict', 'type': 'list'},
             "purge_load_balancers": {'default': False, 'type': 'bool'},
             "role": {'type': 'str'},
@@ -544,5 +586,5 @@ def main() -> None:
             "strict_check": {'default': False, 'type': 'bool'},
         },
         mutually_exclusive=[['launch_type', 'capacity_provider_strategy'], ['rollback_from', 'task_definition'], ['rollback_from', 'images'], ['rollback_from', 'variables'], ['based_on', 'task_definition'], ['based_on', 'rollback_from']],
-        required_if=[['launch_type', 'FARGATE', ['network_configuration'], False]],
+        required_one_of=[['name', 'definition']],
     )

@@ -40,6 +40,8 @@ options:
           - Tasks that go to this provider before the weights apply.
         type: int
       capacity_provider:
+        aliases:
+          - capacityProvider
         description:
           - Name of the capacity provider, such as C(FARGATE_SPOT).
         type: str
@@ -104,10 +106,39 @@ options:
       - Subnets and security groups, for the awsvpc network mode.
     suboptions:
       assign_public_ip:
+        aliases:
+          - assignPublicIp
         description:
-          - Whether each task gets a public address.
-        type: bool
+          - 'Whether each task gets a public address: true or false, or C(ENABLED) or C(DISABLED).'
+        type: raw
+      awsvpc_configuration:
+        aliases:
+          - awsvpcConfiguration
+        description:
+          - The same keys, nested as the API has them.
+        suboptions:
+          assign_public_ip:
+            aliases:
+              - assignPublicIp
+            description:
+              - 'Whether each task gets a public address: true or false, or C(ENABLED) or C(DISABLED).'
+            type: raw
+          security_groups:
+            aliases:
+              - securityGroups
+            description:
+              - Security groups, by id or by name. Names are looked up in the VPC of the first subnet.
+            elements: str
+            type: list
+          subnets:
+            description:
+              - Ids of the subnets that tasks may run in.
+            elements: str
+            type: list
+        type: dict
       security_groups:
+        aliases:
+          - securityGroups
         description:
           - Security groups, by id or by name. Names are looked up in the VPC of the first subnet.
         elements: str
@@ -399,9 +430,9 @@ def main() -> None:
             "container": {'type': 'str'},
             "overrides": {'type': 'dict'},
             "group": {'type': 'str'},
-            "network_configuration": {'options': {'assign_public_ip': {'type': 'bool'}, 'security_groups': {'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'},
+            "network_configuration": {'options': {'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'}, 'awsvpc_configuration': {'aliases': ['awsvpcConfiguration'], 'options': {'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'}, 'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'}, 'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'},
             "launch_type": {'choices': ['EC2', 'FARGATE', 'EXTERNAL'], 'type': 'str'},
-            "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
+            "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'aliases': ['capacityProvider'], 'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
             "platform_version": {'type': 'str'},
             "placement_constraints": {'elements': 'dict', 'options': {'expression': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},
             "placement_strategy": {'elements': 'dict', 'options': {'field': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},

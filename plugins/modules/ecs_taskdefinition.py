@@ -217,7 +217,7 @@ options:
   verify:
     default: false
     description:
-      - 'Whether to check first what the tasks will need, and fail with every fault before any write: each image exists, for the definition''s architecture; the roles exist and trust ECS tasks; secrets and parameters exist (their values are never read); each C(awslogs) group exists or has C(awslogs-create-group); a service''s load balancer target groups exist. It does not check what the roles are allowed to do. What may not be read is a warning that names the permission. Registries other than ECR are asked over HTTPS without credentials, so one that is private or out of reach is a warning too. So, in check mode, is a fault, which an earlier task may mend. It runs when a revision is registered or a service is created or updated, except to scale down.'
+      - 'Whether to check first what the tasks will need, and fail with every fault before any write: each image exists, for the definition''s architecture; the roles exist and trust ECS tasks; secrets, parameters and environment files exist (their values are never read); each C(awslogs) group exists or has C(awslogs-create-group); a service''s target groups exist and have a load balancer. It does not check what the roles are allowed to do. What may not be read, or is out of reach, is a warning. Registries other than ECR are asked over HTTPS without credentials, so a private one is a warning too. So, in check mode, is a fault, which an earlier task may mend. Check mode leaves out the architecture of an image in ECR, which would count the look as a pull. It runs when a revision is registered or a service is created or updated, except to scale down.'
     type: bool
   volumes:
     description:

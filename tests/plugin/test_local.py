@@ -48,7 +48,7 @@ def test_options_are_declared_where_ansible_lint_looks(ansible):
     args = json.dumps({"ANSIBLE_MODULE_ARGS": {"name": "web", "state": "presnt"}})
     done = subprocess.run([sys.executable, "-c", lint], input=args, capture_output=True, text=True, cwd=ansible.folder / "collections")
     assert "value of state must be one of" in done.stdout, done.stderr
-    for options, verdict in (({}, "missing required arguments: name"), ({"for_each": [{"name": "web"}]}, "only the collection's action")):
+    for options, verdict in (({}, "is required: name, definition"), ({"for_each": [{"name": "web"}]}, "only the collection's action")):
         args = json.dumps({"ANSIBLE_MODULE_ARGS": {"state": "present"} | options})
         done = subprocess.run([sys.executable, "-c", lint], input=args, capture_output=True, text=True, cwd=ansible.folder / "collections")
         assert verdict in done.stdout, done.stderr

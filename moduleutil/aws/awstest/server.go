@@ -139,16 +139,18 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	r.Body = io.NopCloser(strings.NewReader(string(body))) // An answer may depend on it.
 	form, _ := url.ParseQuery(string(body))
 	_, target, _ := strings.Cut(r.Header.Get("X-Amz-Target"), ".")
-	call := Call{moduletest.Document{T: s.t, JSON: string(body)}, cmp.Or(target, form.Get("Action"), schedulerOperation(r), path.Base(r.URL.Path)), r.Header}
+	call := Call{moduletest.Document{T: s.t, JSON: string(body)}, cmp.Or(target, form.Get("Action"), restOperation(r), path.Base(r.URL.Path)), r.Header}
 	if err := s.policy.check(r, call.Operation); err != nil {
 		s.t.Error(err)
 	}
 	s.next(call)(w, r)
 }
 
-// schedulerOperation names a call to EventBridge Scheduler, whose paths do not.
-func schedulerOperation(r *http.Request) string {
+// restOperation names a call to EventBridge Scheduler or S3, whose paths do not.
+func restOperation(r *http.Request) string {
 	switch {
+	case r.URL.Query().Has("list-type"):
+		return "ListBucket"
 	case r.URL.Path == "/schedules":
 		return "ListSchedules"
 	case !strings.HasPrefix(r.URL.Path, "/schedules/"):

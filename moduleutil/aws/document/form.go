@@ -19,12 +19,14 @@ type Form struct {
 	Option string
 	// Request is the schema of the call that registers it, and Record that of what a describe returns.
 	Request, Record *smithy.Schema
-	// Wrapper is the key under which a describe returns it, alone or as a list of one.
+	// Wrapper is the key under which a describe returns it, alone or as a list of one. Its singular counts too.
 	Wrapper string
+	// Implied, if set, returns the members of the request that a record holds elsewhere.
+	Implied func(record Doc) Doc
 }
 
 // Read takes a dict or JSON text, as the register call takes it or as a describe call or the console
-// gives it, and returns the request and the tags. Nulls and what only AWS can set are left out.
+// gives it, and returns the request and the tags. Nulls, blanks and what only AWS can set are left out.
 func (f Form) Read(value any) (request Doc, tags map[string]string, err error) {
 	document, err := f.parse(value)
 	if err != nil {
@@ -32,6 +34,9 @@ func (f Form) Read(value any) (request Doc, tags map[string]string, err error) {
 	}
 	if document, err = f.unwrap(document); err != nil {
 		return nil, nil, err
+	}
+	if f.Implied != nil {
+		document = diff.Overlay(f.Implied(document), document)
 	}
 	var givenTags any
 	for key, member := range document {
@@ -46,7 +51,7 @@ func (f Form) Read(value any) (request Doc, tags map[string]string, err error) {
 	if tags, err = f.tags(givenTags); err != nil {
 		return nil, nil, err
 	}
-	request, err = Conform(f.Request, f.Option, withoutNulls(map[string]any(document)))
+	request, err = Conform(f.Request, f.Option, WithoutBlanks(f.Request, asDoc(withoutNulls(map[string]any(document)))))
 	return request, tags, err
 }
 
@@ -71,7 +76,7 @@ func (f Form) parse(value any) (Doc, error) {
 
 func (f Form) unwrap(outer Doc) (Doc, error) {
 	for key, inner := range outer {
-		if !strings.EqualFold(strings.ReplaceAll(key, "_", ""), f.Wrapper) {
+		if name := strings.ReplaceAll(key, "_", ""); !strings.EqualFold(name, f.Wrapper) && !strings.EqualFold(name+"s", f.Wrapper) {
 			continue
 		}
 		if list, isList := inner.([]any); isList && len(list) == 1 {
@@ -97,6 +102,9 @@ func (f Form) tags(given any) (map[string]string, error) {
 		for _, item := range list {
 			tag := asDoc(item)
 			key := tag.String("key") + tag.String("Key")
+			if key == "" && len(tag) > 0 && tag["value"] == "" { // A template's blank.
+				continue
+			}
 			if key == "" {
 				return nil, fmt.Errorf("each of %s.tags must have a key and a value", f.Option)
 			}

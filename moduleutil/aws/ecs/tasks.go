@@ -32,21 +32,36 @@ func (c Client) TaskLog(ctx context.Context, definition document.Doc, failure ro
 	if failure.ExitCode == nil { // It never ran.
 		return nil, nil
 	}
-	return c.ContainerLog(ctx, definition, failure.ID, failure.Container, rollout.LogLines)
+	stream, err := logStream(definition, failure.ID, failure.Container)
+	switch {
+	case err != nil:
+		return nil, err
+	case *failure.ExitCode == 0:
+		return logs.Tail(ctx, c.Session, stream, rollout.LogLines)
+	}
+	return logs.TailOfFailure(ctx, c.Session, stream, rollout.LogLines)
 }
 
-// ContainerLog is [Client.TaskLog] for any container of a task, and any number of lines.
+// ContainerLog returns any number of the last lines of any container of a task.
 func (c Client) ContainerLog(ctx context.Context, definition document.Doc, taskARN, container string, lines int) ([]string, error) {
+	stream, err := logStream(definition, taskARN, container)
+	if err != nil {
+		return nil, err
+	}
+	return logs.Tail(ctx, c.Session, stream, lines)
+}
+
+func logStream(definition document.Doc, taskARN, container string) (logs.Stream, error) {
 	logging := containerDefinition(definition, container).Doc("logConfiguration")
 	prefix := logging.String("options.awslogs-stream-prefix")
 	if logging.String("logDriver") != "awslogs" || prefix == "" {
-		return nil, fmt.Errorf("container %s does not log through awslogs with an awslogs-stream-prefix", container)
+		return logs.Stream{}, fmt.Errorf("container %s does not log through awslogs with an awslogs-stream-prefix", container)
 	}
-	return logs.Tail(ctx, c.Session, logs.Stream{
+	return logs.Stream{
 		Region: logging.String("options.awslogs-region"),
 		Group:  logging.String("options.awslogs-group"),
 		Name:   prefix + "/" + container + "/" + resource.ShortName(taskARN),
-	}, lines)
+	}, nil
 }
 
 // ListFamily returns the ARNs of a cluster's tasks of a task definition's family, the stopped ones too.

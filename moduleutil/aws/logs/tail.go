@@ -6,11 +6,13 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
 
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/wait"
 )
 
 // maxPages bounds the walk back through empty pages, which the API may send at any point.
@@ -45,4 +47,20 @@ func Tail(ctx context.Context, session *aws.Session, stream Stream, count int) (
 		request["nextToken"] = token
 	}
 	return lines, nil
+}
+
+// lagPauses give the lines of a container that has just ended the time to arrive.
+var lagPauses = []time.Duration{time.Second, 2 * time.Second, 2 * time.Second}
+
+// TailOfFailure is [Tail] for a container that has failed. It waits a little for the first line, and says so if none comes.
+func TailOfFailure(ctx context.Context, session *aws.Session, stream Stream, count int) ([]string, error) {
+	for try := 0; ; try++ {
+		lines, err := Tail(ctx, session, stream, count)
+		if len(lines) > 0 || err != nil && !aws.Is(err, "ResourceNotFoundException", "log stream does not exist") {
+			return lines, err
+		}
+		if try == len(lagPauses) || wait.Sleep(ctx, lagPauses[try]) != nil {
+			return nil, cmp.Or(err, fmt.Errorf("log stream %s in group %s is empty: the container printed nothing, or its lines have yet to arrive", stream.Name, stream.Group))
+		}
+	}
 }

@@ -38,6 +38,8 @@ def objection(request, operation):
         operation = BATCH_TAGGING[request.method]
     if request.path.startswith("/schedules"):
         operation = "ListSchedules" if request.path == "/schedules" else SCHEDULING[request.method]
+    if "list-type" in request.args:
+        operation = "ListBucket"
     if scope is None or scope[1] == "sts":  # Getting credentials is no part of a module's row.
         return None
     action = f"{scope[1]}:{operation}"

@@ -92,6 +92,20 @@ func CheckNew(definition document.Doc) (faults document.Faults) {
 	if slices.Contains(definition.Strings("requiresCompatibilities"), "FARGATE") {
 		faults = append(faults, checkFargateSize(definition.String("cpu"), definition.String("memory")))
 	}
+	return append(faults, CheckSecrets(definition)...)
+}
+
+// CheckSecrets refuses a secret's ARN with only some of the fields that may follow it. ECS registers that, and then starts no task.
+func CheckSecrets(definition document.Doc) (faults document.Faults) {
+	const bare, withAllFields = 7, 10
+	for _, container := range definition.Docs("containerDefinitions") {
+		for _, secret := range slices.Concat(container.Docs("secrets"), container.Docs("logConfiguration.secretOptions")) {
+			fields := strings.Split(secret.String("valueFrom"), ":")
+			faults.If(len(fields) > bare && len(fields) != withAllFields && fields[0] == "arn" && fields[2] == "secretsmanager",
+				"secret %s of container %s must have all of :json-key:version-stage:version-id after its ARN, or none: for a key alone, end it in :key::",
+				secret.String("name"), container.String("name"))
+		}
+	}
 	return faults
 }
 

@@ -73,7 +73,7 @@ func Normalize(definition document.Doc) map[string]any {
 	for _, container := range stored.Docs("containerDefinitions") {
 		putAsStored(container)
 	}
-	normal := document.Doc(sameness.Normalize(stored))
+	normal := document.Doc(sameness.Normalize(document.WithoutBlanks(schemas.RegisterTaskDefinitionRequest, stored)))
 	for key, unit := range map[string]string{"cpu": "vcpu", "memory": "gb"} {
 		if size := normal.String(key); size != "" {
 			normal[key] = inSmallUnits(size, unit)

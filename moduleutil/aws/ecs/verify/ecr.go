@@ -36,13 +36,31 @@ func newECRRepository(session *aws.Session, web fetcher, image taskdef.Image, ac
 	return ecrRepository{client, web, image, account}
 }
 
-func (r ecrRepository) manifest(ctx context.Context) ([]byte, error) {
+func (r ecrRepository) request() document.Doc {
 	id := document.Doc{"imageTag": r.image.Reference}
 	if strings.Contains(r.image.Reference, ":") {
 		id = document.Doc{"imageDigest": r.image.Reference}
 	}
-	request := document.Doc{"registryId": r.account, "repositoryName": r.image.Repository, "imageIds": []document.Doc{id}}
-	reply, err := aws.Call(ctx, r.client.BatchGetImage, request)
+	return document.Doc{"registryId": r.account, "repositoryName": r.image.Repository, "imageIds": []document.Doc{id}}
+}
+
+// describe only tells whether the image exists. Reading its manifest would move its pull date, or have a cache import it.
+func (r ecrRepository) describe(ctx context.Context) error {
+	_, err := aws.Call(ctx, r.client.DescribeImages, r.request())
+	switch {
+	case aws.Is(err, "RepositoryNotFoundException"):
+		return cmp.Or(r.excuseCache(ctx), error(errAbsent+", nor does its repository"))
+	case aws.Is(err, "ImageNotFoundException"):
+		return cmp.Or(r.excuseCache(ctx), error(errAbsent))
+	}
+	return calling("ecr:DescribeImages", err)
+}
+
+func (r ecrRepository) manifest(ctx context.Context) ([]byte, error) {
+	reply, err := aws.Call(ctx, r.client.BatchGetImage, r.request())
+	if aws.Is(err, "UnableToGetUpstreamImageException") {
+		return nil, unknowable(fmt.Sprintf("its pull through cache cannot fetch it now (%v)", err))
+	}
 	if aws.Is(err, "RepositoryNotFoundException") {
 		return nil, cmp.Or(r.excuseCache(ctx), error(errAbsent+", nor does its repository"))
 	}
@@ -58,6 +76,8 @@ func (r ecrRepository) manifest(ctx context.Context) ([]byte, error) {
 		return nil, errors.New("the reply has neither the image nor a reason for its absence")
 	case failures[0].String("failureCode") == "ImageNotFound":
 		return nil, cmp.Or(r.excuseCache(ctx), error(errAbsent))
+	case strings.HasPrefix(failures[0].String("failureCode"), "Upstream"):
+		return nil, unknowable("its pull through cache cannot fetch it now (" + failures[0].String("failureCode") + ")")
 	}
 	return nil, fmt.Errorf("%s: %s", failures[0].String("failureCode"), failures[0].String("failureReason"))
 }

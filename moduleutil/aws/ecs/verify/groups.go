@@ -54,23 +54,28 @@ func (v verifier) findLogGroup(ctx context.Context, region, name string) error {
 
 func (v verifier) targetGroups(balancers []document.Doc) (needs []need) {
 	for _, balancer := range balancers {
-		for _, group := range []string{balancer.String("targetGroupArn"), balancer.String("advancedConfiguration.alternateTargetGroupArn")} {
-			if group != "" {
-				needs = append(needs, need{"target group " + group, func(ctx context.Context) error { return v.findTargetGroup(ctx, group) }})
+		alternate := balancer.String("advancedConfiguration.alternateTargetGroupArn")
+		for _, group := range []string{balancer.String("targetGroupArn"), alternate} {
+			if group != "" { // Of a pair that ECS moves the traffic between, either may be idle.
+				needs = append(needs, need{"target group " + group, func(ctx context.Context) error { return v.findTargetGroup(ctx, group, alternate != "") }})
 			}
 		}
 	}
 	return needs
 }
 
-func (v verifier) findTargetGroup(ctx context.Context, group string) error {
+func (v verifier) findTargetGroup(ctx context.Context, group string, mayBeIdle bool) error {
 	query := url.Values{"TargetGroupArns.member.1": {group}}
 	var reply struct {
-		XMLName xml.Name `xml:"DescribeTargetGroupsResponse"`
+		XMLName   xml.Name `xml:"DescribeTargetGroupsResponse"`
+		Balancers []string `xml:"DescribeTargetGroupsResult>TargetGroups>member>LoadBalancerArns>member"`
 	}
 	err := v.readXML(ctx, "elasticloadbalancing:DescribeTargetGroups", "", query, &reply)
-	if aws.Is(err, "TargetGroupNotFound") {
+	switch {
+	case aws.Is(err, "TargetGroupNotFound"):
 		return errAbsent
+	case err == nil && len(reply.Balancers) == 0 && !mayBeIdle:
+		return fault("has no load balancer: a listener or a rule must forward to it")
 	}
 	return err
 }

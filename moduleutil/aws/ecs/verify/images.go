@@ -27,7 +27,11 @@ func (v verifier) images(definition document.Doc) (needs []need) {
 			continue
 		}
 		needs = append(needs, need{"image " + container.String("image"), func(ctx context.Context) error {
-			return findImage(ctx, v.repositoryOf(image, hasLogin), platform)
+			source := v.repositoryOf(image, hasLogin)
+			if inECR, isInECR := source.(ecrRepository); isInECR && v.task.CheckMode() {
+				return inECR.describe(ctx)
+			}
+			return findImage(ctx, source, platform)
 		}})
 	}
 	return needs

@@ -44,6 +44,9 @@ func (v verifier) findRole(ctx context.Context, role string) error {
 	if named.AccountID != "" && named.AccountID != found.AccountID {
 		return fault("is not in this account, which has " + reply.ARN)
 	}
+	if named.Resource != "" && !strings.EqualFold(named.Resource, found.Resource) {
+		return fault("has another path: its ARN is " + reply.ARN)
+	}
 	policy, err := url.PathUnescape(reply.Trust)
 	switch {
 	case err != nil || !gjson.Valid(policy):

@@ -11,19 +11,20 @@ import (
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/ecs/taskdef"
 	"longshore.containers/moduleutil/aws/resource"
 )
 
 // Option is the option that asks for these checks.
 type Option struct {
 	// Whether to check first what the tasks will need, and fail with every fault before any write:
-	// each image exists, for the definition's architecture; the roles exist and trust ECS tasks; secrets and
-	// parameters exist (their values are never read); each `awslogs` group exists or has `awslogs-create-group`;
-	// a service's load balancer target groups exist. It does not check what the roles are allowed to do.
-	// What may not be read is a warning that names the permission. Registries other than ECR are asked over HTTPS without
-	// credentials, so one that is private or out of reach is a warning too. So, in check mode, is a fault,
-	// which an earlier task may mend. It runs when a revision is registered or a service is created or
-	// updated, except to scale down.
+	// each image exists, for the definition's architecture; the roles exist and trust ECS tasks; secrets, parameters and
+	// environment files exist (their values are never read); each `awslogs` group exists or has `awslogs-create-group`;
+	// a service's target groups exist and have a load balancer. It does not check what the roles are allowed to do.
+	// What may not be read, or is out of reach, is a warning. Registries other than ECR are asked over HTTPS without
+	// credentials, so a private one is a warning too. So, in check mode, is a fault, which an earlier task may mend.
+	// Check mode leaves out the architecture of an image in ECR, which would count the look as a pull.
+	// It runs when a revision is registered or a service is created or updated, except to scale down.
 	Verify bool `arg:"verify" default:"false"`
 }
 
@@ -59,14 +60,19 @@ func calling(action string, err error) error {
 		return nil
 	case aws.IsDenied(err):
 		return unknowable(fmt.Sprintf("that needs %s (%v)", action, err))
+	case aws.IsUnreachable(err):
+		return unknowable(fmt.Sprintf("%s got no answer (%v)", action, err))
 	}
 	return fmt.Errorf("%s: %w", action, err)
 }
 
-// Definition returns a check for [ansible.Plan.Check] of a definition's images, roles, secrets and log groups.
+// Definition returns a check for [ansible.Plan.Check] of a definition's images, roles, secrets, environment files and log groups.
 func Definition(task *ansible.Task, client ecs.Client, definition document.Doc) func(context.Context) error {
 	v := verifier{task, client}
-	return v.check(slices.Concat(v.images(definition), v.roles(definition), v.secrets(definition), v.logGroups(definition)))
+	return func(ctx context.Context) error {
+		needs := slices.Concat(v.images(definition), v.roles(definition), v.secrets(definition), v.environmentFiles(definition), v.logGroups(definition))
+		return errors.Join(taskdef.CheckSecrets(definition).Err(), v.check(needs)(ctx))
+	}
 }
 
 // TargetGroups returns a check for [ansible.Plan.Check] of a service's load balancers.

@@ -55,6 +55,12 @@ func refuseXML(status int, code string) http.HandlerFunc {
 
 func reply(body string) http.HandlerFunc { return awstest.Raw(200, body) }
 
+var withAValue = reply(`{"VersionIdsToStages": {"1": ["AWSCURRENT"]}}`)
+
+func listing(key string) http.HandlerFunc {
+	return reply(`<ListBucketResult><Contents><Key>` + key + `</Key></Contents></ListBucketResult>`)
+}
+
 func TestWhatAWSHolds(t *testing.T) {
 	type script map[string][]http.HandlerFunc
 	const (
@@ -63,6 +69,7 @@ func TestWhatAWSHolds(t *testing.T) {
 		allow    = `{"Effect": "Allow", ` + tasks
 		secret   = "arn:aws:secretsmanager:eu-west-1:1:secret:db-AbCdEf"
 		inECR    = `{runtimePlatform: {cpuArchitecture: ARM64}, containerDefinitions: [{image: "123456789012.dkr.ecr.eu-west-1.amazonaws.com/hub/web:1"}]}`
+		withFile = `{containerDefinitions: [{environmentFiles: [{value: "arn:aws:s3:::settings/a b.env"}]}]}`
 		logs     = `{containerDefinitions: [{logConfiguration: {logDriver: awslogs, options: {awslogs-group: web, awslogs-create-group: "%t"}}}]}`
 	)
 	from := func(source string) string {
@@ -90,7 +97,7 @@ func TestWhatAWSHolds(t *testing.T) {
 		"a deleted secret":  {from(secret), script{"DescribeSecret": {reply(`{"DeletedDate": 1.5e9}`)}}, outcome{failure: "scheduled for deletion"}},
 		"no such stage":     {from(secret + "::OLD:"), script{"DescribeSecret": {reply(`{}`)}}, outcome{failure: "no version in stage OLD"}},
 		"a denied secret":   {from(secret), script{"DescribeSecret": {denied}}, outcome{warning: "needs secretsmanager:DescribeSecret"}},
-		"a later page":      {from("key"), script{"DescribeParameters": {reply(`{"NextToken": "a"}`), reply(`{"Parameters": [{}]}`)}}, outcome{}},
+		"a later page":      {from("key"), script{"DescribeParameters": {reply(`{"NextToken": "a"}`), reply(`{"Parameters": [{"Name": "/key"}]}`)}}, outcome{}},
 		"endless pages":     {from("key"), script{"DescribeParameters": {reply(`{"NextToken": "a"}`)}}, outcome{failure: "repeats a page"}},
 		"denied parameters": {from("key"), script{"DescribeParameters": {denied}}, outcome{warning: "needs ssm:DescribeParameters"}},
 		"a shared parameter": {from("arn:aws:ssm:us-east-1:2:parameter/key"),
@@ -104,7 +111,18 @@ func TestWhatAWSHolds(t *testing.T) {
 			"DescribePullThroughCacheRules": {reply(`{"pullThroughCacheRules": [{"ecrRepositoryPrefix": "hub"}]}`)}}, outcome{warning: "pull through cache"}},
 		"another architecture": {inECR, script{"BatchGetImage": {oneImage}, "GetDownloadUrlForLayer": {reply(`{"downloadUrl": "` + storage.URL + `"}`)}},
 			outcome{failure: "is built for linux/amd64, but the definition runs on linux/arm64"}},
-		"a denied layer": {inECR, script{"BatchGetImage": {oneImage}, "GetDownloadUrlForLayer": {denied}}, outcome{warning: "needs ecr:GetDownloadUrlForLayer"}},
+		"another path":           {`{taskRoleArn: "arn:aws:iam::1:role/team/run"}`, script{"GetRole": {role(allow)}}, outcome{failure: "has another path"}},
+		"IAM out of reach":       {withRole, script{"GetRole": {awstest.HangUp}}, outcome{warning: "iam:GetRole got no answer"}},
+		"a secret with no value": {from(secret), script{"DescribeSecret": {reply(`{}`)}}, outcome{failure: "no version in stage AWSCURRENT"}},
+		"a secret's version":     {from(secret + ":::v1"), script{"DescribeSecret": {reply(`{}`)}}, outcome{}},
+		"a key alone":            {from(secret + ":key"), script{"DescribeSecret": {withAValue}}, outcome{failure: "end it in :key::"}},
+		"a new parameter":        {from("key"), script{"DescribeParameters": {reply(`{}`), reply(`{"Parameters": [{"Name": "key"}]}`)}}, outcome{}},
+		"a busy upstream":        {inECR, script{"BatchGetImage": {reply(`{"failures": [{"failureCode": "UpstreamTooManyRequests"}]}`)}}, outcome{warning: "UpstreamTooManyRequests"}},
+		"a file":                 {withFile, script{"ListBucket": {listing("a b.env")}}, outcome{}},
+		"only a longer file":     {withFile, script{"ListBucket": {listing("a b.env.old")}}, outcome{failure: "a b.env does not exist"}},
+		"no bucket":              {withFile, script{"ListBucket": {awstest.Raw(404, `<Error><Code>NoSuchBucket</Code></Error>`)}}, outcome{failure: "nor does its bucket"}},
+		"a denied bucket":        {withFile, script{"ListBucket": {awstest.Raw(403, `<Error><Code>AccessDenied</Code></Error>`)}}, outcome{warning: "needs s3:ListBucket"}},
+		"a denied layer":         {inECR, script{"BatchGetImage": {oneImage}, "GetDownloadUrlForLayer": {denied}}, outcome{warning: "needs ecr:GetDownloadUrlForLayer"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			aws := awstest.Start(t)
@@ -119,13 +137,46 @@ func TestWhatAWSHolds(t *testing.T) {
 func TestASecretIsLookedForInItsOwnRegion(t *testing.T) {
 	const secret = "arn:aws:secretsmanager:eu-west-1:1:secret:db-AbCdEf"
 	aws := awstest.Start(t)
-	aws.On("DescribeSecret", reply(`{}`))
+	aws.On("DescribeSecret", withAValue)
 	outcome{}.of(t, `{containerDefinitions: [{secrets: [{valueFrom: "`+secret+`:password::"}]}]}`)
 	call := aws.Only("DescribeSecret")
 	call.Want("SecretId", `"`+secret+`"`)
 	if signature := call.Header.Get("Authorization"); !strings.Contains(signature, "/eu-west-1/secretsmanager/") {
 		t.Errorf("signed as %s", signature)
 	}
+}
+
+func TestAFileIsLookedForInItsBucketsRegion(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("ListBucket", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("X-Amz-Bucket-Region", "eu-west-1")
+		w.WriteHeader(http.StatusMovedPermanently)
+	}, listing("a.env"))
+	outcome{}.of(t, `{containerDefinitions: [{environmentFiles: [{value: "arn:aws:s3:::settings/a.env"}]}]}`)
+	if signature := aws.Calls("ListBucket")[1].Header.Get("Authorization"); !strings.Contains(signature, "/eu-west-1/s3/") {
+		t.Errorf("signed as %s", signature)
+	}
+}
+
+func TestParametersAreListedFiftyAtATime(t *testing.T) {
+	var secrets, found []string
+	for i := range 60 {
+		secrets, found = append(secrets, fmt.Sprintf(`{valueFrom: /web/%d}`, i)), append(found, fmt.Sprintf(`{"Name": "/web/%d"}`, i))
+	}
+	aws := awstest.Start(t)
+	aws.On("DescribeParameters", reply(`{"NextToken": "a", "Parameters": [`+strings.Join(found[:50], ",")+`]}`), reply(`{"Parameters": [`+strings.Join(found[50:], ",")+`]}`))
+	outcome{}.of(t, `{containerDefinitions: [{secrets: [`+strings.Join(secrets, ",")+`]}]}`)
+	aws.WantCalls("DescribeParameters", "DescribeParameters")
+	aws.Calls("DescribeParameters")[1].Want("ParameterFilters.0.Values.#", "10")
+}
+
+func TestCheckModePullsNothingFromECR(t *testing.T) {
+	const task = `{definition: {requiresCompatibilities: [FARGATE], containerDefinitions: [{image: "123456789012.dkr.ecr.eu-west-1.amazonaws.com/web:1"}]}}`
+	aws := awstest.Start(t)
+	aws.On("DescribeImages", reply(`{"imageDetails": [{}]}`), awstest.Refuse("ImageNotFoundException", ""))
+	aws.On("DescribePullThroughCacheRules", reply(`{}`))
+	moduletest.Run(t, module, task, moduletest.CheckMode).WantOK().Want("warnings", "null")
+	moduletest.Run(t, module, task, moduletest.CheckMode, `{strict_check: true}`).WantFailure("web:1 does not exist")
 }
 
 // startRegistry serves a registry that, like Docker Hub, wants a token even for a public image.
@@ -172,7 +223,7 @@ func TestOtherRegistries(t *testing.T) {
 		"hidden without a login":       {fargate, host + `/web:2", repositoryCredentials: {credentialsParameter: hub}`, outcome{warning: "repositoryCredentials"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			awstest.Start(t).On("DescribeSecret", reply(`{}`))
+			awstest.Start(t).On("DescribeSecret", withAValue)
 			test.want.of(t, `{`+test.definition+`, containerDefinitions: [{image: "`+test.container+`}]}`)
 		})
 	}
