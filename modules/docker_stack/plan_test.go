@@ -80,3 +80,8 @@ func TestAPortThatOneServicePublishesTwice(t *testing.T) {
 		t.Errorf("the service is in its own way: %s", result.JSON)
 	}
 }
+
+func TestANullReleaseDeploysNothing(t *testing.T) {
+	engine := dockertest.New(t, "1.41")
+	moduletest.Run(t, Module, engine.Args, `{name: shop, rollback_from: null, compose: [{services: {web: {image: app}}}]}`).WantFailure("not null")
+}

@@ -32,6 +32,8 @@ func (o *options) check(task *ansible.Task) (err error) {
 	switch {
 	case err != nil:
 		return err
+	case task.GivenAsNull("rollback_to", "rollback_from") && !o.goesBack(): // Or a task that is meant to go back would deploy.
+		return errors.New("rollback_to and rollback_from take the number of a release, not null")
 	case o.restarts.isAsked() && (o.State == "absent" || o.goesBack()):
 		return errors.New("force_update cannot be combined with state=absent, rollback_to or rollback_from")
 	case strings.TrimSpace(o.Name) == "":

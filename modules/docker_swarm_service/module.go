@@ -95,9 +95,9 @@ type result struct {
 	// The service's settings under flat names such as `image`, `replicas`, `limit_memory` and
 	// `update_delay`, in bytes and nanoseconds. What is not set is null. Empty with `state=absent`.
 	Service facts `json:"swarm_service,omitzero"`
-	// An older name of `swarm_service`.
+	// An older name of `swarm_service`, which the items of a `for_each` leave out.
 	DockerService facts `json:"ansible_docker_service,omitzero"`
-	// An older name of `swarm_service`.
+	// An older name of `swarm_service`, which the items of a `for_each` leave out.
 	SwarmService facts `json:"ansible_swarm_service,omitzero"`
 	// How the rollout went.
 	Rollout *rollout.Report `json:"rollout,omitempty" returned:"when the task waited for a rollout" failure:"keep"`

@@ -101,7 +101,9 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	outcome.describe(action, plan)
 	outcome.Service = opts.spelt(factsOf(change.Wanted))
-	outcome.DockerService, outcome.SwarmService = outcome.Service, outcome.Service
+	if outcome.DockerService, outcome.SwarmService = outcome.Service, outcome.Service; task.IsItem() { // They would be two thirds of the result.
+		outcome.DockerService, outcome.SwarmService = nil, nil
+	}
 	alone.Follow(plan, &outcome.Rollout)
 	return plan, nil
 }

@@ -27,6 +27,9 @@ func Shared[T any](task *Task, key any, build func() (T, error)) (T, error) {
 	return once.(func() (T, error))()
 }
 
+// IsItem reports whether the task is an item of a for_each.
+func (t *Task) IsItem() bool { return t.shared != nil }
+
 // Pacer returns the rate limit that the items of a for_each share. For a task of its own it is nil.
 func (t *Task) Pacer() *wait.Pacer {
 	if t.shared == nil {

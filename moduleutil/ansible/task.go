@@ -63,6 +63,11 @@ func (t *Task) Given(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return t.given.Get(name) != nil })
 }
 
+// GivenAsNull reports whether the task has any of the options with a null, as an unset variable leaves it.
+func (t *Task) GivenAsNull(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return t.given.Has(name) && t.given.Get(name) == nil })
+}
+
 // Warn adds a warning to the result, once.
 func (t *Task) Warn(format string, args ...any) {
 	t.mu.Lock()

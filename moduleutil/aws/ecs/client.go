@@ -32,7 +32,7 @@ func Connect(ctx context.Context, task *ansible.Task, connection aws.Connection)
 	}
 	client := ecssdk.NewFromConfig(session.Config, func(o *ecssdk.Options) { session.Adapt(&o.Protocol, &o.BaseEndpoint) })
 	connected := Client{Client: client, Session: session}
-	if task.Pacer() != nil && !connection.ListActions {
+	if task.IsItem() && !connection.ListActions {
 		connected.item = task
 	}
 	return connected, nil

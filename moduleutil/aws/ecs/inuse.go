@@ -28,7 +28,7 @@ type usesKey struct {
 
 // Uses returns all that uses a revision of a family, and perhaps of others. The items of a for_each share one look.
 func (c Client) Uses(ctx context.Context, task *ansible.Task, family string) ([]Use, error) {
-	if task.Pacer() != nil {
+	if task.IsItem() {
 		family = ""
 	}
 	return ansible.Shared(task, usesKey{c.Session.Key(), family}, func() ([]Use, error) {
