@@ -171,8 +171,12 @@ func alignDeployment(current, wanted document.Doc) {
 	}
 	wanted["deploymentConfiguration"] = diff.Overlay(kept, change)
 	completeDeployment(wanted)
-	// ECS turned rebalancing on by itself, and refuses it without room for one more task.
-	if change["maximumPercent"] != nil && change.Int("maximumPercent") <= 100 && wanted["availabilityZoneRebalancing"] == nil {
+	fitRebalancing(change, wanted)
+}
+
+// fitRebalancing turns off what ECS turns on by itself, and refuses without room for one more task. given is the task's deployment configuration.
+func fitRebalancing(given, wanted document.Doc) {
+	if given["maximumPercent"] != nil && given.Int("maximumPercent") <= 100 && wanted["availabilityZoneRebalancing"] == nil {
 		wanted["availabilityZoneRebalancing"] = "DISABLED"
 	}
 }

@@ -53,3 +53,11 @@ func TestBothSpellingsInsideOptions(t *testing.T) {
 	moduletest.Run(t, Module, web, `{network_configuration: {assign_public_ip: maybe}}`).WantFailure("must be true, false, ENABLED or DISABLED")
 	moduletest.Run(t, Module, web, `{network_configuration: {subnets: [a], awsvpc_configuration: {subnets: [b]}}}`).WantFailure("both inside")
 }
+
+func TestANewServiceWithNoRoomDoesNotRebalance(t *testing.T) {
+	aws := awstest.StartStocked(t)
+	aws.On("DescribeServices", aws.YAML(missing))
+	aws.On("CreateService", written(t))
+	moduletest.Run(t, Module, web, file, `{deployment_configuration: {maximum_percent: 100}}`).WantChanged()
+	aws.Only("CreateService").Want("availabilityZoneRebalancing", "DISABLED")
+}

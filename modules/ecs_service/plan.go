@@ -181,6 +181,7 @@ func (p *planner) create(ctx context.Context, old document.Doc) error {
 		p.Refuse(p.task.Unmet(fmt.Errorf("%s %s does not exist, and task_definition is required to create it", known, p.what)))
 	}
 	completeDeployment(wanted)
+	fitRebalancing(wanted.Doc("deploymentConfiguration"), wanted)
 	if wanted["schedulingStrategy"] == "DAEMON" {
 		p.dropDaemonCount(wanted)
 	} else if wanted["desiredCount"] == nil {

@@ -125,21 +125,21 @@ def test_keep_revisions_spares_what_runs_in_any_cluster(aws, run):
 def test_rollback_from(aws, run):
     for number in (1, 2, 3):
         run("ecs_taskdefinition", definition=FILE, images={"app": f"app:{number}"})
-    assert not run("ecs_service", name="web", rollback_from="web:3")["changed"]
+    assert "does not exist" in refusal(aws, "ecs_service", name="web", rollback_from="web:3")
     assert run("ecs_service", name="web", task_definition="web:1")["previous_task_definition"] is None
     assert "no earlier deployment" in refusal(aws, "ecs_service", name="web", rollback_from="web:1")
     assert run("ecs_service", name="web", task_definition="web:3")["previous_task_definition"].endswith("/web:1")
     run("ecs_service", name="web", force_new_deployment=True)
-    assert not run("ecs_service", name="web", rollback_from="web:2")["changed"]
+    assert "is not known to have run web:2" in refusal(aws, "ecs_service", name="web", rollback_from="web:2")
     assert run("ecs_service", name="web", rollback_from="web:3", _ansible_check_mode=True)["changed"] and running(aws) == "web:3"
     assert [run("ecs_service", name="web", rollback_from="web:3", wait=True)["changed"] for _ in range(2)] == [True, False]
-    assert running(aws) == "web:1"
+    assert (running(aws), active(aws)) == ("web:1", ["web:1", "web:2"])
 
     run("ecs_service", name="web", images={"app": "app:3"})
-    assert running(aws) == "web:3", "the latest revision is the same, so it serves"
+    assert running(aws) == "web:4"
     aws.call("ecs", "DeregisterTaskDefinition", taskDefinition="web:1")
-    assert "a copy" in run("ecs_service", name="web", rollback_from="web:3")["warnings"][0]
-    assert (running(aws), describe(aws, "web:4")["taskDefinition"]["containerDefinitions"][0]["image"]) == ("web:4", "app:1")
+    assert "a copy" in run("ecs_service", name="web", rollback_from=4)["warnings"][0]
+    assert (running(aws), describe(aws, "web:5")["taskDefinition"]["containerDefinitions"][0]["image"]) == ("web:5", "app:1")
 
 
 def test_a_service_is_checked_against_its_definition(aws, run):
@@ -171,8 +171,7 @@ def test_a_service_says_what_it_leaves_undone(aws, run):
     assert not binaries.run("ecs_service", release | {"state": "present"}, aws.env).get("service")
     run("ecs_taskdefinition", definition=FILE)
     run("ecs_service", name="web", task_definition="web")
-    assert "runs web:1, of another family" in run("ecs_service", name="web", rollback_from="wbe:1")["warnings"][0]
-    assert "warnings" not in run("ecs_service", name="web", rollback_from="web:2")
+    assert "runs web:1, and is not known to have run wbe:1" in refusal(aws, "ecs_service", name="web", rollback_from="wbe:1")
     assert "lacks the empty variable A" in run("ecs_service", name="web", variables={"app": {"A": ""}})["warnings"][0]
 
 

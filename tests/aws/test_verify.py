@@ -1,4 +1,4 @@
-"""verify against moto. The registries, denials and finer cases are in moduleutil/ecsutil/verify."""
+"""verify against moto. The registries, denials and finer cases are in moduleutil/aws/ecs/verify."""
 
 import json
 
@@ -51,6 +51,9 @@ def balancer(group):
 def test_a_sound_release_passes_and_a_rerun_looks_at_nothing(aws, sound):
     vpc = aws.call("ec2", "DescribeVpcs")["Vpcs"][0]["VpcId"]
     group = aws.call("elbv2", "CreateTargetGroup", Name="web", Protocol="HTTP", Port=80, VpcId=vpc)["TargetGroups"][0]["TargetGroupArn"]
+    front = aws.call("elbv2", "CreateLoadBalancer", Name="web", Subnets=aws.network()["subnets"])["LoadBalancers"][0]["LoadBalancerArn"]
+    forward = [{"Type": "forward", "TargetGroupArn": group}]
+    aws.call("elbv2", "CreateListener", LoadBalancerArn=front, Protocol="HTTP", Port=80, DefaultActions=forward)
     service = {"name": "web", "state": "present", "task_definition": "web:1", "load_balancers": balancer(group), "verify": True}
     looks = {"BatchGetImage", "GetRole", "DescribeSecret", "DescribeParameters", "DescribeLogGroups"}
     for module, args, expected in [("ecs_taskdefinition", sound, looks), ("ecs_service", service, looks | {"DescribeTargetGroups"})]:

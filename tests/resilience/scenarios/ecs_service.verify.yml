@@ -9,6 +9,8 @@ setup:
   - call: [ssm, PutParameter, {Name: /web/key, Type: SecureString, Value: $canary}]
   - call: [secretsmanager, CreateSecret, {Name: db, SecretString: $canary}]
     keep: {secret: ARN}
+  - call: [s3, CreateBucket, {Bucket: settings}]
+  - call: [s3, PutObject, {Bucket: settings, Key: web.env, Body: $canary}]
   - call: [logs, CreateLogGroup, {logGroupName: web}]
   - call:
       - ecs
@@ -20,6 +22,7 @@ setup:
             image: 123456789012.dkr.ecr.us-east-1.amazonaws.com/web:1
             memory: 64
             secrets: [{name: KEY, valueFrom: /web/key}, {name: DB, valueFrom: "${secret}"}]
+            environmentFiles: [{type: s3, value: "arn:aws:s3:::settings/web.env"}]
             logConfiguration: {logDriver: awslogs, options: {awslogs-group: web, awslogs-region: us-east-1}}
 create: {name: web, state: present, task_definition: "web:1", verify: true}
 update: {images: {web: "123456789012.dkr.ecr.us-east-1.amazonaws.com/web:2"}}
