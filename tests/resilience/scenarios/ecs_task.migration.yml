@@ -13,7 +13,8 @@ repeats: true
 state:
   - [ecs, ListTasks, {cluster: prod, desiredStatus: STOPPED}, "length(taskArns)"]
   - [ecs, ListTasks, {cluster: prod, desiredStatus: RUNNING}, "length(taskArns)"]
-  - [ecs, ListTaskDefinitions, {status: ACTIVE}, taskDefinitionArns]
+  # A kill may leave the revision without a task, for the next run to use. There must never be a third.
+  - [ecs, ListTaskDefinitions, {status: ACTIVE}, "taskDefinitionArns[2:]"]
 variants:
   images: [{web: "web:1"}, {web: "web:3"}]
   variables: [{web: {A: $canary}}]
