@@ -2,6 +2,7 @@
 action_groups:
   aws:
     - application_autoscaling_policy
+    - application_autoscaling_schedule
     - aws_application_scaling_policy
     - aws_batch_compute_environment
     - aws_batch_job_definition
@@ -17,6 +18,7 @@ action_groups:
     - ecs_cluster_info
     - ecs_ecr
     - ecs_ecr_login_info
+    - ecs_schedule
     - ecs_service
     - ecs_service_facts
     - ecs_service_info

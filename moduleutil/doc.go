@@ -18,7 +18,7 @@
 //   - aws/ecs/judge: how the rollout of an ECS service stands; pure
 //   - aws/ecs/choice: which revision images and variables mean
 //   - aws/ecs/launch: what a one-off or scheduled task runs
-//   - aws/ecs, aws/batch, aws/logs: what the modules of each service share
+//   - aws/ecs, aws/batch, aws/logs, aws/scaling, aws/cloudmap: what the modules of each service share
 //
 // The Docker family:
 //

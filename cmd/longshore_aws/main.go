@@ -4,6 +4,7 @@ package main
 
 import (
 	applicationautoscalingpolicy "longshore.containers/modules/application_autoscaling_policy"
+	applicationautoscalingschedule "longshore.containers/modules/application_autoscaling_schedule"
 	batchcomputeenvironment "longshore.containers/modules/batch_compute_environment"
 	batchinfo "longshore.containers/modules/batch_info"
 	batchjob "longshore.containers/modules/batch_job"
@@ -15,6 +16,7 @@ import (
 	ecsclusterinfo "longshore.containers/modules/ecs_cluster_info"
 	ecsecr "longshore.containers/modules/ecs_ecr"
 	ecsecrlogininfo "longshore.containers/modules/ecs_ecr_login_info"
+	ecsschedule "longshore.containers/modules/ecs_schedule"
 	ecsservice "longshore.containers/modules/ecs_service"
 	ecsserviceinfo "longshore.containers/modules/ecs_service_info"
 	ecstag "longshore.containers/modules/ecs_tag"
@@ -28,6 +30,7 @@ import (
 func main() {
 	ansible.Main(
 		applicationautoscalingpolicy.Module,
+		applicationautoscalingschedule.Module,
 		batchcomputeenvironment.Module,
 		batchinfo.Module,
 		batchjob.Module,
@@ -39,6 +42,7 @@ func main() {
 		ecsclusterinfo.Module,
 		ecsecr.Module,
 		ecsecrlogininfo.Module,
+		ecsschedule.Module,
 		ecsservice.Module,
 		ecsserviceinfo.Module,
 		ecstag.Module,

@@ -7,7 +7,6 @@
     scalable_dimension: ecs:service:DesiredCount
     minimum_tasks: 2
     maximum_tasks: 20
-    override_task_capacity: true
     policy_type: TargetTrackingScaling
     target_tracking_scaling_policy_configuration:
       TargetValue: 60

@@ -19,6 +19,7 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/scaling"
 )
 
 // Module is application_autoscaling_policy.
@@ -29,12 +30,9 @@ type options struct {
 	Name string `arg:"policy_name,required"`
 	// Whether the policy should exist.
 	State string `arg:"state,required" choices:"present,absent"`
-	// The AWS service that the resource belongs to.
-	Namespace string `arg:"service_namespace,required" choices:"appstream,dynamodb,ec2,ecs,elasticmapreduce"`
-	// The resource to scale, such as `service/prod/web` for service web in ECS cluster prod.
-	ResourceID string `arg:"resource_id,required"`
-	// The property of the resource that is scaled.
-	Dimension string `arg:"scalable_dimension,required" choices:"ecs:service:DesiredCount,ec2:spot-fleet-request:TargetCapacity,elasticmapreduce:instancegroup:InstanceCount,appstream:fleet:DesiredCapacity,dynamodb:table:ReadCapacityUnits,dynamodb:table:WriteCapacityUnits,dynamodb:index:ReadCapacityUnits,dynamodb:index:WriteCapacityUnits"`
+
+	scaling.Target
+
 	// Kind of policy. A new policy needs the configuration of its kind; an existing one keeps its own if none is given.
 	Type string `arg:"policy_type,required" choices:"StepScaling,TargetTrackingScaling"`
 	// The configuration for `StepScaling`: `AdjustmentType`, `StepAdjustments`,
@@ -47,7 +45,8 @@ type options struct {
 	// Highest capacity to scale to. Needed to register the target.
 	Maximum *int `arg:"maximum_tasks"`
 	// What to do when a registered target has another range: true changes it, and false leaves it.
-	// Omitted, a target that this module registered is changed, and any other fails the task.
+	// Omitted, a target that this module registered is changed, and any other fails the task;
+	// a bound that an action of `application_autoscaling_schedule` has set then stays.
 	OverrideCapacity *bool `arg:"override_task_capacity"`
 
 	aws.Connection

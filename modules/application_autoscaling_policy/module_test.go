@@ -6,6 +6,7 @@ import (
 	"longshore.containers/moduleutil/ansible/docgen"
 	"longshore.containers/moduleutil/ansible/moduletest"
 	"longshore.containers/moduleutil/aws/awstest"
+	"longshore.containers/moduleutil/aws/scaling"
 )
 
 func TestDocs(t *testing.T) { docgen.Check[result](t, Module) }
@@ -52,7 +53,7 @@ func wantTargetKept(t *testing.T, aws *awstest.Server) {
 func TestWaitsForANewServiceAndTargetToShow(t *testing.T) {
 	aws := empty(t)
 	aws.On("RegisterScalableTarget", awstest.Refuse("ValidationException", "ECS service doesn't exist: web"), aws.YAML(`{}`))
-	aws.On("PutScalingPolicy", awstest.Refuse(notFound, "No scalable target registered"), aws.YAML(`{PolicyARN: made}`))
+	aws.On("PutScalingPolicy", awstest.Refuse(scaling.NotFound, "No scalable target registered"), aws.YAML(`{PolicyARN: made}`))
 	moduletest.Run(t, Module, cpu).WantChanged().Want("[policy_arn,response.policy_arn,max_capacity]", `[made, made, 4]`)
 	aws.Calls("RegisterScalableTarget")[1].Want("Tags", `{"longshore:managed": "true"}`)
 }
@@ -150,4 +151,15 @@ func TestANewTargetValueDoesNotEnableScalingIn(t *testing.T) {
 		TargetTrackingScalingPolicyConfiguration: {TargetValue: 50, DisableScaleIn: true, ScaleOutCooldown: 9}}]}`))
 	moduletest.Run(t, Module, cpu).WantChanged()
 	aws.Only("PutScalingPolicy").Want(tracked, `{TargetValue: 60, DisableScaleIn: true, ScaleOutCooldown: 9}`)
+}
+
+func TestABoundThatAScheduledActionSetStays(t *testing.T) {
+	aws := scaled(t)
+	aws.On("DescribeScalableTargets", aws.YAML(`{ScalableTargets: [{ScalableTargetARN: target, MinCapacity: 3, MaxCapacity: 4}]}`))
+	aws.On("ListTagsForResource", aws.YAML(`{Tags: {"longshore:managed": "true", "longshore:scheduled": "true"}}`))
+	aws.On("DescribeScheduledActions", aws.YAML(`{ScheduledActions: [{ScheduledActionName: morning, ScalableTargetAction: {MinCapacity: 3}}]}`))
+	moduletest.Run(t, Module, cpu).WantOK().Want("[min_capacity,warnings.#]", `[3, 1]`)
+	moduletest.Run(t, Module, cpu, `{maximum_tasks: 9}`).WantChanged().Want("[min_capacity,max_capacity]", `[3, 9]`)
+	aws.Only("RegisterScalableTarget").Want("MinCapacity", "null")
+	moduletest.Run(t, Module, cpu, `{override_task_capacity: true}`).WantChanged().Want("min_capacity", "1")
 }

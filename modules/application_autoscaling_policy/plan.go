@@ -6,33 +6,19 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
-
-	scaling "github.com/aws/aws-sdk-go-v2/service/applicationautoscaling"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/scaling"
 	"longshore.containers/moduleutil/diff"
-	"longshore.containers/moduleutil/wait"
 )
-
-const notFound = "ObjectNotFoundException"
-
-// propagation bounds the retries of refusals that pass once a new service, role or target is visible.
-var propagation = wait.Poll{Timeout: time.Minute}
-
-func isPassing(err error) bool {
-	return aws.Is(err, "ConcurrentUpdateException") || aws.Is(err, "FailedResourceAccessException") ||
-		aws.Is(err, "ValidationException", "ECS service doesn't exist", "Unable to assume IAM role")
-}
 
 type planner struct {
 	options
 	ansible.Plan
 	task           *ansible.Task
-	session        *aws.Session
-	scaling        *scaling.Client
+	scaling        scaling.Client
 	what           string
 	target, policy document.Doc // As they are known or predicted to end up.
 }
@@ -45,19 +31,18 @@ func validate(task *ansible.Task, opts *options) (err error) {
 		return nil
 	}
 	if opts.Minimum != nil && opts.Maximum != nil {
-		task.Refuse(opts.checkRange(*opts.Minimum, *opts.Maximum))
+		task.Refuse(opts.CheckRange(*opts.Minimum, *opts.Maximum))
 	}
 	opts.wanted, err = opts.wantedPolicy(task)
 	return err
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
-	session, err := opts.Connect(ctx, task)
+	client, err := scaling.Connect(ctx, task, opts.Connection, opts.Target)
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{options: opts, task: task, session: session, what: fmt.Sprintf("scaling policy %s of %s", opts.Name, opts.ResourceID)}
-	p.scaling = scaling.NewFromConfig(session.Config, func(o *scaling.Options) { session.Adapt(&o.Protocol, &o.BaseEndpoint) })
+	p := &planner{options: opts, task: task, scaling: client, what: fmt.Sprintf("scaling policy %s of %s", opts.Name, opts.ResourceID)}
 	if opts.State == "absent" {
 		p.Together(func() { err = p.remove(ctx) })
 	} else {
@@ -69,18 +54,15 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 
 // findPolicy returns the task's policy, or nil, and whether the target has others.
 func (p *planner) findPolicy(ctx context.Context) (policy document.Doc, others bool, err error) {
-	policies, err := aws.List[document.Doc](ctx, p.scaling.DescribeScalingPolicies, p.request(nil), "ScalingPolicies")
-	if err != nil {
-		return nil, false, ansible.WithPhrase(fmt.Errorf("reading the scaling policies of %s: %w", p.ResourceID, err), "Failed to describe scaling policies")
-	}
+	policies, err := p.scaling.Policies(ctx)
 	if i := slices.IndexFunc(policies, func(policy document.Doc) bool { return policy.String("PolicyName") == p.Name }); i >= 0 {
 		return policies[i], len(policies) > 1, nil
 	}
-	return nil, len(policies) > 0, nil
+	return nil, len(policies) > 0, err
 }
 
 func (p *planner) ensure(ctx context.Context) error {
-	target, err := p.findTarget(ctx)
+	target, err := p.scaling.FindTarget(ctx)
 	if err != nil {
 		return err
 	}
@@ -106,7 +88,7 @@ func (p *planner) ensure(ctx context.Context) error {
 func (p *planner) readBack(ctx context.Context, targetIsNew bool) error {
 	defer p.report()
 	if targetIsNew {
-		target, err := p.findTarget(ctx)
+		target, err := p.scaling.FindTarget(ctx)
 		if err != nil {
 			return err
 		}
@@ -129,26 +111,17 @@ func (p *planner) remove(ctx context.Context) error {
 	}
 	var leftover document.Doc
 	if !others {
-		if leftover, err = p.findLeftover(ctx); p.unlessDenied(err) != nil {
+		if leftover, err = p.findLeftover(ctx); p.scaling.UnlessDenied(err) != nil {
 			return err
 		}
 	}
 	p.Before = p.settings(leftover, policy)
 	if policy != nil {
-		remove := aws.Step(p.scaling.DeleteScalingPolicy, p.request(document.Doc{"PolicyName": p.Name}), notFound)
-		p.Do("deleting "+p.what, ansible.StepWithPhrase("Failed to delete scaling policy", func(ctx context.Context) error { return propagation.Retry(ctx, isPassing, remove) }))
+		remove := aws.Step(p.scaling.DeleteScalingPolicy, p.Request(document.Doc{"PolicyName": p.Name}), scaling.NotFound)
+		p.Do("deleting "+p.what, ansible.StepWithPhrase("Failed to delete scaling policy", func(ctx context.Context) error { return scaling.Propagation.Retry(ctx, scaling.IsPassing, remove) }))
 	}
 	if leftover != nil {
-		p.Do("deregistering scalable target "+p.ResourceID, func(ctx context.Context) error {
-			switch err := p.deregister(ctx); {
-			case errors.Is(err, errInUse):
-				return ansible.Conflict(err)
-			case policy == nil: // This is the task's only change, so a denial must not pass for one.
-				return err
-			default:
-				return p.unlessDenied(err)
-			}
-		})
+		p.scaling.PlanRemoval(&p.Plan, p.isTargetUsed)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/scaling"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -24,20 +25,20 @@ func (p *planner) planPolicy(current, wanted document.Doc, targetIsNew bool) err
 		if err := p.task.Unmet(err); err != nil {
 			return err
 		}
-		wanted = p.request(document.Doc{"PolicyName": p.Name, "PolicyType": p.Type})
+		wanted = p.Request(document.Doc{"PolicyName": p.Name, "PolicyType": p.Type})
 	}
 	if wanted == nil || diff.Equal(p.settings(nil, current), p.settings(nil, wanted)) {
 		p.policy = current
 		return nil
 	}
 	resource := fmt.Sprintf("scalingPolicy:00000000-0000-0000-0000-000000000000:resource/%s/%s:policyName/%s", p.Namespace, p.ResourceID, p.Name)
-	p.policy = document.Doc{"PolicyARN": p.session.PredictARN("autoscaling", resource), "Alarms": []any{}}
+	p.policy = document.Doc{"PolicyARN": p.scaling.Session.PredictARN("autoscaling", resource), "Alarms": []any{}}
 	maps.Copy(p.policy, current.Pick("PolicyARN", "Alarms", "CreationTime"))
 	maps.Copy(p.policy, wanted)
 
-	willPass := func(err error) bool { return isPassing(err) || targetIsNew && aws.Is(err, notFound) }
+	willPass := func(err error) bool { return scaling.IsPassing(err) || targetIsNew && aws.Is(err, scaling.NotFound) }
 	p.Do("putting "+p.what, ansible.StepWithPhrase("Failed to create scaling policy", func(ctx context.Context) error {
-		err := propagation.Retry(ctx, willPass, func(ctx context.Context) error {
+		err := scaling.Propagation.Retry(ctx, willPass, func(ctx context.Context) error {
 			reply, err := aws.Call(ctx, p.scaling.PutScalingPolicy, wanted)
 			maps.Copy(p.policy, reply)
 			return err
@@ -46,13 +47,13 @@ func (p *planner) planPolicy(current, wanted document.Doc, targetIsNew bool) err
 			p.report()
 			return nil
 		}
-		if !targetIsNew && aws.Is(err, notFound) { // Someone has deregistered the target since.
+		if !targetIsNew && aws.Is(err, scaling.NotFound) { // Someone has deregistered the target since.
 			return ansible.Conflict(err)
 		}
 		return err
 	}))
 	if targetIsNew {
-		p.Rescue(p.undoRegistration)
+		p.Rescue(p.scaling.UndoRegistration(p.isTargetUsed))
 	}
 	return nil
 }

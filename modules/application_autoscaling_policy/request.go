@@ -8,7 +8,6 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws/document"
-	"longshore.containers/moduleutil/diff"
 )
 
 // configurationKey is the member that holds the configuration of the task's kind of policy.
@@ -36,17 +35,5 @@ func (o options) wantedPolicy(task *ansible.Task) (document.Doc, error) {
 	if given[key] == nil {
 		return nil, nil
 	}
-	return o.request(document.Doc{"PolicyName": o.Name, "PolicyType": o.Type, key: given[key]}), nil
-}
-
-// request returns members together with those that name the scalable target.
-func (o options) request(members document.Doc) document.Doc {
-	return diff.Overlay(document.Doc{"ServiceNamespace": o.Namespace, "ResourceId": o.ResourceID, "ScalableDimension": o.Dimension}, members)
-}
-
-func (o options) checkRange(minimum, maximum int) error {
-	if minimum > maximum {
-		return fmt.Errorf("the minimum capacity of %s would be %d, above its maximum of %d", o.ResourceID, minimum, maximum)
-	}
-	return nil
+	return o.Request(document.Doc{"PolicyName": o.Name, "PolicyType": o.Type, key: given[key]}), nil
 }

@@ -12,3 +12,9 @@
   longshore.containers.batch_info:
     include: [compute_environments]
   register: batch
+
+- name: The jobs that wait or run in a queue
+  longshore.containers.batch_info:
+    job_queues: [reports]
+    job_status: [RUNNABLE, STARTING, RUNNING]
+  register: batch

@@ -1,6 +1,6 @@
-// Describe AWS Batch compute environments, job queues and job definitions.
+// Describe AWS Batch compute environments, job queues, job definitions and jobs.
 //
-// With no options it returns all three kinds in full. Once a kind is asked for,
+// With no options it returns all kinds but jobs in full. Once a kind is asked for,
 // by names or in `include`, the others come back empty. A name that Batch does
 // not know is left out.
 package batchinfo
@@ -25,7 +25,10 @@ type options struct {
 	// Which revisions of a job definition to return.
 	DefinitionStatus string `arg:"job_definition_status" choices:"ACTIVE,INACTIVE,ALL" default:"ACTIVE"`
 	// Kinds to return in full, unless their own option gives names.
-	Include []string `arg:"include" choices:"compute_environments,job_queues,job_definitions"`
+	// `jobs` returns the jobs of `job_queues`, or of all queues, together with those queues.
+	Include []string `arg:"include" choices:"compute_environments,job_queues,job_definitions,jobs"`
+	// Statuses of the jobs to return; giving it includes `jobs`. Omitted, it is all of them.
+	JobStatus []string `arg:"job_status" choices:"SUBMITTED,PENDING,RUNNABLE,STARTING,RUNNING,SUCCEEDED,FAILED"`
 
 	aws.Connection
 }
@@ -37,4 +40,7 @@ type result struct {
 	Queues []document.Doc `json:"job_queues"`
 	// The revisions in order of name and newest first, each like the `response` of `batch_job_definition`.
 	Definitions []document.Doc `json:"job_definitions"`
+	// The jobs, newest first: `job_id`, `job_name`, `job_queue_name`, `status`, `status_reason`, `created_at`, `container` and more.
+	// An array job is one entry.
+	Jobs []document.Doc `json:"jobs,omitzero" returned:"when jobs are asked for"`
 }

@@ -37,6 +37,9 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
+	if opts.wantsJobs() {
+		opts.Include = append(slices.Clone(opts.Include), "job_queues")
+	}
 	findDefinitions := func(ctx context.Context, names []string) ([]document.Doc, error) {
 		return opts.findDefinitions(ctx, client, names)
 	}
@@ -48,7 +51,13 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	if err != nil {
 		return nil, err
 	}
-	return &ansible.Plan{Result: &result{found[0], found[1], found[2]}}, nil
+	all := &result{Environments: found[0], Queues: found[1], Definitions: found[2]}
+	if opts.wantsJobs() {
+		if all.Jobs, err = opts.findJobs(ctx, client, all.Queues); err != nil {
+			return nil, err
+		}
+	}
+	return &ansible.Plan{Result: all}, nil
 }
 
 func byKey(key string) func(a, b document.Doc) int {

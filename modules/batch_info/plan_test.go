@@ -27,3 +27,18 @@ func TestAFailedReadFails(t *testing.T) {
 	awstest.Start(t).On("DescribeJobDefinitions", awstest.Refuse("AccessDeniedException", "not authorized"))
 	moduletest.Run(t, Module, `{include: [job_definitions]}`).WantFailure("reading Batch job definitions", "not authorized")
 }
+
+func TestJobsAreListedOnceAndNewestFirst(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeJobQueues", aws.YAML(`{jobQueues: [{jobQueueName: q}]}`))
+	aws.On("ListJobs", aws.YAML(`{jobSummaryList: [{jobId: a, status: RUNNING, createdAt: 1}], nextToken: more}`),
+		aws.YAML(`{jobSummaryList: [{jobId: b, status: RUNNING, createdAt: 2}]}`), aws.YAML(`{jobSummaryList: [{jobId: a, status: FAILED, createdAt: 1}]}`))
+	moduletest.Run(t, Module, `{job_queues: [q], job_status: [FAILED, RUNNING]}`).WantOK().
+		Want("jobs.#.[job_id,status,job_queue_name]", `[[b, RUNNING, q], [a, FAILED, q]]`)
+	aws.Calls("ListJobs")[2].Want("@this", `{jobQueue: q, jobStatus: FAILED}`)
+	aws.On("ListJobs", aws.YAML(`{}`))
+	moduletest.Run(t, Module, `{include: [jobs]}`).WantOK().Want("jobs", `[]`)
+	if calls := len(aws.Calls("ListJobs")); calls != 3+len(statuses) {
+		t.Errorf("ListJobs was called %d times", calls)
+	}
+}

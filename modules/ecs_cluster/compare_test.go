@@ -10,4 +10,5 @@ import (
 
 func TestRulesFitTheSchema(t *testing.T) {
 	awstest.CheckRules(t, sameness, schemas.CreateClusterRequest)
+	awstest.CheckRules(t, sameFeatures, schemas.UpdateClusterRequest)
 }

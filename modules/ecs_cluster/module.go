@@ -8,6 +8,7 @@ import (
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/ecs"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 // Module is ecs_cluster.
@@ -26,13 +27,32 @@ type options struct {
 	// Whether a list that the task gives replaces the cluster's. If false, `capacity_providers` only adds.
 	// Set to true in the task itself, it also empties a list that the task leaves out.
 	PurgeCapacityProviders bool `arg:"purge_capacity_providers" default:"true"`
+	// Settings of the cluster. One that the task leaves out stays.
+	Settings []setting `arg:"settings"`
+	// `executeCommandConfiguration` and `managedStorageConfiguration`, under the keys of UpdateCluster in camelCase
+	// or snake_case. What the task leaves out stays, at any depth; the empty string removes a value.
+	Configuration map[string]any `arg:"configuration"`
+	// The Cloud Map namespace of services that name none for Service Connect: `{namespace: shop}`, by name or ARN.
+	// ECS creates one of that name if there is none. The empty string removes the default.
+	ServiceConnectDefaults map[string]any `arg:"service_connect_defaults"`
 	// Longest pause between two looks, in seconds. A wait for instances, or for
 	// a cluster to empty before it is deleted, lasts `delay` times `repeat` seconds.
 	Delay int `arg:"delay" default:"10"`
 	// How many times `delay` a wait may last.
 	Repeat int `arg:"repeat" default:"10"`
 
+	resource.Tagging
 	aws.Connection
+
+	// features holds settings, configuration and service_connect_defaults in the API's form.
+	features document.Doc
+}
+
+type setting struct {
+	// Name of the setting.
+	Name string `arg:"name,required" choices:"containerInsights"`
+	// Its value.
+	Value string `arg:"value,required" choices:"enabled,enhanced,disabled"`
 }
 
 func (o options) Resource() string { return ecs.ClusterName(o.Name) }

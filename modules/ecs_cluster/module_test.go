@@ -65,3 +65,23 @@ func TestWhatTheTaskLeavesOutStays(t *testing.T) {
 	moduletest.Run(t, Module, prod, `{capacity_providers: [FARGATE_SPOT], purge_capacity_providers: false}`).WantChanged()
 	aws.Only("PutClusterCapacityProviders").Want("[capacityProviders,defaultCapacityProviderStrategy.#]", `[[FARGATE, FARGATE_SPOT], 1]`)
 }
+
+func TestFeaturesAreMergedAndOnlyThoseThatDifferAreSent(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeClusters", aws.YAML(cluster(`status: ACTIVE, settings: [{name: containerInsights, value: enabled}],
+		serviceConnectDefaults: {namespace: "arn:aws:servicediscovery:us-east-1:1:namespace/ns-1"},
+		configuration: {managedStorageConfiguration: {kmsKeyId: disk},
+			executeCommandConfiguration: {kmsKeyId: exec, logging: OVERRIDE, logConfiguration: {s3BucketName: logs}}}`)))
+	aws.On("GetNamespace", aws.YAML(`{Namespace: {Name: shop}}`))
+	const same = `{settings: [{name: containerInsights, value: enabled}], service_connect_defaults: {namespace: shop}}`
+	moduletest.Run(t, Module, prod, same).WantOK()
+	aws.Only("DescribeClusters").Want("include", `[ATTACHMENTS, SETTINGS, CONFIGURATIONS]`)
+
+	aws.On("UpdateCluster", aws.YAML(`{cluster: {status: ACTIVE}}`))
+	moduletest.Run(t, Module, prod, same, `{configuration: {execute_command_configuration: {logging: NONE}}}`).WantChanged()
+	aws.Only("UpdateCluster").Want("@this", `{cluster: prod,
+		configuration: {managedStorageConfiguration: {kmsKeyId: disk}, executeCommandConfiguration: {kmsKeyId: exec, logging: NONE}}}`)
+	moduletest.Run(t, Module, prod, `{service_connect_defaults: {namespace: ""}}`).WantChanged()
+	aws.Calls("UpdateCluster")[1].Want("@this", `{cluster: prod, serviceConnectDefaults: {namespace: ""}}`)
+	moduletest.Run(t, Module, prod, `{configuration: {exec: {}}}`).WantFailure("configuration.exec")
+}

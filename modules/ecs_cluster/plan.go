@@ -32,11 +32,12 @@ type planner struct {
 	seen document.Doc
 }
 
-func validate(_ *ansible.Task, opts *options) error {
+func validate(_ *ansible.Task, opts *options) (err error) {
 	if opts.Name == "" { // ECS would take it for the default cluster.
 		return errors.New("name must not be empty")
 	}
-	return nil
+	opts.features, err = opts.parseFeatures()
+	return err
 }
 
 func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan, error) {
@@ -68,13 +69,15 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	case gone:
 		err = p.create(leaving)
 	default:
-		err = p.update(ctx, current)
+		if err = p.updateProviders(ctx, current); err == nil {
+			err = p.updateFeatures(ctx, current)
+		}
 	}
 	return &p.Plan, err
 }
 
 func (p *planner) refresh(ctx context.Context) (document.Doc, error) {
-	cluster, err := p.ecs.FindCluster(ctx, p.Name, "ATTACHMENTS")
+	cluster, err := p.ecs.FindCluster(ctx, p.Name, p.included()...)
 	if cluster != nil {
 		p.seen = cluster
 		p.result.Cluster = cluster
@@ -88,8 +91,13 @@ func (p *planner) create(afterDeletion bool) error {
 		return err
 	}
 	request := settings(diff.Overlay(providers, document.Doc{"clusterName": p.Name}))
-	p.After = request
-	p.result.Cluster = diff.Overlay(providers, document.Doc{
+	features := sameFeatures.Normalize(p.features)
+	p.After = diff.Overlay(diff.Overlay(request, features), diff.Rules{}.Normalize(document.Doc{"tags": p.Tags}))
+	if len(p.Tags) > 0 {
+		features["tags"] = ecs.TagList(p.Tags)
+	}
+	request = diff.Overlay(request, features)
+	p.result.Cluster = diff.Overlay(diff.Overlay(providers, features), document.Doc{
 		"clusterName": p.Name, "clusterArn": p.ecs.Session.PredictARN("ecs", "cluster/"+p.Name), "status": "ACTIVE",
 		"activeServicesCount": 0, "runningTasksCount": 0, "pendingTasksCount": 0, "registeredContainerInstancesCount": 0,
 	})
@@ -114,7 +122,7 @@ func (p *planner) create(afterDeletion bool) error {
 	return nil
 }
 
-func (p *planner) update(ctx context.Context, current document.Doc) error {
+func (p *planner) updateProviders(ctx context.Context, current document.Doc) error {
 	managed, err := p.findManaged(ctx, current)
 	if err != nil {
 		return err
@@ -135,16 +143,16 @@ func (p *planner) update(ctx context.Context, current document.Doc) error {
 		return slices.Contains(managed, name)
 	})
 	p.Do("updating the capacity providers of "+p.what, func(ctx context.Context) error {
-		isBusy := func(err error) bool {
-			return aws.Is(err, "UpdateInProgressException") || aws.Is(err, "ResourceInUseException") ||
-				aws.Is(err, "ClientException", "Cluster was not ACTIVE")
-		}
 		return busy.Retry(ctx, isBusy, func(ctx context.Context) error {
 			return p.keep(aws.Call(ctx, p.ecs.PutClusterCapacityProviders, providers))
 		})
 	})
 	p.awaitSettled()
 	return nil
+}
+
+func isBusy(err error) bool {
+	return aws.Is(err, "UpdateInProgressException") || aws.Is(err, "ResourceInUseException") || aws.Is(err, "ClientException", "Cluster was not ACTIVE")
 }
 
 func (p *planner) remove(current document.Doc) {

@@ -8,12 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws/arn"
-	"github.com/aws/aws-sdk-go-v2/service/servicediscovery"
-	"github.com/aws/aws-sdk-go-v2/service/servicediscovery/schemas"
-	"github.com/aws/smithy-go/transport/http/protocol/awsjson"
-
 	"longshore.containers/moduleutil/aws"
+	"longshore.containers/moduleutil/aws/cloudmap"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/ecs"
 	"longshore.containers/moduleutil/aws/ecs/choice"
@@ -222,29 +218,9 @@ func (p *planner) alignServiceConnect(ctx context.Context, current, wanted docum
 			adopt(counterpart(was.Docs("clientAliases"), alias, "port"), alias, "dnsName")
 		}
 	}
-	same, err := p.sameNamespace(ctx, current.String("namespace"), wanted.String("namespace"))
+	same, err := cloudmap.SameNamespace(ctx, p.ecs.Session, "service_connect_configuration.namespace", current.String("namespace"), wanted.String("namespace"))
 	if same && current["namespace"] != nil {
 		wanted["namespace"] = current["namespace"]
 	}
 	return err
-}
-
-// sameNamespace asks Cloud Map when one side is a name and the other an ARN, which ends in an id.
-func (p *planner) sameNamespace(ctx context.Context, a, b string) (bool, error) {
-	if arn.IsARN(a) == arn.IsARN(b) || a == "" || b == "" {
-		return a == b, nil
-	}
-	if arn.IsARN(b) {
-		a, b = b, a
-	}
-	session := p.ecs.Session
-	client := servicediscovery.NewFromConfig(session.Config, func(o *servicediscovery.Options) {
-		o.Protocol = awsjson.New11(schemas.Route53AutoNaming_v20170314) // Cloud Map speaks JSON as well as the SDK's choice, CBOR.
-		session.Adapt(&o.Protocol, &o.BaseEndpoint)
-	})
-	reply, err := aws.Call(ctx, client.GetNamespace, document.Doc{"Id": resource.ShortName(a)})
-	if err != nil && !aws.Is(err, "NamespaceNotFound") {
-		return false, fmt.Errorf("reading Cloud Map namespace %s (give service_connect_configuration.namespace as an ARN to avoid this): %w", a, err)
-	}
-	return reply.String("Namespace.Name") == b, nil
 }

@@ -37,3 +37,9 @@
     family: migrate
     based_on: web
     variables: {web: {ROLE: migrate, PORT: null}}
+
+- name: Deregister a whole family, unless something uses it
+  longshore.containers.ecs_taskdefinition:
+    family: migrate
+    state: absent
+    all_revisions: true

@@ -32,7 +32,7 @@ import (
 var Module = ansible.Module[options]{Name: "ecs_taskdefinition", Validate: validate, Plan: plan}
 
 type options struct {
-	// `absent` deregisters one revision, named by `arn` or by `family` and `revision`.
+	// `absent` deregisters one revision, named by `arn` or by `family` and `revision`, or with `all_revisions` the whole family.
 	State string `arg:"state,required" choices:"present,absent"`
 	// Name that the revisions share. Omitted, it is that of `definition` or `based_on`.
 	Family string `arg:"family"`
@@ -53,6 +53,9 @@ type options struct {
 	Revision *int `arg:"revision"`
 	// ARN of the revision to deregister.
 	ARN string `arg:"arn"`
+	// With `state=absent`, whether to deregister every active revision of `family`. If a service, task,
+	// EventBridge rule or schedule in the region uses one, or that cannot be told, the task fails and deregisters none.
+	AllRevisions bool `arg:"all_revisions" default:"false"`
 	// Whether to register a revision even if nothing differs.
 	ForceCreate bool `arg:"force_create" default:"false"`
 	// Container definitions, in the API's form. Required with `state=present`, unless `definition` or `based_on` has them.
@@ -131,6 +134,6 @@ type result struct {
 	TaskDefinition document.Doc `json:"taskdefinition,omitempty" returned:"when the revision exists"`
 	// The revision's tags.
 	Tags map[string]string `json:"tags,omitzero" returned:"with state=present"`
-	// ARNs of the older revisions that were deregistered.
-	Deregistered []string `json:"deregistered,omitzero" returned:"with keep_revisions" failure:"keep"`
+	// ARNs of the revisions that were deregistered.
+	Deregistered []string `json:"deregistered,omitzero" returned:"with keep_revisions or all_revisions" failure:"keep"`
 }

@@ -36,6 +36,9 @@ type described struct {
 func validate(task *ansible.Task, opts *options) error {
 	resource.NoteSecrets(task, opts.Containers)
 	opts.Note(task)
+	if opts.AllRevisions {
+		return opts.checkWholeFamily()
+	}
 	if opts.State == "absent" {
 		if !ecs.HasRevision(opts.revisionToRemove()) { // A bare family would take one more revision on every run.
 			return errors.New("To use task definitions, an arn or family and revision must be specified")
@@ -56,6 +59,9 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Pla
 		return nil, err
 	}
 	resource.ForgetRevision(task, opts.Resource())
+	if opts.AllRevisions {
+		return &p.Plan, p.removeFamily(ctx)
+	}
 	if opts.State == "absent" {
 		return &p.Plan, p.absent(ctx)
 	}

@@ -19,19 +19,23 @@ func (p *planner) prune(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.result.Deregistered = append([]string{}, surplus...)
+	if names := p.deregister(surplus); names != nil {
+		p.Before.(document.Doc)["older_revisions"] = names
+	}
+	return nil
+}
+
+// deregister adds a step for each revision, and returns their short names.
+func (p *planner) deregister(arns []string) (names []string) {
+	p.result.Deregistered = append([]string{}, arns...)
 	done := []string{}
 	p.Failed = func(error) { p.result.Deregistered = done }
-	var names []string
-	for _, arn := range surplus {
+	for _, arn := range arns {
 		names = append(names, resource.ShortName(arn))
 		deregister := aws.Step(p.ecs.DeregisterTaskDefinition, document.Doc{"taskDefinition": arn})
 		p.Do("deregistering ECS task definition "+resource.ShortName(arn), aws.Then(deregister, func() { done = append(done, arn) }))
 	}
-	if names != nil {
-		p.Before.(document.Doc)["older_revisions"] = names
-	}
-	return nil
+	return names
 }
 
 // surplus returns the revisions to deregister, oldest first.

@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -18,10 +19,11 @@ import (
 	smithy "github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws/document"
 )
 
-// RawAPI is a service that is read without its SDK client, which would be too much to link for one look-up.
+// RawAPI is a service that is called without its SDK client, which would be too much to link for a few calls.
 type RawAPI struct {
 	// Prefix is that of its IAM actions, and Region the one that requests are signed for.
 	Prefix, Endpoint, Region string
@@ -37,36 +39,73 @@ type rawCall struct {
 	header http.Header
 	body   []byte
 	decode func([]byte, any) error
+	writes bool
 }
 
 // ReadXML makes a reading call in the query protocol and decodes its reply.
 func (s *Session) ReadXML(ctx context.Context, api RawAPI, action string, query url.Values, reply any) error {
 	form := url.Values{"Action": {action}, "Version": {api.Version}}.Encode() + "&" + query.Encode()
 	header := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
-	return s.readRaw(ctx, rawCall{api, http.MethodPost, header, []byte(form), xml.Unmarshal}, action, reply)
+	return s.callRaw(ctx, rawCall{RawAPI: api, method: http.MethodPost, header: header, body: []byte(form), decode: xml.Unmarshal}, action, reply)
 }
 
 // ReadJSON makes a reading call in the JSON protocol and decodes its reply.
 func (s *Session) ReadJSON(ctx context.Context, api RawAPI, action string, request document.Doc, reply any) error {
-	body, err := json.Marshal(request)
+	call, err := jsonCall(api, action, request)
 	if err != nil {
 		return err
 	}
+	return s.callRaw(ctx, call, action, reply)
+}
+
+// WriteJSON is [Session.ReadJSON] for a writing call. It is retried, so it must be safe to repeat.
+func (s *Session) WriteJSON(ctx context.Context, api RawAPI, action string, request document.Doc, reply any) error {
+	call, err := jsonCall(api, action, request)
+	if err != nil {
+		return err
+	}
+	call.writes = true
+	return s.callRaw(ctx, call, action, reply)
+}
+
+func jsonCall(api RawAPI, action string, request document.Doc) (rawCall, error) {
+	body, err := json.Marshal(request)
 	header := http.Header{"Content-Type": {"application/x-amz-json-1.1"}, "X-Amz-Target": {api.Version + "." + action}}
-	return s.readRaw(ctx, rawCall{api, http.MethodPost, header, body, json.Unmarshal}, action, reply)
+	return rawCall{RawAPI: api, method: http.MethodPost, header: header, body: body, decode: json.Unmarshal}, err
 }
 
 // ReadREST makes a GET in the REST JSON protocol and decodes its reply.
 func (s *Session) ReadREST(ctx context.Context, api RawAPI, action, path string, query url.Values, reply any) error {
-	api.Endpoint = strings.TrimSuffix(api.Endpoint, "/") + path + "?" + query.Encode()
-	return s.readRaw(ctx, rawCall{api, http.MethodGet, http.Header{}, nil, json.Unmarshal}, action, reply)
+	return s.callRaw(ctx, restCall(api, http.MethodGet, path, query), action, reply)
 }
 
-func (s *Session) readRaw(ctx context.Context, call rawCall, action string, reply any) error {
+// WriteREST makes a writing call in the REST JSON protocol. It is retried, so it needs a client token. request may be nil.
+func (s *Session) WriteREST(ctx context.Context, api RawAPI, action, method, path string, query url.Values, request document.Doc, reply any) (err error) {
+	call := restCall(api, method, path, query)
+	call.writes = true
+	if request != nil {
+		call.header.Set("Content-Type", "application/json")
+		if call.body, err = json.Marshal(request); err != nil {
+			return err
+		}
+	}
+	return s.callRaw(ctx, call, action, reply)
+}
+
+func restCall(api RawAPI, method, path string, query url.Values) rawCall {
+	api.Endpoint = strings.TrimSuffix(strings.TrimSuffix(api.Endpoint, "/")+path+"?"+query.Encode(), "?")
+	return rawCall{RawAPI: api, method: method, header: http.Header{}, decode: json.Unmarshal}
+}
+
+func (s *Session) callRaw(ctx context.Context, call rawCall, action string, reply any) error {
+	try := func() error { return s.sendRaw(ctx, call, reply) }
+	if call.writes {
+		try = func() error { return s.sendRawWrite(ctx, call, action, reply) }
+	}
 	s.noteAction(call.Prefix + ":" + action)
 	retryer := s.Config.Retryer()
 	for attempt := 1; ; attempt++ {
-		err := s.retries.try(ctx, func() error { return s.sendRaw(ctx, call, reply) })
+		err := s.retries.try(ctx, try)
 		if err == nil {
 			return nil
 		}
@@ -77,6 +116,20 @@ func (s *Session) readRaw(ctx context.Context, call rawCall, action string, repl
 			return explain(err)
 		}
 	}
+}
+
+// sendRawWrite sees one try through a signal, as [guardAttempt] does for the SDK.
+func (s *Session) sendRawWrite(ctx context.Context, call rawCall, action string, reply any) error {
+	if err := ansible.PermitWrite(ctx, action); err != nil {
+		return err
+	}
+	unbroken, cancel := ansible.WithGracePeriod(ctx)
+	defer cancel()
+	err := s.sendRaw(unbroken, call, reply)
+	if err == nil || errors.As(err, new(brokenReplyError)) || ctx.Err() != nil && isUncertain(err) {
+		ansible.Wrote(ctx)
+	}
+	return err
 }
 
 func (s *Session) sendRaw(ctx context.Context, call rawCall, reply any) error {
@@ -107,7 +160,7 @@ func (s *Session) sendRaw(ctx context.Context, call rawCall, reply any) error {
 	if response.StatusCode != http.StatusOK {
 		return &smithyhttp.ResponseError{Response: &smithyhttp.Response{Response: response}, Err: call.refusal(response.Header, body)}
 	}
-	if err == nil {
+	if err == nil && (len(body) > 0 || !call.writes) { // Some writes answer with nothing.
 		err = call.decode(body, reply)
 	}
 	if err != nil {

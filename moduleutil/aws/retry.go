@@ -178,6 +178,13 @@ type uncertainError struct{ error }
 
 func (e uncertainError) Unwrap() error { return e.error }
 
+// isUncertain reports whether a try that failed may have taken effect.
+func isUncertain(err error) bool {
+	var network *net.OpError
+	neverSent := errors.As(err, &network) && network.Op == "dial"
+	return err != nil && isTransient(err) && !isThrottled(err) && !neverSent
+}
+
 // guardAttempt sees one try of a write through, and stops a retry that could repeat its effect.
 func guardAttempt(
 	ctx context.Context, in middleware.DeserializeInput, next middleware.DeserializeHandler,
@@ -190,9 +197,7 @@ func guardAttempt(
 		defer cancel()
 	}
 	out, metadata, err := next.HandleDeserialize(ctx, in)
-	var network *net.OpError
-	neverSent := errors.As(err, &network) && network.Op == "dial"
-	uncertain := err != nil && isTransient(err) && !isThrottled(err) && !neverSent
+	uncertain := isUncertain(err)
 	if writes && uncertain && task.Err() != nil { // No retry will settle it, and it may have gone through.
 		ansible.Wrote(task)
 	}

@@ -26,6 +26,6 @@ func (s *Session) HasObject(ctx context.Context, api RawAPI, bucket, key string)
 		First   string   `xml:"Contents>Key"` // A key comes before all that begin with it.
 	}
 	header := http.Header{"X-Amz-Content-Sha256": {fmt.Sprintf("%x", sha256.Sum256(nil))}}
-	err := s.readRaw(ctx, rawCall{RawAPI: api, method: http.MethodGet, header: header, decode: xml.Unmarshal}, "ListBucket", &listing)
+	err := s.callRaw(ctx, rawCall{RawAPI: api, method: http.MethodGet, header: header, decode: xml.Unmarshal}, "ListBucket", &listing)
 	return listing.First == key, err
 }

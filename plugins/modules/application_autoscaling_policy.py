@@ -32,7 +32,7 @@ options:
     type: int
   override_task_capacity:
     description:
-      - 'What to do when a registered target has another range: true changes it, and false leaves it. Omitted, a target that this module registered is changed, and any other fails the task.'
+      - 'What to do when a registered target has another range: true changes it, and false leaves it. Omitted, a target that this module registered is changed, and any other fails the task; a bound that an action of C(application_autoscaling_schedule) has set then stays.'
     type: bool
   policy_name:
     description:
@@ -131,7 +131,6 @@ EXAMPLES = r"""
     scalable_dimension: ecs:service:DesiredCount
     minimum_tasks: 2
     maximum_tasks: 20
-    override_task_capacity: true
     policy_type: TargetTrackingScaling
     target_tracking_scaling_policy_configuration:
       TargetValue: 60

@@ -13,8 +13,8 @@ attributes:
 author:
   - Longshore contributors
 description:
-  - Describe AWS Batch compute environments, job queues and job definitions.
-  - With no options it returns all three kinds in full. Once a kind is asked for, by names or in C(include), the others come back empty. A name that Batch does not know is left out.
+  - Describe AWS Batch compute environments, job queues, job definitions and jobs.
+  - With no options it returns all kinds but jobs in full. Once a kind is asked for, by names or in C(include), the others come back empty. A name that Batch does not know is left out.
 extends_documentation_fragment:
   - longshore.containers.aws
   - longshore.containers.runner
@@ -30,8 +30,9 @@ options:
       - compute_environments
       - job_queues
       - job_definitions
+      - jobs
     description:
-      - Kinds to return in full, unless their own option gives names.
+      - Kinds to return in full, unless their own option gives names. C(jobs) returns the jobs of C(job_queues), or of all queues, together with those queues.
     elements: str
     type: list
   job_definition_status:
@@ -53,7 +54,20 @@ options:
       - Job queues to describe, by name or ARN.
     elements: str
     type: list
-short_description: Describe AWS Batch compute environments, job queues and job definitions
+  job_status:
+    choices:
+      - SUBMITTED
+      - PENDING
+      - RUNNABLE
+      - STARTING
+      - RUNNING
+      - SUCCEEDED
+      - FAILED
+    description:
+      - Statuses of the jobs to return; giving it includes C(jobs). Omitted, it is all of them.
+    elements: str
+    type: list
+short_description: Describe AWS Batch compute environments, job queues, job definitions and jobs
 """
 
 EXAMPLES = r"""
@@ -70,6 +84,12 @@ EXAMPLES = r"""
 - name: All compute environments, and nothing else
   longshore.containers.batch_info:
     include: [compute_environments]
+  register: batch
+
+- name: The jobs that wait or run in a queue
+  longshore.containers.batch_info:
+    job_queues: [reports]
+    job_status: [RUNNABLE, STARTING, RUNNING]
   register: batch
 """
 
@@ -89,6 +109,11 @@ job_queues:
   elements: dict
   returned: success
   type: list
+jobs:
+  description: 'The jobs, newest first: C(job_id), C(job_name), C(job_queue_name), C(status), C(status_reason), C(created_at), C(container) and more. An array job is one entry.'
+  elements: dict
+  returned: when jobs are asked for
+  type: list
 """
 
 
@@ -103,7 +128,8 @@ def main() -> None:
             "job_queues": {'elements': 'str', 'type': 'list'},
             "job_definitions": {'elements': 'str', 'type': 'list'},
             "job_definition_status": {'choices': ['ACTIVE', 'INACTIVE', 'ALL'], 'default': 'ACTIVE', 'type': 'str'},
-            "include": {'choices': ['compute_environments', 'job_queues', 'job_definitions'], 'elements': 'str', 'type': 'list'},
+            "include": {'choices': ['compute_environments', 'job_queues', 'job_definitions', 'jobs'], 'elements': 'str', 'type': 'list'},
+            "job_status": {'choices': ['SUBMITTED', 'PENDING', 'RUNNABLE', 'STARTING', 'RUNNING', 'SUCCEEDED', 'FAILED'], 'elements': 'str', 'type': 'list'},
             "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},

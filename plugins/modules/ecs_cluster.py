@@ -46,6 +46,10 @@ options:
       - Capacity providers that the cluster's services and tasks may use. Omitted, they are left alone. A Managed Instances provider belongs to its cluster, and always stays.
     elements: str
     type: list
+  configuration:
+    description:
+      - C(executeCommandConfiguration) and C(managedStorageConfiguration), under the keys of UpdateCluster in camelCase or snake_case. What the task leaves out stays, at any depth; the empty string removes a value.
+    type: dict
   delay:
     default: 10
     description:
@@ -61,11 +65,42 @@ options:
     description:
       - Whether a list that the task gives replaces the cluster's. If false, C(capacity_providers) only adds. Set to true in the task itself, it also empties a list that the task leaves out.
     type: bool
+  purge_tags:
+    default: true
+    description:
+      - Whether to remove tags that C(tags) does not list. AWS's own C(aws:) tags always stay.
+    type: bool
   repeat:
     default: 10
     description:
       - How many times C(delay) a wait may last.
     type: int
+  service_connect_defaults:
+    description:
+      - 'The Cloud Map namespace of services that name none for Service Connect: C({namespace: shop}), by name or ARN. ECS creates one of that name if there is none. The empty string removes the default.'
+    type: dict
+  settings:
+    description:
+      - Settings of the cluster. One that the task leaves out stays.
+    elements: dict
+    suboptions:
+      name:
+        choices:
+          - containerInsights
+        description:
+          - Name of the setting.
+        required: true
+        type: str
+      value:
+        choices:
+          - enabled
+          - enhanced
+          - disabled
+        description:
+          - Its value.
+        required: true
+        type: str
+    type: list
   state:
     choices:
       - present
@@ -75,6 +110,12 @@ options:
       - 'C(has_instances) changes nothing: it waits until a container instance has registered.'
     required: true
     type: str
+  tags:
+    aliases:
+      - resource_tags
+    description:
+      - Tags that the resource should have. Omitted, its tags are left alone.
+    type: dict
 short_description: Create, change and delete an Amazon ECS cluster
 """
 
@@ -87,6 +128,16 @@ EXAMPLES = r"""
     capacity_provider_strategy:
       - {capacity_provider: FARGATE, base: 1, weight: 1}
       - {capacity_provider: FARGATE_SPOT, weight: 3}
+
+- name: Container Insights, a log of ECS Exec sessions, a Service Connect namespace and tags
+  longshore.containers.ecs_cluster:
+    name: prod
+    state: present
+    settings: [{name: containerInsights, value: enhanced}]
+    configuration:
+      execute_command_configuration: {logging: OVERRIDE, log_configuration: {cloud_watch_log_group_name: /ecs/exec}}
+    service_connect_defaults: {namespace: shop}
+    tags: {team: shop}
 
 - name: Wait up to five minutes for an EC2 instance to join
   longshore.containers.ecs_cluster:
@@ -120,8 +171,13 @@ def main() -> None:
             "capacity_providers": {'elements': 'str', 'type': 'list'},
             "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'aliases': ['capacityProvider'], 'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
             "purge_capacity_providers": {'default': True, 'type': 'bool'},
+            "settings": {'elements': 'dict', 'options': {'name': {'choices': ['containerInsights'], 'required': True, 'type': 'str'}, 'value': {'choices': ['enabled', 'enhanced', 'disabled'], 'required': True, 'type': 'str'}}, 'type': 'list'},
+            "configuration": {'type': 'dict'},
+            "service_connect_defaults": {'type': 'dict'},
             "delay": {'default': 10, 'type': 'int'},
             "repeat": {'default': 10, 'type': 'int'},
+            "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
+            "purge_tags": {'default': True, 'type': 'bool'},
             "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},

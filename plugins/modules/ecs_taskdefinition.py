@@ -23,6 +23,11 @@ extends_documentation_fragment:
   - longshore.containers.runner
 module: ecs_taskdefinition
 options:
+  all_revisions:
+    default: false
+    description:
+      - With C(state=absent), whether to deregister every active revision of C(family). If a service, task, EventBridge rule or schedule in the region uses one, or that cannot be told, the task fails and deregisters none.
+    type: bool
   arn:
     description:
       - ARN of the revision to deregister.
@@ -193,7 +198,7 @@ options:
       - present
       - absent
     description:
-      - C(absent) deregisters one revision, named by C(arn) or by C(family) and C(revision).
+      - C(absent) deregisters one revision, named by C(arn) or by C(family) and C(revision), or with C(all_revisions) the whole family.
     required: true
     type: str
   tags:
@@ -267,13 +272,19 @@ EXAMPLES = r"""
     family: migrate
     based_on: web
     variables: {web: {ROLE: migrate, PORT: null}}
+
+- name: Deregister a whole family, unless something uses it
+  longshore.containers.ecs_taskdefinition:
+    family: migrate
+    state: absent
+    all_revisions: true
 """
 
 RETURN = r"""
 deregistered:
-  description: ARNs of the older revisions that were deregistered.
+  description: ARNs of the revisions that were deregistered.
   elements: str
-  returned: with keep_revisions; a failure keeps it
+  returned: with keep_revisions or all_revisions; a failure keeps it
   type: list
 tags:
   description: The revision's tags.
@@ -303,6 +314,7 @@ def main() -> None:
             "keep_revisions": {'type': 'int'},
             "revision": {'type': 'int'},
             "arn": {'type': 'str'},
+            "all_revisions": {'default': False, 'type': 'bool'},
             "force_create": {'default': False, 'type': 'bool'},
             "containers": {'elements': 'dict', 'type': 'list'},
             "volumes": {'elements': 'dict', 'type': 'list'},

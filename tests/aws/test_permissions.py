@@ -26,6 +26,18 @@ def linked_actions(module):
     ):
         if f"verify.verifier.{function}".encode() in program:  # Nor have most of the services that verify reads.
             actions.add(action)
+    return actions | scheduling_actions(program)
+
+
+def scheduling_actions(program):
+    """EventBridge and its Scheduler have no SDK client here either: the methods that call them name their actions."""
+    actions = set()
+    for file in [ROOT / "moduleutil/aws/ecs/scheduled.go", *ROOT.glob("modules/ecs_schedule/*.go")]:
+        for receiver, method, body in re.findall(r"^func \(\w+ (\S+)\) (\w+)(.*?)^}", file.read_text(), re.MULTILINE | re.DOTALL):
+            owner = f"({receiver})" if receiver.startswith("*") else receiver
+            if f"{file.parent.name}.{owner}.{method}\0".encode() in program:
+                names = re.findall(r'"((?:Create|Delete|Describe|Get|List|Put|Remove|Update)[A-Z]\w+)"', body)
+                actions |= {f"{'scheduler' if 'Schedule' in name else 'events'}:{name}" for name in names}
     return actions
 
 

@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
+from ..bed.aws.permissions import scheduler_operation
+
 FAULTS = ("throttle", "500", "reset", "lost reply", "hang", "truncated", "kill")
 SIGNALS = ("interrupt", "kill")
 # An outage refuses every later call too, so an undo fails as well.
@@ -96,6 +98,7 @@ class Handler(BaseHTTPRequestHandler):
         if "AWS4" not in self.headers.get("Authorization", ""):
             return f"{self.command} {DOCKER_ID.sub('ID', self.path.partition('?')[0])}", self.command not in ("GET", "HEAD")
         action = body.decode().partition("&")[0].removeprefix("Action=") if body.startswith(b"Action=") else None
+        action = action or scheduler_operation(self.command, self.path.partition("?")[0])
         call = self.headers.get("X-Amz-Target", "").rpartition(".")[2] or action or self.path.split("/")[2]
         return call, self.command != "GET" and not call.lower().startswith(("describe", "list", "get", "batchget"))
 

@@ -67,6 +67,21 @@ func allPages(read func(token string, reply *page) error) (all page, err error) 
 	}
 }
 
+// RuleTargets returns the targets, whole, of a rule on the default bus.
+func (c Client) RuleTargets(ctx context.Context, events aws.RawAPI, rule string) (targets []document.Doc, err error) {
+	request := document.Doc{"Rule": rule}
+	_, err = allPages(func(token string, next *page) error {
+		if token != "" {
+			request["NextToken"] = token
+		}
+		var reply document.Doc
+		err := c.Session.ReadJSON(ctx, events, "ListTargetsByRule", request, &reply)
+		targets, next.NextToken = append(targets, reply.Docs("Targets")...), reply.String("NextToken")
+		return err
+	})
+	return targets, err
+}
+
 func (c Client) scheduledUses(ctx context.Context, clusters []string) ([]Use, error) {
 	events, err := c.EventBridge(ctx)
 	if err != nil {

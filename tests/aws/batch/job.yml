@@ -81,3 +81,10 @@
         info is changed or info.compute_environments | map(attribute='compute_environment_name') | list != item.environments
         or info.job_queues | map(attribute='job_queue_name') | list != item.queues
         or info.job_definitions | map(attribute='revision') | list != item.revisions
+
+    - name: List the queue's failed jobs
+      longshore.containers.batch_info: {job_queues: [reports], job_status: [FAILED]}
+      register: info
+      failed_when: >-
+        started.results[1].job_id not in info.jobs | map(attribute='job_id')
+        or info.jobs | map(attribute='status') | unique | list != ['FAILED']

@@ -1,6 +1,7 @@
 """Container instances that take tags, and attributes that are deleted by name."""
 
 from .corrections import Refusal, corrects, store
+from .fix_scaling import tags as target_tags
 from .sources import assumed, sdk
 
 tags = store()
@@ -40,6 +41,9 @@ def is_instance(request):
 
 @corrects("TagResource", sources=[sdk("ecs", "TagResourceInput.ResourceArn")])
 def tag(request, moto):
+    if "ResourceARN" in request:  # Application Auto Scaling has an operation of the same name.
+        target_tags[request["ResourceARN"]].update(request["Tags"])
+        return {}
     if not is_instance(request):
         return moto(request)
     tags.setdefault(request["resourceArn"], {}).update({entry["key"]: entry["value"] for entry in request["tags"]})

@@ -22,6 +22,13 @@ def module_called(name):
     return re.search(r'module = "(\w+)"', plugin.read_text())[1] if plugin.exists() else None
 
 
+def scheduler_operation(method, path):
+    """Name a call to EventBridge Scheduler, whose paths do not, or return None."""
+    if path == "/schedules":
+        return "ListSchedules"
+    return SCHEDULING[method] if path.startswith("/schedules/") else None
+
+
 def objection(request, operation):
     """Say why a request is not allowed, or return None. Other clients than the modules may do anything."""
     agent = request.user_agent.string
@@ -36,8 +43,6 @@ def objection(request, operation):
         return None
     if request.path.startswith("/v1/tags/"):
         operation = BATCH_TAGGING[request.method]
-    if request.path.startswith("/schedules"):
-        operation = "ListSchedules" if request.path == "/schedules" else SCHEDULING[request.method]
     if "list-type" in request.args:
         operation = "ListBucket"
     if scope is None or scope[1] == "sts":  # Getting credentials is no part of a module's row.

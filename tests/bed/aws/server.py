@@ -20,7 +20,7 @@ from werkzeug.wrappers import Request, Response
 
 from . import REGION
 from .corrections import CORRECTIONS, STORES, Refusal, store
-from .permissions import objection
+from .permissions import objection, scheduler_operation
 
 PORT = int(sys.argv[1])
 OWN_AGENT = "test-bed"
@@ -87,6 +87,7 @@ def forward(request, body, operation=None):
 def serve_aws(request):
     body = request.get_data()
     operation = request.headers.get("X-Amz-Target", "").rpartition(".")[2] or request.values.get("Action") or request.path.split("/")[-1]
+    operation = scheduler_operation(request.method, request.path) or operation
     if request.path == "/moto-api/reset":
         for kept in STORES:
             kept.clear()
