@@ -16,6 +16,7 @@ import (
 	"longshore.containers/moduleutil/aws/ecs"
 	"longshore.containers/moduleutil/aws/ecs/choice"
 	"longshore.containers/moduleutil/aws/ecs/launch"
+	"longshore.containers/moduleutil/aws/ecs/taskdef"
 	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
 )
@@ -113,8 +114,8 @@ func (p *planner) ensure(ctx context.Context, current document.Doc) error {
 	if move == nil && !p.Changes() && diff.Equal(p.Before, p.After) {
 		return nil
 	}
-	if run.Chosen != nil && run.Chosen.Content != nil {
-		p.Before, p.After = diff.Overlay(p.Before, document.Doc{"definition": run.Chosen.Before}), diff.Overlay(p.After, document.Doc{"definition": run.Chosen.After})
+	if err := p.showDefinition(ctx, kept, run.Chosen); err != nil {
+		return err
 	}
 	// A schedule that cannot run must still be possible to pause.
 	if isPause := wanted["State"] == disabled && diff.Equal(start["Target"], wanted["Target"]); !isPause {
@@ -122,6 +123,17 @@ func (p *planner) ensure(ctx context.Context, current document.Doc) error {
 	}
 	p.write(run, wanted, move)
 	return nil
+}
+
+// showDefinition adds to the diff how the chosen revision differs from the schedule's own, which need not be the service's.
+func (p *planner) showDefinition(ctx context.Context, kept string, chosen *choice.Chosen) error {
+	if chosen == nil || chosen.Content == nil {
+		return nil
+	}
+	own, err := choice.Read(ctx, p.task, p.ecs, kept)
+	before, after := taskdef.Compare(own.Definition, chosen.Content)
+	p.Before, p.After = diff.Overlay(p.Before, document.Doc{"definition": before}), diff.Overlay(p.After, document.Doc{"definition": after})
+	return err
 }
 
 // findCluster returns the ARN of the task's cluster, which in check mode may be a prediction.
