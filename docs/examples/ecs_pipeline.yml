@@ -69,19 +69,20 @@
       register: deployed
 
     # Asking the service, and not whether the definition changed, makes the next run repeat a migration that failed.
+    # The first one runs before there is a service to be like, so the task names the network too.
     - name: Migration
       longshore.containers.ecs_task:
         operation: run
         cluster: "{{ cluster }}"
+        like_service: "{{ app if running else omit }}"
         task_definition: "{{ definition.taskdefinition.taskDefinitionArn }}"
         launch_type: FARGATE
         network_configuration: "{{ network }}"
-        overrides:
-          containerOverrides: [{name: web, command: "{{ migrate }}"}]
+        command: "{{ migrate }}"
         wait_complete: true
-      when: >-
-        definition.taskdefinition.taskDefinitionArn not in
-        deployed.services | selectattr('status', 'eq', 'ACTIVE') | map(attribute='taskDefinition') | list
+      vars:
+        running: "{{ deployed.services | selectattr('status', 'eq', 'ACTIVE') | map(attribute='taskDefinition') | list }}"
+      when: definition.taskdefinition.taskDefinitionArn not in running
 
     # Without desired_count, the number of tasks stays with the autoscaler.
     - name: Service

@@ -5,6 +5,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 
 from . import life_cycles
 from .account import Account, Refused
+from .release import whole_release
 from .removal import remove
 
 
@@ -19,6 +20,7 @@ def main():
         if not account.only_remove:
             life_cycles.log_group(account)
             life_cycles.ecs(account)
+            whole_release(account)
             life_cycles.batch(account)
     finally:
         print(f"Removing {account.prefix}", flush=True)

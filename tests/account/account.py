@@ -8,7 +8,7 @@ import boto3
 
 from ..bed import binaries
 
-SETTINGS = ("AWS_TEST_ACCOUNT", "AWS_TEST_SUBNET", "AWS_TEST_SECURITY_GROUP", "AWS_TEST_EXECUTION_ROLE")
+SETTINGS = ("AWS_TEST_ACCOUNT", "AWS_TEST_SUBNET", "AWS_TEST_SECURITY_GROUP", "AWS_TEST_EXECUTION_ROLE", "AWS_TEST_SCHEDULER_ROLE")
 PREFIX = "longshore-test-"
 
 
@@ -21,7 +21,7 @@ class Account:
         missing = [name for name in SETTINGS if not os.environ.get(name)]
         if missing:
             raise Refused(f"set {', '.join(missing)}: see docs/testing.md")
-        self.number, self.subnet, self.security_group, self.role = (os.environ[name] for name in SETTINGS)
+        self.number, self.subnet, self.security_group, self.role, self.scheduler_role = (os.environ[name] for name in SETTINGS)
         self.only_remove = os.environ.get("AWS_TEST_REMOVE")
         self.prefix = self.only_remove or PREFIX + secrets.token_hex(4)
         if not re.fullmatch(r"\d{12}", self.number):
@@ -35,9 +35,9 @@ class Account:
         actual = self.session.client("sts").get_caller_identity()["Account"]
         if actual != self.number:
             raise Refused(f"the credentials are those of account {actual}, not {self.number}")
-        self.ecs, self.batch, self.logs = map(self.session.client, ("ecs", "batch", "logs"))
+        self.ecs, self.batch, self.logs, self.scheduler = map(self.session.client, ("ecs", "batch", "logs", "scheduler"))
 
-    def _environment(self):
+    def environment(self):
         """Hand over the credentials that were checked: the modules know variables that boto3 does not, which may name others."""
         shared = ("AWS_ENDPOINT_URL", "AWS_CA_BUNDLE")
         kept = {name: value for name, value in os.environ.items() if name.startswith(shared) or not name.startswith(("AWS_", "EC2_"))}
@@ -46,7 +46,7 @@ class Account:
         return kept | token | {"AWS_ACCESS_KEY_ID": keys.access_key, "AWS_SECRET_ACCESS_KEY": keys.secret_key, "AWS_REGION": self.region}
 
     def attempt(self, module, **args):
-        process = binaries.start(module, args, self._environment())
+        process = binaries.start(module, args, self.environment())
         try:
             result = binaries.finish(process) or {"failed": True, "msg": "killed"}
         finally:  # After a signal, the module must have stopped writing before the removal begins.

@@ -17,16 +17,18 @@ def log_group(account):
 def running_image(account):
     (service,) = account.ecs.describe_services(cluster=account.prefix, services=[account.prefix])["services"]
     assert service["runningCount"] >= 1, "the service runs no task"
-    definition = account.ecs.describe_task_definition(taskDefinition=service["taskDefinition"])["taskDefinition"]
-    return definition["containerDefinitions"][0]["image"]
+    revision = account.ecs.describe_task_definition(taskDefinition=service["taskDefinition"])["taskDefinition"]
+    return revision["containerDefinitions"][0]["image"]
 
 
-def ecs(account):
-    name = account.prefix
-    account.change("ecs_cluster", name=name, state="present")
+def network(account):
+    return {"subnets": [account.subnet], "security_groups": [account.security_group], "assign_public_ip": True}
+
+
+def definition(account):
     container = {"name": "app", "image": f"{IMAGE}:1.36", "command": ["sleep", "86400"], "memoryReservation": 64, "stopTimeout": 2}
-    definition = {
-        "family": name,
+    return {
+        "family": account.prefix,
         "requiresCompatibilities": ["FARGATE"],
         "networkMode": "awsvpc",
         "cpu": "256",
@@ -34,7 +36,12 @@ def ecs(account):
         "executionRoleArn": account.role,
         "containerDefinitions": [container | {"logConfiguration": log_configuration(account)}],
     }
-    account.change("ecs_taskdefinition", state="present", definition=definition)
+
+
+def ecs(account):
+    name = account.prefix
+    account.change("ecs_cluster", name=name, state="present")
+    account.change("ecs_taskdefinition", state="present", definition=definition(account))
     described = {"taskDefinition": account.run("ecs_taskdefinition", state="present", based_on=name)["taskdefinition"]}
     assert not account.run("ecs_taskdefinition", state="present", definition=described)["changed"]
 
@@ -44,7 +51,7 @@ def ecs(account):
         **service,
         task_definition=name,
         launch_type="FARGATE",
-        network_configuration={"subnets": [account.subnet], "security_groups": [account.security_group], "assign_public_ip": True},
+        network_configuration=network(account),
         deployment_configuration={"deployment_circuit_breaker": {"enable": True, "rollback": False}},
     )
     assert running_image(account) == f"{IMAGE}:1.36"

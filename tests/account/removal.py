@@ -2,6 +2,8 @@
 
 from botocore.exceptions import BotoCoreError, ClientError
 
+from .release import SERVICES
+
 
 def revisions(account, status):
     pages = account.ecs.get_paginator("list_task_definitions").paginate(status=status)
@@ -16,10 +18,15 @@ def remove_cluster(account):
     if not has_cluster(account):
         return
     name = account.prefix
-    account.attempt("ecs_service", name=name, cluster=name, state="absent", force_deletion=True, wait=True)
+    for service in (name, *SERVICES):
+        account.attempt("ecs_service", name=service, cluster=name, state="absent", force_deletion=True, wait=True)
     for task in account.ecs.list_tasks(cluster=name)["taskArns"]:
         account.attempt("ecs_task", operation="stop", cluster=name, task=task, wait=True)
     account.attempt("ecs_cluster", name=name, state="absent", repeat=30)
+
+
+def remove_schedule(account):
+    account.attempt("ecs_schedule", name=f"{account.prefix}-nightly", cluster=account.prefix, state="absent")
 
 
 def remove_batch(account):
@@ -47,6 +54,7 @@ def leftovers(account):
         "job definition": account.batch.describe_job_definitions(jobDefinitionName=f"{name}-job", status="ACTIVE")["jobDefinitions"],
     }
     exists = {kind: any(each["status"] != "DELETED" for each in found) for kind, found in batch.items()} | {
+        "schedule": account.scheduler.list_schedules(NamePrefix=name)["Schedules"],
         "cluster": has_cluster(account),
         "task definition": revisions(account, "ACTIVE"),
         "log group": account.logs.describe_log_groups(logGroupNamePrefix=name)["logGroups"],
@@ -56,7 +64,7 @@ def leftovers(account):
 
 def remove(account):
     """Return the kinds of resource that are still there. One that cannot be removed does not keep the others."""
-    for step in (remove_cluster, remove_batch, remove_revisions, remove_log_group):
+    for step in (remove_schedule, remove_cluster, remove_batch, remove_revisions, remove_log_group):
         try:
             step(account)
         except (BotoCoreError, ClientError) as error:

@@ -6,16 +6,19 @@ import sys
 import pytest
 
 from ..bed.host import ROOT
+from .test_verify import trusting
 
 
 @pytest.fixture
 def run(ansible, aws):
     network = aws.network()
+    aws.call("iam", "CreateRole", RoleName="execution", AssumeRolePolicyDocument=trusting("ecs-tasks.amazonaws.com"))
     settings = {
         "AWS_TEST_ACCOUNT": "123456789012",
         "AWS_TEST_SUBNET": network["subnets"][0],
         "AWS_TEST_SECURITY_GROUP": network["security_groups"][0],
         "AWS_TEST_EXECUTION_ROLE": "arn:aws:iam::123456789012:role/execution",
+        "AWS_TEST_SCHEDULER_ROLE": "arn:aws:iam::123456789012:role/scheduler",
     }
 
     def run(**changes):
@@ -30,6 +33,7 @@ def contents(aws):
     return [
         *(cluster["clusterName"] for cluster in clusters if cluster["status"] != "INACTIVE"),
         *(arn.rpartition("/")[2] for arn in aws.call("ecs", "ListTaskDefinitions", status="ACTIVE")["taskDefinitionArns"]),
+        *aws.call("scheduler", "ListSchedules")["Schedules"],
         *aws.call("logs", "DescribeLogGroups", logGroupNamePrefix="longshore")["logGroups"],
         *aws.call("batch", "DescribeComputeEnvironments")["computeEnvironments"],
         *aws.call("batch", "DescribeJobQueues")["jobQueues"],
@@ -45,6 +49,7 @@ def test_a_run_removes_its_own_and_nothing_else(aws, run):
     done = run()
     assert done.returncode == 0, done.stdout + done.stderr
     assert "rolled back, and the previous version is running" in done.stdout
+    assert done.stdout.count("The release playbook") == 4
     assert "submitjob" in aws.calls()
     assert contents(aws) == ["prod", "longshore-test-other:1"]
 
