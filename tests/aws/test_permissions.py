@@ -11,6 +11,8 @@ from ..bed.modules import FAMILIES
 
 MODULES = sorted(folder.name for folder in (ROOT / "modules").iterdir() if FAMILIES[folder.name] == "aws")
 IAM_PREFIXES = {"applicationautoscaling": "application-autoscaling", "cloudwatchlogs": "logs"}
+# What verify reads outside its own methods.
+READ_ELSEWHERE = {b"verify.(*store).list": "ssm:DescribeParameters", b"aws.(*Session).HasObject": "s3:ListBucket"}
 
 
 def linked_actions(module):
@@ -20,7 +22,9 @@ def linked_actions(module):
     actions = {f"{IAM_PREFIXES.get(service.decode(), service.decode())}:{name.decode()}" for service, name in operations}
     sources = "".join(file.read_text() for file in ROOT.glob("module*/**/*.go") if not file.name.endswith("_test.go"))
     if b"Client.groupsBeside" in program:  # EC2 has no SDK client here.
-        actions |= {f"ec2:{name}" for name in re.findall(r'\.DescribeEC2\(.*?"(\w+)"', sources)}
+        source = (ROOT / "moduleutil/aws/ecs/securitygroups.go").read_text()
+        actions |= {f"ec2:{name}" for name in re.findall(r'"(Describe[A-Z]\w+)"', source)}
+    actions |= {action for symbol, action in READ_ELSEWHERE.items() if symbol in program}
     for function, action in re.findall(
         r'^func \(v verifier\) (\w+)\((?:.+\n)+?.*v\.read(?:XML|JSON)\(ctx, "([\w:]+)"', sources, re.MULTILINE
     ):
