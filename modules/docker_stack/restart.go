@@ -36,7 +36,7 @@ func parseRestarts(given any) (restarts, error) {
 	asked := restarts{isGiven: true}
 	items, _ := list.([]any)
 	for _, item := range items {
-		asked.names = append(asked.names, pyvalue.Str(item))
+		asked.names = append(asked.names, strings.TrimSpace(pyvalue.Str(item)))
 	}
 	return asked, nil
 }
@@ -44,8 +44,9 @@ func parseRestarts(given any) (restarts, error) {
 // chooseRestarts finds the services that force_update means. A name may be the one in the files or the one in the swarm.
 func (p *planner) chooseRestarts(ctx context.Context, current []swarm.Service) error {
 	p.restarting = map[string]bool{}
-	if p.restarts.all && len(current) == 0 && !p.hasFiles() {
+	if (p.restarts.all || len(p.restarts.names) > 0) && len(current) == 0 && !p.hasFiles() {
 		p.unmet(fmt.Errorf("force_update: there is no stack %s", p.Name))
+		return nil
 	}
 	var known []string
 	for _, service := range current {

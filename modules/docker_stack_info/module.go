@@ -51,7 +51,7 @@ type result struct {
 	History []release.Summary `json:"history,omitzero" returned:"with history=true"`
 	// A document that `docker_stack` deploys with no change, as an item of its `compose`. Images have the digests that run, and secrets and
 	// configs are external. Swarm does not keep `depends_on`. A warning names each setting that a Compose file cannot express.
-	Compose map[string]any `json:"compose,omitzero" returned:"with compose=true"`
+	Compose map[string]any `json:"compose,omitzero" returned:"with compose=true, if the stack exists"`
 
 	docker.StackOutput
 }
@@ -103,12 +103,15 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		stacks = append(stacks, stack{name, strconv.Itoa(counts[name])})
 	}
 	found := &result{Results: stacks, StackOutput: docker.PrintStackItems(stacks)}
+	if len(services) == 0 && (opts.Health || opts.History || opts.Compose) {
+		task.Warn("there is no stack %s: no service belongs to it", opts.Name)
+	}
 	if opts.History {
 		if found.History, err = one.History(ctx, services); err != nil {
 			return nil, err
 		}
 	}
-	if opts.Compose {
+	if opts.Compose && len(services) > 0 {
 		if found.Compose, err = export(ctx, task, engine, opts.Name, services); err != nil {
 			return nil, err
 		}

@@ -17,8 +17,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/google/shlex"
-
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/pyvalue"
 	"longshore.containers/moduleutil/docker"
@@ -32,7 +30,7 @@ var Module = ansible.Module[options]{Name: "docker_swarm_run", Validate: validat
 type options struct {
 	// Name or id of the service, such as `shop_db`.
 	LikeService string `arg:"like_service,required"`
-	// The program and its arguments: a list, or text that is split into words as a shell does. No shell runs it, so a pipe needs `sh -c`.
+	// The program and its arguments: a list, or text that is split into words as a shell does. No shell runs it, so a pipe, a redirection or `$NAME` needs `sh -c`.
 	// As with `docker exec`, the entry points of the image and the service are passed over; to have one, name it first.
 	Command any `arg:"command,required"`
 	// Image to run in place of the service's, such as that of the next release.
@@ -57,7 +55,7 @@ type options struct {
 type result struct {
 	// The command's exit code.
 	ExitCode *int `json:"exit_code,omitempty" returned:"when the command ran to its end" failure:"keep"`
-	// What it printed on standard output, with secrets masked and without the last line break. Of the last 10,000 lines of
+	// What it printed on standard output, with secrets masked and without the line breaks at its end. Of the last 10,000 lines of
 	// both streams, each has at most its last 256 KiB. Nothing goes to the service's logging driver.
 	Stdout string `json:"stdout" failure:"keep"`
 	// The same for standard error.
@@ -102,8 +100,8 @@ func isText(value any) bool {
 func parseCommand(command any) (words []string, err error) {
 	switch command := command.(type) {
 	case string:
-		if words, err = shlex.Split(command); err != nil {
-			return nil, fmt.Errorf("command cannot be split into words: %w", err)
+		if words, err = splitCommand(command); err != nil {
+			return nil, err
 		}
 	case []any:
 		for i, word := range command {

@@ -94,10 +94,15 @@ func (r *run) execute(ctx context.Context) error {
 		r.Task.Warn("the command's output cannot be read: %v", unread)
 	case err != nil && r.result.Stderr != "":
 		err = fmt.Errorf("%w; its standard error ends with: %.200s", err, lastLine(r.result.Stderr))
+	case err != nil && r.result.Stdout != "":
+		err = fmt.Errorf("%w; its output ends with: %.200s", err, lastLine(r.result.Stdout))
 	}
 	if left := r.remove(ctx); left != nil {
 		outcome := cmp.Or(err, errors.New("the command ended with exit code 0"))
 		return fmt.Errorf("%w; removing its service %s failed, which a later run makes up for: %w", outcome, r.Wanted.Name, left)
+	}
+	if err != nil && r.last.Status.State == swarm.TaskStateRunning && !judge.IsStopping(r.last) {
+		return fmt.Errorf("%w; the command was stopped, and may have done some or all of its work", err)
 	}
 	return err
 }
