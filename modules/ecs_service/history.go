@@ -115,19 +115,14 @@ func (p *planner) ranBefore(ctx context.Context, service document.Doc) (string, 
 	return beforeTheLast(ran), err
 }
 
-// beforeTheLast takes the revisions that a service has run, oldest first. A return to one strikes out those since.
+// beforeTheLast takes the revisions that a service has run, oldest first, and passes over those that were undone.
 func beforeTheLast(ran []string) string {
-	var standing []string
-	for _, revision := range ran {
-		if at := slices.Index(standing, revision); at >= 0 {
-			standing = standing[:at]
+	for i, isUndone := range slices.Backward(ecs.Undone(ran)) {
+		if !isUndone && ran[i] != ran[len(ran)-1] {
+			return ran[i]
 		}
-		standing = append(standing, revision)
 	}
-	if len(standing) < 2 {
-		return ""
-	}
-	return standing[len(standing)-2]
+	return ""
 }
 
 func (p *planner) isInactive(ctx context.Context, name string) bool {

@@ -157,6 +157,23 @@ func (e *examiner) addHistory(ctx context.Context, service document.Doc) error {
 			"task_definition": resource.ShortName(past.TaskDefinition()), "number": definition.Int("revision"), "images": imagesOf(definition),
 		})
 	}
+	markUndone(entries)
 	service["history"] = entries
 	return err
+}
+
+// markUndone gives rolled_back to the deployments that came up, and that the service went back from later.
+func markUndone(entries []document.Doc) {
+	var good []document.Doc
+	var ran []string
+	for _, entry := range entries {
+		if revision := entry.String("task_definition"); entry["status"] == "good" && revision != "" {
+			good, ran = append(good, entry), append(ran, revision)
+		}
+	}
+	for i, isUndone := range ecs.Undone(ran) {
+		if isUndone {
+			good[i]["status"] = "rolled_back"
+		}
+	}
 }

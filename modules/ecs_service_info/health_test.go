@@ -41,3 +41,20 @@ func TestHistory(t *testing.T) {
 	moduletest.Run(t, Module, `{service: web, history: true}`).WantOK().Want("services.0.history.#.[time,status,images,cause]",
 		`[["1970-01-01T00:01:00Z", good, {}, ""], ["1970-01-01T00:02:00Z", rolled_back, {app: "app:2"}, the breaker tripped]]`)
 }
+
+func TestHistoryShowsWhatWasGoneBackFrom(t *testing.T) {
+	aws := awstest.Start(t)
+	aws.On("DescribeServices", aws.YAML(`{services: [`+well+`]}`))
+	aws.On("DescribeTaskDefinition", aws.YAML(definition))
+	aws.On("ListServiceDeployments", aws.YAML(`{serviceDeployments: [
+		{targetServiceRevisionArn: r1, createdAt: 1, status: SUCCESSFUL},
+		{targetServiceRevisionArn: r2, createdAt: 2, status: SUCCESSFUL},
+		{targetServiceRevisionArn: r2, createdAt: 3, status: SUCCESSFUL},
+		{targetServiceRevisionArn: r1, createdAt: 4, status: SUCCESSFUL},
+		{targetServiceRevisionArn: r2, createdAt: 5, status: SUCCESSFUL},
+		{targetServiceRevisionArn: r2, createdAt: 6, status: SUCCESSFUL}]}`))
+	aws.On("DescribeServiceRevisions", aws.YAML(`{serviceRevisions: [
+		{serviceRevisionArn: r1, taskDefinition: "web:1"}, {serviceRevisionArn: r2, taskDefinition: "web:2"}]}`))
+	moduletest.Run(t, Module, `{service: web, history: true}`).WantOK().
+		Want("services.0.history.#.status", `[good, rolled_back, rolled_back, good, good, good]`)
+}

@@ -47,6 +47,23 @@ func (c Client) History(ctx context.Context, cluster string, service document.Do
 	return history, err
 }
 
+// Undone takes the revisions that a service has run, oldest first, and says of each whether the service
+// has gone back from it. A return to one revision undoes the others that ran since.
+func Undone(ran []string) []bool {
+	undone := make([]bool, len(ran))
+	for i, revision := range ran {
+		isReturn := false
+		for j, earlier := range ran[:i] {
+			if earlier == revision {
+				isReturn = isReturn || !undone[j]
+			} else if isReturn {
+				undone[j] = true
+			}
+		}
+	}
+	return undone
+}
+
 // Replaced returns the task definition that a deployment took the place of, or "". That one's own deployment may be forgotten.
 func (c Client) Replaced(ctx context.Context, past PastDeployment) (string, error) {
 	arn := past.Listed.String("serviceDeploymentArn")
