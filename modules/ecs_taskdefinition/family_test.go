@@ -13,7 +13,7 @@ func TestRemovingAWholeFamily(t *testing.T) {
 	for _, wrong := range []string{`{family: ""}`, `{family: "web:1"}`, `{revision: 1}`, `{state: present}`} {
 		moduletest.Run(t, Module, all, wrong).WantFailure("all_revisions")
 	}
-	moduletest.Run(t, Module, all, `{all_revisions: false}`).WantFailure("an arn or family and revision")
+	moduletest.Run(t, Module, all, `{all_revisions: false}`).WantFailure("an arn or family and revision", "give all_revisions")
 
 	aws.On("ListTaskDefinitions", aws.YAML(`{taskDefinitionArns: ["x/web:2", "x/web-admin:1", "x/web:10"]}`))
 	aws.On("ListClusters", aws.YAML(`{}`))

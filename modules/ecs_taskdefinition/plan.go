@@ -41,7 +41,7 @@ func validate(task *ansible.Task, opts *options) error {
 	}
 	if opts.State == "absent" {
 		if !ecs.HasRevision(opts.revisionToRemove()) { // A bare family would take one more revision on every run.
-			return errors.New("To use task definitions, an arn or family and revision must be specified")
+			return errors.New("To use task definitions, an arn or family and revision must be specified; to deregister a whole family, give all_revisions")
 		}
 		return nil
 	}
