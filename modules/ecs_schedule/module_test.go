@@ -154,3 +154,10 @@ func TestAPastStartKeepsARatesRhythm(t *testing.T) {
 		}
 	}
 }
+
+func TestDiffNamesTheRevisionThatWasRegistered(t *testing.T) {
+	aws := start(t)
+	aws.On("GetSchedule", aws.YAML(existing))
+	moduletest.Run(t, Module, nightly, `{images: {web: "web:2"}, _ansible_diff: true}`).WantChanged().
+		Want("diff.after.Target", `{EcsParameters: {TaskDefinitionArn: "`+account+`:task-definition/web:7"}}`)
+}

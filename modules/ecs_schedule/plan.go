@@ -182,6 +182,7 @@ func (p *planner) write(run *launch.Run, wanted document.Doc, move *takeover) {
 	put := func(ctx context.Context, changes document.Doc) error {
 		if run.Chosen != nil && run.Chosen.Registered != "" {
 			wanted.Doc(parameters)["TaskDefinitionArn"] = run.Chosen.Registered
+			p.After = diff.Overlay(p.After, document.Doc{"Target": document.Doc{"EcsParameters": wanted.Doc(parameters).Pick("TaskDefinitionArn")}})
 		}
 		err := p.put(ctx, diff.Overlay(wanted, changes))
 		p.report(wanted)

@@ -248,3 +248,16 @@ func TestMustExistFailsInCheckMode(t *testing.T) {
 	aws.On("DescribeServices", aws.YAML(`{failures: [{reason: MISSING}]}`))
 	moduletest.Run(t, Module, web, `{must_exist: true}`, moduletest.CheckMode).WantFailure("must_exist forbids")
 }
+
+func TestDiffNamesTheRevisionThatWasRegistered(t *testing.T) {
+	revision := func(number, image string) string {
+		return `{taskDefinition: {taskDefinitionArn: "arn:aws:ecs:us-east-1:1:task-definition/web:` + number + `", family: web, revision: ` + number +
+			`, status: ACTIVE, containerDefinitions: [{name: app, image: "` + image + `", memory: 64}]}}`
+	}
+	aws := awstest.Start(t)
+	aws.On("DescribeServices", found(t))
+	aws.On("DescribeTaskDefinition", aws.YAML(revision("1", "app:1")))
+	aws.On("RegisterTaskDefinition", aws.YAML(revision("3", "app:3"))) // Revision 2 has been deregistered.
+	aws.On("UpdateService", written(t))
+	moduletest.Run(t, Module, web, `{images: {app: "app:3"}, _ansible_diff: true}`).WantChanged().Want("diff.after.taskDefinition", `"web:3"`)
+}

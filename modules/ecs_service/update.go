@@ -86,6 +86,9 @@ func (p *planner) update(ctx context.Context, service document.Doc) error {
 	if len(change) > 0 {
 		p.Do("updating "+p.what, ansible.StepWithPhrase("Couldn't create service", func(ctx context.Context) error {
 			p.chosen.Pin(change)
+			if p.chosen != nil && p.chosen.Registered != "" { // ECS skips the numbers of deregistered revisions, which the plan cannot see.
+				after["taskDefinition"] = resource.ShortName(p.chosen.Registered)
+			}
 			updated, err := p.sendUpdate(ctx, change)
 			if err != nil {
 				p.report(service)

@@ -50,6 +50,7 @@ func (p *planner) launchTasks(ctx context.Context) error {
 		p.Failed = nil // From here on the result holds only tasks that exist.
 		p.report([]document.Doc{})
 		run.Chosen.Pin(request)
+		p.After = diff.Overlay(p.After, request.Pick("taskDefinition"))
 		p.TaskDefinition = request.String("taskDefinition")
 		for done := 0; done < count; done += tasksPerCall {
 			if err := p.launchBatch(ctx, maps.Clone(request), done, min(done+tasksPerCall, count)); err != nil {

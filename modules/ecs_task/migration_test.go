@@ -32,6 +32,7 @@ func TestAMigrationStartsFromItsOwnService(t *testing.T) {
 	aws = migrating(t, "2", "app:1", "staging")
 	result := moduletest.Run(t, Module, migrate, `{based_on: running, _ansible_diff: true, overrides: {containerOverrides: [{name: job, memory: 64}]}}`).WantChanged()
 	result.Want("diff.after.command", `[migrate, "7"]`)
+	result.Want("diff.after.taskDefinition", `"job:9"`)
 	aws.Only("RegisterTaskDefinition").Want("containerDefinitions.1", `{name: job, image: "app:2", environment: [{name: DB, value: prod}]}`)
 	aws.Only("RunTask").Want("[taskDefinition,overrides]", `["job:9", {containerOverrides: [{name: job, memory: 64, command: [migrate, "7"]}]}]`)
 }
