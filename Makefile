@@ -75,6 +75,7 @@ lint: tools
 
 docs:
 	UPDATE_DOCS=1 go test -count=1 -p 1 -run '^TestDocs$$' $(addprefix ./modules/,$(MODULES))
+	printf '%s validate-modules:missing-gplv3-license # The collection is under Apache-2.0.\n' plugins/modules/*.py >tests/sanity/ignore-2.20.txt
 
 dist: tools build
 	@$(RUN) tools/package $(DIST) "$(subst /,_,$(PLATFORMS))" "$(MODULES)"

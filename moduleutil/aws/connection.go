@@ -38,7 +38,7 @@ import (
 type Connection struct {
 	// Access key id. Without keys or a profile, credentials come from the shared
 	// files, web identity, the container's role or the instance's role.
-	AccessKey string `arg:"access_key" aliases:"aws_access_key_id,aws_access_key,ec2_access_key" env:"AWS_ACCESS_KEY_ID,AWS_ACCESS_KEY,EC2_ACCESS_KEY"`
+	AccessKey string `arg:"access_key,not_secret" aliases:"aws_access_key_id,aws_access_key,ec2_access_key" env:"AWS_ACCESS_KEY_ID,AWS_ACCESS_KEY,EC2_ACCESS_KEY"`
 	// Secret that goes with `access_key`.
 	SecretKey string `arg:"secret_key,no_log" aliases:"aws_secret_access_key,aws_secret_key,ec2_secret_key" env:"AWS_SECRET_ACCESS_KEY,AWS_SECRET_KEY,EC2_SECRET_KEY"`
 	// Token that goes with temporary keys.

@@ -23,7 +23,8 @@ options:
     type: path
   cli_context:
     description:
-      - Docker context to take the address and certificates from, in place of C(docker_host) and the TLS options. If the task names no engine, C(DOCKER_CONTEXT) is used, and where the default socket does not exist, the current context.
+      - Docker context to take the address and certificates from, in place of C(docker_host) and the TLS options. If the task names no engine,
+        C(DOCKER_CONTEXT) is used, and where the default socket does not exist, the current context.
     type: str
   client_cert:
     aliases:

@@ -13,7 +13,8 @@ options:
     type: int
   for_each:
     description:
-      - Items to work on, each a dict of this module's options that is laid over the task's others, so a required option may be in the items. They run side by side in one process, and C(results) has each one's own result.
+      - Items to work on, each a dict of this module's options that is laid over the task's others, so a required option may be in the items. They run side by
+        side in one process, and C(results) has each one's own result.
     elements: dict
     type: list
   rollback_together:

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,10 +12,11 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Deploy a Docker stack from Compose files, or remove it.
-  - Run it on a manager, or point C(docker_host) at one. It does not need the docker program. It changes only the services that differ, and C(--check --diff) shows how. It takes over a stack from C(docker stack deploy) without restarting a task.
+  - Run it on a manager, or point C(docker_host) at one. It does not need the docker program. It changes only the services that differ, and C(--check --diff)
+    shows how. It takes over a stack from C(docker stack deploy) without restarting a task.
 extends_documentation_fragment:
   - longshore.containers.docker
   - longshore.containers.rollout
@@ -24,7 +26,8 @@ options:
   absent_retries:
     default: 0
     description:
-      - How many more times to try to remove a network, secret or config that something outside the stack uses. With 0, a service that uses one fails the task before anything is removed.
+      - How many more times to try to remove a network, secret or config that something outside the stack uses. With 0, a service that uses one fails the task
+        before anything is removed.
     type: int
   absent_retries_interval:
     default: 1
@@ -34,7 +37,8 @@ options:
   compose:
     default: []
     description:
-      - 'Compose files, each laid over those before it: a path, or a dict with a file''s content. Paths start in C(src), and without that are on the target. Omitted, they are Compose''s usual file and its override in C(src).'
+      - 'Compose files, each laid over those before it: a path, or a dict with a file''s content. Paths start in C(src), and without that are on the target.
+        Omitted, they are Compose''s usual file and its override in C(src).'
     elements: raw
     type: list
   detach:
@@ -48,17 +52,20 @@ options:
     type: path
   env_files:
     description:
-      - Files with more variables, in the format of Compose's C(.env). A later file overrides an earlier one, and the task's environment overrides them all. Omitted, it is the C(.env) of C(src); an empty list reads none.
+      - Files with more variables, in the format of Compose's C(.env). A later file overrides an earlier one, and the task's environment overrides them all.
+        Omitted, it is the C(.env) of C(src); an empty list reads none.
     elements: str
     type: list
   force_update:
     description:
-      - 'Services to restart on the images that they run: a list of their names, or C(true) for all but jobs and one-shot and periodic services. Without C(src) and C(compose), nothing else changes. It is a release, and always C(changed).'
+      - 'Services to restart on the images that they run: a list of their names, or C(true) for all but jobs and one-shot and periodic services. Without C(src)
+        and C(compose), nothing else changes. It is a release, and always C(changed).'
     type: raw
   keep_releases:
     default: 10
     description:
-      - How many releases to keep in the swarm, to go back to. The number is remembered, so a task that leaves it out does not shorten the record. What they need is spared by every kind of pruning.
+      - How many releases to keep in the swarm, to go back to. The number is remembered, so a task that leaves it out does not shorten the record. What they
+        need is spared by every kind of pruning.
     type: int
   keep_replicas:
     default: false
@@ -78,7 +85,8 @@ options:
   prune:
     default: false
     description:
-      - Whether to remove the stack's services that the files do not have. With C(rotate), also the versions of secrets and configs that no service, previous spec or kept release uses.
+      - Whether to remove the stack's services that the files do not have. With C(rotate), also the versions of secrets and configs that no service, previous
+        spec or kept release uses.
     type: bool
   registry_auth:
     description:
@@ -105,7 +113,8 @@ options:
       - changed
       - never
     description:
-      - When to ask the registry for a tag's digest and pin the service to it; C(always) when omitted, so that a moved tag is a change. With the others, a service keeps its image until the files name another.
+      - When to ask the registry for a tag's digest and pin the service to it; C(always) when omitted, so that a moved tag is a change. With the others, a
+        service keeps its image until the files name another.
     type: str
   rollback_from:
     description:
@@ -118,11 +127,13 @@ options:
   rotate:
     default: false
     description:
-      - Whether a secret or config of the stack whose content has changed gets a new name, ending in C(_v2), C(_v3) and so on. Its services restart once, and find it at the same path. Otherwise such a change fails the task.
+      - Whether a secret or config of the stack whose content has changed gets a new name, ending in C(_v2), C(_v3) and so on. Its services restart once, and
+        find it at the same path. Otherwise such a change fails the task.
     type: bool
   src:
     description:
-      - The project's folder or Compose file on the controller, found as C(copy) finds its C(src). All paths are then read there, files under Ansible Vault are decrypted, and those that end in C(.j2) are rendered.
+      - The project's folder or Compose file on the controller, found as C(copy) finds its C(src). All paths are then read there, files under Ansible Vault are
+        decrypted, and those that end in C(.j2) are rendered.
     type: str
   state:
     choices:
@@ -139,7 +150,8 @@ options:
   with_registry_auth:
     default: false
     description:
-      - Whether to use the registry credentials in the Docker configuration, and hand them to the nodes with each service. Changed ones are a change that restarts no task.
+      - Whether to use the registry credentials in the Docker configuration, and hand them to the nodes with each service. Changed ones are a change that
+        restarts no task.
     type: bool
 short_description: Deploy a Docker stack from Compose files, or remove it
 """
@@ -282,7 +294,8 @@ rollout:
   returned: when the task waited for a rollout; a failure keeps it
   type: dict
 stack_spec_diff:
-  description: JSON text with the changed fields of each service's spec, by service. C($delete) lists the keys that went, and C($replace) holds an object of which nothing stayed.
+  description: JSON text with the changed fields of each service's spec, by service. C($delete) lists the keys that went, and C($replace) holds an object of
+    which nothing stayed.
   returned: when a deployment changes something
   type: str
 stderr:
@@ -318,7 +331,14 @@ def main() -> None:
             "force_update": {'type': 'raw'},
             "detach": {'default': True, 'type': 'bool'},
             "with_registry_auth": {'default': False, 'type': 'bool'},
-            "registry_auth": {'options': {'password': {'no_log': True, 'required': True, 'type': 'str'}, 'registry': {'type': 'str'}, 'username': {'required': True, 'type': 'str'}}, 'type': 'dict'},
+            "registry_auth": {
+                'options': {
+                    'password': {'no_log': True, 'required': True, 'type': 'str'},
+                    'registry': {'type': 'str'},
+                    'username': {'required': True, 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "resolve_image": {'choices': ['always', 'changed', 'never'], 'type': 'str'},
             "absent_retries": {'default': 0, 'type': 'int'},
             "absent_retries_interval": {'default': 1, 'type': 'int'},
@@ -348,3 +368,7 @@ def main() -> None:
         mutually_exclusive=[['rollback_to', 'rollback_from']],
         required_together=[['client_cert', 'client_key']],
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,10 +12,11 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Create, update and remove a Docker Swarm service, and wait for its rollout.
-  - Run it on a manager, or point C(docker_host) at one. Tasks restart only when their containers change. Durations are written like C(1m30s), and a bare number is nanoseconds. Sizes are written like C(512M), in powers of 1024.
+  - Run it on a manager, or point C(docker_host) at one. Tasks restart only when their containers change. Durations are written like C(1m30s), and a bare
+    number is nanoseconds. Sizes are written like C(512M), in powers of 1024.
 extends_documentation_fragment:
   - longshore.containers.docker
   - longshore.containers.rollout
@@ -108,7 +110,8 @@ options:
     type: raw
   env_files:
     description:
-      - Files on the target with one C(NAME=value) a line. Later files win. As with C(docker run --env-file), quotes and a C(#) after the value are part of the value.
+      - Files on the target with one C(NAME=value) a line. Later files win. As with C(docker run --env-file), quotes and a C(#) after the value are part of the
+        value.
     elements: path
     type: list
   force_update:
@@ -123,7 +126,8 @@ options:
     type: list
   healthcheck:
     description:
-      - The containers' health check. Keys that are left out come from the image. Unless C(omitted_options) is C(keep), leaving it out removes the service's own check.
+      - The containers' health check. Keys that are left out come from the image. Unless C(omitted_options) is C(keep), leaving it out removes the service's
+        own check.
     suboptions:
       interval:
         description:
@@ -160,7 +164,8 @@ options:
     type: dict
   image:
     description:
-      - Image to run. Without a digest it matches a service that is pinned to any digest of the same tag. Needed with C(state=present), except that under C(omitted_options=keep) an existing service keeps its own, digest included.
+      - Image to run. Without a digest it matches a service that is pinned to any digest of the same tag. Needed with C(state=present), except that under
+        C(omitted_options=keep) an existing service keeps its own, digest included.
     type: str
   init:
     description:
@@ -169,7 +174,8 @@ options:
   keep_releases:
     default: 10
     description:
-      - How many releases to keep in the swarm, to go back to. The number is remembered, so a task that leaves it out does not shorten the record. What they need is spared by every kind of pruning.
+      - How many releases to keep in the swarm, to go back to. The number is remembered, so a task that leaves it out does not shorten the record. What they
+        need is spared by every kind of pruning.
     type: int
   labels:
     description:
@@ -334,7 +340,8 @@ options:
       - reset
     default: reset_on_update
     description:
-      - What becomes of settings that the task leaves out. C(reset_on_update) does not compare them, but resets them in an update made for another reason. C(keep) leaves them alone. C(reset) makes the task the whole truth. Omitted, a task that would take a service out of its stack fails.
+      - What becomes of settings that the task leaves out. C(reset_on_update) does not compare them, but resets them in an update made for another reason.
+        C(keep) leaves them alone. C(reset) makes the task the whole truth. Omitted, a task that would take a service out of its stack fails.
     type: str
   placement:
     description:
@@ -524,7 +531,9 @@ options:
     type: dict
   rollback_from:
     description:
-      - An image to get away from. If the service runs it, it goes back to the last spec with another image that is known to have worked. If it has left the image earlier nothing is done, and one that it never ran fails the task. Without a digest it matches any digest of the tag. It cannot be combined with settings of the service.
+      - An image to get away from. If the service runs it, it goes back to the last spec with another image that is known to have worked. If it has left the
+        image earlier nothing is done, and one that it never ran fails the task. Without a digest it matches any digest of the tag. It cannot be combined with
+        settings of the service.
     type: str
   secrets:
     description:
@@ -699,11 +708,11 @@ EXAMPLES = r"""
 
 RETURN = r"""
 ansible_docker_service:
-  description: An older name of C(swarm_service).
+  description: An older name of C(swarm_service), which the items of a C(for_each) leave out.
   returned: success
   type: dict
 ansible_swarm_service:
-  description: An older name of C(swarm_service).
+  description: An older name of C(swarm_service), which the items of a C(for_each) leave out.
   returned: success
   type: dict
 changes:
@@ -712,7 +721,8 @@ changes:
   returned: success; a failure keeps it
   type: list
 msg:
-  description: C(Service created), C(Service updated), C(Service forcefully updated), C(Service rebuilt), C(Service unchanged), C(Service removed) or C(Service absent).
+  description: C(Service created), C(Service updated), C(Service forcefully updated), C(Service rebuilt), C(Service unchanged), C(Service removed) or C(Service
+    absent).
   returned: success
   type: str
 rebuilt:
@@ -810,7 +820,8 @@ rollout:
   returned: when the task waited for a rollout; a failure keeps it
   type: dict
 swarm_service:
-  description: The service's settings under flat names such as C(image), C(replicas), C(limit_memory) and C(update_delay), in bytes and nanoseconds. What is not set is null. Empty with C(state=absent).
+  description: The service's settings under flat names such as C(image), C(replicas), C(limit_memory) and C(update_delay), in bytes and nanoseconds. What is
+    not set is null. Empty with C(state=absent).
   returned: success
   type: dict
 """
@@ -829,22 +840,69 @@ def main() -> None:
             "image": {'type': 'str'},
             "rollback_from": {'type': 'str'},
             "resolve_image": {'default': False, 'type': 'bool'},
-            "registry_auth": {'options': {'password': {'no_log': True, 'required': True, 'type': 'str'}, 'username': {'required': True, 'type': 'str'}}, 'type': 'dict'},
+            "registry_auth": {
+                'options': {'password': {'no_log': True, 'required': True, 'type': 'str'}, 'username': {'required': True, 'type': 'str'}},
+                'type': 'dict',
+            },
             "force_update": {'default': False, 'type': 'bool'},
             "mode": {'choices': ['replicated', 'global', 'replicated-job', 'global-job'], 'default': 'replicated', 'type': 'str'},
             "replicas": {'default': -1, 'type': 'int'},
             "max_concurrent": {'type': 'int'},
             "labels": {'type': 'dict'},
             "networks": {'elements': 'raw', 'type': 'list'},
-            "publish": {'elements': 'dict', 'options': {'mode': {'choices': ['ingress', 'host'], 'type': 'str'}, 'protocol': {'choices': ['tcp', 'udp', 'sctp'], 'default': 'tcp', 'type': 'str'}, 'published_port': {'type': 'raw'}, 'target_port': {'required': True, 'type': 'raw'}}, 'type': 'list'},
+            "publish": {
+                'elements': 'dict',
+                'options': {
+                    'mode': {'choices': ['ingress', 'host'], 'type': 'str'},
+                    'protocol': {'choices': ['tcp', 'udp', 'sctp'], 'default': 'tcp', 'type': 'str'},
+                    'published_port': {'type': 'raw'},
+                    'target_port': {'required': True, 'type': 'raw'},
+                },
+                'type': 'list',
+            },
             "endpoint_mode": {'choices': ['vip', 'dnsrr'], 'type': 'str'},
-            "placement": {'options': {'constraints': {'elements': 'str', 'type': 'list'}, 'preferences': {'elements': 'dict', 'type': 'list'}, 'replicas_max_per_node': {'type': 'int'}}, 'type': 'dict'},
+            "placement": {
+                'options': {
+                    'constraints': {'elements': 'str', 'type': 'list'},
+                    'preferences': {'elements': 'dict', 'type': 'list'},
+                    'replicas_max_per_node': {'type': 'int'},
+                },
+                'type': 'dict',
+            },
             "limits": {'options': {'cpus': {'type': 'float'}, 'memory': {'type': 'str'}, 'pids': {'type': 'int'}}, 'type': 'dict'},
             "reservations": {'options': {'cpus': {'type': 'float'}, 'generic_resources': {'type': 'dict'}, 'memory': {'type': 'str'}}, 'type': 'dict'},
             "logging": {'options': {'driver': {'type': 'str'}, 'options': {'type': 'dict'}}, 'type': 'dict'},
-            "restart_config": {'options': {'condition': {'choices': ['none', 'on-failure', 'any'], 'type': 'str'}, 'delay': {'type': 'str'}, 'max_attempts': {'type': 'int'}, 'window': {'type': 'str'}}, 'type': 'dict'},
-            "update_config": {'options': {'delay': {'type': 'str'}, 'failure_action': {'choices': ['continue', 'pause', 'rollback'], 'type': 'str'}, 'max_failure_ratio': {'type': 'float'}, 'monitor': {'type': 'str'}, 'order': {'type': 'str'}, 'parallelism': {'type': 'int'}}, 'type': 'dict'},
-            "rollback_config": {'options': {'delay': {'type': 'str'}, 'failure_action': {'choices': ['continue', 'pause'], 'type': 'str'}, 'max_failure_ratio': {'type': 'float'}, 'monitor': {'type': 'str'}, 'order': {'type': 'str'}, 'parallelism': {'type': 'int'}}, 'type': 'dict'},
+            "restart_config": {
+                'options': {
+                    'condition': {'choices': ['none', 'on-failure', 'any'], 'type': 'str'},
+                    'delay': {'type': 'str'},
+                    'max_attempts': {'type': 'int'},
+                    'window': {'type': 'str'},
+                },
+                'type': 'dict',
+            },
+            "update_config": {
+                'options': {
+                    'delay': {'type': 'str'},
+                    'failure_action': {'choices': ['continue', 'pause', 'rollback'], 'type': 'str'},
+                    'max_failure_ratio': {'type': 'float'},
+                    'monitor': {'type': 'str'},
+                    'order': {'type': 'str'},
+                    'parallelism': {'type': 'int'},
+                },
+                'type': 'dict',
+            },
+            "rollback_config": {
+                'options': {
+                    'delay': {'type': 'str'},
+                    'failure_action': {'choices': ['continue', 'pause'], 'type': 'str'},
+                    'max_failure_ratio': {'type': 'float'},
+                    'monitor': {'type': 'str'},
+                    'order': {'type': 'str'},
+                    'parallelism': {'type': 'int'},
+                },
+                'type': 'dict',
+            },
             "command": {'type': 'raw'},
             "args": {'elements': 'str', 'type': 'list'},
             "env": {'type': 'raw'},
@@ -867,10 +925,61 @@ def main() -> None:
             "cap_drop": {'elements': 'str', 'type': 'list'},
             "sysctls": {'type': 'dict'},
             "ulimits": {'elements': 'str', 'type': 'list'},
-            "healthcheck": {'options': {'interval': {'type': 'str'}, 'retries': {'type': 'int'}, 'start_interval': {'type': 'str'}, 'start_period': {'type': 'str'}, 'test': {'type': 'raw'}, 'timeout': {'type': 'str'}}, 'type': 'dict'},
-            "mounts": {'elements': 'dict', 'options': {'driver_config': {'options': {'name': {'type': 'str'}, 'options': {'type': 'dict'}}, 'type': 'dict'}, 'labels': {'type': 'dict'}, 'no_copy': {'type': 'bool'}, 'non_recursive': {'type': 'bool'}, 'propagation': {'choices': ['shared', 'slave', 'private', 'rshared', 'rslave', 'rprivate'], 'type': 'str'}, 'readonly': {'type': 'bool'}, 'source': {'type': 'str'}, 'subpath': {'type': 'str'}, 'target': {'required': True, 'type': 'str'}, 'tmpfs_mode': {'type': 'int'}, 'tmpfs_options': {'elements': 'str', 'type': 'list'}, 'tmpfs_size': {'type': 'str'}, 'type': {'choices': ['bind', 'volume', 'tmpfs', 'npipe'], 'default': 'bind', 'type': 'str'}}, 'type': 'list'},
-            "secrets": {'elements': 'dict', 'no_log': False, 'options': {'filename': {'type': 'str'}, 'gid': {'type': 'str'}, 'mode': {'type': 'int'}, 'secret_id': {'no_log': False, 'type': 'str'}, 'secret_name': {'no_log': False, 'required': True, 'type': 'str'}, 'uid': {'type': 'str'}}, 'type': 'list'},
-            "configs": {'elements': 'dict', 'options': {'config_id': {'type': 'str'}, 'config_name': {'required': True, 'type': 'str'}, 'filename': {'type': 'str'}, 'gid': {'type': 'str'}, 'mode': {'type': 'int'}, 'uid': {'type': 'str'}}, 'type': 'list'},
+            "healthcheck": {
+                'options': {
+                    'interval': {'type': 'str'},
+                    'retries': {'type': 'int'},
+                    'start_interval': {'type': 'str'},
+                    'start_period': {'type': 'str'},
+                    'test': {'type': 'raw'},
+                    'timeout': {'type': 'str'},
+                },
+                'type': 'dict',
+            },
+            "mounts": {
+                'elements': 'dict',
+                'options': {
+                    'driver_config': {'options': {'name': {'type': 'str'}, 'options': {'type': 'dict'}}, 'type': 'dict'},
+                    'labels': {'type': 'dict'},
+                    'no_copy': {'type': 'bool'},
+                    'non_recursive': {'type': 'bool'},
+                    'propagation': {'choices': ['shared', 'slave', 'private', 'rshared', 'rslave', 'rprivate'], 'type': 'str'},
+                    'readonly': {'type': 'bool'},
+                    'source': {'type': 'str'},
+                    'subpath': {'type': 'str'},
+                    'target': {'required': True, 'type': 'str'},
+                    'tmpfs_mode': {'type': 'int'},
+                    'tmpfs_options': {'elements': 'str', 'type': 'list'},
+                    'tmpfs_size': {'type': 'str'},
+                    'type': {'choices': ['bind', 'volume', 'tmpfs', 'npipe'], 'default': 'bind', 'type': 'str'},
+                },
+                'type': 'list',
+            },
+            "secrets": {
+                'elements': 'dict',
+                'no_log': False,
+                'options': {
+                    'filename': {'type': 'str'},
+                    'gid': {'type': 'str'},
+                    'mode': {'type': 'int'},
+                    'secret_id': {'no_log': False, 'type': 'str'},
+                    'secret_name': {'no_log': False, 'required': True, 'type': 'str'},
+                    'uid': {'type': 'str'},
+                },
+                'type': 'list',
+            },
+            "configs": {
+                'elements': 'dict',
+                'options': {
+                    'config_id': {'type': 'str'},
+                    'config_name': {'required': True, 'type': 'str'},
+                    'filename': {'type': 'str'},
+                    'gid': {'type': 'str'},
+                    'mode': {'type': 'int'},
+                    'uid': {'type': 'str'},
+                },
+                'type': 'list',
+            },
             "wait": {'default': False, 'type': 'bool'},
             "wait_timeout": {'type': 'int'},
             "on_failure": {'choices': ['leave', 'rollback'], 'default': 'leave', 'type': 'str'},
@@ -913,3 +1022,7 @@ def main() -> None:
         },
         required_together=[['client_cert', 'client_key']],
     )
+
+
+if __name__ == "__main__":
+    main()

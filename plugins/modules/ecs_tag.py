@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,7 +12,7 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Set and remove the tags of an Amazon ECS resource.
   - The resource may be a cluster, a service, a task, a task definition or a container instance. AWS's own C(aws:) tags are never touched.
@@ -116,7 +117,14 @@ def main() -> None:
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -131,3 +139,7 @@ def main() -> None:
         },
         required_if=[['state', 'present', ['tags'], False], ['state', 'absent', ['tags'], False]],
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -56,7 +56,7 @@ def run_folder() -> str:
 def linted_arguments() -> Result:
     """Return the arguments of the task that ansible-lint is looking at. A core that cannot tell only makes it stricter."""
     load = getattr(importlib.import_module("ansible.module_utils.basic"), "_load_params", dict)
-    return dict(load())
+    return dict(load() or {})
 
 
 def hang_up(interruption: BaseException) -> None:

@@ -34,7 +34,8 @@ def main() -> None:
     declare_options()
 `
 
-const stubLayout = `# %s
+const stubLayout = `#!/usr/bin/python
+# %s
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
 
@@ -57,6 +58,10 @@ def main() -> None:
         argument_spec={
 %s        },
 %s    )
+
+
+if __name__ == "__main__":
+    main()
 `
 
 // stub returns plugins/modules/<name>.py, where name is the module's or an old one.
@@ -79,7 +84,7 @@ func (d moduleDoc) stub(t *testing.T, name string) string {
 		"module":                         name,
 		"short_description":              strings.TrimSuffix(d.summary, "."),
 		"description":                    description,
-		"author":                         []string{"Longshore contributors"},
+		"author":                         []string{"Longshore contributors (!UNKNOWN)"},
 		"options":                        optionsYAML(own),
 		"extends_documentation_fragment": fragments,
 		"attributes": map[string]any{
@@ -89,11 +94,11 @@ func (d moduleDoc) stub(t *testing.T, name string) string {
 	}
 	var options, rules strings.Builder
 	for _, option := range d.options {
-		fmt.Fprintf(&options, "            %q: %s,\n", option.Name, pyvalue.Repr(diff.Plain(declaration(option.Option))))
+		options.WriteString(pythonItem("            ", fmt.Sprintf("%q: ", option.Name), diff.Plain(declaration(option.Option))))
 	}
 	declared := rulesDeclaration(d.spec.Rules)
 	for _, kind := range diff.Keys(nil, declared) {
-		fmt.Fprintf(&rules, "        %s=%s,\n", kind, pyvalue.Repr(declared[kind]))
+		rules.WriteString(pythonItem("        ", kind+"=", declared[kind]))
 	}
 	return fmt.Sprintf(stubLayout, generated, toYAML(t, documentation), d.examples, toYAML(t, returnsYAML(d.returns)), d.name, &options, &rules)
 }
@@ -110,7 +115,7 @@ func toYAML(t *testing.T, value any) string {
 	if err := encoder.Encode(value); err != nil {
 		t.Fatal(err)
 	}
-	return out.String()
+	return foldYAML(out.String())
 }
 
 // traits are the keys that an option has both in the docs and in an argument spec.
