@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,11 +12,14 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Create, change and delete a scheduled action of Application Auto Scaling.
-  - 'At its time, an action rewrites the range of the resource''s scalable target, and the range stays so until something else rewrites it. A busy period therefore takes two actions: one to raise the range and one to lower it. Neither putting an action nor deleting one changes the range now. What the task leaves out stays.'
-  - C(application_autoscaling_policy) leaves a bound that one of these actions has set, unless it has C(override_task_capacity=true). It knows by the target's tag C(longshore:scheduled).
+  - 'At its time, an action rewrites the range of the resource''s scalable target, and the range stays so until something else rewrites it. A busy period
+    therefore takes two actions: one to raise the range and one to lower it. Neither putting an action nor deleting one changes the range now. What the task
+    leaves out stays.'
+  - C(application_autoscaling_policy) leaves a bound that one of these actions has set, unless it has C(override_task_capacity=true). It knows by the target's
+    tag C(longshore:scheduled).
   - With C(state=absent), a target that either module registered is deregistered once no policy or action uses it.
 extends_documentation_fragment:
   - longshore.containers.aws
@@ -145,7 +149,8 @@ EXAMPLES = r"""
 
 RETURN = r"""
 scheduled_action:
-  description: 'The action, with the API''s keys in snake_case: C(scheduled_action_name), C(schedule), C(timezone), C(start_time), C(end_time), and C(min_capacity) and C(max_capacity) under C(scalable_target_action).'
+  description: 'The action, with the API''s keys in snake_case: C(scheduled_action_name), C(schedule), C(timezone), C(start_time), C(end_time), and
+    C(min_capacity) and C(max_capacity) under C(scalable_target_action).'
   returned: with state=present
   type: dict
 """
@@ -162,19 +167,42 @@ def main() -> None:
             "state": {'choices': ['present', 'absent'], 'default': 'present', 'type': 'str'},
             "service_namespace": {'choices': ['appstream', 'dynamodb', 'ec2', 'ecs', 'elasticmapreduce'], 'required': True, 'type': 'str'},
             "resource_id": {'required': True, 'type': 'str'},
-            "scalable_dimension": {'choices': ['ecs:service:DesiredCount', 'ec2:spot-fleet-request:TargetCapacity', 'elasticmapreduce:instancegroup:InstanceCount', 'appstream:fleet:DesiredCapacity', 'dynamodb:table:ReadCapacityUnits', 'dynamodb:table:WriteCapacityUnits', 'dynamodb:index:ReadCapacityUnits', 'dynamodb:index:WriteCapacityUnits'], 'required': True, 'type': 'str'},
+            "scalable_dimension": {
+                'choices': [
+                    'ecs:service:DesiredCount',
+                    'ec2:spot-fleet-request:TargetCapacity',
+                    'elasticmapreduce:instancegroup:InstanceCount',
+                    'appstream:fleet:DesiredCapacity',
+                    'dynamodb:table:ReadCapacityUnits',
+                    'dynamodb:table:WriteCapacityUnits',
+                    'dynamodb:index:ReadCapacityUnits',
+                    'dynamodb:index:WriteCapacityUnits',
+                ],
+                'required': True,
+                'type': 'str',
+            },
             "schedule": {'type': 'str'},
             "timezone": {'type': 'str'},
             "start_time": {'type': 'str'},
             "end_time": {'type': 'str'},
             "minimum_tasks": {'type': 'int'},
             "maximum_tasks": {'type': 'int'},
-            "initial_range": {'options': {'maximum_tasks': {'required': True, 'type': 'int'}, 'minimum_tasks': {'required': True, 'type': 'int'}}, 'type': 'dict'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "initial_range": {
+                'options': {'maximum_tasks': {'required': True, 'type': 'int'}, 'minimum_tasks': {'required': True, 'type': 'int'}},
+                'type': 'dict',
+            },
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -188,3 +216,7 @@ def main() -> None:
             "strict_check": {'default': False, 'type': 'bool'},
         },
     )
+
+
+if __name__ == "__main__":
+    main()

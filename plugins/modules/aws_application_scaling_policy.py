@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,12 +12,15 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Create, change and delete an Application Auto Scaling policy.
-  - It does step scaling and target tracking, on predefined and custom metrics. The configurations take the keys of PutScalingPolicy; an unknown key is an error.
-  - 'A resource''s first policy registers it as a scalable target, with the tag C(longshore:managed) set to C(true). With C(state=absent), a target that has this tag is deregistered once no policy or scheduled action uses it. A target without the tag always stays: remove the tag to keep one.'
-  - For that the caller needs the C(application-autoscaling) actions C(TagResource), C(ListTagsForResource), C(DescribeScheduledActions) and C(DeregisterScalableTarget). Without them the policy is still put or deleted, with a warning, and the target stays.
+  - It does step scaling and target tracking, on predefined and custom metrics. The configurations take the keys of PutScalingPolicy; an unknown key is an
+    error.
+  - 'A resource''s first policy registers it as a scalable target, with the tag C(longshore:managed) set to C(true). With C(state=absent), a target that has
+    this tag is deregistered once no policy or scheduled action uses it. A target without the tag always stays: remove the tag to keep one.'
+  - For that the caller needs the C(application-autoscaling) actions C(TagResource), C(ListTagsForResource), C(DescribeScheduledActions) and
+    C(DeregisterScalableTarget). Without them the policy is still put or deleted, with a warning, and the target stays.
   - An older name of C(application_autoscaling_policy).
 extends_documentation_fragment:
   - longshore.containers.aws
@@ -33,7 +37,8 @@ options:
     type: int
   override_task_capacity:
     description:
-      - 'What to do when a registered target has another range: true changes it, and false leaves it. Omitted, a target that this module registered is changed, and any other fails the task; a bound that an action of C(application_autoscaling_schedule) has set then stays.'
+      - 'What to do when a registered target has another range: true changes it, and false leaves it. Omitted, a target that this module registered is changed,
+        and any other fails the task; a bound that an action of C(application_autoscaling_schedule) has set then stays.'
     type: bool
   policy_name:
     description:
@@ -88,7 +93,8 @@ options:
     type: str
   step_scaling_policy_configuration:
     description:
-      - 'The configuration for C(StepScaling): C(AdjustmentType), C(StepAdjustments), C(Cooldown), C(MetricAggregationType) and C(MinAdjustmentMagnitude). Left out, the last three keep their values.'
+      - 'The configuration for C(StepScaling): C(AdjustmentType), C(StepAdjustments), C(Cooldown), C(MetricAggregationType) and C(MinAdjustmentMagnitude). Left
+        out, the last three keep their values.'
     type: dict
   target_tracking_scaling_policy_configuration:
     description:
@@ -235,18 +241,48 @@ def main() -> None:
             "state": {'choices': ['present', 'absent'], 'required': True, 'type': 'str'},
             "service_namespace": {'choices': ['appstream', 'dynamodb', 'ec2', 'ecs', 'elasticmapreduce'], 'required': True, 'type': 'str'},
             "resource_id": {'required': True, 'type': 'str'},
-            "scalable_dimension": {'choices': ['ecs:service:DesiredCount', 'ec2:spot-fleet-request:TargetCapacity', 'elasticmapreduce:instancegroup:InstanceCount', 'appstream:fleet:DesiredCapacity', 'dynamodb:table:ReadCapacityUnits', 'dynamodb:table:WriteCapacityUnits', 'dynamodb:index:ReadCapacityUnits', 'dynamodb:index:WriteCapacityUnits'], 'required': True, 'type': 'str'},
+            "scalable_dimension": {
+                'choices': [
+                    'ecs:service:DesiredCount',
+                    'ec2:spot-fleet-request:TargetCapacity',
+                    'elasticmapreduce:instancegroup:InstanceCount',
+                    'appstream:fleet:DesiredCapacity',
+                    'dynamodb:table:ReadCapacityUnits',
+                    'dynamodb:table:WriteCapacityUnits',
+                    'dynamodb:index:ReadCapacityUnits',
+                    'dynamodb:index:WriteCapacityUnits',
+                ],
+                'required': True,
+                'type': 'str',
+            },
             "policy_type": {'choices': ['StepScaling', 'TargetTrackingScaling'], 'required': True, 'type': 'str'},
             "step_scaling_policy_configuration": {'type': 'dict'},
-            "target_tracking_scaling_policy_configuration": {'options': {'CustomizedMetricSpecification': {'type': 'dict'}, 'DisableScaleIn': {'type': 'bool'}, 'PredefinedMetricSpecification': {'type': 'dict'}, 'ScaleInCooldown': {'type': 'int'}, 'ScaleOutCooldown': {'type': 'int'}, 'TargetValue': {'type': 'float'}}, 'type': 'dict'},
+            "target_tracking_scaling_policy_configuration": {
+                'options': {
+                    'CustomizedMetricSpecification': {'type': 'dict'},
+                    'DisableScaleIn': {'type': 'bool'},
+                    'PredefinedMetricSpecification': {'type': 'dict'},
+                    'ScaleInCooldown': {'type': 'int'},
+                    'ScaleOutCooldown': {'type': 'int'},
+                    'TargetValue': {'type': 'float'},
+                },
+                'type': 'dict',
+            },
             "minimum_tasks": {'type': 'int'},
             "maximum_tasks": {'type': 'int'},
             "override_task_capacity": {'type': 'bool'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -260,3 +296,7 @@ def main() -> None:
             "strict_check": {'default': False, 'type': 'bool'},
         },
     )
+
+
+if __name__ == "__main__":
+    main()

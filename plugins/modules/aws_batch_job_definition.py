@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,10 +12,11 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Register and deregister AWS Batch job definitions.
-  - The task describes the whole definition. A new revision is registered only when that differs from the latest active one; tags alone are changed in place. Without C(tags), a new revision gets those of the one before.
+  - The task describes the whole definition. A new revision is registered only when that differs from the latest active one; tags alone are changed in place.
+    Without C(tags), a new revision gets those of the one before.
   - Keys inside dicts and lists may be in snake_case or in the API's camelCase.
   - An older name of C(batch_job_definition).
 extends_documentation_fragment:
@@ -34,7 +36,8 @@ options:
     type: list
   definition:
     description:
-      - 'A whole definition, as a dict or JSON text: as C(aws batch register-job-definition) takes it, or as C(describe-job-definitions) or the console gives it. Multi-node, multi-container and EKS jobs need it. The task''s other options go on top: a list replaces a list, and a dict and C(tags) are merged.'
+      - 'A whole definition, as a dict or JSON text: as C(aws batch register-job-definition) takes it, or as C(describe-job-definitions) or the console gives
+        it. Multi-node, multi-container and EKS jobs need it. The task''s other options go on top: a list replaces a list, and a dict and C(tags) are merged.'
     type: raw
   environment:
     default: []
@@ -234,7 +237,8 @@ batch_job_definition_action:
   returned: success; a failure keeps it
   type: str
 response:
-  description: 'The latest active revision in snake_case: C(job_definition_arn), C(job_definition_name), C(revision), C(status), C(type), C(container_properties), C(parameters), C(tags) and more. Null with C(state=absent).'
+  description: 'The latest active revision in snake_case: C(job_definition_arn), C(job_definition_name), C(revision), C(status), C(type),
+    C(container_properties), C(parameters), C(tags) and more. Null with C(state=absent).'
   returned: success
   type: dict
 """
@@ -283,11 +287,18 @@ def main() -> None:
             "runtime_platform": {'type': 'dict'},
             "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
             "purge_tags": {'default': True, 'type': 'bool'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -301,3 +312,7 @@ def main() -> None:
             "strict_check": {'default': False, 'type': 'bool'},
         },
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,7 +12,7 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Create, change and delete an AWS Batch job queue.
   - An omitted option leaves an existing queue's setting alone. A new queue needs C(priority) and C(compute_environment_order).
@@ -107,7 +108,8 @@ options:
   wait:
     default: true
     description:
-      - Whether to wait until the resource is C(VALID), or gone, and to fail with Batch's reason if it is C(INVALID). The waits that Batch demands between two calls, such as disabling and deleting, happen either way.
+      - Whether to wait until the resource is C(VALID), or gone, and to fail with Batch's reason if it is C(INVALID). The waits that Batch demands between two
+        calls, such as disabling and deleting, happen either way.
     type: bool
   wait_timeout:
     default: 1200
@@ -145,7 +147,8 @@ batch_job_queue_action:
   returned: success; a failure keeps it
   type: str
 response:
-  description: 'The queue in snake_case: C(job_queue_arn), C(job_queue_name), C(state), C(status), C(status_reason), C(priority), C(compute_environment_order), C(tags) and more. Null with C(state=absent).'
+  description: 'The queue in snake_case: C(job_queue_arn), C(job_queue_name), C(state), C(status), C(status_reason), C(priority), C(compute_environment_order),
+    C(tags) and more. Null with C(state=absent).'
   returned: success; a failure keeps it
   type: dict
 """
@@ -165,16 +168,32 @@ def main() -> None:
             "priority": {'type': 'int'},
             "compute_environment_order": {'elements': 'dict', 'type': 'list'},
             "scheduling_policy_arn": {'type': 'str'},
-            "job_state_time_limit_actions": {'elements': 'dict', 'options': {'action': {'choices': ['CANCEL'], 'default': 'CANCEL', 'type': 'str'}, 'max_time_seconds': {'aliases': ['maxTimeSeconds'], 'required': True, 'type': 'int'}, 'reason': {'required': True, 'type': 'str'}, 'state': {'choices': ['RUNNABLE'], 'default': 'RUNNABLE', 'type': 'str'}}, 'type': 'list'},
+            "job_state_time_limit_actions": {
+                'elements': 'dict',
+                'options': {
+                    'action': {'choices': ['CANCEL'], 'default': 'CANCEL', 'type': 'str'},
+                    'max_time_seconds': {'aliases': ['maxTimeSeconds'], 'required': True, 'type': 'int'},
+                    'reason': {'required': True, 'type': 'str'},
+                    'state': {'choices': ['RUNNABLE'], 'default': 'RUNNABLE', 'type': 'str'},
+                },
+                'type': 'list',
+            },
             "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
             "purge_tags": {'default': True, 'type': 'bool'},
             "wait": {'default': True, 'type': 'bool'},
             "wait_timeout": {'default': 1200, 'type': 'int'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -188,3 +207,7 @@ def main() -> None:
             "strict_check": {'default': False, 'type': 'bool'},
         },
     )
+
+
+if __name__ == "__main__":
+    main()

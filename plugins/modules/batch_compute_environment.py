@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,11 +12,13 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Create, change and delete an AWS Batch compute environment.
-  - An omitted option leaves an existing environment's setting alone. To create one, give C(type), and for a managed one C(compute_resource_type), C(maxv_cpus) and C(subnets); on Fargate also C(security_group_ids); on EC2 and Spot also C(instance_role) and C(instance_types).
-  - On EC2 and Spot, a change to the instances' settings replaces the instances. Batch does that only for an environment that has the service-linked role and an allocation strategy other than C(BEST_FIT). A change that Batch cannot make fails and names the option; the module never re-creates an environment.
+  - An omitted option leaves an existing environment's setting alone. To create one, give C(type), and for a managed one C(compute_resource_type), C(maxv_cpus)
+    and C(subnets); on Fargate also C(security_group_ids); on EC2 and Spot also C(instance_role) and C(instance_types).
+  - On EC2 and Spot, a change to the instances' settings replaces the instances. Batch does that only for an environment that has the service-linked role and
+    an allocation strategy other than C(BEST_FIT). A change that Batch cannot make fails and names the option; the module never re-creates an environment.
   - C(state=absent) disables the environment and deletes it. If a job queue still uses it, the task fails first.
 extends_documentation_fragment:
   - longshore.containers.aws
@@ -66,7 +69,8 @@ options:
     type: str
   desiredv_cpus:
     description:
-      - vCPUs to start with. Batch moves this number as it scales, so a difference is no change. A higher number is also sent when the capacity changes in another way.
+      - vCPUs to start with. Batch moves this number as it scales, so a difference is no change. A higher number is also sent when the capacity changes in
+        another way.
     type: int
   ec2_configuration:
     description:
@@ -100,7 +104,8 @@ options:
     type: list
   launch_template:
     description:
-      - 'Launch template of the instances: C(launch_template_id) or C(launch_template_name), and C(version) and C(overrides) if wanted. An empty dict removes it.'
+      - 'Launch template of the instances: C(launch_template_id) or C(launch_template_name), and C(version) and C(overrides) if wanted. An empty dict removes
+        it.'
     type: dict
   managed_instances_provider:
     description:
@@ -184,7 +189,8 @@ options:
   wait:
     default: true
     description:
-      - Whether to wait until the resource is C(VALID), or gone, and to fail with Batch's reason if it is C(INVALID). The waits that Batch demands between two calls, such as disabling and deleting, happen either way.
+      - Whether to wait until the resource is C(VALID), or gone, and to fail with Batch's reason if it is C(INVALID). The waits that Batch demands between two
+        calls, such as disabling and deleting, happen either way.
     type: bool
   wait_timeout:
     default: 1200
@@ -232,7 +238,8 @@ batch_compute_environment_action:
   returned: success; a failure keeps it
   type: str
 response:
-  description: 'The environment as last seen, in snake_case: C(compute_environment_arn), C(compute_environment_name), C(type), C(state), C(status), C(status_reason), C(service_role), C(ecs_cluster_arn), C(compute_resources), C(tags) and more. Null if there was none.'
+  description: 'The environment as last seen, in snake_case: C(compute_environment_arn), C(compute_environment_name), C(type), C(state), C(status),
+    C(status_reason), C(service_role), C(ecs_cluster_arn), C(compute_resources), C(tags) and more. Null if there was none.'
   returned: success; a failure keeps it
   type: dict
 """
@@ -264,7 +271,17 @@ def main() -> None:
             "desiredv_cpus": {'type': 'int'},
             "instance_types": {'elements': 'str', 'type': 'list'},
             "instance_role": {'type': 'str'},
-            "allocation_strategy": {'choices': ['BEST_FIT', 'BEST_FIT_PROGRESSIVE', 'BEST_FIT_PROGRESSIVE_ORDERED', 'SPOT_CAPACITY_OPTIMIZED', 'SPOT_PRICE_CAPACITY_OPTIMIZED', 'SPOT_CAPACITY_OPTIMIZED_PRIORITIZED'], 'type': 'str'},
+            "allocation_strategy": {
+                'choices': [
+                    'BEST_FIT',
+                    'BEST_FIT_PROGRESSIVE',
+                    'BEST_FIT_PROGRESSIVE_ORDERED',
+                    'SPOT_CAPACITY_OPTIMIZED',
+                    'SPOT_PRICE_CAPACITY_OPTIMIZED',
+                    'SPOT_CAPACITY_OPTIMIZED_PRIORITIZED',
+                ],
+                'type': 'str',
+            },
             "image_id": {'type': 'str'},
             "ec2_configuration": {'elements': 'dict', 'type': 'list'},
             "update_to_latest_image_version": {'default': False, 'type': 'bool'},
@@ -279,11 +296,18 @@ def main() -> None:
             "capacity_tags": {'type': 'dict'},
             "wait": {'default': True, 'type': 'bool'},
             "wait_timeout": {'default': 1200, 'type': 'int'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -297,3 +321,7 @@ def main() -> None:
             "strict_check": {'default': False, 'type': 'bool'},
         },
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,10 +12,11 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Describe AWS Batch compute environments, job queues, job definitions and jobs.
-  - With no options it returns all kinds but jobs in full. Once a kind is asked for, by names or in C(include), the others come back empty. A name that Batch does not know is left out.
+  - With no options it returns all kinds but jobs in full. Once a kind is asked for, by names or in C(include), the others come back empty. A name that Batch
+    does not know is left out.
 extends_documentation_fragment:
   - longshore.containers.aws
   - longshore.containers.runner
@@ -110,7 +112,8 @@ job_queues:
   returned: success
   type: list
 jobs:
-  description: 'The jobs, newest first: C(job_id), C(job_name), C(job_queue_name), C(status), C(status_reason), C(created_at), C(container) and more. An array job is one entry.'
+  description: 'The jobs, newest first: C(job_id), C(job_name), C(job_queue_name), C(status), C(status_reason), C(created_at), C(container) and more. An array
+    job is one entry.'
   elements: dict
   returned: when jobs are asked for
   type: list
@@ -130,11 +133,18 @@ def main() -> None:
             "job_definition_status": {'choices': ['ACTIVE', 'INACTIVE', 'ALL'], 'default': 'ACTIVE', 'type': 'str'},
             "include": {'choices': ['compute_environments', 'job_queues', 'job_definitions', 'jobs'], 'elements': 'str', 'type': 'list'},
             "job_status": {'choices': ['SUBMITTED', 'PENDING', 'RUNNABLE', 'STARTING', 'RUNNING', 'SUCCEEDED', 'FAILED'], 'elements': 'str', 'type': 'list'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -148,3 +158,7 @@ def main() -> None:
             "strict_check": {'default': False, 'type': 'bool'},
         },
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,11 +12,12 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Submit an AWS Batch job and wait for it, or cancel or terminate one.
   - Like a command, a task without C(job_id) submits a new job on every run. With C(job_id) it acts on that job, and a second run changes nothing.
-  - A task that waits fails when the job fails, or when Batch reports that it can never be placed, and gives the cause in one line. C(rollout) has the failed attempts and the end of the log. A job goes on when the wait for it times out.
+  - A task that waits fails when the job fails, or when Batch reports that it can never be placed, and gives the cause in one line. C(rollout) has the failed
+    attempts and the end of the log. A job goes on when the wait for it times out.
 extends_documentation_fragment:
   - longshore.containers.aws
   - longshore.containers.runner
@@ -27,7 +29,8 @@ options:
     type: int
   container_overrides:
     description:
-      - 'What differs from the definition''s container: C(command), C(environment), C(resource_requirements), C(instance_type). C(vcpus) and C(memory) are sent as resource requirements, which always take effect.'
+      - 'What differs from the definition''s container: C(command), C(environment), C(resource_requirements), C(instance_type). C(vcpus) and C(memory) are sent
+        as resource requirements, which always take effect.'
     type: dict
   depends_on:
     description:
@@ -99,7 +102,8 @@ options:
       - terminated
     default: present
     description:
-      - C(present) submits a job, or follows the one in C(job_id). C(cancelled) takes a job out of its queue, and fails if it has started. C(terminated) stops it in any state.
+      - C(present) submits a job, or follows the one in C(job_id). C(cancelled) takes a job out of its queue, and fails if it has started. C(terminated) stops
+        it in any state.
     type: str
   tags:
     aliases:
@@ -165,7 +169,8 @@ exit_code:
   returned: when a container has exited; a failure keeps it
   type: int
 job:
-  description: 'The job in snake_case: C(job_id), C(job_arn), C(job_name), and once it has been read C(status), C(attempts), C(container), C(array_properties) and more.'
+  description: 'The job in snake_case: C(job_id), C(job_arn), C(job_name), and once it has been read C(status), C(attempts), C(container), C(array_properties)
+    and more.'
   returned: success; a failure keeps it
   type: dict
 job_id:
@@ -307,11 +312,18 @@ def main() -> None:
             "scheduling_priority": {'type': 'int'},
             "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
             "propagate_tags": {'type': 'bool'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -328,3 +340,7 @@ def main() -> None:
         required_one_of=[['job_id', 'job_name']],
         required_together=[['job_name', 'job_queue', 'job_definition']],
     )
+
+
+if __name__ == "__main__":
+    main()

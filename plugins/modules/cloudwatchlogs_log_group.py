@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,7 +12,7 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Create, change and delete a CloudWatch Logs group.
   - A setting that the task leaves out is left as it is. Deleting a group, or overwriting it, deletes its logs.
@@ -32,7 +33,8 @@ options:
   overwrite:
     default: false
     description:
-      - Whether to delete the group with all its logs and create it anew, on every run. It keeps its class, and the key, retention and tags that the task leaves out.
+      - Whether to delete the group with all its logs and create it anew, on every run. It keeps its class, and the key, retention and tags that the task
+        leaves out.
     type: bool
   purge_retention_policy:
     default: false
@@ -167,11 +169,18 @@ def main() -> None:
             "overwrite": {'default': False, 'type': 'bool'},
             "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
             "purge_tags": {'default': True, 'type': 'bool'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -186,3 +195,7 @@ def main() -> None:
         },
         mutually_exclusive=[['retention', 'purge_retention_policy'], ['purge_retention_policy', 'overwrite']],
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,7 +12,7 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Create, rotate and remove a Docker Swarm config.
   - Services that use the config are moved to new content without ever lacking it.
@@ -50,7 +51,8 @@ options:
   rolling_versions:
     default: false
     description:
-      - Whether a change makes a new, numbered version and leaves services alone. Otherwise it keeps its name, and the services that use it are moved to the new content.
+      - Whether a change makes a new, numbered version and leaves services alone. Otherwise it keeps its name, and the services that use it are moved to the
+        new content.
     type: bool
   state:
     choices:
@@ -70,7 +72,8 @@ options:
   versions_to_keep:
     default: 5
     description:
-      - How many versions to keep; C(-1) is all. Omitted, old versions go only when the task makes a new one. One that a service uses, or would use after a rollback, is never removed.
+      - How many versions to keep; C(-1) is all. Omitted, old versions go only when the task makes a new one. One that a service uses, or would use after a
+        rollback, is never removed.
     type: int
   wait_timeout:
     description:
@@ -146,3 +149,7 @@ def main() -> None:
         required_if=[['state', 'present', ['data', 'data_src'], True]],
         required_together=[['client_cert', 'client_key']],
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,7 +12,7 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Describe a Docker engine, and list its containers, images, networks and volumes.
   - It fails if the engine does not answer, but even then returns C(can_talk_to_docker).
@@ -157,3 +158,7 @@ def main() -> None:
         },
         required_together=[['client_cert', 'client_key']],
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,10 +12,12 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Log in to a registry, or out of it.
-  - 'The engine tries the credentials, and they are then stored where C(docker login) would put them: with the credential helper that the Docker configuration names, or the platform''s if it is installed and the file has no logins, or else in that file, unencrypted. Credentials that are stored already are not tried again, and check mode tries none.'
+  - 'The engine tries the credentials, and they are then stored where C(docker login) would put them: with the credential helper that the Docker configuration
+    names, or the platform''s if it is installed and the file has no logins, or else in that file, unencrypted. Credentials that are stored already are not
+    tried again, and check mode tries none.'
 extends_documentation_fragment:
   - longshore.containers.docker
   - longshore.containers.runner
@@ -116,3 +119,7 @@ def main() -> None:
         required_if=[['state', 'present', ['username', 'password'], False]],
         required_together=[['client_cert', 'client_key']],
     )
+
+
+if __name__ == "__main__":
+    main()

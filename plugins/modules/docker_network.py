@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,11 +12,14 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Create and remove a Docker network, and connect containers to it.
-  - Docker cannot change a network, so a difference in what the task gives removes it, creates it anew and reconnects its containers. It keeps the settings that the task leaves out; under another driver or scope, only its labels and C(internal). If that fails, the old network is put back. A network that a service uses is never touched.
-  - Meanwhile the C(config_only) network C(<name>_note_<random>) records the old network and its containers (API 1.30 or later), so that the run after a kill connects them again.
+  - Docker cannot change a network, so a difference in what the task gives removes it, creates it anew and reconnects its containers. It keeps the settings
+    that the task leaves out; under another driver or scope, only its labels and C(internal). If that fails, the old network is put back. A network that a
+    service uses is never touched.
+  - Meanwhile the C(config_only) network C(<name>_note_<random>) records the old network and its containers (API 1.30 or later), so that the run after a kill
+    connects them again.
 extends_documentation_fragment:
   - longshore.containers.docker
   - longshore.containers.runner
@@ -202,7 +206,11 @@ def main() -> None:
             "config_from": {'type': 'str'},
             "ipam_driver": {'type': 'str'},
             "ipam_driver_options": {'type': 'dict'},
-            "ipam_config": {'elements': 'dict', 'options': {'aux_addresses': {'type': 'dict'}, 'gateway': {'type': 'str'}, 'iprange': {'type': 'str'}, 'subnet': {'type': 'str'}}, 'type': 'list'},
+            "ipam_config": {
+                'elements': 'dict',
+                'options': {'aux_addresses': {'type': 'dict'}, 'gateway': {'type': 'str'}, 'iprange': {'type': 'str'}, 'subnet': {'type': 'str'}},
+                'type': 'list',
+            },
             "connected": {'aliases': ['containers'], 'default': [], 'elements': 'str', 'type': 'list'},
             "appends": {'aliases': ['incremental'], 'default': False, 'type': 'bool'},
             "force": {'default': False, 'type': 'bool'},
@@ -226,3 +234,7 @@ def main() -> None:
         },
         required_together=[['client_cert', 'client_key']],
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,7 +12,7 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Set the role, availability and labels of a swarm's node.
   - Run it on a manager. It refuses a demotion that would cost the swarm its quorum, and can wait until a drained node's tasks run elsewhere.
@@ -65,7 +66,8 @@ options:
   wait:
     default: false
     description:
-      - Whether to wait until C(role) is in effect and, with C(availability=drain), until the node's tasks have stopped and their replacements run. A task that no other node can take gives a warning.
+      - Whether to wait until C(role) is in effect and, with C(availability=drain), until the node's tasks have stopped and their replacements run. A task that
+        no other node can take gives a warning.
     type: bool
   wait_timeout:
     default: 600
@@ -140,3 +142,7 @@ def main() -> None:
         },
         required_together=[['client_cert', 'client_key']],
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,11 +12,14 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Remove unused containers, images, networks, volumes, build cache, secrets and configs.
-  - Secrets, configs and overlay networks belong to the swarm; the rest is pruned on one engine only. A filter has a value or a list of them. C(label) selects what has all its C(key) or C(key=value) entries, C(label!) spares what has any of its entries, and C(until) selects what was made before a time or an age such as C(24h).
-  - The networks, volumes, secrets and configs that a service names, or would after a rollback, are spared. A worker cannot read the services, so it spares all named volumes and all of the swarm's networks.
+  - Secrets, configs and overlay networks belong to the swarm; the rest is pruned on one engine only. A filter has a value or a list of them. C(label) selects
+    what has all its C(key) or C(key=value) entries, C(label!) spares what has any of its entries, and C(until) selects what was made before a time or an age
+    such as C(24h).
+  - The networks, volumes, secrets and configs that a service names, or would after a rollback, are spared. A worker cannot read the services, so it spares all
+    named volumes and all of the swarm's networks.
   - 'Check mode returns what it found: images by id only, no reclaimed space, and with C(builder_cache_keep_storage) every record that may go.'
 extends_documentation_fragment:
   - longshore.containers.docker
@@ -79,7 +83,8 @@ options:
   secrets:
     default: false
     description:
-      - Whether to remove the secrets that no service, previous spec of a service or live task uses. That includes one made for a service that is yet to be deployed. Needs a manager.
+      - Whether to remove the secrets that no service, previous spec of a service or live task uses. That includes one made for a service that is yet to be
+        deployed. Needs a manager.
     type: bool
   secrets_filters:
     description:
@@ -211,3 +216,7 @@ def main() -> None:
         },
         required_together=[['client_cert', 'client_key']],
     )
+
+
+if __name__ == "__main__":
+    main()

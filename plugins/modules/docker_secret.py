@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,10 +12,11 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Create, rotate and remove a Docker Swarm secret.
-  - Swarm never gives a secret's content out, so a change is noticed by a salted hash in the label C(longshore.content_hash). A secret without one gets it if Swarm confirms the content, and is replaced otherwise. Services that use the secret are moved to new content without ever lacking it.
+  - Swarm never gives a secret's content out, so a change is noticed by a salted hash in the label C(longshore.content_hash). A secret without one gets it if
+    Swarm confirms the content, and is replaced otherwise. Services that use the secret are moved to new content without ever lacking it.
 extends_documentation_fragment:
   - longshore.containers.docker
   - longshore.containers.runner
@@ -50,7 +52,8 @@ options:
   rolling_versions:
     default: false
     description:
-      - Whether a change makes a new, numbered version and leaves services alone. Otherwise it keeps its name, and the services that use it are moved to the new content.
+      - Whether a change makes a new, numbered version and leaves services alone. Otherwise it keeps its name, and the services that use it are moved to the
+        new content.
     type: bool
   state:
     choices:
@@ -63,7 +66,8 @@ options:
   versions_to_keep:
     default: 5
     description:
-      - How many versions to keep; C(-1) is all. Omitted, old versions go only when the task makes a new one. One that a service uses, or would use after a rollback, is never removed.
+      - How many versions to keep; C(-1) is all. Omitted, old versions go only when the task makes a new one. One that a service uses, or would use after a
+        rollback, is never removed.
     type: int
   wait_timeout:
     description:
@@ -143,3 +147,7 @@ def main() -> None:
         required_if=[['state', 'present', ['data', 'data_src'], True]],
         required_together=[['client_cert', 'client_key']],
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,7 +12,7 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - List the stacks of a Docker swarm, or say how one stands.
   - Run it on a manager, or point C(docker_host) at one. It does not need the docker program.
@@ -23,7 +24,8 @@ options:
   compose:
     default: false
     description:
-      - Whether to return a Compose document of the stack as it runs. It needs C(name). The document holds variables' values, so Ansible does not print the result, as if the task had C(no_log); register it to use it.
+      - Whether to return a Compose document of the stack as it runs. It needs C(name). The document holds variables' values, so Ansible does not print the
+        result, as if the task had C(no_log); register it to use it.
     type: bool
   docker_cli:
     description:
@@ -65,8 +67,9 @@ changed_by_hand:
   returned: with health=true
   type: list
 compose:
-  description: A document that C(docker_stack) deploys with no change, as an item of its C(compose). Images have the digests that run, and secrets and configs are external. Swarm does not keep C(depends_on). A warning names each setting that a Compose file cannot express.
-  returned: with compose=true, if the stack exists
+  description: A document that C(docker_stack) deploys with no change, as an item of its C(compose). Images have the digests that run, and secrets and configs
+    are external. Swarm does not keep C(depends_on). A warning names each setting that a Compose file cannot express.
+  returned: with compose=true
   type: dict
 healthy:
   description: Whether the stack exists and all its services are healthy.
@@ -207,3 +210,7 @@ def main() -> None:
         },
         required_together=[['client_cert', 'client_key']],
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,7 +12,7 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Start, configure, join or leave a swarm, or remove a node from it.
   - Settings that the task leaves out keep their values. Join tokens and the unlock key are in the result, and never in a diff or a message.
@@ -22,7 +23,8 @@ module: docker_swarm
 options:
   advertise_addr:
     description:
-      - Address or interface, with a port or without, at which other nodes reach this one. It is fixed once the engine is in a swarm, and another IP address then fails the task.
+      - Address or interface, with a port or without, at which other nodes reach this one. It is fixed once the engine is in a swarm, and another IP address
+        then fails the task.
     type: str
   autolock_managers:
     description:
@@ -56,7 +58,8 @@ options:
   force:
     default: false
     description:
-      - 'With C(present), make this manager the only one, on every run: that recovers a swarm from a lost quorum. With C(absent), leave although this is a manager, whatever becomes of the quorum. With C(remove), delete a node although it is up or a manager.'
+      - 'With C(present), make this manager the only one, on every run: that recovers a swarm from a lost quorum. With C(absent), leave although this is a
+        manager, whatever becomes of the quorum. With C(remove), delete a node although it is up or a manager.'
     type: bool
   heartbeat_tick:
     description:
@@ -130,7 +133,8 @@ options:
       - remove
     default: present
     description:
-      - C(present) starts a swarm on this engine, or changes the settings of the one that it manages. C(join) and C(absent) make the engine join and leave one. C(remove), on a manager, deletes the node C(node_id).
+      - C(present) starts a swarm on this engine, or changes the settings of the one that it manages. C(join) and C(absent) make the engine join and leave one.
+        C(remove), on a manager, deletes the node C(node_id).
     type: str
   subnet_size:
     description:
@@ -179,7 +183,8 @@ result:
   returned: success; a failure keeps it
   type: str
 swarm_facts:
-  description: The swarm under the API's keys. C(JoinTokens) holds C(Worker) and C(Manager), which are empty where check mode would start the swarm. C(UnlockKey) is null unless this task turned C(autolock_managers) on.
+  description: The swarm under the API's keys. C(JoinTokens) holds C(Worker) and C(Manager), which are empty where check mode would start the swarm.
+    C(UnlockKey) is null unless this task turned C(autolock_managers) on.
   returned: when state is present
   type: dict
 """
@@ -240,3 +245,7 @@ def main() -> None:
         required_if=[['state', 'join', ['remote_addrs', 'join_token'], False], ['state', 'remove', ['node_id'], False]],
         required_together=[['client_cert', 'client_key']],
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,11 +12,15 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Run one command in a swarm, in a container like those of a service.
-  - The command has the service's image, variables, secrets, configs, networks, mounts, user and limits, as a backup or a console command needs. It publishes no port, gets none of the service's traffic, has no health check and is not part of its stack. It runs on a node where the service runs or last ran, which has its local volumes and its image.
-  - 'The command is started once, and never again, even if its node fails. The task waits for it, always reports C(changed), and fails unless it exits with 0. It runs as a service of its own, which is removed however the task ends. If the task is killed, a later run removes that service: from the same Linux machine at once, and from any other once C(wait_timeout) has passed. Until then, only a run like the same service stops a command that is still at work.'
+  - The command has the service's image, variables, secrets, configs, networks, mounts, user and limits, as a backup or a console command needs. It publishes
+    no port, gets none of the service's traffic, has no health check and is not part of its stack. It runs on a node where the service runs or last ran, which
+    has its local volumes and its image.
+  - 'The command is started once, and never again, even if its node fails. The task waits for it, always reports C(changed), and fails unless it exits with 0.
+    It runs as a service of its own, which is removed however the task ends. If the task is killed, a later run removes that service: from the same Linux
+    machine at once, and from any other once C(wait_timeout) has passed. Until then, only a run like the same service stops a command that is still at work.'
   - Run it on a manager, or point C(docker_host) at one. It does not need the docker program.
 extends_documentation_fragment:
   - longshore.containers.docker
@@ -24,7 +29,8 @@ module: docker_swarm_run
 options:
   command:
     description:
-      - 'The program and its arguments: a list, or text that is split into words as a shell does. No shell runs it, so a pipe, a redirection or C($NAME) needs C(sh -c). As with C(docker exec), the entry points of the image and the service are passed over; to have one, name it first.'
+      - 'The program and its arguments: a list, or text that is split into words as a shell does. No shell runs it, so a pipe needs C(sh -c). As with C(docker
+        exec), the entry points of the image and the service are passed over; to have one, name it first.'
     required: true
     type: raw
   env:
@@ -42,11 +48,13 @@ options:
     type: str
   node:
     description:
-      - Host name or id of the node to run on. It is needed for a service with local volumes and no task, such as one that is scaled to 0, unless the swarm has one node or a constraint names the node or a label of it.
+      - Host name or id of the node to run on. It is needed for a service with local volumes and no task, such as one that is scaled to 0, unless the swarm has
+        one node or a constraint names the node or a label of it.
     type: str
   registry_auth:
     description:
-      - Login for the image's registry, in place of the one in the Docker configuration. Swarm does not give out the service's own. A node that has the image needs none.
+      - Login for the image's registry, in place of the one in the Docker configuration. Swarm does not give out the service's own. A node that has the image
+        needs none.
     suboptions:
       password:
         description:
@@ -99,7 +107,8 @@ stderr:
   returned: success; a failure keeps it
   type: str
 stdout:
-  description: What it printed on standard output, with secrets masked and without the line breaks at its end. Of the last 10,000 lines of both streams, each has at most its last 256 KiB. Nothing goes to the service's logging driver.
+  description: What it printed on standard output, with secrets masked and without the last line break. Of the last 10,000 lines of both streams, each has at
+    most its last 256 KiB. Nothing goes to the service's logging driver.
   returned: success; a failure keeps it
   type: str
 truncated:
@@ -121,7 +130,10 @@ def main() -> None:
             "image": {'type': 'str'},
             "env": {'type': 'dict'},
             "node": {'type': 'str'},
-            "registry_auth": {'options': {'password': {'no_log': True, 'required': True, 'type': 'str'}, 'username': {'required': True, 'type': 'str'}}, 'type': 'dict'},
+            "registry_auth": {
+                'options': {'password': {'no_log': True, 'required': True, 'type': 'str'}, 'username': {'required': True, 'type': 'str'}},
+                'type': 'dict',
+            },
             "wait_timeout": {'default': 600, 'type': 'int'},
             "docker_host": {'aliases': ['docker_url'], 'default': 'unix:///var/run/docker.sock', 'type': 'str'},
             "cli_context": {'type': 'str'},
@@ -143,3 +155,7 @@ def main() -> None:
         },
         required_together=[['client_cert', 'client_key']],
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,10 +12,11 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Create and remove a Docker volume.
-  - Docker cannot change a volume, and creating it anew loses its data, so that happens only if C(recreate) asks for it. A volume that a container uses, even a stopped one, is never removed. A volume belongs to one engine, so in a swarm run the task on each node that needs it.
+  - Docker cannot change a volume, and creating it anew loses its data, so that happens only if C(recreate) asks for it. A volume that a container uses, even a
+    stopped one, is never removed. A volume belongs to one engine, so in a swarm run the task on each node that needs it.
 extends_documentation_fragment:
   - longshore.containers.docker
   - longshore.containers.runner
@@ -41,7 +43,8 @@ options:
       - options-changed
     default: never
     description:
-      - When to remove an existing volume, with its data, and create it anew. If the volume differs from the task, an explicit C(never) leaves it and warns; omitted, the task fails.
+      - When to remove an existing volume, with its data, and create it anew. If the volume differs from the task, an explicit C(never) leaves it and warns;
+        omitted, the task fails.
     type: str
   state:
     choices:
@@ -119,3 +122,7 @@ def main() -> None:
         },
         required_together=[['client_cert', 'client_key']],
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,7 +12,7 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Create, change and delete an Amazon ECS cluster.
   - It can also wait until an EC2 instance has joined the cluster.
@@ -43,17 +44,20 @@ options:
     type: list
   capacity_providers:
     description:
-      - Capacity providers that the cluster's services and tasks may use. Omitted, they are left alone. A Managed Instances provider belongs to its cluster, and always stays.
+      - Capacity providers that the cluster's services and tasks may use. Omitted, they are left alone. A Managed Instances provider belongs to its cluster,
+        and always stays.
     elements: str
     type: list
   configuration:
     description:
-      - C(executeCommandConfiguration) and C(managedStorageConfiguration), under the keys of UpdateCluster in camelCase or snake_case. What the task leaves out stays, at any depth; the empty string removes a value.
+      - C(executeCommandConfiguration) and C(managedStorageConfiguration), under the keys of UpdateCluster in camelCase or snake_case. What the task leaves out
+        stays, at any depth; the empty string removes a value.
     type: dict
   delay:
     default: 10
     description:
-      - Longest pause between two looks, in seconds. A wait for instances, or for a cluster to empty before it is deleted, lasts C(delay) times C(repeat) seconds.
+      - Longest pause between two looks, in seconds. A wait for instances, or for a cluster to empty before it is deleted, lasts C(delay) times C(repeat)
+        seconds.
     type: int
   name:
     description:
@@ -63,7 +67,8 @@ options:
   purge_capacity_providers:
     default: true
     description:
-      - Whether a list that the task gives replaces the cluster's. If false, C(capacity_providers) only adds. Set to true in the task itself, it also empties a list that the task leaves out.
+      - Whether a list that the task gives replaces the cluster's. If false, C(capacity_providers) only adds. Set to true in the task itself, it also empties a
+        list that the task leaves out.
     type: bool
   purge_tags:
     default: true
@@ -77,7 +82,8 @@ options:
     type: int
   service_connect_defaults:
     description:
-      - 'The Cloud Map namespace of services that name none for Service Connect: C({namespace: shop}), by name or ARN. ECS creates one of that name if there is none. The empty string removes the default.'
+      - 'The Cloud Map namespace of services that name none for Service Connect: C({namespace: shop}), by name or ARN. ECS creates one of that name if there is
+        none. The empty string removes the default.'
     type: dict
   settings:
     description:
@@ -153,7 +159,8 @@ EXAMPLES = r"""
 
 RETURN = r"""
 cluster:
-  description: 'The cluster under the API''s keys: C(clusterArn), C(clusterName), C(status), C(capacityProviders), C(defaultCapacityProviderStrategy), C(activeServicesCount), C(runningTasksCount), C(pendingTasksCount), C(registeredContainerInstancesCount) and more.'
+  description: 'The cluster under the API''s keys: C(clusterArn), C(clusterName), C(status), C(capacityProviders), C(defaultCapacityProviderStrategy),
+    C(activeServicesCount), C(runningTasksCount), C(pendingTasksCount), C(registeredContainerInstancesCount) and more.'
   returned: when ECS knows the cluster; a failure keeps it
   type: dict
 """
@@ -169,20 +176,42 @@ def main() -> None:
             "name": {'required': True, 'type': 'str'},
             "state": {'choices': ['present', 'absent', 'has_instances'], 'required': True, 'type': 'str'},
             "capacity_providers": {'elements': 'str', 'type': 'list'},
-            "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'aliases': ['capacityProvider'], 'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
+            "capacity_provider_strategy": {
+                'elements': 'dict',
+                'options': {
+                    'base': {'default': 0, 'type': 'int'},
+                    'capacity_provider': {'aliases': ['capacityProvider'], 'type': 'str'},
+                    'weight': {'type': 'int'},
+                },
+                'type': 'list',
+            },
             "purge_capacity_providers": {'default': True, 'type': 'bool'},
-            "settings": {'elements': 'dict', 'options': {'name': {'choices': ['containerInsights'], 'required': True, 'type': 'str'}, 'value': {'choices': ['enabled', 'enhanced', 'disabled'], 'required': True, 'type': 'str'}}, 'type': 'list'},
+            "settings": {
+                'elements': 'dict',
+                'options': {
+                    'name': {'choices': ['containerInsights'], 'required': True, 'type': 'str'},
+                    'value': {'choices': ['enabled', 'enhanced', 'disabled'], 'required': True, 'type': 'str'},
+                },
+                'type': 'list',
+            },
             "configuration": {'type': 'dict'},
             "service_connect_defaults": {'type': 'dict'},
             "delay": {'default': 10, 'type': 'int'},
             "repeat": {'default': 10, 'type': 'int'},
             "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
             "purge_tags": {'default': True, 'type': 'bool'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -196,3 +225,7 @@ def main() -> None:
             "strict_check": {'default': False, 'type': 'bool'},
         },
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,7 +12,7 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Describe Amazon ECS clusters.
   - A cluster that does not exist, or has been deleted, is left out of the result.
@@ -44,7 +45,9 @@ EXAMPLES = r"""
 
 RETURN = r"""
 clusters:
-  description: 'The clusters in order of name, under the API''s keys: C(clusterArn), C(clusterName), C(status), C(capacityProviders), C(defaultCapacityProviderStrategy), C(settings), C(configuration), C(statistics), C(attachments), C(activeServicesCount), C(runningTasksCount) and more, with C(tags) as a dict.'
+  description: 'The clusters in order of name, under the API''s keys: C(clusterArn), C(clusterName), C(status), C(capacityProviders),
+    C(defaultCapacityProviderStrategy), C(settings), C(configuration), C(statistics), C(attachments), C(activeServicesCount), C(runningTasksCount) and more,
+    with C(tags) as a dict.'
   elements: dict
   returned: success
   type: list
@@ -59,11 +62,18 @@ def main() -> None:
         "ecs_cluster_info",
         argument_spec={
             "name": {'aliases': ['cluster'], 'elements': 'str', 'type': 'list'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -77,3 +87,7 @@ def main() -> None:
             "strict_check": {'default': False, 'type': 'bool'},
         },
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,10 +12,11 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Create, change and delete an Amazon ECR repository and its policies.
-  - Policies are compared by meaning. The order of keys, statements, rules and list items is no change; nor is a list of one item against that item, or an account id against the ARN of its root.
+  - Policies are compared by meaning. The order of keys, statements, rules and list items is no change; nor is a list of one item against that item, or an
+    account id against the ARN of its root.
 extends_documentation_fragment:
   - longshore.containers.aws
   - longshore.containers.runner
@@ -58,7 +60,8 @@ options:
       - immutable
     default: mutable
     description:
-      - Whether a tag may be pushed again, to name another image. The default applies only to a new repository. Tags that a repository excludes from its rule go on behaving as they do.
+      - Whether a tag may be pushed again, to name another image. The default applies only to a new repository. Tags that a repository excludes from its rule
+        go on behaving as they do.
     type: str
   lifecycle_policy:
     description:
@@ -145,7 +148,8 @@ policy:
   returned: with state=present, when there is one or it is purged
   type: dict
 repository:
-  description: 'The repository under the API''s keys: C(repositoryUri), C(repositoryArn), C(repositoryName), C(registryId), C(createdAt), C(imageTagMutability), C(imageScanningConfiguration) and C(encryptionConfiguration).'
+  description: 'The repository under the API''s keys: C(repositoryUri), C(repositoryArn), C(repositoryName), C(registryId), C(createdAt),
+    C(imageTagMutability), C(imageScanningConfiguration) and C(encryptionConfiguration).'
   returned: with state=present; a failure keeps it
   type: dict
 state:
@@ -173,12 +177,26 @@ def main() -> None:
             "purge_lifecycle_policy": {'type': 'bool'},
             "image_tag_mutability": {'choices': ['mutable', 'immutable'], 'default': 'mutable', 'type': 'str'},
             "scan_on_push": {'default': False, 'type': 'bool'},
-            "encryption_configuration": {'options': {'encryption_type': {'aliases': ['encryptionType'], 'choices': ['AES256', 'KMS', 'KMS_DSSE'], 'default': 'AES256', 'type': 'str'}, 'kms_key': {'aliases': ['kmsKey'], 'no_log': False, 'type': 'str'}}, 'required_if': [['encryption_type', 'KMS', ['kms_key'], False]], 'type': 'dict'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "encryption_configuration": {
+                'options': {
+                    'encryption_type': {'aliases': ['encryptionType'], 'choices': ['AES256', 'KMS', 'KMS_DSSE'], 'default': 'AES256', 'type': 'str'},
+                    'kms_key': {'aliases': ['kmsKey'], 'no_log': False, 'type': 'str'},
+                },
+                'required_if': [['encryption_type', 'KMS', ['kms_key'], False]],
+                'type': 'dict',
+            },
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -193,3 +211,7 @@ def main() -> None:
         },
         mutually_exclusive=[['policy', 'purge_policy'], ['lifecycle_policy', 'purge_lifecycle_policy']],
     )
+
+
+if __name__ == "__main__":
+    main()

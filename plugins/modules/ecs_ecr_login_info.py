@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,10 +12,11 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Get a login to Amazon ECR.
-  - It returns what C(docker_login) and C(registry_auth) take. The login lasts 12 hours, and is good for every registry of the region that the credentials may use. Ansible does not print the result, as if the task had C(no_log); register it to use it.
+  - It returns what C(docker_login) and C(registry_auth) take. The login lasts 12 hours, and is good for every registry of the region that the credentials may
+    use. Ansible does not print the result, as if the task had C(no_log); register it to use it.
 extends_documentation_fragment:
   - longshore.containers.aws
   - longshore.containers.runner
@@ -84,11 +86,18 @@ def main() -> None:
         "ecs_ecr_login_info",
         argument_spec={
             "registry_id": {'type': 'str'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -102,3 +111,7 @@ def main() -> None:
             "strict_check": {'default': False, 'type': 'bool'},
         },
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,12 +12,17 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Run an Amazon ECS task on a schedule, with EventBridge Scheduler.
-  - What to run is said as for C(ecs_task). With C(images) or C(variables), the schedule gets the revision that C(ecs_service) would deploy, or keeps its own if that is the same. A bare family in C(task_definition) means its latest active revision at each run. A service with launch-time volumes cannot be scheduled.
-  - 'What the task leaves out stays, also what no option models, such as a retry policy or a dead-letter queue. C(command) and C(overrides) are merged into the schedule''s overrides by container; C(overrides: {}) removes those.'
-  - C(from_rule) moves a job here from an EventBridge rule. The schedule is created disabled, with all the settings of the rule and its target; then the target is removed and the schedule enabled. So the two are never on together, and only a run that is due at that moment can be missed. If the move fails, the target is put back; after a kill, run the task again. The rule itself stays, with its other targets. A C(rate) counts anew from the move.
+  - What to run is said as for C(ecs_task). With C(images) or C(variables), the schedule gets the revision that C(ecs_service) would deploy, or keeps its own
+    if that is the same. A bare family in C(task_definition) means its latest active revision at each run. A service with launch-time volumes cannot be
+    scheduled.
+  - 'What the task leaves out stays, also what no option models, such as a retry policy or a dead-letter queue. C(command) and C(overrides) are merged into the
+    schedule''s overrides by container; C(overrides: {}) removes those.'
+  - C(from_rule) moves a job here from an EventBridge rule. The schedule is created disabled, with all the settings of the rule and its target; then the target
+    is removed and the schedule enabled. So the two are never on together, and only a run that is due at that moment can be missed. If the move fails, the
+    target is put back; after a kill, run the task again. The rule itself stays, with its other targets. A C(rate) counts anew from the move.
 extends_documentation_fragment:
   - longshore.containers.aws
   - longshore.containers.runner
@@ -27,7 +33,8 @@ options:
       - running
       - latest
     description:
-      - Which revision C(images) and C(variables) start from. Omitted, it is the one that runs, but the task stops if the family has a newer one with other changes, such as Terraform's. Give C(latest) to take those along, or C(running) to leave them.
+      - Which revision C(images) and C(variables) start from. Omitted, it is the one that runs, but the task stops if the family has a newer one with other
+        changes, such as Terraform's. Give C(latest) to take those along, or C(running) to leave them.
     type: str
   capacity_provider_strategy:
     description:
@@ -104,7 +111,8 @@ options:
     type: str
   like_service:
     description:
-      - A service of the cluster whose revision, network, capacity, C(memberOf) constraints and launch-time volumes the tasks get, as a migration needs. The task's other options go on top. Service Connect cannot come along.
+      - A service of the cluster whose revision, network, capacity, C(memberOf) constraints and launch-time volumes the tasks get, as a migration needs. The
+        task's other options go on top. Service Connect cannot come along.
     type: str
   name:
     description:
@@ -161,7 +169,8 @@ options:
     type: dict
   overrides:
     description:
-      - 'Departures from the task definition, under the keys of RunTask in camelCase or snake_case: C(containerOverrides), C(cpu), C(memory), C(taskRoleArn) and the rest. An unknown key is an error.'
+      - 'Departures from the task definition, under the keys of RunTask in camelCase or snake_case: C(containerOverrides), C(cpu), C(memory), C(taskRoleArn)
+        and the rest. An unknown key is an error.'
     type: dict
   placement_constraints:
     description:
@@ -204,7 +213,8 @@ options:
     type: str
   role_arn:
     description:
-      - ARN of the role that starts the tasks. A new schedule needs it. The role must trust C(scheduler.amazonaws.com), and allow C(ecs:RunTask) on every revision, C(iam:PassRole) on the task's roles and, for tags, C(ecs:TagResource).
+      - ARN of the role that starts the tasks. A new schedule needs it. The role must trust C(scheduler.amazonaws.com), and allow C(ecs:RunTask) on every
+        revision, C(iam:PassRole) on the task's roles and, for tags, C(ecs:TagResource).
     type: str
   schedule:
     description:
@@ -239,7 +249,8 @@ options:
     type: str
   variables:
     description:
-      - 'Environment variables to set, by the name of the container and then of the variable: C({web: {RELEASE: "42", DEBUG: null}}). Null removes one; the others stay.'
+      - 'Environment variables to set, by the name of the container and then of the variable: C({web: {RELEASE: "42", DEBUG: null}}). Null removes one; the
+        others stay.'
     type: dict
 short_description: Run an Amazon ECS task on a schedule, with EventBridge Scheduler
 """
@@ -280,7 +291,8 @@ deregistered_task_definition:
   returned: when a revision was deregistered; a failure keeps it
   type: str
 schedule:
-  description: 'The schedule, with the API''s keys in snake_case: C(schedule_expression), C(state), C(target) and more. The target''s C(input) is parsed, and keeps its own keys.'
+  description: 'The schedule, with the API''s keys in snake_case: C(schedule_expression), C(state), C(target) and more. The target''s C(input) is parsed, and
+    keeps its own keys.'
   returned: with state=present
   type: dict
 schedule_arn:
@@ -320,9 +332,33 @@ def main() -> None:
             "container": {'type': 'str'},
             "overrides": {'type': 'dict'},
             "group": {'type': 'str'},
-            "network_configuration": {'options': {'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'}, 'awsvpc_configuration': {'aliases': ['awsvpcConfiguration'], 'options': {'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'}, 'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'}, 'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'},
+            "network_configuration": {
+                'options': {
+                    'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'},
+                    'awsvpc_configuration': {
+                        'aliases': ['awsvpcConfiguration'],
+                        'options': {
+                            'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'},
+                            'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'},
+                            'subnets': {'elements': 'str', 'type': 'list'},
+                        },
+                        'type': 'dict',
+                    },
+                    'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'},
+                    'subnets': {'elements': 'str', 'type': 'list'},
+                },
+                'type': 'dict',
+            },
             "launch_type": {'choices': ['EC2', 'FARGATE', 'EXTERNAL'], 'type': 'str'},
-            "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'aliases': ['capacityProvider'], 'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
+            "capacity_provider_strategy": {
+                'elements': 'dict',
+                'options': {
+                    'base': {'default': 0, 'type': 'int'},
+                    'capacity_provider': {'aliases': ['capacityProvider'], 'type': 'str'},
+                    'weight': {'type': 'int'},
+                },
+                'type': 'list',
+            },
             "platform_version": {'type': 'str'},
             "placement_constraints": {'elements': 'dict', 'options': {'expression': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},
             "placement_strategy": {'elements': 'dict', 'options': {'field': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},
@@ -331,11 +367,18 @@ def main() -> None:
             "propagate_tags": {'choices': ['TASK_DEFINITION', 'NONE'], 'type': 'str'},
             "from_rule": {'type': 'str'},
             "from_target": {'type': 'str'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -351,3 +394,7 @@ def main() -> None:
         mutually_exclusive=[['launch_type', 'capacity_provider_strategy'], ['based_on', 'task_definition']],
         required_by={'from_target': ['from_rule']},
     )
+
+
+if __name__ == "__main__":
+    main()

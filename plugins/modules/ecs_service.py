@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,12 +12,15 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Create, change and delete an Amazon ECS service.
-  - Whatever UpdateService can change is changed in place, and only what differs is sent. A setting that the task leaves out is left as it is, so an omitted C(desired_count) stays with the autoscaler. A setting that cannot be changed fails the task.
-  - 'Under CodeDeploy, a task definition, load balancers, network, platform version or capacity provider strategy that differs is left alone with a warning. Naming a later revision than the one that runs fails: deploy it with CodeDeploy.'
-  - C(images) and C(variables) start from the revision that the service runs, or from C(task_definition) if it is given. A revision is registered only if something differs, with every other field and tag.
+  - Whatever UpdateService can change is changed in place, and only what differs is sent. A setting that the task leaves out is left as it is, so an omitted
+    C(desired_count) stays with the autoscaler. A setting that cannot be changed fails the task.
+  - 'Under CodeDeploy, a task definition, load balancers, network, platform version or capacity provider strategy that differs is left alone with a warning.
+    Naming a later revision than the one that runs fails: deploy it with CodeDeploy.'
+  - C(images) and C(variables) start from the revision that the service runs, or from C(task_definition) if it is given. A revision is registered only if
+    something differs, with every other field and tag.
   - Options that say they are in the API's form take the keys of CreateService, in camelCase or snake_case. An unknown key is an error.
 extends_documentation_fragment:
   - longshore.containers.aws
@@ -36,7 +40,8 @@ options:
       - running
       - latest
     description:
-      - Which revision C(images) and C(variables) start from. Omitted, it is the one that runs, but the task stops if the family has a newer one with other changes, such as Terraform's. Give C(latest) to take those along, or C(running) to leave them.
+      - Which revision C(images) and C(variables) start from. Omitted, it is the one that runs, but the task stops if the family has a newer one with other
+        changes, such as Terraform's. Give C(latest) to take those along, or C(running) to leave them.
     type: str
   capacity_provider_strategy:
     description:
@@ -69,16 +74,20 @@ options:
     type: str
   definition:
     description:
-      - 'A whole service, as a dict or JSON text: what C(create-service) takes, what C(describe-services) gives, or an ecspresso file. Read-only keys and blanks are dropped, and the task''s other options go on top. Each key counts as its option would: take C(desiredCount) out to leave the count to an autoscaler. C(based_on) and C(rollback_from) overrule its C(taskDefinition).'
+      - 'A whole service, as a dict or JSON text: what C(create-service) takes, what C(describe-services) gives, or an ecspresso file. Read-only keys and
+        blanks are dropped, and the task''s other options go on top. Each key counts as its option would: take C(desiredCount) out to leave the count to an
+        autoscaler. C(based_on) and C(rollback_from) overrule its C(taskDefinition).'
     type: raw
   delay:
     default: 10
     description:
-      - Longest pause between two looks, in seconds. With C(state=deleting), or when the task gives C(delay) or C(repeat), a wait lasts C(delay) times C(repeat) seconds unless C(wait_timeout) is given.
+      - Longest pause between two looks, in seconds. With C(state=deleting), or when the task gives C(delay) or C(repeat), a wait lasts C(delay) times
+        C(repeat) seconds unless C(wait_timeout) is given.
     type: int
   deployment_configuration:
     description:
-      - 'How deployments proceed, in the API''s form: C(maximum_percent), C(minimum_healthy_percent), C(deployment_circuit_breaker), C(alarms), C(strategy), C(bake_time_in_minutes), C(lifecycle_hooks) and the rest. Keys that are left out keep their values.'
+      - 'How deployments proceed, in the API''s form: C(maximum_percent), C(minimum_healthy_percent), C(deployment_circuit_breaker), C(alarms), C(strategy),
+        C(bake_time_in_minutes), C(lifecycle_hooks) and the rest. Keys that are left out keep their values.'
     type: dict
   deployment_controller:
     description:
@@ -267,11 +276,13 @@ options:
     type: int
   role:
     description:
-      - Role, by name or ARN, with which ECS registers tasks with the load balancer. It cannot be changed, and no longer applies once ECS has put its service-linked role in its place.
+      - Role, by name or ARN, with which ECS registers tasks with the load balancer. It cannot be changed, and no longer applies once ECS has put its
+        service-linked role in its place.
     type: str
   rollback_from:
     description:
-      - 'A revision to get away from: its number, C(family:revision) or ARN. If the service runs it, it goes back to the last one that completed before, and this one is deregistered unless it is in use. If the service has left it already, nothing is done.'
+      - 'A revision to get away from: its number, C(family:revision) or ARN. If the service runs it, it goes back to the last one that completed before, and
+        this one is deregistered unless it is in use. If the service has left it already, nothing is done.'
     type: str
   scheduling_strategy:
     choices:
@@ -310,12 +321,18 @@ options:
     type: str
   variables:
     description:
-      - 'Environment variables to set, by the name of the container and then of the variable: C({web: {RELEASE: "42", DEBUG: null}}). Null removes one; the others stay.'
+      - 'Environment variables to set, by the name of the container and then of the variable: C({web: {RELEASE: "42", DEBUG: null}}). Null removes one; the
+        others stay.'
     type: dict
   verify:
     default: false
     description:
-      - 'Whether to check first what the tasks will need, and fail with every fault before any write: each image exists, for the definition''s architecture; the roles exist and trust ECS tasks; secrets, parameters and environment files exist (their values are never read); each C(awslogs) group exists or has C(awslogs-create-group); a service''s target groups exist and have a load balancer. It does not check what the roles are allowed to do. What may not be read, or is out of reach, is a warning. Registries other than ECR are asked over HTTPS without credentials, so a private one is a warning too. So, in check mode, is a fault, which an earlier task may mend. Check mode leaves out the architecture of an image in ECR, which would count the look as a pull. It runs when a revision is registered or a service is created or updated, except to scale down.'
+      - 'Whether to check first what the tasks will need, and fail with every fault before any write: each image exists, for the definition''s architecture;
+        the roles exist and trust ECS tasks; secrets, parameters and environment files exist (their values are never read); each C(awslogs) group exists or has
+        C(awslogs-create-group); a service''s target groups exist and have a load balancer. It does not check what the roles are allowed to do. What may not be
+        read, or is out of reach, is a warning. Registries other than ECR are asked over HTTPS without credentials, so a private one is a warning too. So, in
+        check mode, is a fault, which an earlier task may mend. Check mode leaves out the architecture of an image in ECR, which would count the look as a
+        pull. It runs when a revision is registered or a service is created or updated, except to scale down.'
     type: bool
   volume_configurations:
     description:
@@ -507,7 +524,8 @@ rollout:
   returned: when the task waited for a rollout; a failure keeps it
   type: dict
 service:
-  description: The service under the API's keys, such as C(serviceArn), C(status), C(taskDefinition), C(desiredCount), C(runningCount) and C(deployments), with C(tags) as a dict.
+  description: The service under the API's keys, such as C(serviceArn), C(status), C(taskDefinition), C(desiredCount), C(runningCount) and C(deployments), with
+    C(tags) as a dict.
   returned: with state=present; a failure keeps it
   type: dict
 """
@@ -533,10 +551,34 @@ def main() -> None:
             "must_exist": {'default': False, 'type': 'bool'},
             "desired_count": {'type': 'int'},
             "launch_type": {'choices': ['EC2', 'FARGATE', 'EXTERNAL'], 'type': 'str'},
-            "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'aliases': ['capacityProvider'], 'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
+            "capacity_provider_strategy": {
+                'elements': 'dict',
+                'options': {
+                    'base': {'default': 0, 'type': 'int'},
+                    'capacity_provider': {'aliases': ['capacityProvider'], 'type': 'str'},
+                    'weight': {'type': 'int'},
+                },
+                'type': 'list',
+            },
             "platform_version": {'type': 'str'},
             "scheduling_strategy": {'choices': ['DAEMON', 'REPLICA'], 'type': 'str'},
-            "network_configuration": {'options': {'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'}, 'awsvpc_configuration': {'aliases': ['awsvpcConfiguration'], 'options': {'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'}, 'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'}, 'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'},
+            "network_configuration": {
+                'options': {
+                    'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'},
+                    'awsvpc_configuration': {
+                        'aliases': ['awsvpcConfiguration'],
+                        'options': {
+                            'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'},
+                            'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'},
+                            'subnets': {'elements': 'str', 'type': 'list'},
+                        },
+                        'type': 'dict',
+                    },
+                    'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'},
+                    'subnets': {'elements': 'str', 'type': 'list'},
+                },
+                'type': 'dict',
+            },
             "load_balancers": {'elements': 'dict', 'type': 'list'},
             "purge_load_balancers": {'default': False, 'type': 'bool'},
             "role": {'type': 'str'},
@@ -568,11 +610,18 @@ def main() -> None:
             "on_failure": {'choices': ['leave', 'rollback'], 'default': 'leave', 'type': 'str'},
             "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
             "purge_tags": {'default': True, 'type': 'bool'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -585,6 +634,17 @@ def main() -> None:
             "rollback_together": {'default': False, 'type': 'bool'},
             "strict_check": {'default': False, 'type': 'bool'},
         },
-        mutually_exclusive=[['launch_type', 'capacity_provider_strategy'], ['rollback_from', 'task_definition'], ['rollback_from', 'images'], ['rollback_from', 'variables'], ['based_on', 'task_definition'], ['based_on', 'rollback_from']],
+        mutually_exclusive=[
+            ['launch_type', 'capacity_provider_strategy'],
+            ['rollback_from', 'task_definition'],
+            ['rollback_from', 'images'],
+            ['rollback_from', 'variables'],
+            ['based_on', 'task_definition'],
+            ['based_on', 'rollback_from'],
+        ],
         required_one_of=[['name', 'definition']],
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,10 +12,11 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - List or describe the services of an Amazon ECS cluster.
-  - 'It reads a cluster of any size: every page of the listing, and the details in batches of ten, several at once. A cluster that does not exist fails the task, except in check mode, where an earlier task may have been about to create it.'
+  - 'It reads a cluster of any size: every page of the listing, and the details in batches of ten, several at once. A cluster that does not exist fails the
+    task, except in check mode, where an earlier task may have been about to create it.'
   - An older name of C(ecs_service_info).
 extends_documentation_fragment:
   - longshore.containers.aws
@@ -43,7 +45,8 @@ options:
   history:
     default: false
     description:
-      - 'Whether to add C(history) to each service: its deployments of the last 90 days, oldest first, each with its C(time), C(task_definition), C(number), C(images), C(cause) and C(status) (C(good), C(failed), C(rolled_back), C(overtaken) or C(pending)). It implies C(details).'
+      - 'Whether to add C(history) to each service: its deployments of the last 90 days, oldest first, each with its C(time), C(task_definition), C(number),
+        C(images), C(cause) and C(status) (C(good), C(failed), C(rolled_back), C(overtaken) or C(pending)). It implies C(details).'
     type: bool
   service:
     aliases:
@@ -80,7 +83,8 @@ healthy:
   returned: with health=true
   type: bool
 services:
-  description: 'ARNs or, with C(details), the services under the API''s keys: C(serviceArn), C(serviceName), C(clusterArn), C(status), C(taskDefinition), C(desiredCount), C(runningCount), C(pendingCount), C(loadBalancers), C(deployments), C(events) and more.'
+  description: 'ARNs or, with C(details), the services under the API''s keys: C(serviceArn), C(serviceName), C(clusterArn), C(status), C(taskDefinition),
+    C(desiredCount), C(runningCount), C(pendingCount), C(loadBalancers), C(deployments), C(events) and more.'
   elements: raw
   returned: success
   type: list
@@ -105,11 +109,18 @@ def main() -> None:
             "events": {'default': True, 'type': 'bool'},
             "health": {'default': False, 'type': 'bool'},
             "history": {'default': False, 'type': 'bool'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -123,3 +134,7 @@ def main() -> None:
             "strict_check": {'default': False, 'type': 'bool'},
         },
     )
+
+
+if __name__ == "__main__":
+    main()

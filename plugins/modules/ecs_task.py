@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,12 +12,16 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Run, start or stop Amazon ECS tasks, and wait for their outcome.
-  - C(run) and C(start) launch new tasks every time, so they always report a change. Whatever ECS lists as a failure to launch fails the task. C(stop) changes nothing if the task is already stopped or stopping.
-  - 'With C(wait_complete) it suits one-off jobs such as database migrations: a failure names its cause, and C(rollout) holds the end of the container''s log, as it does after a success. A wait that fails or times out stops no task.'
-  - With C(like_service), C(images) and C(command), a migration runs the next release on the service's own settings. It registers the revision that C(ecs_service) then deploys, given the same C(images) and C(variables). If the task fails, a revision that it registered is deregistered, unless it is in use.
+  - C(run) and C(start) launch new tasks every time, so they always report a change. Whatever ECS lists as a failure to launch fails the task. C(stop) changes
+    nothing if the task is already stopped or stopping.
+  - 'With C(wait_complete) it suits one-off jobs such as database migrations: a failure names its cause, and C(rollout) holds the end of the container''s log,
+    as it does after a success. A wait that fails or times out stops no task.'
+  - With C(like_service), C(images) and C(command), a migration runs the next release on the service's own settings. It registers the revision that
+    C(ecs_service) then deploys, given the same C(images) and C(variables). If the task fails, a revision that it registered is deregistered, unless it is in
+    use.
 extends_documentation_fragment:
   - longshore.containers.aws
   - longshore.containers.runner
@@ -27,7 +32,8 @@ options:
       - running
       - latest
     description:
-      - Which revision C(images) and C(variables) start from. Omitted, it is the one that runs, but the task stops if the family has a newer one with other changes, such as Terraform's. Give C(latest) to take those along, or C(running) to leave them.
+      - Which revision C(images) and C(variables) start from. Omitted, it is the one that runs, but the task stops if the family has a newer one with other
+        changes, such as Terraform's. Give C(latest) to take those along, or C(running) to leave them.
     type: str
   capacity_provider_strategy:
     description:
@@ -74,7 +80,8 @@ options:
     type: int
   deciding_containers:
     description:
-      - Containers whose exit codes decide a wait. Omitted, they are those whose C(command) is overridden, or else the essential ones; of those, one that ECS stopped after another's success only draws a warning.
+      - Containers whose exit codes decide a wait. Omitted, they are those whose C(command) is overridden, or else the essential ones; of those, one that ECS
+        stopped after another's success only draws a warning.
     elements: str
     type: list
   enable_execute_command:
@@ -99,7 +106,8 @@ options:
     type: str
   like_service:
     description:
-      - A service of the cluster whose revision, network, capacity, C(memberOf) constraints and launch-time volumes the tasks get, as a migration needs. The task's other options go on top. Service Connect cannot come along.
+      - A service of the cluster whose revision, network, capacity, C(memberOf) constraints and launch-time volumes the tasks get, as a migration needs. The
+        task's other options go on top. Service Connect cannot come along.
     type: str
   network_configuration:
     description:
@@ -160,7 +168,8 @@ options:
     type: str
   overrides:
     description:
-      - 'Departures from the task definition, under the keys of RunTask in camelCase or snake_case: C(containerOverrides), C(cpu), C(memory), C(taskRoleArn) and the rest. An unknown key is an error.'
+      - 'Departures from the task definition, under the keys of RunTask in camelCase or snake_case: C(containerOverrides), C(cpu), C(memory), C(taskRoleArn)
+        and the rest. An unknown key is an error.'
     type: dict
   placement_constraints:
     description:
@@ -221,7 +230,8 @@ options:
     type: str
   variables:
     description:
-      - 'Environment variables to set, by the name of the container and then of the variable: C({web: {RELEASE: "42", DEBUG: null}}). Null removes one; the others stay.'
+      - 'Environment variables to set, by the name of the container and then of the variable: C({web: {RELEASE: "42", DEBUG: null}}). Null removes one; the
+        others stay.'
     type: dict
   volume_configurations:
     description:
@@ -236,7 +246,8 @@ options:
   wait_complete:
     default: false
     description:
-      - Whether to wait until the tasks have ended. The task fails if a deciding container exits with a code other than 0, or if something stops a task before it is done.
+      - Whether to wait until the tasks have ended. The task fails if a deciding container exits with a code other than 0, or if something stops a task before
+        it is done.
     type: bool
   wait_timeout:
     default: 600
@@ -406,7 +417,9 @@ rollout:
   returned: after a wait for new tasks, or when ECS could not launch one; a failure keeps it
   type: dict
 task:
-  description: 'The list of new tasks or, for C(stop), the one task, as last seen and under the API''s keys: C(taskArn), C(clusterArn), C(taskDefinitionArn), C(containerInstanceArn), C(launchType), C(lastStatus), C(desiredStatus), C(containers), C(overrides), C(startedBy), C(stoppedReason), C(createdAt), C(startedAt), C(stoppedAt) and more.'
+  description: 'The list of new tasks or, for C(stop), the one task, as last seen and under the API''s keys: C(taskArn), C(clusterArn), C(taskDefinitionArn),
+    C(containerInstanceArn), C(launchType), C(lastStatus), C(desiredStatus), C(containers), C(overrides), C(startedBy), C(stoppedReason), C(createdAt),
+    C(startedAt), C(stoppedAt) and more.'
   returned: success; a failure keeps it
   type: raw
 """
@@ -430,9 +443,33 @@ def main() -> None:
             "container": {'type': 'str'},
             "overrides": {'type': 'dict'},
             "group": {'type': 'str'},
-            "network_configuration": {'options': {'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'}, 'awsvpc_configuration': {'aliases': ['awsvpcConfiguration'], 'options': {'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'}, 'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'}, 'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'}, 'subnets': {'elements': 'str', 'type': 'list'}}, 'type': 'dict'},
+            "network_configuration": {
+                'options': {
+                    'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'},
+                    'awsvpc_configuration': {
+                        'aliases': ['awsvpcConfiguration'],
+                        'options': {
+                            'assign_public_ip': {'aliases': ['assignPublicIp'], 'type': 'raw'},
+                            'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'},
+                            'subnets': {'elements': 'str', 'type': 'list'},
+                        },
+                        'type': 'dict',
+                    },
+                    'security_groups': {'aliases': ['securityGroups'], 'elements': 'str', 'type': 'list'},
+                    'subnets': {'elements': 'str', 'type': 'list'},
+                },
+                'type': 'dict',
+            },
             "launch_type": {'choices': ['EC2', 'FARGATE', 'EXTERNAL'], 'type': 'str'},
-            "capacity_provider_strategy": {'elements': 'dict', 'options': {'base': {'default': 0, 'type': 'int'}, 'capacity_provider': {'aliases': ['capacityProvider'], 'type': 'str'}, 'weight': {'type': 'int'}}, 'type': 'list'},
+            "capacity_provider_strategy": {
+                'elements': 'dict',
+                'options': {
+                    'base': {'default': 0, 'type': 'int'},
+                    'capacity_provider': {'aliases': ['capacityProvider'], 'type': 'str'},
+                    'weight': {'type': 'int'},
+                },
+                'type': 'list',
+            },
             "platform_version": {'type': 'str'},
             "placement_constraints": {'elements': 'dict', 'options': {'expression': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},
             "placement_strategy": {'elements': 'dict', 'options': {'field': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},
@@ -448,11 +485,18 @@ def main() -> None:
             "wait_complete": {'default': False, 'type': 'bool'},
             "deciding_containers": {'elements': 'str', 'type': 'list'},
             "wait_timeout": {'default': 600, 'type': 'int'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -468,3 +512,7 @@ def main() -> None:
         mutually_exclusive=[['launch_type', 'capacity_provider_strategy'], ['based_on', 'task_definition']],
         required_if=[['operation', 'start', ['container_instances'], False], ['operation', 'stop', ['task'], False]],
     )
+
+
+if __name__ == "__main__":
+    main()

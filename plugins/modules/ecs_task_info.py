@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,7 +12,7 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - List Amazon ECS tasks, with why they stopped and what they logged.
   - ECS forgets a task about an hour after it has stopped. The filters add up. A task that does not exist is left out.
@@ -87,7 +88,9 @@ EXAMPLES = r"""
 
 RETURN = r"""
 tasks:
-  description: 'The tasks, newest first, under the API''s keys: C(taskArn), C(taskDefinitionArn), C(lastStatus), C(stopCode), C(stoppedReason), C(containers) and more, with C(tags) as a dict. One that has stopped also has C(cause), in plain words. With C(logs), each container that has run has C(logs), a list of lines with secrets masked, or else C(logs_error).'
+  description: 'The tasks, newest first, under the API''s keys: C(taskArn), C(taskDefinitionArn), C(lastStatus), C(stopCode), C(stoppedReason), C(containers)
+    and more, with C(tags) as a dict. One that has stopped also has C(cause), in plain words. With C(logs), each container that has run has C(logs), a list of
+    lines with secrets masked, or else C(logs_error).'
   elements: dict
   returned: success
   type: list
@@ -110,11 +113,18 @@ def main() -> None:
             "limit": {'type': 'int'},
             "logs": {'default': False, 'type': 'bool'},
             "log_lines": {'default': 20, 'type': 'int'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -128,3 +138,7 @@ def main() -> None:
             "strict_check": {'default': False, 'type': 'bool'},
         },
     )
+
+
+if __name__ == "__main__":
+    main()

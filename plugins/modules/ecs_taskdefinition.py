@@ -1,3 +1,4 @@
+#!/usr/bin/python
 # Generated from the Go source by `make docs`. Do not edit.
 # Longshore contributors; Apache-2.0.
 from __future__ import annotations
@@ -11,11 +12,13 @@ attributes:
     description: Shows the fields that change.
     support: full
 author:
-  - Longshore contributors
+  - Longshore contributors (!UNKNOWN)
 description:
   - Register and deregister Amazon ECS task definitions.
-  - A new revision is registered only when the definition differs from the family's latest active revision, once AWS's defaults and ordering are allowed for. That takes one read, however many revisions the family has. Without C(tags), a new revision gets those of the one before.
-  - On top of C(definition) or C(based_on), an option that is a list replaces the whole list, a dict and C(tags) are merged, and an option's default does not apply.
+  - A new revision is registered only when the definition differs from the family's latest active revision, once AWS's defaults and ordering are allowed for.
+    That takes one read, however many revisions the family has. Without C(tags), a new revision gets those of the one before.
+  - On top of C(definition) or C(based_on), an option that is a list replaces the whole list, a dict and C(tags) are merged, and an option's default does not
+    apply.
   - A variable with no value is left out, and of two with one name the last counts.
   - Options that say they are in the API's form take the keys of RegisterTaskDefinition, in camelCase or snake_case. An unknown key is an error.
 extends_documentation_fragment:
@@ -26,7 +29,8 @@ options:
   all_revisions:
     default: false
     description:
-      - With C(state=absent), whether to deregister every active revision of C(family). If a service, task, EventBridge rule or schedule in the region uses one, or that cannot be told, the task fails and deregisters none.
+      - With C(state=absent), whether to deregister every active revision of C(family). If a service, task, EventBridge rule or schedule in the region uses
+        one, or that cannot be told, the task fails and deregisters none.
     type: bool
   arn:
     description:
@@ -47,7 +51,8 @@ options:
     type: str
   definition:
     description:
-      - 'A whole definition, as a dict or JSON text: as C(aws ecs register-task-definition) takes it, or as C(describe-task-definition) or the console gives it. The task''s other options go on top.'
+      - 'A whole definition, as a dict or JSON text: as C(aws ecs register-task-definition) takes it, or as C(describe-task-definition) or the console gives
+        it. The task''s other options go on top.'
     type: raw
   enable_fault_injection:
     description:
@@ -89,7 +94,8 @@ options:
     type: str
   keep_revisions:
     description:
-      - How many of the family's newest active revisions to keep. Older ones are deregistered, but never the task's own, the one in C(based_on), or one that a service or task in any cluster of the region uses.
+      - How many of the family's newest active revisions to keep. Older ones are deregistered, but never the task's own, the one in C(based_on), or one that a
+        service or task in any cluster of the region uses.
     type: int
   launch_type:
     choices:
@@ -217,12 +223,18 @@ options:
     type: dict
   variables:
     description:
-      - 'Environment variables to set, by the name of the container and then of the variable: C({web: {RELEASE: "42", DEBUG: null}}). Null removes one; the others stay.'
+      - 'Environment variables to set, by the name of the container and then of the variable: C({web: {RELEASE: "42", DEBUG: null}}). Null removes one; the
+        others stay.'
     type: dict
   verify:
     default: false
     description:
-      - 'Whether to check first what the tasks will need, and fail with every fault before any write: each image exists, for the definition''s architecture; the roles exist and trust ECS tasks; secrets, parameters and environment files exist (their values are never read); each C(awslogs) group exists or has C(awslogs-create-group); a service''s target groups exist and have a load balancer. It does not check what the roles are allowed to do. What may not be read, or is out of reach, is a warning. Registries other than ECR are asked over HTTPS without credentials, so a private one is a warning too. So, in check mode, is a fault, which an earlier task may mend. Check mode leaves out the architecture of an image in ECR, which would count the look as a pull. It runs when a revision is registered or a service is created or updated, except to scale down.'
+      - 'Whether to check first what the tasks will need, and fail with every fault before any write: each image exists, for the definition''s architecture;
+        the roles exist and trust ECS tasks; secrets, parameters and environment files exist (their values are never read); each C(awslogs) group exists or has
+        C(awslogs-create-group); a service''s target groups exist and have a load balancer. It does not check what the roles are allowed to do. What may not be
+        read, or is out of reach, is a warning. Registries other than ECR are asked over HTTPS without credentials, so a private one is a warning too. So, in
+        check mode, is a fault, which an earlier task may mend. Check mode leaves out the architecture of an image in ECR, which would count the look as a
+        pull. It runs when a revision is registered or a service is created or updated, except to scale down.'
     type: bool
   volumes:
     description:
@@ -326,7 +338,29 @@ def main() -> None:
             "cpu": {'type': 'str'},
             "memory": {'type': 'str'},
             "placement_constraints": {'elements': 'dict', 'options': {'expression': {'type': 'str'}, 'type': {'type': 'str'}}, 'type': 'list'},
-            "runtime_platform": {'default': {'cpuArchitecture': 'X86_64', 'operatingSystemFamily': 'LINUX'}, 'options': {'cpuArchitecture': {'aliases': ['cpu_architecture'], 'choices': ['X86_64', 'ARM64'], 'type': 'str'}, 'operatingSystemFamily': {'aliases': ['operating_system_family'], 'choices': ['LINUX', 'WINDOWS_SERVER_2016_FULL', 'WINDOWS_SERVER_2019_FULL', 'WINDOWS_SERVER_2019_CORE', 'WINDOWS_SERVER_2004_CORE', 'WINDOWS_SERVER_20H2_CORE', 'WINDOWS_SERVER_2022_FULL', 'WINDOWS_SERVER_2022_CORE', 'WINDOWS_SERVER_2025_FULL', 'WINDOWS_SERVER_2025_CORE'], 'type': 'str'}}, 'type': 'dict'},
+            "runtime_platform": {
+                'default': {'cpuArchitecture': 'X86_64', 'operatingSystemFamily': 'LINUX'},
+                'options': {
+                    'cpuArchitecture': {'aliases': ['cpu_architecture'], 'choices': ['X86_64', 'ARM64'], 'type': 'str'},
+                    'operatingSystemFamily': {
+                        'aliases': ['operating_system_family'],
+                        'choices': [
+                            'LINUX',
+                            'WINDOWS_SERVER_2016_FULL',
+                            'WINDOWS_SERVER_2019_FULL',
+                            'WINDOWS_SERVER_2019_CORE',
+                            'WINDOWS_SERVER_2004_CORE',
+                            'WINDOWS_SERVER_20H2_CORE',
+                            'WINDOWS_SERVER_2022_FULL',
+                            'WINDOWS_SERVER_2022_CORE',
+                            'WINDOWS_SERVER_2025_FULL',
+                            'WINDOWS_SERVER_2025_CORE',
+                        ],
+                        'type': 'str',
+                    },
+                },
+                'type': 'dict',
+            },
             "ephemeral_storage": {'type': 'dict'},
             "pid_mode": {'choices': ['host', 'task'], 'type': 'str'},
             "ipc_mode": {'choices': ['host', 'task', 'none'], 'type': 'str'},
@@ -336,11 +370,18 @@ def main() -> None:
             "trusted_execution_configuration": {'type': 'dict'},
             "tags": {'aliases': ['resource_tags'], 'type': 'dict'},
             "purge_tags": {'default': True, 'type': 'bool'},
-            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'type': 'str'},
+            "access_key": {'aliases': ['aws_access_key_id', 'aws_access_key', 'ec2_access_key'], 'no_log': False, 'type': 'str'},
             "secret_key": {'aliases': ['aws_secret_access_key', 'aws_secret_key', 'ec2_secret_key'], 'no_log': True, 'type': 'str'},
             "session_token": {'aliases': ['aws_session_token', 'security_token', 'aws_security_token', 'access_token'], 'no_log': True, 'type': 'str'},
             "profile": {'aliases': ['aws_profile'], 'type': 'str'},
-            "assume_role": {'options': {'external_id': {'type': 'str'}, 'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'}, 'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'}}, 'type': 'dict'},
+            "assume_role": {
+                'options': {
+                    'external_id': {'type': 'str'},
+                    'role_arn': {'aliases': ['arn'], 'required': True, 'type': 'str'},
+                    'session_name': {'aliases': ['role_session_name'], 'default': 'longshore', 'type': 'str'},
+                },
+                'type': 'dict',
+            },
             "region": {'aliases': ['aws_region', 'ec2_region'], 'type': 'str'},
             "endpoint_url": {'aliases': ['aws_endpoint_url', 'ec2_url'], 'type': 'str'},
             "aws_ca_bundle": {'type': 'path'},
@@ -355,3 +396,7 @@ def main() -> None:
         },
         mutually_exclusive=[['launch_type', 'requires_compatibilities'], ['definition', 'based_on']],
     )
+
+
+if __name__ == "__main__":
+    main()

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -22,6 +23,9 @@ func HealthOf(g Goal, seen Observation) Health {
 	if g.Spec.Labels[kindLabel] == string(Ignored) { // That only leaves it out of waits.
 		g.Spec.Labels = maps.Clone(g.Spec.Labels)
 		delete(g.Spec.Labels, kindLabel)
+	}
+	if g.Expected == "" && len(swarmspec.OrZero(g.Spec.EndpointSpec).Ports) > 0 { // A server that is stopped ends with 0 too.
+		g.Expected = LongRunning
 	}
 	h := Health{Judgement: Service(g, seen)}
 	h.Starting, _ = divide(h.starting, func(r Run) bool { return r.Status.ContainerStatus != nil })

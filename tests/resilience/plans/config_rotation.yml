@@ -14,6 +14,6 @@ create: {name: key, data: first-word}
 update: {data: second-word}
 bad: {data: rubbish}
 state:
-  - [GET, /configs, "[].Spec.[Name, Labels]"]
+  - [GET, /configs, "[?Spec.Name != 'longshore.service.web'].Spec.[Name, Labels]"]  # The record of releases has times in it.
   - [GET, /services, "[].Spec.TaskTemplate.ContainerSpec.Configs[].ConfigName"]
   - [OUTPUT, web, "@"]
