@@ -69,7 +69,7 @@ changed_by_hand:
 compose:
   description: A document that C(docker_stack) deploys with no change, as an item of its C(compose). Images have the digests that run, and secrets and configs
     are external. Swarm does not keep C(depends_on). A warning names each setting that a Compose file cannot express.
-  returned: with compose=true
+  returned: with compose=true, if the stack exists
   type: dict
 healthy:
   description: Whether the stack exists and all its services are healthy.

@@ -29,8 +29,8 @@ module: docker_swarm_run
 options:
   command:
     description:
-      - 'The program and its arguments: a list, or text that is split into words as a shell does. No shell runs it, so a pipe needs C(sh -c). As with C(docker
-        exec), the entry points of the image and the service are passed over; to have one, name it first.'
+      - 'The program and its arguments: a list, or text that is split into words as a shell does. No shell runs it, so a pipe, a redirection or C($NAME) needs
+        C(sh -c). As with C(docker exec), the entry points of the image and the service are passed over; to have one, name it first.'
     required: true
     type: raw
   env:
@@ -107,8 +107,8 @@ stderr:
   returned: success; a failure keeps it
   type: str
 stdout:
-  description: What it printed on standard output, with secrets masked and without the last line break. Of the last 10,000 lines of both streams, each has at
-    most its last 256 KiB. Nothing goes to the service's logging driver.
+  description: What it printed on standard output, with secrets masked and without the line breaks at its end. Of the last 10,000 lines of both streams, each
+    has at most its last 256 KiB. Nothing goes to the service's logging driver.
   returned: success; a failure keeps it
   type: str
 truncated:
