@@ -26,10 +26,10 @@ func migrating(t *testing.T, number, image, database string) *awstest.Server {
 }
 
 func TestAMigrationStartsFromItsOwnService(t *testing.T) {
-	aws := migrating(t, "2", "app:1", "staging")
+	migrating(t, "2", "app:1", "staging")
 	moduletest.Run(t, Module, migrate).WantFailure("job:2 is newer than the running job:1", "environment.DB").Want("changed", "false")
 
-	aws = migrating(t, "2", "app:1", "staging")
+	aws := migrating(t, "2", "app:1", "staging")
 	result := moduletest.Run(t, Module, migrate, `{based_on: running, _ansible_diff: true, overrides: {containerOverrides: [{name: job, memory: 64}]}}`).WantChanged()
 	result.Want("diff.after.command", `[migrate, "7"]`)
 	result.Want("diff.after.taskDefinition", `"job:9"`)

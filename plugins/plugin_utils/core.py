@@ -144,7 +144,7 @@ class CoreAction(ActionBase):
         return bool(self._is_become_unprivileged())
 
     def pipelines(self) -> bool:
-        return bool(self._is_pipelining_enabled("new"))
+        self._is_pipelining_enabled: Any = lambda *_, **__: False
 
     def with_ansible_keys(self, args: Result, task_vars: Result) -> Result:
         args = dict(args)

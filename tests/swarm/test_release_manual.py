@@ -31,6 +31,7 @@ def test_releasing(swarm, ansible):
     assert swarm.call("GET", "/services/shop_web")["Spec"]["TaskTemplate"]["ContainerSpec"]["Image"].startswith(VARIABLES["image"])
     assert len(swarm.call("GET", '/tasks?filters={"service":["shop_migrate"]}')) == 1
 
+
 def test_on_call(swarm, ansible):
     sick = service(command=["sh", "-c", "echo no database; exit 3"], restart="no")
     web = service(deploy={"update_config": {"monitor": "1s"}})
