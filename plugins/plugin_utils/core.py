@@ -144,7 +144,7 @@ class CoreAction(ActionBase):
         return bool(self._is_become_unprivileged())
 
     def pipelines(self) -> bool:
-        self._is_pipelining_enabled: Any = lambda *_, **__: False
+        return bool(self._is_pipelining_enabled("new"))
 
     def with_ansible_keys(self, args: Result, task_vars: Result) -> Result:
         args = dict(args)
@@ -183,7 +183,7 @@ class CoreAction(ActionBase):
         wrap_async = bool(self._task.async_val) and not getattr(self._connection, "has_native_async", False)
         # Mitogen lays a class over this one, with its own versions of these three methods, which know only Python modules.
         self._configure_module = self._configure_binary
-        self._is_pipelining_enabled = lambda *_, **__: False
+        self._is_pipelining_enabled: Any = lambda *_, **__: False
         result: Result = ActionBase._execute_module(self, module_args=args, task_vars=task_vars, wrap_async=wrap_async)
         return result
 

@@ -30,9 +30,9 @@ func (s *Stack) draft(ctx context.Context, seen view) {
 	}
 	s.release, s.isDrafted = cmp.Or(s.release, &record.Release{}), true
 	s.release.Status, s.release.Time, s.release.Services = record.Pending, s.Engine.Now(ctx).UTC(), map[string]*record.Entry{}
-	awaited := s.awaited()
+	awaited, isContinued := s.awaited(), s.continues(last)
 	for _, c := range all {
-		c.entry = s.entryOf(c, last, awaited[record.Key(c.Wanted.Name)])
+		c.entry = s.entryOf(c, last, awaited[record.Key(c.Wanted.Name)], isContinued)
 		s.release.Services[record.Key(c.Wanted.Name)] = c.entry
 	}
 	for _, c := range s.changes {
@@ -157,7 +157,7 @@ func hasComeUp(last *record.Release, services []*Change) bool {
 }
 
 // entryOf says what a service is, and what a rollback would put back.
-func (s *Stack) entryOf(c *Change, last *record.Release, isAwaited bool) *record.Entry {
+func (s *Stack) entryOf(c *Change, last *record.Release, isAwaited, isContinued bool) *record.Entry {
 	known := last.Entry(c.Wanted.Name)
 	entry := &record.Entry{Changed: c.Writes() && !c.isRenewal()}
 	if !c.IsPruned {
@@ -180,8 +180,9 @@ func (s *Stack) entryOf(c *Change, last *record.Release, isAwaited bool) *record
 	case isUnfinished && (known.Before != nil || known.Added && !isFirst(last)):
 		entry.Before, entry.BeforeKind, entry.Added, entry.Stored = known.Before, known.BeforeKind, known.Added, known.Stored
 		entry.Changed = entry.Changed || !swarmspec.SameSettings(live, known.Before)
-	case live == nil, isUnfinished && known.Added && !entry.Changed:
+	case live == nil, isUnfinished && known.Added && !entry.Changed && isContinued:
 		entry.Added, entry.Changed = true, true
+	case isUnfinished && known.Added && !entry.Changed: // The first deploy's trouble is not this release's.
 	case isAsRecorded && known.Worked && !known.Left, swarmspec.SameVersion(live, known.Before):
 		entry.Before, entry.BeforeKind = live, earlier
 	default:

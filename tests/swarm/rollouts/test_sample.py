@@ -12,6 +12,7 @@ from .story import Attempt
 
 SEED = int(os.environ.get("SEED", "0"))
 PERIODIC_WAY_BACK = Cell("exit-1", previous="periodic", action="rollback")
+OLD_TROUBLE = Cell("healthy", module="stack", previous="healthy", action="pause", neighbour="crashing")
 IN_TURNS = Cell("one-shot", "none", previous="one-shot", interrupted=True, action="rollback", replicas=3, delay=3)
 TALES = [dependencies.Retry("one-shot", gated=True, mended=True), races.Race("plain", 1, wait=True), kills.Kill("failing", 12)]
 
