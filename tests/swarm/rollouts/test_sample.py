@@ -27,7 +27,7 @@ def check(chosen, bed):
 def test_one_cell_of_each_behaviour():
     """Each is run once, where a second deploy of a crash loop would take a minute."""
     quick = [cell for cell in cells.crossed() if cell.interrupted or not cell.behaviour.startswith(("crash-", "sick-"))]
-    check([*cells.one_of_each(quick, 1, SEED), PERIODIC_WAY_BACK, IN_TURNS, *TALES], runner.one_node)
+    check([*cells.one_of_each(quick, 1, SEED), PERIODIC_WAY_BACK, IN_TURNS, OLD_TROUBLE, *TALES], runner.one_node)
 
 
 def test_containers_on_other_nodes():
