@@ -42,7 +42,14 @@ func (p *planner) launchTasks(ctx context.Context) error {
 	p.fitOperation(request)
 	// The overrides stay out of the diff, since their environment may hold secrets.
 	before, after := run.Shown()
-	p.Before, p.After = before, diff.Overlay(request.Pick("cluster", "taskDefinition"), diff.Overlay(after, document.Doc{"count": count}))
+	shown := diff.Overlay(request.Pick("cluster", "taskDefinition"), diff.Overlay(after, document.Doc{"count": count}))
+	showRevision := func() {
+		if run.Chosen != nil { // Its ARN has the account, which check mode may not know.
+			shown["taskDefinition"] = resource.ShortName(request.String("taskDefinition"))
+		}
+	}
+	showRevision()
+	p.Before, p.After = before, shown
 	p.report(slices.Repeat([]document.Doc{p.predict(request)}, count))
 	p.Failed = func(error) { p.report([]document.Doc{}) }
 	hasSucceeded := false
@@ -50,7 +57,7 @@ func (p *planner) launchTasks(ctx context.Context) error {
 		p.Failed = nil // From here on the result holds only tasks that exist.
 		p.report([]document.Doc{})
 		run.Chosen.Pin(request)
-		p.After = diff.Overlay(p.After, request.Pick("taskDefinition"))
+		showRevision()
 		p.TaskDefinition = request.String("taskDefinition")
 		for done := 0; done < count; done += tasksPerCall {
 			if err := p.launchBatch(ctx, maps.Clone(request), done, min(done+tasksPerCall, count)); err != nil {

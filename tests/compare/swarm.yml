@@ -2,8 +2,8 @@ state:
   - - GET
     - /services/web
     - Spec.[Mode, Labels, TaskTemplate.ContainerSpec.[Image, Command, Env, Secrets[].[SecretName, File], Configs[].[ConfigName, File]], TaskTemplate.Resources.Limits]
-  - [GET, /secrets, "[].Spec.[Name, Labels]"]
-  - [GET, /configs, "[].Spec.[Name, Labels, Data]"]
+  - [GET, /secrets, "[].Spec.[Name, length(Labels), Labels.ansible_version]"]  # Each has a hash under a label of its own.
+  - [GET, /configs, "[?!starts_with(Spec.Name, 'longshore.')].Spec.[Name, Labels, Data]"]  # Less our records of releases.
   - [GET, /networks/back, "[Driver, Attachable, Labels]"]
   - [GET, /nodes, "[].Spec"]
   - [GET, /swarm, Spec.Orchestration]
@@ -20,7 +20,7 @@ tasks:
   - {name: network facts, docker_network_info: {name: back}}
   - {name: secret, docker_secret: &secret {name: key, data: hush-hush}}
   - {name: secret again, docker_secret: *secret}
-  - {name: new secret, final: true, docker_secret: {<<: *secret, data: hush-more}}
+  - {name: new secret, final: relabels, docker_secret: {<<: *secret, data: hush-more}}
   - {name: config, docker_config: &config {name: settings, data: a=1}}
   - {name: config again, final: true, docker_config: *config}
   - name: service

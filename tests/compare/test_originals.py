@@ -4,6 +4,7 @@ A file here has `tasks`, written with short module names, and `state`, as in the
 Under `known`, a task lists each way in which the two differ, and why. Any other difference fails, and so does a listed one that is gone.
 Under `says`, a task has a phrase that both failure messages must hold.
 A task marked `final` is also run with ours on what the original left behind, and must find nothing to change.
+With `final: relabels` it must change something that no diff shows: the hash in a secret's label.
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -80,8 +81,10 @@ def test_same_outcome(outcomes):
     surprises = []
     count = len(case["tasks"])
     assert their_results[count:], "no task is marked final"
+    relabelled = {task["name"] for task in case["tasks"] if task.get("final") == "relabels"}
     for result in their_results[count:]:
-        if result["failed"] or result["changed"]:
+        shows_a_change = result["changed"] and result["diff"] != {"before": {}, "after": {}}
+        if result["failed"] or shows_a_change or result["changed"] != (result["_task"]["name"] in relabelled):
             surprises.append(f"taking over {result['_task']['name']}: {result.get('diff') or result.get('msg')}")
     for task, theirs, ours in zip(case["tasks"], their_results[:count], our_results[:count], strict=True):
         found = differences(theirs, ours)
