@@ -37,6 +37,8 @@ func (p *planner) follow(previous, change document.Doc) {
 type watcher struct {
 	*planner
 	previous, change document.Doc
+	// undoes is as [judge.Goal.Stopped].
+	undoes string
 
 	goal *judge.Goal
 	last judge.Observation
@@ -50,7 +52,7 @@ type watcher struct {
 // begin fixes the goal from the write's reply, which is the service in the result.
 func (w *watcher) begin(ctx context.Context) {
 	service := document.Typed[judge.Service](w.result.Service)
-	w.goal = &judge.Goal{Deployment: service.Primary(), Started: wait.Now(ctx), Born: service.CreatedAt, HasDeadline: w.WaitTimeout != nil}
+	w.goal = &judge.Goal{Deployment: service.Primary(), Started: wait.Now(ctx), Born: service.CreatedAt, HasDeadline: w.WaitTimeout != nil, Stopped: w.undoes}
 	w.goal.IsOurs = w.goal.Deployment.Id != primaryDeployment(w.previous).String("id")
 	w.stopped = map[string]ending.Task{}
 	if w.change["desiredCount"] != nil && w.previous.Int("desiredCount") != w.change.Int("desiredCount") {

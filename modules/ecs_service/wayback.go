@@ -150,7 +150,7 @@ func (w *watcher) revert(ctx context.Context, way *wayBack) (func(context.Contex
 			return nil, err
 		}
 	}
-	return (&watcher{planner: w.planner, previous: before, change: back}).observe, nil
+	return (&watcher{planner: w.planner, previous: before, change: back, undoes: w.goal.Deployment.Id}).observe, nil
 }
 
 // outsideTheRevision returns what is left to undo when ECS rolls a deployment back.

@@ -67,6 +67,8 @@ class BinaryAction(CoreAction):
         args = json.loads(json.dumps(args, default=_plain))
         args["_ansible_longshore_module"] = self.module  # A bundled program holds many.
         if self.module == "docker_stack":
+            if project_files.holders_of_src(args) and (src_lacks := self.lacking_for_src()):
+                raise _cannot_run(src_lacks)
             project_files.attach(self, args, task_vars, self._run_on_the_controller)
         if self.task.async_val:  # Its result does not come back this way.
             args["_ansible_longshore_async"] = True

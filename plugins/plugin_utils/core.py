@@ -46,6 +46,7 @@ _ORDINARY_WAY = (
     "ansible.executor.module_common:modify_module(module_name module_path module_args templar task_vars)",
     "ansible.plugins.action:ActionBase._configure_module(_ module_name module_args task_vars)",
 )
+_PROJECT_FILES = ("_find_needle(_ _)", "_loader._vault.decrypt", "_shared_loader_obj.lookup_loader")
 
 
 def run_folder() -> str:
@@ -98,6 +99,9 @@ class CoreAction(ActionBase):
 
     def lacking_for_the_ordinary_way(self) -> list[str]:
         return self._lacking(_BOTH_WAYS + _ORDINARY_WAY)
+
+    def lacking_for_src(self) -> list[str]:
+        return self._lacking(_PROJECT_FILES)
 
     def begin(self, task_vars: Result) -> Result:
         self._supports_async = True  # Core 2.14 overwrites a class attribute.

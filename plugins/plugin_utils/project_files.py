@@ -14,13 +14,18 @@ from .core import CoreAction, Result
 _FILES = "_ansible_longshore_files"
 
 
-def attach(action: CoreAction, args: Result, task_vars: Result, run_here: Callable[[bytes], Result]) -> None:
-    """Make each `src` absolute, and add the files that the projects name. Only the module can tell which those are."""
+def holders_of_src(args: Result) -> list[Result]:
+    """Return the task, and those of its items, that deploy a project from the controller."""
     if isinstance(args.get("for_each"), str) and args["for_each"].startswith("["):  # As `ansible -a` gives it.
         args["for_each"] = json.loads(args["for_each"])
     items = args["for_each"] if isinstance(args.get("for_each"), list) else []
     holders = [holder for holder in [args, *items] if isinstance(holder, dict) and holder.get("src") and isinstance(holder["src"], str)]
-    holders = [holder for holder in holders if holder.get("state", args.get("state")) != "absent" or (holder is args and items)]
+    return [holder for holder in holders if holder.get("state", args.get("state")) != "absent" or (holder is args and items)]
+
+
+def attach(action: CoreAction, args: Result, task_vars: Result, run_here: Callable[[bytes], Result]) -> None:
+    """Make each `src` absolute, and add the files that the projects name. Only the module can tell which those are."""
+    holders = holders_of_src(args)
     if not holders:
         return
     for holder in holders:

@@ -28,6 +28,7 @@ NAMES = sorted(private_names(UTILITIES / "core.py") - {"_shell"})
 NAMES += ["_configure_module", "_supports_async", "DEFAULT_LOCAL_TMP", "as_result_dict", "get_basedir", "get_ds"]
 NAMES += ["has_native_async", "modify_module", "remove_internal_keys", "tmpdir"]
 ONLY_FOR_THE_ORDINARY_WAY = {"_configure_module", "_execute_module", "_supports_async", "has_native_async", "modify_module"}
+ONLY_FOR_SRC = {"_find_needle", "_shared_loader_obj", "_vault"}
 
 pytestmark = [pytest.mark.one_core, pytest.mark.newest_core]
 
@@ -62,6 +63,8 @@ EDITS["another signature"] = ("_update_module_args", r"(def _update_module_args\
 def test_a_core_without(ansible, aws, name, pattern, replacement):
     version = edit_throughout(ansible, name, pattern, replacement)
     task = CREATE | {"async": 60, "poll": 1} if name in ONLY_FOR_THE_ORDINARY_WAY else CREATE
+    if name in ONLY_FOR_SRC:
+        task = {"longshore.containers.docker_stack": {"name": "shop", "src": "."}, "ignore_errors": True}
     (ansible.folder / "play.yml").write_text(json.dumps([{"hosts": "localhost", "gather_facts": False, "tasks": [task, {"debug": None}]}]))
     run = ansible.playbook("play.yml").check()
     said = " ".join((run.stdout + run.stderr).split())

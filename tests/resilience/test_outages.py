@@ -55,7 +55,7 @@ def play(name, kind, service, env):
 @pytest.fixture(scope="module")
 def outcomes(request, tmp_path_factory):
     """Plays every selected case to its end, and gives each one's future."""
-    chosen = [item.callspec.params["case"] for item in request.session.items if "outcomes" in item.fixturenames]
+    chosen = [item.callspec.params["case"] for item in request.session.items if item.path == request.path]
     families = {FAMILIES[WAITS[name]["module"]] for name, _ in chosen}
     services = {}
     if "docker" in families:

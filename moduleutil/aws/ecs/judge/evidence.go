@@ -33,6 +33,8 @@ type Goal struct {
 	Started  time.Time
 	// Born is when the service was created. A deleted one of the same name is older.
 	Born time.Time
+	// Stopped is the id of the deployment that this one rolls back. ECS may revive an older deployment for that.
+	Stopped string
 	// HasDeadline tells that the user has said how long to wait.
 	HasDeadline bool
 }

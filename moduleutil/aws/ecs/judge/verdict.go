@@ -78,7 +78,7 @@ func (g Goal) isStale(o Observation, e evidence) bool {
 	case o.Service.Status != "ACTIVE":
 		// A deleted service is still described, so one that is missing is a read from before the create.
 		return young && (!o.Seen || o.Service.Status == "" || o.Service.CreatedAt.Before(g.Born))
-	case young && g.OldCount != nil && o.Service.DesiredCount == *g.OldCount:
+	case young && g.OldCount != nil && o.Service.DesiredCount == *g.OldCount, young && g.Stopped != "" && primary.Id == g.Stopped:
 		return true
 	case g.kind() == external || e.ours.Id != "":
 		return false
