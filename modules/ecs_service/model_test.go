@@ -211,7 +211,7 @@ func (s *scheduler) retire(d *simDeployment) {
 			goes = s.count(func(o *simTask) bool { return o.of == d && o.stopping == 0 }) > s.desired
 		case !t.healthy:
 			goes = true
-		case s.defers(d): // Assumed: they go after half an hour.
+		case s.defers(d) && s.healthyIn(d) == s.desired: // Assumed: until then they make room as usual, and the rest go after half an hour.
 			goes = d.state == "COMPLETED" && s.now > d.updated+1800
 		case s.config.Strategy == "ROLLING":
 			goes = s.count(func(o *simTask) bool { return o.healthy && o.stopping == 0 }) > percentUp(s.desired, s.config.MinimumHealthyPercent)

@@ -82,5 +82,6 @@ def test_a_wait_outlasts_an_outage(outcomes, case):
     assert wait.get("fails", "") in message
     assert outage.looks_afterwards, f"the task ended without seeing the outcome: {message}"
     assert payload["changed"]
+    writes = [call for call in writes if not call.name.endswith("/configs/ID/update")]  # A record of releases is updated at each stage.
     assert writes == sure(writes), "a write was made twice"
     assert state == wait["ends"]

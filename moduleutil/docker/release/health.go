@@ -9,6 +9,7 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
+	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/docker/judge"
 	"longshore.containers/moduleutil/docker/record"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
@@ -42,7 +43,7 @@ func (s *Stack) Health(ctx context.Context, services []swarm.Service) ([]Service
 		s.Add(&service, service.Spec)
 	}
 	seen, err := s.lookAtTasks(ctx, s.asRead())
-	if err != nil {
+	if err := docker.UnlessNoSwarm(s.Task, err); err != nil {
 		return nil, err
 	}
 	all, missing := []ServiceHealth{}, maps.Clone(swarmspec.OrZero(s.store.Last()).Services)

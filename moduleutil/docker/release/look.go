@@ -44,9 +44,7 @@ func (s *Stack) asRead() map[string]swarm.Service {
 }
 
 func (s *Stack) lookAtTasks(ctx context.Context, services map[string]swarm.Service) (seen view, err error) {
-	if seen.services = services; len(services) == 0 && !s.isDrafted {
-		return seen, nil
-	}
+	seen.services = services
 	if seen.tasks, err = s.tasks(ctx); err != nil {
 		return seen, err
 	}

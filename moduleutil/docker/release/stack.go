@@ -152,7 +152,11 @@ func (s *Stack) Decide(ctx context.Context) error {
 	}
 	mayRunAgain := slices.ContainsFunc(s.changes, s.mayHaveFailed)
 	if mayRunAgain || len(s.Writes()) > 0 && !s.isUnrecorded || s.overtakesUnwritten() {
-		seen, err := s.lookAtTasks(ctx, s.asRead())
+		var seen view
+		var err error
+		if existing := s.asRead(); len(existing) > 0 {
+			seen, err = s.lookAtTasks(ctx, existing)
+		}
 		if err := docker.UnlessNoSwarm(s.Task, err); err != nil {
 			return err
 		}

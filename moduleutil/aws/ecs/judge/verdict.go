@@ -188,7 +188,7 @@ func (g Goal) isOnSchedule(o Observation, e evidence) bool {
 	if len(e.failed) > 0 && (o.UpSince.IsZero() || o.Now.Sub(o.UpSince) < e.proof) && e.proof > 0 {
 		return false
 	}
-	if e.protected > 0 && len(e.failed) == 0 {
+	if e.protected > 0 && o.Stopped != nil && len(e.failed) == 0 {
 		return true
 	}
 	isBaking := config.planned() > 0 && o.Now.Sub(e.ours.CreatedAt) < config.planned()+slack
