@@ -49,7 +49,9 @@ func play(t *testing.T, seed int) string {
 	e, task := s.stage(t, dice)
 	run := trial{scenario: s, ecs: e, began: e.now, countBefore: e.desired}
 	run.wrote = e.desired != s.Count || e.deployments[0].revision.image != run.image()
-	run.wasKnown = slices.ContainsFunc(e.deployments, func(d *simDeployment) bool { return d.state == "COMPLETED" && d.revision.image == "good" })
+	run.wasKnown = slices.ContainsFunc(e.deployments, func(d *simDeployment) bool {
+		return (d.state == "COMPLETED" || d.state == "IN_PROGRESS" && d.isRollback) && d.revision.image == "good" // ECS goes back only to what had completed.
+	})
 	e.writes = nil
 	if run.wrote {
 		e.lastTrouble, e.gaveUp, e.lastSteady = 0, 0, 0

@@ -182,7 +182,8 @@ func (g Goal) findsNoRoom(o Observation, e evidence) bool {
 func (g Goal) isOnSchedule(o Observation, e evidence) bool {
 	config := o.Service.DeploymentConfiguration
 	atCount := e.ours.RunningCount >= o.Service.DesiredCount
-	if g.kind() != deploying || e.ours.RunningCount == 0 || !atCount && (len(e.failed) > 0 || e.complaint.Message != "") {
+	hasTrouble := len(e.failed) > 0 || e.complaint.Message != "" || o.Stopped == nil && e.ours.FailedTasks > 0
+	if g.kind() != deploying || e.ours.RunningCount == 0 || !atCount && hasTrouble {
 		return false
 	}
 	if len(e.failed) > 0 && (o.UpSince.IsZero() || o.Now.Sub(o.UpSince) < e.proof) && e.proof > 0 {
