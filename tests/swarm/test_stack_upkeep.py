@@ -80,7 +80,7 @@ def test_rotate_and_prune(stack):
     assert stack.docker("exec", container, "cat", "/run/secrets/token", "/site") == "secret-twotwo"
     assert set(stack.specs("secrets")) == {"token", "token_v2"}
 
-    deploy("three", rotate=True)
+    deploy("three", rotate=True, wait=True)  # Until it has come up, the way back is the second.
     assert set(stack.specs("secrets")) == {"token", "token_v2", "token_v3"}
     deploy("four", rotate=True, prune=True, keep_releases=1)
     assert not deploy("four", rotate=True, prune=True)["changed"]
