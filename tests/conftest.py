@@ -9,7 +9,7 @@ from .bed.host import Unavailable
 
 MOTO = pytest.StashKey()
 # Files with few tests that take minutes, which would otherwise start last and keep one worker busy alone.
-LONG_FILES = ("tests/swarm/test_cluster.py", "tests/swarm/test_week.py", "tests/compare/test_originals.py")
+LONG_FILES = ("tests/plugin/test_bundle.py", "tests/swarm/test_cluster.py", "tests/swarm/test_week.py", "tests/compare/test_originals.py")
 
 
 @pytest.hookimpl(trylast=True)
