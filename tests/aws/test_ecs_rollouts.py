@@ -68,7 +68,7 @@ def test_cause_and_rollback(ansible, cause):
         ecs.deployed, ecs.stopped, ecs.long_ago = ["web:1"], CAUSES[cause], time.time() - 120
         threading.Thread(target=ecs.serve_forever, daemon=True).start()
         connection = {"endpoint_url": f"http://127.0.0.1:{ecs.server_port}", "region": "us-east-1", "access_key": "a", "secret_key": "hush"}
-        deploy = {"name": "web", "state": "present", "task_definition": "web:2", "on_failure": "rollback", "wait_timeout": 300}
+        deploy = {"name": "web", "state": "present", "task_definition": "web:2", "on_failure": "rollback"}
         (result,) = ansible.tasks([{"longshore.containers.ecs_service": deploy | connection}]).results
         ecs.shutdown()
     assert result["failed"]

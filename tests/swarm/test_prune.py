@@ -135,7 +135,7 @@ def test_build_cache(prune, swarm):
         entry.size = len(recipe)
         tar.addfile(entry, io.BytesIO(recipe))
     swarm.call("POST", "/build?version=2&t=built", context.getvalue(), {"Content-Type": "application/x-tar"})
-    assert swarm.call("GET", "/system/df")["BuildCache"]
+    until(lambda: (swarm.find("/system/df") or {}).get("BuildCache"), "the cache")  # Just after a build, the engine can answer 404.
     every = {"builder_cache": True, "builder_cache_all": True}
     assert not prune(**every, builder_cache_keep_storage="1G")["changed"]
     assert not prune(**every, builder_cache_filters={"until": "1h"})["changed"]
