@@ -36,7 +36,7 @@ func (o options) spec(like swarm.Service, model swarm.Task, nodeID string) swarm
 	name := fmt.Sprintf("run-%s-%.40s", strings.ToLower(rand.Text()[:12]), source.Name)
 	return swarm.ServiceSpec{
 		Annotations: swarm.Annotations{Name: strings.TrimRight(name, "-_"), Labels: map[string]string{
-			swarmspec.RunLabel: source.Name, ownerLabel: owner(), timeoutLabel: strconv.Itoa(o.WaitTimeout), "longshore.rollout": string(judge.OneShot),
+			swarmspec.RunLabel: source.Name, ownerLabel: owner(), timeoutLabel: strconv.Itoa(o.WaitTimeout), judge.KindLabel: string(judge.OneShot),
 		}},
 		Mode:         swarm.ServiceMode{Replicated: &swarm.ReplicatedService{Replicas: new(uint64(1))}},
 		EndpointSpec: &swarm.EndpointSpec{Mode: swarm.ResolutionModeDNSRR},

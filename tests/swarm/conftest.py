@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import pytest
 
 from ..bed import binaries, docker
+from .stacks import Stack
 
 
 def pytest_generate_tests(metafunc):
@@ -37,3 +38,8 @@ def swarm(managers, release, ansible):
 def run(swarm, ansible):
     """Run a module's binary against the swarm, which is quicker than a playbook where there are many runs."""
     return lambda module, **args: binaries.run(module, args, ansible.env)
+
+
+@pytest.fixture
+def stack(swarm, ansible):
+    return Stack("shop", swarm, ansible.env)

@@ -2,21 +2,14 @@
 
 import json
 
-import pytest
-
 from ..bed import binaries
 from ..resilience.proxy import proxy
 from ..resilience.scenario import Swarm
 from .rollouts.story import until
-from .stacks import CHECK, Stack, service
+from .stacks import CHECK, service
 
 BRIEFLY = {"update_config": {"monitor": "1s"}}
 IDLE = {"replicas": 0}
-
-
-@pytest.fixture
-def stack(swarm, ansible):
-    return Stack("shop", swarm, ansible.env)
 
 
 def on_the_host(**services):
@@ -123,7 +116,9 @@ def test_force_update_restarts_servers_and_leaves_finished_work(stack):
 
 
 def test_a_restart_that_fails_goes_back(stack, tmp_path):
-    web = {"command": ["sh", "-c", "mkdir /state/taken && sleep 1d"], "volumes": [f"{tmp_path}:/state"]}
+    """Only the first container can start. Without the check, Swarm might see the second run for a moment and stop the first."""
+    web = {"command": ["sh", "-c", "mkdir /state/taken && touch /tmp/up && sleep 1d"], "volumes": [f"{tmp_path}:/state"]}
+    web["healthcheck"] = {"test": "ls /tmp/up", "interval": "300ms", "retries": 100}
     stack.deploy(on_the_host(web=web | {"deploy": {"update_config": {"monitor": "2s", "order": "start-first"}}}), wait=True)
     running = stack.running()
     failure = stack.module("docker_stack", name="shop", force_update=True, on_failure="rollback")

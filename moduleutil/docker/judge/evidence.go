@@ -134,7 +134,7 @@ func (e *evidence) count(r Run, isOwn bool) {
 }
 
 func (e *evidence) didItsWork(r Run) bool {
-	return e.Kind.Finishes() && r.endedWell(Kind(e.Spec.Labels[kindLabel]))
+	return e.Kind.Finishes() && r.endedWell(Kind(e.Spec.Labels[KindLabel]))
 }
 
 func (e *evidence) countFailures(replica []Run) {

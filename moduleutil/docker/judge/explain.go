@@ -104,7 +104,7 @@ func (e *evidence) progress() string {
 		}
 	}
 	if isInferred := StatedKind(e.Spec) == ""; isInferred && e.Kind.Finishes() && len(e.Running) > 0 {
-		line += fmt.Sprintf(" (awaited as %s; a server needs the label %s=%s)", e.Kind, kindLabel, LongRunning)
+		line += fmt.Sprintf(" (awaited as %s; a server needs the label %s=%s)", e.Kind, KindLabel, LongRunning)
 	}
 	return line
 }

@@ -20,9 +20,9 @@ type Health struct {
 // HealthOf judges a service against its own spec. Unlike a rollout, it need not have sat out
 // its monitor, and work may be under way; it must still have outlived its crashes.
 func HealthOf(g Goal, seen Observation) Health {
-	if g.Spec.Labels[kindLabel] == string(Ignored) { // That only leaves it out of waits.
+	if g.Spec.Labels[KindLabel] == string(Ignored) { // That only leaves it out of waits.
 		g.Spec.Labels = maps.Clone(g.Spec.Labels)
-		delete(g.Spec.Labels, kindLabel)
+		delete(g.Spec.Labels, KindLabel)
 	}
 	if g.Expected == "" && len(swarmspec.OrZero(g.Spec.EndpointSpec).Ports) > 0 { // A server that is stopped ends with 0 too.
 		g.Expected = LongRunning

@@ -23,8 +23,8 @@ const (
 )
 
 const (
-	// kindLabel is the service label with which a user states the kind.
-	kindLabel = "longshore.rollout"
+	// KindLabel is the service label with which a user states the kind.
+	KindLabel = "longshore.rollout"
 	// longDelay is the restart delay from which a service that ends is periodic.
 	longDelay = time.Minute
 	// longestWork is how long a task must have run for its service to count as a server, whatever was expected of it.
@@ -36,16 +36,16 @@ func (k Kind) Finishes() bool { return k == OneShot || k == Periodic }
 
 // CheckKindLabel refuses a label that states no kind.
 func CheckKindLabel(spec swarm.ServiceSpec) error {
-	stated, given := spec.Labels[kindLabel]
+	stated, given := spec.Labels[KindLabel]
 	if given && !slices.Contains([]Kind{LongRunning, OneShot, Periodic, Ignored}, Kind(stated)) {
-		return fmt.Errorf("the label %s of service %s must be %s, %s, %s or %s, not %q", kindLabel, spec.Name, LongRunning, OneShot, Periodic, Ignored, stated)
+		return fmt.Errorf("the label %s of service %s must be %s, %s, %s or %s, not %q", KindLabel, spec.Name, LongRunning, OneShot, Periodic, Ignored, stated)
 	}
 	return nil
 }
 
 // StatedKind returns the kind that needs no inference, or "".
 func StatedKind(spec swarm.ServiceSpec) Kind {
-	stated := Kind(spec.Labels[kindLabel])
+	stated := Kind(spec.Labels[KindLabel])
 	if swarmspec.IsJob(spec) && stated != Ignored {
 		return OneShot
 	}

@@ -114,10 +114,10 @@ func (e *evidence) wasRolledBack() bool {
 	return isOurUpdate && IsRolledBack(e.Service)
 }
 
-// isPausedForGood tells a pause that is a failure from one that work caused by ending, or that the service has got over.
+// isPausedForGood tells a pause that is a failure from one that work caused by ending, that the engine caused, or that the service has got over.
 func (e *evidence) isPausedForGood() bool {
 	switch {
-	case !isPaused(e.Service), e.isCleanRollback():
+	case !isPaused(e.Service), e.isCleanRollback(), e.hasOnlyDroppedStarts():
 		return false
 	case e.Kind.Finishes():
 		hasFailed := e.completed < e.Wanted && len(e.Failed) > 0
@@ -128,6 +128,12 @@ func (e *evidence) isPausedForGood() bool {
 
 // isCleanRollback reports whether a rollback has had no failure of its own. Swarm also pauses one for a late failure of the version that it undoes.
 func (e *evidence) isCleanRollback() bool { return e.RollingBack && e.streak+e.abandoned == 0 }
+
+// hasOnlyDroppedStarts reports whether every failure of a server was a start that the engine dropped, and that Swarm tries again.
+func (e *evidence) hasOnlyDroppedStarts() bool {
+	isOwnFault := func(r Run) bool { return !r.wasCancelled() }
+	return !e.Kind.Finishes() && len(e.Failed) > 0 && !slices.ContainsFunc(e.Failed, isOwnFault) && e.abandoned+e.postponed == 0
+}
 
 // IsIdle reports whether no task runs or is about to. That of periodic work may be waiting for its next round.
 func (e *evidence) IsIdle() bool {
@@ -249,8 +255,12 @@ func (e *evidence) isStalled() bool {
 	switch {
 	case e.hasArrived():
 		return false
-	case isPaused(e.Service): // Work has ended, or the version being undone has failed. Swarm ignores a write until it has sat out the delay.
-		return e.isCleanRollback() || isBetweenRuns && still > swarmspec.UpdateConfig(e.Spec).Delay+shortestWatch
+	case isPaused(e.Service) && e.isCleanRollback():
+		return true
+	case isPaused(e.Service): // Swarm ignores a write until it has sat out the delay.
+		delay := swarmspec.UpdateConfig(e.Spec).Delay
+		isRestarted := e.hasOnlyDroppedStarts() && len(e.starting) == 0 && len(e.Running) > 0
+		return isBetweenRuns && still > delay+shortestWatch || isRestarted && still > delay+e.pace().Monitor
 	case still < swarmReactionTime, swarmspec.IsJob(e.Spec):
 		return false
 	case IsRolledBack(e.Service): // A node has two tasks of a global service, one from the updater and one as a restart.

@@ -179,7 +179,7 @@ func (r Run) describe() rollout.FailedTask {
 		ended.Reason = "the health check fails" + r.lastProbe()
 	case r.Status.State == swarm.TaskStateComplete && r.mayHaveBeenUnhealthy():
 		ended.Reason = "the container ended with exit code 0, most likely stopped by its health check " +
-			"(if it is meant to end, give the service the label " + kindLabel + "=" + string(OneShot) + ")"
+			"(if it is meant to end, give the service the label " + KindLabel + "=" + string(OneShot) + ")"
 	case r.Container != nil && r.Container.State.OOMKilled:
 		ended.Reason = fmt.Sprintf("the container ran out of memory (exit code %d)", r.Container.State.ExitCode)
 	case ended.ExitCode == nil || said != "" && !meansExit(said):

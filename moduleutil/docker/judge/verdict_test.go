@@ -86,7 +86,7 @@ func answered(a Answer) tweak {
 }
 
 func stated(k Kind) tweak {
-	return spec(func(s *swarm.ServiceSpec) { s.Labels = map[string]string{kindLabel: string(k)} })
+	return spec(func(s *swarm.ServiceSpec) { s.Labels = map[string]string{KindLabel: string(k)} })
 }
 
 func update(state swarm.UpdateState) tweak {
@@ -188,6 +188,8 @@ func TestJudge(t *testing.T) {
 
 		"the engine drops starts":   {[]string{dropped1, dropped1, dropped1, "1 new ready ready", up2}, nil, rollout.InProgress, ""},
 		"a crash, then a drop":      {[]string{crash1, dropped1, up2}, nil, rollout.Failed, "exit code 3"},
+		"paused for a drop":         {[]string{dropped1, up1, "2 old running running"}, []tweak{update("paused")}, rollout.InProgress, ""},
+		"paused for a crash too":    {[]string{dropped1, crash1, up1, "2 old running running"}, []tweak{update("paused")}, rollout.Failed, "exit code 3"},
 		"dropped and not restarted": {[]string{dropped1, up2}, nil, rollout.Failed, "context canceled"},
 
 		"must outlive a slow crash": {[]string{crash1, up1, up2}, []tweak{unchanged, lived(9 * time.Second), steady(10 * time.Second)}, rollout.InProgress, ""},

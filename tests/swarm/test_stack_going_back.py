@@ -1,0 +1,191 @@
+"""A stack's rollback_to and rollback_from."""
+
+import json
+
+import pytest
+
+from ..bed.docker import PASSWORD, PRIVATE_REGISTRY, USERNAME
+from .releases import (
+    ONCE,
+    app,
+    container,
+    deploy_each,
+    go_back,
+    idle,
+    live,
+    names,
+    no_writes,
+    project,
+    refused_return,
+    rotating,
+    statuses,
+    versions,
+)
+from .stacks import CHECK
+
+
+def test_a_stack_that_is_taken_over_can_go_back_to_how_it_was_found(stack, tmp_path):
+    path = tmp_path / "compose.json"
+    path.write_text(json.dumps({"version": "3.9"} | project(web=idle())))
+    stack.docker("stack", "deploy", "--detach", "-c", path, stack.name)
+    found = stack.specs()
+    with no_writes(stack.engine):
+        for wait in (False, True):
+            taken = stack.deploy(path, wait=wait)
+            assert (taken["changed"], taken["release"]) == (False, None)
+    assert "has no recorded release" in refused_return(stack, rollback_from=1)
+    assert deploy_each(stack, "two") == [2]
+    go_back(stack, rollback_from=2)
+    assert stack.specs() == found
+
+
+@pytest.mark.both_engines
+@pytest.mark.parametrize("wait", [False, True])
+@pytest.mark.parametrize("way", [{"rollback_to": 1}, {"rollback_from": 2}], ids=["to", "from"])
+def test_going_back_restores_pruned_services_and_rotated_data(stack, way, wait):
+    first, second = rotating("one"), rotating("two")
+    first["services"]["pruned"], second["services"]["added"] = idle(), idle()
+    stack.deploy(first, wait=wait)
+    specs = stack.specs()
+    stack.deploy(second, prune=True, rotate=True, wait=wait)
+    assert container(stack.specs()["web"])["Configs"][0]["ConfigName"] == "shop_site_v2"
+
+    with no_writes(stack.engine):
+        predicted = go_back(stack, **way, **CHECK)
+    before, after = (predicted["diff"][side]["services"] for side in ("before", "after"))
+    assert (set(before), set(after)) == ({"shop_web", "shop_added"}, {"shop_web", "shop_pruned"})
+    assert (container(before["shop_web"])["Hostname"], container(after["shop_web"])["Hostname"]) == ("two", "one")
+
+    done = go_back(stack, **way, wait=wait)
+    assert (done["changed"], done["release"]) == (True, 3)
+    assert [done[key] for key in ("diff", "stdout", "release")] == [predicted[key] for key in ("diff", "stdout", "release")]
+    assert stack.specs() == specs
+    with no_writes(stack.engine):
+        for again in (go_back(stack, **way, wait=wait), stack.deploy(first, rotate=True, wait=wait)):
+            assert (again["changed"], again["release"]) == (False, 3)
+
+
+def test_going_back_step_by_step(stack):
+    deploy_each(stack, "one", "two", "three", wait=True)
+    assert go_back(stack, rollback_from=3)["release"] == 4
+    assert versions(stack) == {"web": "two"}
+    assert go_back(stack, rollback_from=4)["release"] == 5
+    assert versions(stack) == {"web": "one"}
+    with no_writes(stack.engine):
+        assert [go_back(stack, rollback_from=number)["changed"] for number in (2, 3, 4)] == [False] * 3
+    assert "no release before 5 is known to have worked" in refused_return(stack, rollback_from=5)
+    assert "release 3 was rolled back" in refused_return(stack, rollback_to=3)
+
+
+def test_a_late_rollback_from_leaves_a_newer_release_alone(stack):
+    deploy_each(stack, "one", "two")
+    go_back(stack, rollback_from=2)
+    deploy_each(stack, "mended")
+    with no_writes(stack.engine):
+        late = go_back(stack, rollback_from=2)
+    assert (late["changed"], late["release"], versions(stack)) == (False, 4, {"web": "mended"})
+
+
+def test_rollback_to_undoes_a_change_by_hand(stack):
+    deploy_each(stack, "one", wait=True)
+    stack.docker("service", "update", "--detach", "--hostname", "by-hand", "shop_web")
+    assert go_back(stack, rollback_to=1)["changed"]
+    assert versions(stack) == {"web": "one"}
+
+
+def test_a_failed_release_is_passed_over(stack):
+    deploy_each(stack, "one", wait=True)
+    assert stack.attempt(project(web=live(command="false")), wait=True)["release"] == 2
+    deploy_each(stack, "three", wait=True)
+    assert statuses(stack.engine) == {1: "good", 2: "failed", 3: "good"}
+    assert "release 2 failed" in refused_return(stack, rollback_to=2)
+    go_back(stack, rollback_from=3, wait=True)
+    assert versions(stack) == {"web": "one"}
+
+
+@pytest.mark.parametrize("wait", [False, True])
+@pytest.mark.parametrize("kind", [{"mode": "replicated-job"}, ONCE], ids=["job", "one-shot"])
+def test_going_back_runs_no_finished_work_again(stack, tmp_path, kind, wait):
+    for version in ("one", "two"):
+        migrate = live(command=f"sh -c 'echo {version} >>/out/runs'", volumes=[f"{tmp_path}:/out"]) | {"deploy": kind}
+        web = idle(version, depends_on={"migrate": {"condition": "service_completed_successfully"}})
+        stack.deploy(project(migrate=migrate, web=web), wait=wait)
+    work = stack.engine.call("GET", "/services/shop_migrate")["Spec"]
+    assert "Leaving service shop_migrate as it is\n" in go_back(stack, rollback_to=1, wait=True)["stdout"]
+    assert not go_back(stack, rollback_to=1, wait=True)["changed"]
+    assert (versions(stack)["web"], stack.specs()["migrate"]) == ("one", work)
+    assert (tmp_path / "runs").read_text().split() == ["one", "two"]
+
+
+def test_going_back_when_only_the_migration_was_written(stack):
+    def compose(version, migration):
+        web = idle(version, depends_on={"migrate": {"condition": "service_completed_successfully"}})
+        return project(migrate=live(ONCE, command=migration), web=web)
+
+    stack.deploy(compose("one", "true"), wait=True)
+    failed = stack.attempt(compose("two", "false"), wait=True)
+    tasks = {task["ID"] for task in stack.objects("tasks")}
+    go_back(stack, rollback_from=failed["release"], wait=True)
+    assert (versions(stack)["web"], {task["ID"] for task in stack.objects("tasks")}) == ("one", tasks)
+
+
+def test_going_back_with_keep_replicas(stack):
+    for version in ("one", "two"):
+        stack.deploy(project(web=idle(version)), keep_replicas=True)
+    stack.docker("service", "scale", "--detach", "shop_web=2")
+    go_back(stack, rollback_to=1, keep_replicas=True)
+    assert (versions(stack), stack.specs()["web"]["Mode"]) == ({"web": "one"}, {"Replicated": {"Replicas": 2}})
+
+
+@pytest.mark.parametrize("option", ["rollback_to", "rollback_from"])
+def test_a_release_that_never_was_fails(stack, option):
+    assert "stack shop has no recorded release" in refused_return(stack, **{option: 1})
+    deploy_each(stack, "one", "two")
+    for number in (-1, 0, 3):
+        assert f"stack shop has no release {number}; those that are kept are 1, 2" in refused_return(stack, **{option: number})
+
+
+@pytest.mark.parametrize("check", [{}, CHECK], ids=["run", "check"])
+def test_what_was_removed_by_hand_fails_before_any_write(stack, check):
+    first = rotating("one")
+    first["services"]["api"] = idle()
+    stack.deploy(first)
+    stack.deploy(project(api=idle("two"), web=idle("two")))
+    stack.docker("config", "rm", "shop_site")
+    stack.docker("secret", "rm", "shop_token")
+    message = refused_return(stack, rollback_to=1, **check)
+    assert "service shop_web cannot go back to release 1: " in message
+    assert "secret shop_token has been removed" in message
+    assert "config shop_site has been removed" in message
+
+
+@pytest.mark.parametrize("has_login", [False, True])
+def test_a_pruned_service_with_a_private_image_comes_back(stack, has_login):
+    login = {"registry_auth": {"username": USERNAME, "password": PASSWORD, "registry": PRIVATE_REGISTRY}}
+    whole = project(web=idle(), private=idle(image=app(2, PRIVATE_REGISTRY)))
+    stack.deploy(whole, **login)
+    stack.deploy(project(web=idle()), prune=True)
+    warnings = go_back(stack, rollback_to=1, **login if has_login else {}).get("warnings", [])
+    assert any("service shop_private comes back without its registry login" in warning for warning in warnings) != has_login
+    assert not go_back(stack, rollback_to=1)["changed"]
+    assert stack.deploy(whole, **login)["changed"] != has_login
+
+
+def test_life_cycle_in_a_playbook(stack, ansible):
+    def task(check=False, **args):
+        return {"longshore.containers.docker_stack": {"name": stack.name, "wait": True} | args, "check_mode": check, "diff": True}
+
+    back = {"rollback_from": "{{ deployed.release }}"}
+    image = {"ansible.builtin.debug": {"msg": "{{ lookup('docker', '/services/shop_web').Spec.TaskTemplate.ContainerSpec.Image }}"}}
+    first, second = ([project(web=live(image=app(tag)))] for tag in (1, 2))
+    tasks = [task(compose=first), task(compose=second) | {"register": "deployed"}, task(True, **back), image, task(**back), image]
+    tasks += [task(**back), task(rollback_to=1), task(compose=first), task(state="absent"), task(state="absent")]
+    results = ansible.tasks(tasks).check().results
+    images = [results.pop(at)["msg"].partition("@")[0] for at in (3, 4)]
+    assert images == [app(2), app(1)]
+    assert [(result["changed"], result.get("release")) for result in results] == [
+        *[(True, 1), (True, 2), (True, 3), (True, 3)],
+        *[(False, 3)] * 3,
+        *[(True, None), (False, None)],
+    ]
+    assert names(stack.engine, "services") | names(stack.engine, "configs") == set()

@@ -1,0 +1,35 @@
+"""The order that depends_on gives."""
+
+from .releases import ONCE, idle, live, no_writes, project, versions
+from .stacks import CHECK
+
+
+def test_a_cycle_is_refused(stack):
+    cycle = project(a=idle(depends_on=["b"]), b=idle(depends_on={"c": {"condition": "service_healthy"}}), c=idle(depends_on=["a"]))
+    assert "depends_on goes in a cycle: shop_a needs shop_b needs shop_c needs shop_a" in stack.refusal(cycle)
+
+
+def test_the_order_is_shown_and_kept(stack, tmp_path):
+    def compose(version, migration):
+        out = {"volumes": [f"{tmp_path}:/out"]}
+        db = live(
+            command="sh -c 'sleep 0.5; touch /out/up; exec sleep 1d'",
+            healthcheck={"test": "ls /out/up", "interval": "100ms", "retries": 100},
+            **out,
+        )
+        migrate = live(ONCE, command=migration, depends_on={"db": {"condition": "service_healthy"}}, **out)
+        return project(app=idle(version, depends_on={"migrate": {"condition": "service_completed_successfully"}}), migrate=migrate, db=db)
+
+    with no_writes(stack.engine):
+        assert stack.deploy(compose("one", "ls /out/up"), **CHECK)["stdout"].splitlines() == [
+            "Creating service shop_db",
+            "Creating service shop_migrate after shop_db",
+            "Creating service shop_app after shop_db, shop_migrate",
+        ]
+    stack.deploy(compose("one", "ls /out/up"))
+    failed = stack.attempt(compose("two", "ls /out/mended"))
+    assert failed["msg"].endswith("not written, because of depends_on: shop_app")
+    assert versions(stack)["app"] == "one"
+    (tmp_path / "mended").touch()
+    assert stack.deploy(compose("two", "ls /out/mended"))["release"] == failed["release"] == 2
+    assert versions(stack)["app"] == "two"
