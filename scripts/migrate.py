@@ -45,7 +45,16 @@ PYTHON_LIBRARIES = {
     "docker_*": "requests (docker before community.docker 3)",
     "*": "boto3 and botocore",
 }
-NO_ORIGINAL = {"batch_info", "batch_job", "ecs_cluster_info"}
+NO_ORIGINAL = {
+    "application_autoscaling_schedule",
+    "batch_info",
+    "batch_job",
+    "docker_swarm_run",
+    "ecs_cluster_info",
+    "ecs_ecr_login_info",
+    "ecs_schedule",
+    "ecs_task_info",
+}
 TASK_LISTS = ("pre_tasks", "tasks", "post_tasks", "handlers", "block", "rescue", "always")
 NOT_OURS_TO_EDIT = {"ansible_collections", "node_modules", "site-packages"}
 

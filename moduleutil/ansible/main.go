@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 )
@@ -24,6 +26,7 @@ func (m Module[O]) name() string { return m.Name }
 // Main is the main function of a program. It runs a module on the args file that the command line
 // names, or else on stdin, prints one payload and exits. Of several modules, the arguments name the one to run.
 func Main(modules ...Runner) {
+	putOffFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	ctx, finished := watchController(ctx, os.Stdout)
 	payload := dispatch(ctx, modules)
@@ -33,6 +36,16 @@ func Main(modules ...Runner) {
 	if _, err := fmt.Printf("\n%s\n", payload); err != nil || payload.Failed() {
 		os.Exit(1)
 	}
+}
+
+// putOffFirstCollection lets the heap reach 16 MB and not 4 before garbage is first collected, which few tasks then need.
+func putOffFirstCollection() {
+	const percent = 400
+	runtime.AddCleanup(new(*int), func(usual int) {
+		if since := debug.SetGCPercent(usual); since != percent { // A module has chosen its own.
+			debug.SetGCPercent(since)
+		}
+	}, debug.SetGCPercent(percent))
 }
 
 func openInput() (io.ReadCloser, error) {

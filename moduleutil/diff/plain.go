@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"reflect"
 )
 
 // Plain returns a deep copy of value's JSON form: nil, bool, string, int64,
@@ -37,7 +38,26 @@ func Plain(value any) any {
 		}
 		return list
 	}
-	return throughJSON(value)
+	return plainOf(reflect.ValueOf(value))
+}
+
+// plainOf spares the commonest Go values the way through JSON text. A type without methods has no JSON form of its own.
+func plainOf(value reflect.Value) any {
+	kind := value.Kind()
+	switch {
+	case kind == reflect.Pointer && value.IsNil():
+		return nil
+	case value.NumMethod() > 0:
+	case (kind == reflect.Map || kind == reflect.Slice) && value.IsNil():
+		return nil
+	case value.CanInt():
+		return value.Int()
+	case value.CanUint() && value.Uint() <= math.MaxInt64:
+		return int64(value.Uint())
+	case kind == reflect.Pointer && value.Elem().Kind() != reflect.Struct:
+		return plainOf(value.Elem())
+	}
+	return throughJSON(value.Interface())
 }
 
 func throughJSON(value any) any {

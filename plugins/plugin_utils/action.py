@@ -11,7 +11,9 @@ import json
 import os
 import shlex
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from subprocess import PIPE
 from typing import Any
 
 from ansible.errors import AnsibleActionFail
@@ -25,6 +27,9 @@ from .group_defaults import original_defaults
 from .progress import shown_progress
 from .remote_cache import run_cached
 from .shell import Shell
+
+# Gives a binary its arguments, and returns its output.
+Feed = Callable[[bytes], Result]
 
 
 def _plain(value: Any) -> Any:
@@ -56,8 +61,8 @@ class BinaryAction(CoreAction):
 
     def run(self, tmp: None = None, task_vars: Result | None = None) -> Result:
         task_vars = task_vars or {}
-        short_lacks, ordinary_lacks = self.lacking_for_the_short_way(), self.lacking_for_the_ordinary_way()
-        if ordinary_lacks and (short_lacks or self.task.async_val):
+        short_lacks = self.lacking_for_the_short_way()
+        if (short_lacks or self.task.async_val) and (ordinary_lacks := self.lacking_for_the_ordinary_way()):
             raise _cannot_run(short_lacks + ordinary_lacks)
         if short_lacks:
             Display().warning(f"{_unknown_core(short_lacks)}. Tasks take Ansible's ordinary way for binary modules, which is slower")
@@ -76,7 +81,7 @@ class BinaryAction(CoreAction):
             predictions.offer(args, self.task.check_mode)
         try:
             outcome = None if short_lacks else self._run_the_short_way(args, task_vars)
-            if outcome is None and ordinary_lacks:
+            if outcome is None and (ordinary_lacks := self.lacking_for_the_ordinary_way()):
                 raise _cannot_run(ordinary_lacks)
             result |= predictions.collect(outcome or self.ship_and_run(self._binaries.get(self._platform()), args, task_vars))
             return self.hide(result) if result.pop("longshore_no_log", False) else result
@@ -91,8 +96,10 @@ class BinaryAction(CoreAction):
         """Run the binary where it is, or from the host's cache. None means that this cannot serve."""
         if self.task.async_val or self.becomes_unprivileged():
             return None
-        args = self.with_ansible_keys(args, task_vars)
-        output = self._run_locally(args) if self._is_local() else run_cached(Shell(self), self._binaries, json.dumps(args).encode())
+        if self._is_local():
+            output = self._run_locally(args, task_vars)
+        else:
+            output = run_cached(Shell(self), self._binaries, json.dumps(self.with_ansible_keys(args, task_vars)).encode())
         if output is None:
             return None
         result = self.parse(output)
@@ -105,7 +112,8 @@ class BinaryAction(CoreAction):
         return bool(self.connection.transport == "local")
 
     def _run_on_the_controller(self, args: bytes) -> Result:
-        return self._spawn(self._binaries.get(_own_platform()), args, inherit=self._is_local())
+        with self._started(self._binaries.get(_own_platform()), inherit=self._is_local()) as feed:
+            return feed(args)
 
     def _platform(self) -> str:
         if self._is_local():
@@ -115,29 +123,31 @@ class BinaryAction(CoreAction):
             raise AnsibleActionFail(f"cannot tell the host's platform: uname failed: {output['stderr'].strip()}")
         return platform_of(output["stdout_lines"][-1])
 
-    def _run_locally(self, args: Result) -> Result | None:
+    def _run_locally(self, args: Result, task_vars: Result) -> Result | None:
         binary = self._binaries.get(self._platform())
         if not os.access(binary, os.X_OK):
             return None
-        with shown_progress(args, self.task.no_log):
-            if not self.connection.become:
-                return self._spawn(binary, json.dumps(args).encode())
-            shell = Shell(self)
-            return shell.feed(lambda source: f"{shell.environment} {shlex.quote(binary)} {source}", json.dumps(args).encode())
+        with nullcontext(self._through_a_shell(binary)) if self.connection.become else self._started(binary) as feed:
+            args = self.with_ansible_keys(args, task_vars)  # The binary is loading meanwhile.
+            with shown_progress(args, self.task.no_log):
+                return feed(json.dumps(args).encode())
 
-    def _spawn(self, binary: str, args: bytes, inherit: bool = True) -> Result:
+    def _through_a_shell(self, binary: str) -> Feed:
+        shell = Shell(self)
+        return lambda args: shell.feed(lambda source: f"{shell.environment} {shlex.quote(binary)} {source}", args)
+
+    @contextmanager
+    def _started(self, binary: str, inherit: bool = True) -> Iterator[Feed]:
         """Start the binary with no shell, which is quicker and keeps `environment` out of the process list."""
-        environment, _ = self.task_environment()
-        with subprocess.Popen(
-            [binary],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=self.playbook_folder(),
-            env=(dict(os.environ) if inherit else {}) | {str(name): str(value) for name, value in environment.items()},
-        ) as process:
+        own = {str(name): str(value) for name, value in self.task_environment()[0].items()}
+        environment = (dict(os.environ) | own if own else None) if inherit else own
+
+        def feed(args: bytes) -> Result:
+            stdout, stderr = process.communicate(args)
+            return {"rc": process.returncode, "stdout": stdout.decode(errors="replace"), "stderr": stderr.decode(errors="replace")}
+
+        with subprocess.Popen([binary], stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=self.playbook_folder(), env=environment) as process:
             try:
-                stdout, stderr = process.communicate(args)
+                yield feed
             finally:
                 process.terminate()  # Matters when the task's timeout or Ctrl-C ends the wait.
-        return {"rc": process.returncode, "stdout": stdout.decode(errors="replace"), "stderr": stderr.decode(errors="replace")}

@@ -6,10 +6,11 @@ import os
 
 from ansible.errors import AnsibleActionFail
 
-from .bundle import Program, programs_of
+from .bundle import Program, read_index
 from .source_build import build, built_path
 
 ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+_BUNDLED = read_index(ROOT)  # Once, and not in every task's fork.
 
 # Go's name for a platform, and what `uname -sm` prints there.
 PLATFORMS = {
@@ -35,7 +36,7 @@ class Binaries:
 
     def __init__(self, module: str) -> None:
         self.module = module
-        self._bundled = programs_of(ROOT, module)
+        self._bundled = _BUNDLED.get(module, {})
         self._has_source = os.path.isdir(os.path.join(ROOT, "modules", self.module))
 
     def _packaged(self, platform: str) -> str:

@@ -51,13 +51,12 @@ class Program(NamedTuple):
         os.utime(path, (_SEALED, _SEALED))
 
 
-def programs_of(root: str, module: str) -> dict[str, Program]:
-    """Return the bundled programs that hold a module, by platform."""
+def read_index(root: str) -> dict[str, dict[str, Program]]:
+    """Return the bundled programs, by the modules that they hold and by platform."""
     folder = Path(root, "bundle")
-    if not folder.is_dir():
-        return {}
-    return {
-        entry["platform"]: Program(entry["name"], str(folder / entry["archive"]), entry["offset"], entry["sha256"], entry["size"])
-        for entry in json.loads((folder / "index.json").read_bytes())
-        if module in entry["modules"]
-    }
+    programs: dict[str, dict[str, Program]] = {}
+    for entry in json.loads((folder / "index.json").read_bytes()) if folder.is_dir() else []:
+        program = Program(entry["name"], str(folder / entry["archive"]), entry["offset"], entry["sha256"], entry["size"])
+        for module in entry["modules"]:
+            programs.setdefault(module, {})[entry["platform"]] = program
+    return programs

@@ -1,6 +1,6 @@
 """Every use of Ansible's private API. No other file makes one.
 
-Nothing private is imported at the top: an import that fails there aborts the whole play.
+No import of anything private may fail at the top: that would abort the whole play.
 """
 
 from __future__ import annotations
@@ -19,6 +19,9 @@ from ansible.plugins.action import ActionBase
 from ansible.release import __version__ as core_version
 
 Result = dict[str, Any]
+
+with suppress(ImportError):  # Every task's fork would otherwise import this anew to read its result.
+    importlib.import_module("ansible.module_utils._internal._json._profiles._module_legacy_m2c")
 
 # What each way of running a binary needs: attributes of the action, or module:attribute.
 # After the name of a function come our arguments to it: _ for each positional one, then the keywords.
