@@ -3,7 +3,6 @@ package dockerswarmrun
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/docker/docker/api/types/swarm"
@@ -45,28 +44,17 @@ func (r *run) observe(ctx context.Context) (verdict rollout.Verdict, err error) 
 		}
 		seen.Runs = append(seen.Runs, judge.Run{Task: task, Container: r.inspect(ctx, task)})
 	}
-	verdict = judge.Service(judge.Goal{Spec: r.Wanted, Action: swarmspec.Create}, seen).Verdict
-	switch isTakenAway := judge.IsStopping(r.last) || r.last.Status.State == swarm.TaskStateShutdown; {
-	case len(verdict.FailedTasks) > 0: // There is no second try to wait for.
-		verdict.State, verdict.Cause = rollout.Failed, verdict.FailedTasks[0].Reason
-	case verdict.State == rollout.InProgress && isTakenAway:
-		return r.takenAway(ctx)
-	}
-	return verdict, nil
-}
-
-// takenAway is the verdict on a task that Swarm has given up, and does not replace.
-func (r *run) takenAway(ctx context.Context) (rollout.Verdict, error) {
-	err := r.readNodes(ctx)
-	node, fate := r.nodes[r.last.NodeID], "stopped it"
+	goal := judge.Goal{Spec: r.Wanted, Action: swarmspec.Create}
+	judged := judge.Service(goal, seen)
 	switch {
-	case judge.IsLost(r.last, r.nodes):
-		fate = "is down"
-	case node.Spec.Availability == swarm.NodeAvailabilityDrain:
-		fate = "was drained"
+	case len(judged.FailedTasks) > 0: // There is no second try to wait for.
+		judged.State, judged.Cause = rollout.Failed, judged.FailedTasks[0].Reason
+	case len(judged.TakenAway) > 0: // The nodes as they are now say why.
+		err = r.readNodes(ctx)
+		seen.Nodes = r.nodes
+		judged = judge.Service(goal, seen)
 	}
-	cause := fmt.Sprintf("node %s %s; the command may have done some or all of its work, and is not started again", cmp.Or(node.Description.Hostname, r.last.NodeID), fate)
-	return rollout.Verdict{State: rollout.Failed, Cause: cause}, err
+	return judged.Verdict, err
 }
 
 // inspect returns what the engine knows of a failed container, or nil if that is on another node.

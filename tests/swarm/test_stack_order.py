@@ -1,6 +1,9 @@
 """The order that depends_on gives."""
 
-from .releases import ONCE, idle, live, no_writes, project, versions
+from concurrent.futures import ThreadPoolExecutor
+
+from .releases import ONCE, idle, live, no_writes, project, succeed, versions
+from .rollouts.stage import until
 from .stacks import CHECK
 
 
@@ -33,3 +36,21 @@ def test_the_order_is_shown_and_kept(stack, tmp_path):
     (tmp_path / "mended").touch()
     assert stack.deploy(compose("two", "ls /out/mended"))["release"] == failed["release"] == 2
     assert versions(stack)["app"] == "two"
+
+
+def test_a_migration_that_a_drain_cuts_short_fails_and_runs_again(stack, tmp_path):
+    command = "sh -c 'echo run >>/out/runs; ls /out/go || exec sleep 1d'"
+    migrate = live(ONCE, command=command, volumes=[f"{tmp_path}:/out"])
+    compose = project(app=idle(depends_on={"migrate": {"condition": "service_completed_successfully"}}), migrate=migrate)
+    with ThreadPoolExecutor() as pool:
+        deploy = pool.submit(stack.attempt, compose, wait_timeout=120)
+        until((tmp_path / "runs").exists, "the migration")
+        try:
+            succeed(stack, "docker_node", hostname="manager", availability="drain")
+            failed = deploy.result()
+        finally:
+            succeed(stack, "docker_node", hostname="manager", availability="active")
+    assert "drained" in failed["msg"] and failed["rollout"]["state"] == "failed", failed["msg"]
+    (tmp_path / "go").touch()
+    stack.deploy(compose)
+    assert ((tmp_path / "runs").read_text(), versions(stack)["app"]) == ("run\nrun\n", "one")

@@ -65,6 +65,8 @@ type evidence struct {
 	streak, failing int
 	// abandoned have failed, and Swarm does not restart them; postponed it restarts only much later.
 	abandoned, postponed int
+	// TakenAway are the tasks that Swarm has stopped or given up with their node, and does not replace.
+	TakenAway []Run
 	// unplaced is the scheduler's reason for a task that has no node.
 	unplaced string
 }
@@ -154,6 +156,9 @@ func (e *evidence) countFailures(replica []Run) {
 // countReplica reads one replica's tasks, newest first, and reports whether Swarm still has a place for it.
 func (e *evidence) countReplica(runs []Run, isOwn func(Run) bool) (occupied bool) {
 	occupied = slices.ContainsFunc(runs, func(r Run) bool { return !HasEnded(r.Task) && !IsStopping(r.Task) })
+	if !occupied && isOwn(runs[0]) && e.isTakenAway(runs[0]) {
+		e.TakenAway = append(e.TakenAway, runs[0])
+	}
 	i := slices.IndexFunc(runs, func(r Run) bool { return r.Exited() || !isOwn(r) })
 	if i < 0 || !isWanted(runs[0].Task, e.Spec, e.Nodes) {
 		return occupied
@@ -175,6 +180,13 @@ func (e *evidence) countReplica(runs []Run, isOwn func(Run) bool) (occupied bool
 		return occupied
 	}
 	return true
+}
+
+// isTakenAway is for a replica's newest task. Swarm moves no task that it may not restart, unless it is updating the service.
+func (e *evidence) isTakenAway(r Run) bool {
+	staysAway := swarmspec.Mode(e.Spec) == swarmspec.Replicated && swarmspec.RestartPolicy(e.Spec).Condition == swarm.RestartPolicyConditionNone
+	isStopped := r.DesiredState == swarm.TaskStateShutdown && !r.Exited()
+	return isStopped && staysAway && !isBusy(e.Service) && swarmspec.SameTask(r.Spec, e.Spec.TaskTemplate)
 }
 
 func (g Goal) isOutdated(replica []Run, nodes map[string]swarm.Node, isOwn func(Run) bool) bool {

@@ -62,6 +62,20 @@ func (e *evidence) whenRetried() string {
 	return fmt.Sprintf("Swarm tries again only after %s", *swarmspec.RestartPolicy(e.Spec).Delay)
 }
 
+func (e *evidence) whyTakenAway() string {
+	task, cause := e.TakenAway[0].Task, "Swarm stopped its task, as it does on a node that is drained or down"
+	switch node, isKnown := e.Nodes[task.NodeID]; {
+	case isKnown && IsLost(task, e.Nodes):
+		cause = "node " + node.Description.Hostname + " is down"
+	case node.Spec.Availability == swarm.NodeAvailabilityDrain:
+		cause = "node " + node.Description.Hostname + " was drained"
+	}
+	if e.Kind.Finishes() {
+		return cause + "; the command may have done some or all of its work, and is not started again"
+	}
+	return cause + "; Swarm does not restart it"
+}
+
 // planned returns the pauses that the user has set for an update: a delay and a monitor for each batch.
 func (e *evidence) planned() time.Duration {
 	config, batches := e.pace(), 1

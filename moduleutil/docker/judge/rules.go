@@ -66,6 +66,7 @@ var rules = []rule{
 	{name: "Swarm is about to act on a failure", holds: (*evidence).swarmMayAct, state: rollout.InProgress},
 	{name: "it keeps failing", holds: (*evidence).keepsFailing, state: rollout.Failed, says: (*evidence).howOften},
 	{name: "a replica is not restarted", holds: func(e *evidence) bool { return e.abandoned > 0 }, state: rollout.Failed, says: saying("Swarm does not restart it")},
+	{name: "a task went with its node", holds: func(e *evidence) bool { return len(e.TakenAway) > 0 }, state: rollout.Failed, says: (*evidence).whyTakenAway},
 	{name: "the next try is far off", holds: (*evidence).isPostponed, state: rollout.Failed, says: (*evidence).whenRetried},
 	{name: "no node is eligible", holds: func(e *evidence) bool { return e.hasStoodStill() && e.hasNowhereToRun() }, state: rollout.Failed,
 		says: saying("no node fits: none is active and meets the constraints")},

@@ -136,6 +136,10 @@ func TestJudge(t *testing.T) {
 	job := mode(swarm.ServiceMode{ReplicatedJob: &swarm.ReplicatedJob{TotalCompletions: new(uint64(2))}})
 	reverted := func(_ *Goal, o *Observation) { o.Service.Spec.TaskTemplate = template("old") }
 	secondDown := func(_ *Goal, o *Observation) { delete(o.Nodes, "n2") }
+	secondLost := func(_ *Goal, o *Observation) {
+		o.Nodes["n2"] = swarm.Node{Description: swarm.NodeDescription{Hostname: "two"}}
+	}
+	never := restart("none", time.Second, 0)
 	const done1, done2 = "1 new complete shutdown", "2 new complete shutdown"
 	const dropped1 = "1 new rejected shutdown"
 	for name, c := range map[string]struct {
@@ -211,6 +215,12 @@ func TestJudge(t *testing.T) {
 		"ignored":                                {[]string{crash1}, []tweak{stated(Ignored)}, rollout.Completed, ""},
 		"periodic":                               {[]string{done1, done2, "1 new ready ready", "2 new ready ready"}, []tweak{nightly}, rollout.Completed, ""},
 		"periodic fails":                         {[]string{crash1, "1 new ready ready"}, []tweak{nightly}, rollout.Failed, "again only after 24h"},
+
+		"work goes with its node":      {[]string{done1, "2 new running shutdown"}, []tweak{never, secondLost}, rollout.Failed, "node two is down; the command may have done"},
+		"a server is stopped for good": {[]string{up1, "2 new shutdown shutdown"}, []tweak{never}, rollout.Failed, "drained or down; Swarm does not restart it"},
+		"stopped, and to be restarted": {[]string{up1, "2 new shutdown shutdown"}, nil, rollout.InProgress, ""},
+		"stopped within an update":     {[]string{up1, "2 new shutdown shutdown"}, []tweak{never, update("updating")}, rollout.InProgress, ""},
+		"scaled away":                  {[]string{up1, up2, "3 new shutdown remove"}, []tweak{never}, rollout.Completed, ""},
 
 		"no room yet":        {[]string{up1, "2 new pending running"}, nil, rollout.InProgress, "no node fits"},
 		"no room":            {[]string{up1, "2 new pending running"}, []tweak{steady(placementTimeout)}, rollout.Failed, "no node fits: insufficient resources on 2 nodes"},

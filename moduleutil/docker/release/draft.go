@@ -279,7 +279,7 @@ func (s *Stack) lookBack(c *Change, seen view) {
 	goal.Action, goal.After = swarmspec.Keep, 0
 	was := judge.Service(goal, judge.Observation{Service: *c.Current, Runs: c.history.before, Nodes: seen.nodes, Now: c.history.began})
 	isAtWork := func(r judge.Run) bool { return was.Now.Sub(r.Up) > swarmspec.DefaultMonitor } // Another replica, which is not cut short.
-	hasGivenUp := was.State == rollout.Failed && len(was.Failed) > 0 && !slices.ContainsFunc(was.Running, isAtWork)
+	hasGivenUp := was.State == rollout.Failed && len(was.Failed)+len(was.TakenAway) > 0 && !slices.ContainsFunc(was.Running, isAtWork)
 	if hasGivenUp && was.Kind == judge.OneShot && s.mayHaveFailed(c) {
 		c.action, c.entry.Changed, c.entry.BeforeKind = swarmspec.Update, true, cmp.Or(c.entry.BeforeKind, judge.OneShot)
 		c.Wanted.TaskTemplate.ForceUpdate++
