@@ -159,9 +159,12 @@ def root_filesystem(release):
 
 
 @contextmanager
-def engine(*flags, hostname="manager", release=None):
+def engine(*flags, hostname="manager", release=None, old_image_store=False):
     """An engine with no images and in no swarm. `flags` go to dockerd; `release` is a key of SETTINGS."""
     release = release or USUAL_RELEASE
+    settings = SETTINGS[release]
+    if old_image_store and settings:
+        settings = {"features": settings["features"] | {"containerd-snapshotter": False}}
     need_root("A Docker engine for the Swarm tests")
     need_programs(iptables="iptables", ip="iproute2", unshare="util-linux", busybox="busybox-static")
     need_programs(dmsetup="dmsetup")  # For its library, which the oldest engine links.
@@ -171,7 +174,7 @@ def engine(*flags, hostname="manager", release=None):
     with ExitStack() as stack:
         # Not under pytest's folders, whose names are too long for a socket.
         started = Engine(stack.enter_context(tempfile.TemporaryDirectory(prefix="longshore-")))
-        (started.folder / "daemon.json").write_text(json.dumps(SETTINGS[release]))
+        (started.folder / "daemon.json").write_text(json.dumps(settings))
         command = ["unshare", "--net", "--mount", "--uts", "--pid", "--fork", "--kill-child", "--mount-proc"]
         command += ["sh", "-c", f"echo {hostname} >/proc/sys/kernel/hostname\n{BOOT}", "sh", "dockerd", "--debug", "--host", started.host]
         for flag, name in {"config-file": "daemon.json", "data-root": "data", "exec-root": "exec", "pidfile": "pid"}.items():
@@ -213,12 +216,12 @@ def registries(host):
 
 
 @contextmanager
-def swarm(*flags, release=None, history=100):
+def swarm(*flags, history=100, **options):
     """A swarm of one manager, with the registries and their images.
 
     Docker keeps a history of 5 tasks for each replica. It can crash if a service is removed just as it trims that, so ours is longer.
     """
-    with engine(*flags, release=release) as manager, registries(manager):
+    with engine(*flags, **options) as manager, registries(manager):
         spec = {"Orchestration": {"TaskHistoryRetentionLimit": history}}
         manager.call("POST", "/swarm/init", {"ListenAddr": "127.0.0.1:2377", "AdvertiseAddr": "127.0.0.1", "Spec": spec})
         yield manager

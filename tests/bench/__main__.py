@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 
 from ..bed import binaries, docker
@@ -18,10 +18,11 @@ from ..bed.host import ROOT, Unavailable, need_programs
 from ..bed.ssh import sshd
 from . import convergence, docker_program, fleet, growth, large_stacks, workloads
 from .https import https
-from .measure import NO_OP, ORIGINALS_ENVIRONMENT, SIDES, peak_megabytes, table, task, time_tasks
+from .measure import NO_OP, ORIGINALS_ENVIRONMENT, RAW, SIDES, peak_megabytes, table, task, time_tasks
 from .slow_link import slow_link
 
 RUNS = 30
+FLOOR_ROUNDS = 50
 ROUND_TRIP = 0.020
 AWS_CALLS = "{{ lookup('aws', 'calls') | length }}"
 ENGINE_CALLS = "{{ lookup('docker', 'calls') | length }}"
@@ -68,27 +69,26 @@ class Bench:
         self.ansible.env |= manager.env
         return manager
 
-    def local(self, title, chosen, counter, round_trips=0):
+    def local(self, title, chosen, counter):
         rows, resources = [], []
         for module, make in chosen.items():
             tasks = [("warm-up", task(side, module, make(f"{side}-warm", 1))) for side in SIDES]
             for n in range(self.rounds):
                 for work, version in (("create", 1), ("no change", 1), ("update", 2)):
                     turn = [(f"{side} {work}", task(side, module, make(f"{side}-{n}", version))) for side in SIDES]
-                    tasks += [("floor", NO_OP), *(turn if n % 2 else turn[::-1])]
+                    tasks += turn if n % 2 else turn[::-1]
             samples = time_tasks(self.ansible, tasks, counter)
             for work in ("no change", "update", "create"):
                 ours, original = samples[f"ours {work}"], samples[f"original {work}"]
                 assert ours.changed == {work != "no change"}, f"{module} {work}: changed was {ours.changed}"
                 remark = "" if original.changed == ours.changed else f" (changed={original.changed.pop()})"
                 calls = f"{max(ours.calls)} / {max(original.calls)}"
-                over = f"{ours.median / (samples['floor'].median + round_trips * ROUND_TRIP):.2f}" if work == "no change" else ""
-                rows.append((f"`{module}`, {work}", samples["floor"], ours, over, f"{original}{remark}", ratio(ours, original), calls))
+                rows.append((f"`{module}`, {work}", ours, f"{original}{remark}", ratio(ours, original), calls))
             peaks = [f"{peak_megabytes(self.ansible, side, module, make(f'{side}-warm', 2)):.0f}" for side in SIDES]
             resources.append((f"`{module}`", *peaks, *self.alone(module, make("ours-warm", 2))))
         table(
             f"{title}: ms a task",
-            ("Task", "`debug`", "Ours", "Times the floor", "Original", "Times faster", "API calls, ours / original"),
+            ("Task", "Ours", "Original", "Times faster", "API calls, ours / original"),
             rows,
         )
         header = ("Module", "Our peak on an update, MB", "The original's", "Our binary alone with no change, ms", "Of that in moto")
@@ -100,8 +100,37 @@ class Bench:
         in_moto = (self.aws.seconds() - before) / RUNS * 1000
         return own, f"{in_moto:.1f}" if in_moto else "-"
 
+    @contextmanager
+    def over_ssh(self):
+        """Yield the arguments of `time_tasks` that run a play on a host behind a slow link."""
+        with sshd() as server, slow_link(server.port, ROUND_TRIP) as port:
+            hosts = {"all": {"hosts": {"node": server.host("root", ansible_port=port)}}}
+            (self.ansible.folder / "hosts.json").write_text(json.dumps(hosts))
+            yield ("-i", "hosts.json"), {"hosts": "node", "environment": self.aws.env | self.engine.env}
+
+    def floor_row(self, what, module, args, floor, waits=0, options=(), **play):
+        ours = task("ours", module, args)
+        tasks = [("warm-up", ours), *[("floor", floor), ("ours", ours)] * FLOOR_ROUNDS]
+        samples = time_tasks(self.ansible, tasks, None, *options, **play)
+        assert samples["ours"].changed == {False}
+        return f"`{module}`, {what}", samples["floor"], samples["ours"], f"{samples['ours'].median / (samples['floor'].median + waits):.2f}"
+
+    def section_floor(self):
+        assert self.engine.answers()
+        swarm, ecs = (
+            ("docker_swarm_service", workloads.swarm_service("floor", 1)),
+            ("ecs_service", self.workloads["ecs_service"]("floor", 1)),
+        )
+        rows = [
+            self.floor_row("local, against `debug`", *swarm, NO_OP),
+            self.floor_row("over HTTPS, against `debug` and two round trips", *ecs, NO_OP, 2 * ROUND_TRIP),
+        ]
+        with self.over_ssh() as (options, play):
+            rows += [self.floor_row("over SSH, against `raw`", *each, RAW, 0, options, **play) for each in (swarm, ecs)]
+        table("A task with no change against Ansible's floor: ms", ("Task", "`debug` or `raw`", "Ours", "Times the floor"), rows)
+
     def section_aws(self):
-        self.local("AWS over HTTPS with 20 ms of round trip", self.workloads, AWS_CALLS, round_trips=2)
+        self.local("AWS over HTTPS with 20 ms of round trip", self.workloads, AWS_CALLS)
 
     def section_swarm(self):
         assert self.engine.answers()
@@ -166,25 +195,19 @@ class Bench:
         table("Processor time of the binary: ms", ("Feature", "Usual size", "At that size", "At ten times", "Ratio"), rows)
 
     def section_ssh(self):
-        environment = self.aws.env | self.engine.env
         chosen = {"ecs_service": self.workloads["ecs_service"], "docker_swarm_service": workloads.swarm_service}
-        with sshd() as server, slow_link(server.port, ROUND_TRIP) as port:
-            (self.ansible.folder / "hosts.json").write_text(
-                json.dumps({"all": {"hosts": {"node": server.host("root", ansible_port=port)}}})
-            )
-            raw = ("raw", {"ansible.builtin.raw": "true", "environment": {}})
-            tasks = [("connect", raw[1])]
-            for n in range(self.rounds + 1):
-                for module, make in chosen.items():
-                    tasks += [raw] + [(f"{side} {module} {bool(n)}", task(side, module, make(f"{side}-ssh", 1))) for side in SIDES]
-            samples = time_tasks(self.ansible, tasks, None, "-i", "hosts.json", hosts="node", environment=environment)
+        tasks = [("connect", RAW)]
+        for n in range(self.rounds + 1):
+            for module, make in chosen.items():
+                tasks += [(f"{side} {module} {bool(n)}", task(side, module, make(f"{side}-ssh", 1))) for side in SIDES]
+        with self.over_ssh() as (options, play):
+            samples = time_tasks(self.ansible, tasks, None, *options, **play)
         rows = []
         for module in chosen:
             ours, original = samples[f"ours {module} True"], samples[f"original {module} True"]
-            over = f"{ours.median / samples['raw'].median:.2f}"
             cold = f"{samples[f'ours {module} False'].median * 1000:.0f}"
-            rows.append((f"`{module}`, no change", samples["raw"], ours, over, original, ratio(ours, original), cold))
-        header = ("Task", "`raw`", "Ours, warm", "Times `raw`", "Original", "Times faster", "Ours, cold create")
+            rows.append((f"`{module}`, no change", ours, original, ratio(ours, original), cold))
+        header = ("Task", "Ours, warm", "Original", "Times faster", "Ours, cold create")
         table("SSH with 20 ms of added round trip: ms a task", header, rows)
 
     def scale_row(self, what, module, args, counter):

@@ -10,6 +10,7 @@ from ..bed.modules import FAMILIES
 SIDES = ("ours", "original")
 ORIGINALS_ENVIRONMENT = {}
 NO_OP = {"ansible.builtin.debug": {"msg": ""}}
+RAW = {"ansible.builtin.raw": "true", "environment": {}}
 
 
 def task(side, module, args):

@@ -39,9 +39,9 @@ class Outcome:
 
 
 @contextmanager
-def one_node():
+def one_node(**options):
     """Yield a manager, and an image with its digest, which spares each task a pull."""
-    with docker.swarm("--debug=false", history=5) as manager:
+    with docker.swarm("--debug=false", history=5, **options) as manager:
         yield manager, next(iter(manager.call("GET", f"/images/{IMAGE}/json")["RepoDigests"]), IMAGE)
 
 

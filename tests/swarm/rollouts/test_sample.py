@@ -25,9 +25,13 @@ def check(chosen, bed):
 
 
 def test_one_cell_of_each_behaviour():
-    """Each is run once, where a second deploy of a crash loop would take a minute."""
+    """Each is run once, where a second deploy of a crash loop would take a minute.
+
+    Beside other tests, an engine with its images in containerd drops starts, and such a cell shows nothing of the judge.
+    """
     quick = [cell for cell in cells.crossed() if cell.interrupted or not cell.behaviour.startswith(("crash-", "sick-"))]
-    check([*cells.one_of_each(quick, 1, SEED), PERIODIC_WAY_BACK, IN_TURNS, OLD_TROUBLE, *TALES], runner.one_node)
+    chosen = [*cells.one_of_each(quick, 1, SEED), PERIODIC_WAY_BACK, IN_TURNS, OLD_TROUBLE, *TALES]
+    check(chosen, lambda: runner.one_node(old_image_store=True))
 
 
 def test_containers_on_other_nodes():
