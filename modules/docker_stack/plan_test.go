@@ -85,3 +85,9 @@ func TestANullReleaseDeploysNothing(t *testing.T) {
 	engine := dockertest.New(t, "1.41")
 	moduletest.Run(t, Module, engine.Args, `{name: shop, rollback_from: null, compose: [{services: {web: {image: app}}}]}`).WantFailure("not null")
 }
+
+func TestATaskWithoutFilesNamesBothWaysToGiveThem(t *testing.T) {
+	for _, args := range []string{`{}`, `{force_update: false}`} {
+		moduletest.Run(t, Module, shop, args).WantFailure("compose parameter must be a list containing at least one element, unless src names the project")
+	}
+}

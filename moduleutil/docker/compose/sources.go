@@ -77,7 +77,7 @@ func (l *loader) locate() (items []any, at scope, err error) {
 		items = append(items, item)
 	}
 	if len(items) == 0 && l.Src == "" {
-		return nil, at, errors.New("compose parameter must be a list containing at least one element")
+		return nil, at, errors.New("compose parameter must be a list containing at least one element, unless src names the project")
 	}
 	envFiles, err := l.envFiles(base, l.folderOf(items, base), given)
 	if err == nil {
