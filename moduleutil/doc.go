@@ -15,6 +15,7 @@
 //   - aws: connecting and calling; aws/awstest is its scripted server
 //   - aws/document: requests and replies, checked against the SDK's schemas; pure
 //   - aws/resource: names and ARNs, tags and revisions
+//   - aws/timing: schedule expressions and time zones
 //   - aws/ecs/judge: how the rollout of an ECS service stands; pure
 //   - aws/ecs/choice: which revision images and variables mean
 //   - aws/ecs/launch: what a one-off or scheduled task runs

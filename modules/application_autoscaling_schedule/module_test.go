@@ -67,3 +67,8 @@ func TestBadOptions(t *testing.T) {
 	moduletest.Run(t, Module, night, `{name: a/b, schedule: "cron(0 8 * * *)", start_time: tomorrow}`).WantFailure("a slash", "six fields", "start_time must be")
 	moduletest.Run(t, Module, night).WantFailure("requires schedule", "minimum_tasks, maximum_tasks or both")
 }
+
+func TestATimeZoneMustExist(t *testing.T) {
+	awstest.Start(t)
+	moduletest.Run(t, Module, night, stop, `{timezone: Europe/Pariss, _ansible_check_mode: true}`).WantFailure("must be the name of an IANA time zone")
+}

@@ -6,7 +6,7 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws/document"
-	"longshore.containers/moduleutil/aws/resource"
+	"longshore.containers/moduleutil/aws/timing"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -19,7 +19,7 @@ func validate(task *ansible.Task, opts *options) error {
 	if opts.State == "absent" {
 		return faults.Err()
 	}
-	faults = append(faults, resource.CheckSchedule(task, opts.Schedule), resource.RefuseEmpty(task, "timezone", opts.Timezone))
+	faults = append(faults, timing.CheckSchedule(task, opts.Schedule), timing.CheckZone(task, opts.Timezone))
 	faults.If(!isTimeOrBlank(opts.Start), "start_time must be a time with its zone, such as 2030-01-31T08:00:00Z")
 	faults.If(!isTimeOrBlank(opts.End), "end_time must be a time with its zone, such as 2030-01-31T08:00:00Z")
 	faults.If(opts.Minimum != nil && *opts.Minimum < 0 || opts.Maximum != nil && *opts.Maximum < 0, "minimum_tasks and maximum_tasks must not be negative")

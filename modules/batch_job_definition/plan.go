@@ -98,10 +98,10 @@ func (p *planner) present(ctx context.Context) error {
 	switch {
 	case latest == nil:
 		p.After, p.result.Action = after, "added"
-		p.register(request, 0, tags.Result)
+		p.register(ctx, request, 0, tags.Result)
 	case !same:
 		p.Before, p.After, p.result.Action = before, after, "updated with new version"
-		p.register(request, latest.Int("revision"), tags.Result)
+		p.register(ctx, request, latest.Int("revision"), tags.Result)
 	default:
 		p.batch.PlanTags(&p.Plan, "Batch job definition "+p.revisionName(latest.Int("revision")), latest.String("jobDefinitionArn"), tags)
 		if p.Changes() {
@@ -112,13 +112,24 @@ func (p *planner) present(ctx context.Context) error {
 	return nil
 }
 
-func (p *planner) register(request document.Doc, latest int, tags map[string]string) {
+// nextRevision predicts the number of a new revision. Deregistered ones keep theirs, but a real run need not ask: Batch tells it the number.
+func (p *planner) nextRevision(ctx context.Context, latest int) int {
+	if p.task.CheckMode() {
+		if inactive, err := p.batch.FindDefinitions(ctx, p.Name, "INACTIVE"); err == nil && len(inactive) > 0 {
+			latest = max(latest, inactive[0].Int("revision"))
+		}
+	}
+	return latest + 1
+}
+
+func (p *planner) register(ctx context.Context, request document.Doc, latest int, tags map[string]string) {
 	tags = document.OwnTags(tags)
 	if len(tags) > 0 {
 		request["tags"] = tags
 	}
-	predicted := p.batch.Session.PredictARN("batch", "job-definition/"+p.revisionName(latest+1))
-	registered := document.Doc(diff.Overlay(request, document.Doc{"revision": latest + 1, "status": "ACTIVE", "jobDefinitionArn": predicted}))
+	next := p.nextRevision(ctx, latest)
+	predicted := p.batch.Session.PredictARN("batch", "job-definition/"+p.revisionName(next))
+	registered := document.Doc(diff.Overlay(request, document.Doc{"revision": next, "status": "ACTIVE", "jobDefinitionArn": predicted}))
 	p.result.Response = batch.Response(registered)
 
 	registration := resource.Registration{

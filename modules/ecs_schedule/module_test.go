@@ -161,3 +161,14 @@ func TestDiffNamesTheRevisionThatWasRegistered(t *testing.T) {
 	moduletest.Run(t, Module, nightly, `{images: {web: "web:2"}, _ansible_diff: true}`).WantChanged().
 		Want("diff.after.Target", `{EcsParameters: {TaskDefinitionArn: "`+account+`:task-definition/web:7"}}`)
 }
+
+func TestATimeZoneMustExist(t *testing.T) {
+	aws := start(t)
+	aws.On("GetSchedule", aws.YAML(existing))
+	for _, zone := range []string{`Europe/Pariss`, `CEST`, `Local`, `""`} {
+		moduletest.Run(t, Module, nightly, `{_ansible_check_mode: true, timezone: `+zone+`}`).WantFailure("must be the name of an IANA time zone")
+	}
+	for _, zone := range []string{"America/Argentina/Buenos_Aires", "Etc/GMT+9", "US/Eastern"} {
+		moduletest.Run(t, Module, nightly, `{_ansible_check_mode: true, timezone: `+zone+`}`).WantChanged()
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"strings"
 
@@ -18,6 +19,7 @@ import (
 	"longshore.containers/moduleutil/aws/ecs/launch"
 	"longshore.containers/moduleutil/aws/ecs/taskdef"
 	"longshore.containers/moduleutil/aws/resource"
+	"longshore.containers/moduleutil/aws/timing"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -46,7 +48,7 @@ func validate(task *ansible.Task, opts *options) error {
 	faults.If(task.Given("role_arn") && !arn.IsARN(opts.RoleARN), "role_arn must be the ARN of a role")
 	faults.If(task.Given("from_rule") && !isName(opts.FromRule), "from_rule must be the name of a rule")
 	faults.If(opts.Count != nil && (*opts.Count < 1 || *opts.Count > maxCount), "count must be from 1 to %d", maxCount)
-	return errors.Join(faults.Err(), resource.CheckSchedule(task, opts.Schedule), resource.RefuseEmpty(task, "timezone", opts.Timezone),
+	return errors.Join(faults.Err(), timing.CheckSchedule(task, opts.Schedule), timing.CheckZone(task, opts.Timezone),
 		resource.RefuseEmpty(task, "task_definition", opts.TaskDefinition), resource.RefuseEmpty(task, "like_service", opts.LikeService),
 		resource.RefuseEmpty(task, "from_target", opts.FromTarget), opts.Validate(task))
 }
@@ -105,7 +107,9 @@ func (p *planner) ensure(ctx context.Context, current document.Doc) error {
 	if err != nil {
 		return err
 	}
-	wanted, err := p.wanted(start, cluster, run.Request)
+	request := maps.Clone(run.Request)
+	setText(request, "taskDefinition", run.Upcoming)
+	wanted, err := p.wanted(start, cluster, request)
 	if err != nil {
 		return err
 	}

@@ -92,9 +92,9 @@ func released(t *testing.T, images ...string) (*simECS, *awstest.Server) {
 	return e, aws
 }
 
-func (e *simECS) run(t *testing.T, args string) moduletest.Result {
+func (e *simECS) run(t *testing.T, args ...string) moduletest.Result {
 	t.Helper()
-	return moduletest.RunOn(t.Context(), t, e, Module, `{name: web, cluster: prod, state: present, wait: true}`, args)
+	return moduletest.RunOn(t.Context(), t, e, Module, append([]string{`{name: web, cluster: prod, state: present, wait: true}`}, args...)...)
 }
 
 func (e *simECS) wantToRun(t *testing.T, image string) {
@@ -158,4 +158,28 @@ func TestARevisionThatWasRolledBackIsNotTheLatest(t *testing.T) {
 	e.register("bad", &simApp{Does: exitsAtOnce, Pull: 1, Warmup: 5}).deregistered = true
 	e.run(t, `{images: {app: bad}, on_failure: rollback}`).WantFailure("the previous version is running")
 	e.run(t, `{task_definition: web}`).WantOK()
+}
+
+func TestCheckModeForeseesWhatGoingBackDeregisters(t *testing.T) {
+	const back, check = `{rollback_from: 2, _ansible_diff: true}`, `{_ansible_check_mode: true}`
+	e, aws := released(t, "one", "two")
+	wantRetired := func(args ...string) {
+		t.Helper()
+		result := e.run(t, args...).WantChanged()
+		result.Want("[deregistered_task_definition,diff.before.revisions,diff.after.revisions]",
+			`[`+toJSON(e.revisions[1].arn)+`, {"web:2": ACTIVE}, {"web:2": INACTIVE}]`)
+	}
+	wantRetired(back, check)
+	e.wantToRun(t, "two")
+
+	aws.On("ListSchedules", awstest.Refuse("AccessDeniedException", "no"))
+	e.run(t, back, check).WantChanged().Want("deregistered_task_definition", "null")
+	e.run(t, back).WantChanged()
+	e.run(t, back, check).WantOK()
+
+	aws.On("ListSchedules", aws.YAML(`{}`))
+	wantRetired(back, check)
+	wantRetired(back)
+	e.run(t, back, check).WantOK()
+	e.run(t, `{images: {app: three}}`, check).WantChanged().Want("service.taskDefinition", `"arn:aws:ecs:us-east-1:000000000000:task-definition/web:3"`)
 }

@@ -161,7 +161,7 @@ type result struct {
 	Service document.Doc `json:"service,omitempty" returned:"with state=present" failure:"keep"`
 	// ARN of the revision that the service had before this task; null for a new service.
 	Previous *string `json:"previous_task_definition" failure:"keep"`
-	// ARN of the revision that was gone back from, and deregistered.
+	// ARN of the revision that was gone back from, and deregistered. Check mode predicts it for `rollback_from`.
 	Deregistered *string `json:"deregistered_task_definition,omitempty" returned:"when a revision was deregistered" failure:"keep"`
 	// The service as it was before its deletion, without `events` and
 	// `deployments`, both under `service` and key by key.

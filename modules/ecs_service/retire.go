@@ -3,7 +3,9 @@ package ecsservice
 import (
 	"context"
 
+	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/resource"
+	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/rollout"
 )
 
@@ -20,7 +22,23 @@ func (p *planner) retireIfUndone(forward *watcher) {
 			bad = forward.goal.Deployment.TaskDefinition
 		}
 		if bad != "" && now != "" && !p.isPredicted && !resource.SameResource(bad, now) && p.ecs.Retire(ctx, p.task, bad, p.result.Service.String("serviceArn")) {
-			p.result.Deregistered = &bad
+			p.reportRetired(bad)
 		}
 	}
+}
+
+// predictRetirement says in check mode, which skips [ansible.Plan.Last], what would become of the revision that rollback_from leaves.
+func (p *planner) predictRetirement(ctx context.Context, service document.Doc) {
+	if p.task.CheckMode() && p.leaving != "" && p.ecs.MayRetire(ctx, p.task, p.leaving, service.String("serviceArn")) {
+		p.reportRetired(p.leaving)
+		p.Do("deregistering "+resource.ShortName(p.leaving), func(context.Context) error { return nil }) // It only counts as a change.
+	}
+}
+
+func (p *planner) reportRetired(revision string) {
+	p.result.Deregistered = &revision
+	status := func(word string) document.Doc {
+		return document.Doc{"revisions": document.Doc{resource.ShortName(revision): word}}
+	}
+	p.Before, p.After = diff.Overlay(p.Before, status("ACTIVE")), diff.Overlay(p.After, status("INACTIVE"))
 }

@@ -86,7 +86,7 @@ func (p *planner) update(ctx context.Context, service document.Doc) error {
 	if len(change) > 0 {
 		p.Do("updating "+p.what, ansible.StepWithPhrase("Couldn't create service", func(ctx context.Context) error {
 			p.chosen.Pin(change)
-			if p.chosen != nil && p.chosen.Registered != "" { // ECS skips the numbers of deregistered revisions, which the plan cannot see.
+			if p.chosen != nil && p.chosen.Registered != "" { // The plan has only guessed its number.
 				after["taskDefinition"] = resource.ShortName(p.chosen.Registered)
 			}
 			updated, err := p.sendUpdate(ctx, change)
@@ -104,6 +104,8 @@ func (p *planner) update(ctx context.Context, service document.Doc) error {
 		}))
 	}
 	p.follow(current, change)
+	p.predictRetirement(ctx, service)
+	ecs.PredictDeployed(p.task, p.Resource(), change.String("taskDefinition"))
 	return nil
 }
 

@@ -1,12 +1,15 @@
 package ecstaskdefinition
 
 import (
+	"encoding/json"
+	"fmt"
 	"net/http"
 	"testing"
 
 	"longshore.containers/moduleutil/ansible/docgen"
 	"longshore.containers/moduleutil/ansible/moduletest"
 	"longshore.containers/moduleutil/aws/awstest"
+	"longshore.containers/moduleutil/aws/resource"
 )
 
 func TestDocs(t *testing.T) { docgen.Check[result](t, Module) }
@@ -46,10 +49,11 @@ func TestSameness(t *testing.T) {
 			result := moduletest.Run(t, Module, web, test.task, moduletest.CheckMode)
 			if test.same {
 				result.WantOK().Want("taskdefinition.revision", "900")
+				aws.WantCalls("DescribeTaskDefinition")
 			} else {
 				result.WantChanged().Want("taskdefinition.revision", "901")
+				aws.WantCalls("DescribeTaskDefinition", "DescribeTaskDefinition") // The second asks whether 901 is free.
 			}
-			aws.WantCalls("DescribeTaskDefinition")
 		})
 	}
 }
@@ -126,4 +130,21 @@ func TestNamedRevision(t *testing.T) {
 	moduletest.Run(t, Module, web, `{revision: 905}`).WantFailure("a revision of 905 but a created revision would be 901")
 	aws.On("DescribeTaskDefinition", noSuchRevision, aws.YAML(registered))
 	moduletest.Run(t, Module, web, `{revision: 901}`, moduletest.CheckMode).WantChanged().Want("taskdefinition.revision", "901")
+}
+
+func TestCheckModeSkipsTheNumbersOfDeregisteredRevisions(t *testing.T) {
+	aws := awstest.Start(t)
+	for _, used := range []int{0, 1, 2, 3, 6, 7, 300} {
+		aws.On("DescribeTaskDefinition", func(w http.ResponseWriter, r *http.Request) {
+			var request struct{ TaskDefinition string }
+			_ = json.NewDecoder(r.Body).Decode(&request)
+			answer := noSuchRevision
+			if _, number := resource.SplitRevision(request.TaskDefinition); number > 0 && number <= used {
+				answer = aws.YAML(registered, fmt.Sprintf(`{taskDefinition: {revision: %d, status: INACTIVE}}`, number))
+			}
+			answer(w, r)
+		})
+		moduletest.Run(t, Module, web, `{_ansible_check_mode: true}`).WantChanged().Want("taskdefinition.revision", fmt.Sprint(used+1))
+		moduletest.Run(t, Module, web, `{revision: 999}`).WantFailure(fmt.Sprintf("a created revision would be %d", used+1))
+	}
 }

@@ -115,7 +115,7 @@ func (p *planner) present(ctx context.Context) error {
 		return fmt.Errorf("ECS task definition %s exists with other %s, and a revision cannot be changed: raise or omit revision",
 			p.revisionName(*p.Revision), strings.Join(differences, ", "))
 	default:
-		p.register(request, current.Int("revision"), tagChange.Result)
+		p.register(ctx, request, current.Int("revision"), tagChange.Result)
 	}
 	return p.prune(ctx)
 }
@@ -153,18 +153,18 @@ func (p *planner) baseline(ctx context.Context) (document.Doc, map[string]string
 	}
 	follows := *p.Revision > next && resource.PredictedRevision(p.task, p.Resource(), p.revisionName(*p.Revision-1)) != ""
 	if previous == nil && err == nil && !follows {
-		err = p.task.Unmet(fmt.Errorf("You have specified a revision of %d but a created revision would be %d", *p.Revision, next))
+		err = p.task.Unmet(fmt.Errorf("You have specified a revision of %d but a created revision would be %d", *p.Revision, p.ecs.NextRevision(ctx, p.Family, next-1)))
 	}
 	return latest, tags, err
 }
 
-func (p *planner) register(definition document.Doc, latest int, tags map[string]string) {
+func (p *planner) register(ctx context.Context, definition document.Doc, latest int, tags map[string]string) {
 	p.registers = true
 	p.Refuse(taskdef.CheckNew(definition)...)
 	if p.Verify {
 		p.Check(verify.Definition(p.task, p.ecs, definition))
 	}
-	next := latest + 1
+	next := p.ecs.PredictRevision(ctx, p.task, p.Family, latest)
 	if p.Revision != nil {
 		next = max(next, *p.Revision)
 	}

@@ -426,7 +426,7 @@ ansible_facts:
   returned: with state=absent, when ECS knows the service
   type: dict
 deregistered_task_definition:
-  description: ARN of the revision that was gone back from, and deregistered.
+  description: ARN of the revision that was gone back from, and deregistered. Check mode predicts it for C(rollback_from).
   returned: when a revision was deregistered; a failure keeps it
   type: str
 previous_task_definition:

@@ -66,6 +66,7 @@ def test_a_whole_release(ansible, aws, repository):
     ran = aws.call("ecs", "DescribeTasks", cluster="prod", tasks=[migration])["tasks"][0]["taskDefinitionArn"]
     assert ran == service(aws, "web")["taskDefinition"]
     assert changed(version="1.9") == []
+    assert changed("--check", version="1.10") == everything, "the schedule would follow the worker"
     assert (changed(version="1.10"), versions()) == (everything, {"1.10"})
 
     assert (changed(back_from={"web": 3, "worker": 3}), versions()) == (["Go back", "Cron"], {"1.9"})

@@ -97,3 +97,13 @@ func checkContainers(task *ansible.Task, reference string, overrides document.Do
 	}
 	return errors.Join(faults...)
 }
+
+// PredictDeployed tells later tasks in check mode which revision the service that what names would move to, or "" if it stays.
+func PredictDeployed(task *ansible.Task, what, revision string) {
+	task.Predict("revision of "+what, revision)
+}
+
+// PredictedDeployed returns what an earlier task gave to [PredictDeployed].
+func PredictedDeployed(task *ansible.Task, what string) string {
+	return task.Predicted("revision of " + what)
+}

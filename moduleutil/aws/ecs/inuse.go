@@ -90,9 +90,8 @@ type retiredKey struct {
 	revision string
 }
 
-// Retire deregisters a revision that has turned out bad, unless something uses it other than the service that has left it.
-// It only warns if it cannot, and reports whether it did. It belongs in [ansible.Plan.Last].
-func (c Client) Retire(ctx context.Context, task *ansible.Task, revision, leftBy string) bool {
+// MayRetire reports whether a revision is known to have no use other than the service that leaves it, and warns if not.
+func (c Client) MayRetire(ctx context.Context, task *ansible.Task, revision, leftBy string) bool {
 	name := resource.ShortName(revision)
 	family, _ := resource.SplitRevision(name)
 	uses, err := c.Uses(ctx, task, family)
@@ -104,7 +103,17 @@ func (c Client) Retire(ctx context.Context, task *ansible.Task, revision, leftBy
 		task.Warn("revision %s stays active, because %s uses it", name, uses[at].User)
 		return false
 	}
-	_, err = ansible.Shared(task, retiredKey{c.Session.Key(), name}, func() (document.Doc, error) {
+	return true
+}
+
+// Retire deregisters a revision that has turned out bad, if [Client.MayRetire] agrees.
+// It only warns if it cannot, and reports whether it did. It belongs in [ansible.Plan.Last].
+func (c Client) Retire(ctx context.Context, task *ansible.Task, revision, leftBy string) bool {
+	if !c.MayRetire(ctx, task, revision, leftBy) {
+		return false
+	}
+	name := resource.ShortName(revision)
+	_, err := ansible.Shared(task, retiredKey{c.Session.Key(), name}, func() (document.Doc, error) {
 		return aws.Call(ctx, c.DeregisterTaskDefinition, document.Doc{"taskDefinition": revision})
 	})
 	if err != nil {

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
 	"longshore.containers/moduleutil/aws/resource"
@@ -68,4 +70,27 @@ func (c Client) ListRevisions(ctx context.Context, family, status string) ([]str
 		return second - first
 	})
 	return arns, nil
+}
+
+// NextRevision returns the number that a family's next revision will get, given one that has been used, or 0.
+// Deregistered revisions keep their numbers, and only their own number finds them: it looks ever further ahead, then
+// halves the gap. A revision that cannot be read counts as missing, since the answer is only a prediction.
+func (c Client) NextRevision(ctx context.Context, family string, used int) int {
+	isUsed := func(number int) bool {
+		found, _, _ := c.FindTaskDefinition(ctx, fmt.Sprintf("%s:%d", family, number))
+		return found.Int("revision") == number
+	}
+	gap := 1
+	for ; isUsed(used + gap); gap *= 2 {
+		used += gap
+	}
+	return used + 1 + sort.Search(gap-1, func(i int) bool { return !isUsed(used + 1 + i) })
+}
+
+// PredictRevision is [Client.NextRevision] in check mode. A real run spares the calls, because ECS tells it the number.
+func (c Client) PredictRevision(ctx context.Context, task *ansible.Task, family string, used int) int {
+	if !task.CheckMode() {
+		return used + 1
+	}
+	return c.NextRevision(ctx, family, used)
 }

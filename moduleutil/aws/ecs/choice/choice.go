@@ -149,7 +149,7 @@ func (c Chooser) reuseOrRegister(ctx context.Context, chosen *Chosen, base, curr
 	if current.Definition.String("family") == family {
 		last = max(last, current.Definition.Int("revision"))
 	}
-	chosen.Name = c.ECS.Session.PredictARN("ecs", fmt.Sprintf("task-definition/%s:%d", family, last+1))
+	chosen.Name = c.ECS.Session.PredictARN("ecs", fmt.Sprintf("task-definition/%s:%d", family, c.ECS.PredictRevision(ctx, c.Task, family, last)))
 	c.Plan.Refuse(taskdef.CheckNew(content)...)
 	ecs.PredictContainers(c.Task, content)
 	isSame := func(revision document.Doc) bool { return taskdef.Same(revision, content) }

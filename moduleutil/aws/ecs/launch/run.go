@@ -40,6 +40,8 @@ type Run struct {
 	Request document.Doc
 	// Chosen is nil without images and variables. A step that sends the request calls its Pin first.
 	Chosen *choice.Chosen
+	// Upcoming is set in check mode if the options mean just the service's revision, and an earlier task would have replaced that with this one.
+	Upcoming string
 
 	options Options
 	site    Site
@@ -104,6 +106,8 @@ func (r *Run) chooseRevision(ctx context.Context, running string) (err error) {
 			Options: o.Options, Task: site.Task, ECS: site.ECS, Plan: site.Plan, Read: r.read, Running: running, Kept: site.Kept, NeedsActive: true,
 		}.Choose(ctx, o.TaskDefinition)
 		name, r.definition = r.Chosen.Name, r.Chosen.Content
+	} else if o.LikeService != "" && o.TaskDefinition == "" {
+		r.Upcoming = ecs.PredictedDeployed(site.Task, ecs.NameInCluster("service", o.LikeService, site.Cluster))
 	}
 	r.Request["taskDefinition"] = name
 	return err
