@@ -113,6 +113,7 @@ func (p *planner) ensure(ctx context.Context, current document.Doc) error {
 	if err != nil {
 		return err
 	}
+	p.noteVariables(wanted)
 	p.report(wanted)
 	p.Before, p.After = settings(start), settings(wanted)
 	if move == nil && !p.Changes() && diff.Equal(p.Before, p.After) {

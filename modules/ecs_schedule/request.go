@@ -57,6 +57,28 @@ func withParsedInput(schedule document.Doc) document.Doc {
 	return parsed
 }
 
+// noteVariables has the runner mask the variables of a schedule's input, also as that JSON text spells them:
+// a message that quotes the request has them escaped twice.
+func (p *planner) noteVariables(schedule document.Doc) {
+	p.task.NoteVariables(withParsedInput(schedule))
+	var input struct {
+		ContainerOverrides []struct {
+			Environment []struct {
+				Name  string
+				Value json.RawMessage
+			}
+		}
+	}
+	_ = json.Unmarshal([]byte(schedule.String("Target.Input")), &input) // What is no JSON has no variables.
+	for _, container := range input.ContainerOverrides {
+		for _, variable := range container.Environment {
+			if spelt := string(variable.Value); strings.Contains(spelt, `\`) {
+				p.task.NoteVariables(map[string]any{"environment": map[string]any{variable.Name: spelt[1 : len(spelt)-1]}})
+			}
+		}
+	}
+}
+
 // wanted lays the task over the schedule that it starts from. run is what the task runs, as members of RunTask.
 func (p *planner) wanted(start document.Doc, cluster string, run document.Doc) (document.Doc, error) {
 	wanted := document.Doc(diff.Overlay(document.Doc{

@@ -37,7 +37,7 @@ func (p *planner) find(ctx context.Context) (document.Doc, error) {
 	for _, readOnly := range []string{"Arn", "Name", "GroupName", "CreationDate", "LastModificationDate"} {
 		delete(reply, readOnly)
 	}
-	p.task.NoteVariables(withParsedInput(reply))
+	p.noteVariables(reply)
 	return diff.Rules{}.Normalize(reply), nil
 }
 

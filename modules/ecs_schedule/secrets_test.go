@@ -2,6 +2,7 @@ package ecsschedule
 
 import (
 	"encoding/json"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -43,7 +44,8 @@ func TestNoFailureOrDiffShowsASecret(t *testing.T) {
 }
 
 func quoteTheInput(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
 	var request document.Doc
-	_ = json.NewDecoder(r.Body).Decode(&request)
-	awstest.Refuse("ValidationException", "Invalid input: "+request.String("Target.Input"))(w, r)
+	_ = json.Unmarshal(body, &request)
+	awstest.Refuse("ValidationException", "Invalid input: "+request.String("Target.Input")+" in "+string(body))(w, r)
 }

@@ -106,7 +106,7 @@ func (t *takeover) asSchedule() document.Doc {
 
 // checkMovable refuses what a schedule cannot do, and so would lose.
 func (p *planner) checkMovable(move *takeover) error {
-	p.task.NoteVariables(withParsedInput(move.asSchedule()))
+	p.noteVariables(move.asSchedule())
 	var faults document.Faults
 	faults.If(move.rule.String("EventPattern") != "", "rule %s answers to events, which a schedule cannot", p.FromRule)
 	faults.If(move.rule.String("ManagedBy") != "", "rule %s is managed by %s", p.FromRule, move.rule.String("ManagedBy"))

@@ -183,3 +183,9 @@ func TestCheckModeForeseesWhatGoingBackDeregisters(t *testing.T) {
 	e.run(t, back, check).WantOK()
 	e.run(t, `{images: {app: three}}`, check).WantChanged().Want("service.taskDefinition", `"arn:aws:ecs:us-east-1:000000000000:task-definition/web:3"`)
 }
+
+func TestAnImageDoesNotPassForARevision(t *testing.T) {
+	e, _ := released(t, "one", "two")
+	e.run(t, `{rollback_from: "registry.example/web:2"}`).WantFailure("not an image")
+	e.wantToRun(t, "two")
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/ecs/schemas"
 
@@ -102,6 +103,9 @@ func (o options) checkNames(task *ansible.Task) error {
 	if o.RollbackFrom != "" && !ecs.HasRevision(o.RollbackFrom) && !isNumber(o.RollbackFrom) { // A bare family would go back and forth on every run.
 		faults = append(faults, fmt.Errorf("rollback_from must name a revision, such as %s:7", o.RollbackFrom))
 	}
+	// The image repository/web:4 would pass for the revision web:4.
+	faults.If(strings.Contains(o.RollbackFrom, "/") && !strings.HasPrefix(o.RollbackFrom, "arn:"),
+		"rollback_from takes a revision's number or ARN, not an image: ecs_service_info with history lists the revisions and their images")
 	faults = append(faults, o.CheckBasedOn())
 	if o.State != "present" && (o.Given() || o.RollbackFrom != "") {
 		task.Warn("images, variables and rollback_from do not apply to state=%s", o.State)

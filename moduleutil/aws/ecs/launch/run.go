@@ -65,7 +65,7 @@ func (o Options) Resolve(ctx context.Context, site Site) (*Run, error) {
 	if err := r.chooseRevision(ctx, service.String("taskDefinition")); err != nil {
 		return nil, err
 	}
-	if o.command != nil && o.Container == "" || len(service.Docs("volumeConfigurations")) > 0 {
+	if o.command != nil || len(service.Docs("volumeConfigurations")) > 0 {
 		if err := r.readDefinition(ctx); err != nil {
 			return nil, err
 		}
