@@ -16,27 +16,7 @@ import (
 func (p *planner) showService(name string, before, after *swarm.ServiceSpec) {
 	before, after = hideLogin(before, nil), hideLogin(after, before)
 	p.specs.add(name, p.readable(before), p.readable(after))
-	shownBefore, shownAfter := p.readable(before), p.readable(after)
-	was, now := keyEnvByName(shownBefore), keyEnvByName(shownAfter)
-	if !p.hasFiles() { // Only the files tell which values are under Ansible Vault.
-		p.task.NoteVariables(swarmspec.OrZero(before), swarmspec.OrZero(after))
-		hideValues(was, now)
-	}
-	p.show(swarmspec.Service, name, shownBefore, shownAfter)
-}
-
-// hideValues masks the variables on both sides of a diff, and marks those that change.
-func hideValues(before, after map[string]any) {
-	const hidden = "********"
-	for name, value := range after {
-		after[name] = hidden
-		if old, existed := before[name]; existed && old != value {
-			after[name] = hidden + " (changed)"
-		}
-	}
-	for name := range before {
-		before[name] = hidden
-	}
+	p.show(swarmspec.Service, name, withEnvByName(p.readable(before)), withEnvByName(p.readable(after)))
 }
 
 // readable returns a normalised spec with names in place of ids, which check mode cannot know.
@@ -57,19 +37,19 @@ func (p *planner) readable(spec *swarm.ServiceSpec) map[string]any {
 	return swarmspec.Normalize(named)
 }
 
-// keyEnvByName turns a spec's environment into a dict, which it returns, so that the diff shows only the variables that change.
-func keyEnvByName(spec map[string]any) map[string]any {
-	byName := map[string]any{}
+// withEnvByName makes a dict of the environment, so that the diff shows only the variables that change.
+func withEnvByName(spec map[string]any) map[string]any {
 	task, _ := spec["TaskTemplate"].(map[string]any)
 	container, _ := task["ContainerSpec"].(map[string]any)
 	if entries, ok := container["Env"].([]any); ok {
+		byName := map[string]any{}
 		for _, entry := range entries {
 			name, value, _ := strings.Cut(entry.(string), "=")
 			byName[name] = value
 		}
 		container["Env"] = byName
 	}
-	return byName
+	return spec
 }
 
 // specDiff builds stack_spec_diff, which is in the compact syntax of Python's jsondiff.

@@ -176,9 +176,5 @@ func TestATimeZoneMustExist(t *testing.T) {
 func TestAFaultNamesItsOption(t *testing.T) {
 	aws := start(t)
 	aws.On("GetSchedule", aws.YAML(existing))
-	for _, expression := range []string{"cron(0 3 * * * *)", "cron( 0 3 * * MON *)"} {
-		moduletest.Run(t, Module, nightly, `{schedule: "`+expression+`"}`, moduletest.CheckMode).WantFailure("needs ? as its day")
-	}
-	moduletest.Run(t, Module, nightly, `{schedule: "cron( 0 3 ? * MON *)"}`, moduletest.CheckMode).WantChanged()
 	moduletest.Run(t, Module, nightly, `{container: wbe, command: [report]}`).WantFailure("container names container wbe")
 }

@@ -58,7 +58,7 @@ func (t *Task) ReadControllerFile(path string) ([]byte, error) {
 	}
 	content, err := base64.StdEncoding.DecodeString(pyvalue.Str(sent.Get("content")))
 	if sent.Get("vaulted") == true {
-		t.Hide(string(content))
+		t.HideVaulted(string(content))
 	}
 	return content, err
 }

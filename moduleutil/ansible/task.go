@@ -11,6 +11,7 @@ import (
 	"longshore.containers/moduleutil/ansible/argspec"
 	"longshore.containers/moduleutil/ansible/mask"
 	"longshore.containers/moduleutil/ansible/pyvalue"
+	"longshore.containers/moduleutil/diff"
 )
 
 // Task is one run of a module. Its methods are safe for concurrent use.
@@ -33,10 +34,12 @@ type Task struct {
 	validated       argspec.Result
 	changed         atomic.Bool
 
-	mu           sync.Mutex
-	warnings     []string
-	faults       []error
-	hidden       []string
+	mu       sync.Mutex
+	warnings []string
+	faults   []error
+	hidden   []string
+	// vaulted is the part of hidden that came from Ansible Vault.
+	vaulted      []string
 	fields       map[string]func() any
 	lastProgress string
 	predictions  predictions
@@ -95,6 +98,24 @@ func (t *Task) Hide(secrets ...string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.hidden, t.mask = append(t.hidden, secrets...), nil
+}
+
+// HideVaulted is [Task.Hide] for what came from a file under Ansible Vault.
+func (t *Task) HideVaulted(secrets ...string) {
+	t.Hide(secrets...)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.vaulted = append(t.vaulted, secrets...)
+}
+
+// VaultedIn returns the texts of a document that hold something vaulted. A later task that reads no files can hide them in turn.
+func (t *Task) VaultedIn(document any) []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.vaulted) == 0 {
+		return nil
+	}
+	return mask.Thorough(mask.Sources{Secrets: t.vaulted}).TextsWithSecrets(diff.Plain(document))
 }
 
 // NoteVariables gives the runner documents, such as a spec, whose env and environment keys hold

@@ -77,6 +77,24 @@ def test_a_vaulted_project_with_a_template_deploys_over_ssh(ansible, ssh, swarm)
     assert not [path for path in left if not path.name.startswith((".bash", ".profile"))]
 
 
+def test_a_vaulted_value_stays_masked_in_tasks_that_do_not_read_its_file(ansible, swarm):
+    web = {"image": f"{REGISTRY}/app:1", "deploy": {"replicas": 0}}
+    first = web | {"command": ["serve", "${ACCOUNT}"], "environment": {"PHRASE": "${PHRASE}", "MODE": "plain-one"}}
+    (ansible.folder / "shop").mkdir()
+    (ansible.folder / "shop/compose.yml").write_text(json.dumps({"services": {"web": first}}))
+    (ansible.folder / "shop/.env").write_text("PHRASE=vaulted-phrase\nACCOUNT=vaulted-account\n")
+    (ansible.folder / "password").write_text("open sesame")
+    ansible.env["ANSIBLE_VAULT_PASSWORD_FILE"] = str(ansible.folder / "password")
+    ansible.run("ansible-vault", "encrypt", "shop/.env").check()
+    second = {"compose": [{"services": {"web": web | {"environment": {"MODE": "plain-two"}}}}]}
+    tasks = [{"longshore.containers.docker_stack": {"name": "shop"} | args} for args in ({"src": "shop"}, second, {"rollback_to": 1})]
+    for result in ansible.tasks(tasks, "--diff").check().results:
+        shown = json.dumps(result["diff"])
+        assert "plain-one" in shown and "PHRASE" in shown and "vaulted-" not in shown, shown
+    container = swarm.call("GET", "/services/shop_web")["Spec"]["TaskTemplate"]["ContainerSpec"]
+    assert (container["Args"], container["Env"]) == (["serve", "vaulted-account"], ["MODE=plain-one", "PHRASE=vaulted-phrase"])
+
+
 def test_only_what_the_project_names_is_read(tmp_path):
     for name, text in {"compose.yml": "services: {w: {image: a, env_file: a.env}}", "a.env": "A=1", "unnamed.txt": "x"}.items():
         (tmp_path / name).write_text(text)

@@ -54,3 +54,19 @@ def test_a_migration_that_a_drain_cuts_short_fails_and_runs_again(stack, tmp_pat
     (tmp_path / "go").touch()
     stack.deploy(compose)
     assert ((tmp_path / "runs").read_text(), versions(stack)["app"]) == ("run\nrun\n", "one")
+
+def test_a_migration_that_succeeded_in_an_earlier_release_and_fails_now_runs_again(stack, tmp_path):
+    def compose(version):
+        migrate = live(ONCE, command="test ! -e /out/broken", hostname=version, volumes=[f"{tmp_path}:/out"])
+        return project(app=idle(version, depends_on={"migrate": {"condition": "service_completed_successfully"}}), migrate=migrate)
+
+    for version in ("one", "two"):
+        stack.deploy(compose(version))
+    (tmp_path / "broken").touch()
+    for _ in range(2):
+        message = stack.attempt(compose("one"), on_failure="rollback").get("msg", "")
+        assert "exit code 1" in message and message.count("finished work") == 1, message
+        assert versions(stack)["app"] == "two"
+    (tmp_path / "broken").unlink()
+    stack.deploy(compose("one"))
+    assert versions(stack)["app"] == "one"

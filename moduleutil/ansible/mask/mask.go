@@ -113,6 +113,17 @@ func (m *Masker) Text(text string) string {
 	return text
 }
 
+// TextsWithSecrets returns the texts of a document that hold one of the secrets, sorted.
+func (m *Masker) TextsWithSecrets(document any) (texts []string) {
+	rewriteLeaves("", document, func(_ string, leaf any) any {
+		if text, isText := leaf.(string); isText && m.forms().replace(text, hidden) != text {
+			texts = append(texts, text)
+		}
+		return leaf
+	})
+	return slices.Compact(slices.Sorted(slices.Values(texts)))
+}
+
 // Value masks a document in place, and returns it.
 func (m *Masker) Value(value any) any {
 	if len(m.given) == 0 && !m.thorough {

@@ -5,25 +5,19 @@ package timing
 import (
 	"fmt"
 	"regexp"
-	"strings"
 	"time"
 	_ "time/tzdata" // A target may have no time zones of its own.
 
 	"longshore.containers/moduleutil/ansible"
 )
 
-// CheckSchedule fails if the task gives the option schedule in none of AWS's three forms, or with Unix's way to say the days. AWS checks the rest.
+// CheckSchedule fails if the task gives the option schedule in none of AWS's three forms. AWS checks the rest.
 func CheckSchedule(task *ansible.Task, expression string) error {
 	const forms = `^(cron\(\s*(\S+\s+){5}\S+\s*\)|rate\(\s*[1-9]\d*\s+(minute|hour|day)s?\s*\)|at\(\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d)?\))$`
-	fields, isCron := strings.CutPrefix(expression, "cron(")
-	switch days := strings.Fields(fields); {
-	case !task.Given("schedule"):
-	case !regexp.MustCompile(forms).MatchString(expression):
-		return fmt.Errorf("schedule %q must be like cron(0 3 * * ? *), which has six fields, rate(5 minutes) or at(2030-01-31T08:00:00)", expression)
-	case isCron && days[2] != "?" && days[4] != "?":
-		return fmt.Errorf("schedule %q needs ? as its day of the month or its day of the week, as in cron(0 3 * * ? *) or cron(0 3 ? * MON *)", expression)
+	if !task.Given("schedule") || regexp.MustCompile(forms).MatchString(expression) {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("schedule %q must be like cron(0 3 * * ? *), which has six fields, rate(5 minutes) or at(2030-01-31T08:00:00)", expression)
 }
 
 // CheckZone fails if the task gives the option timezone, and it is no IANA time zone.

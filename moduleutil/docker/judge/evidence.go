@@ -20,6 +20,8 @@ type Goal struct {
 	Action swarmspec.Action
 	// Expected is the kind that [Expect] gave.
 	Expected Kind
+	// IsAwaited marks work that another service waits for to complete.
+	IsAwaited bool
 	// IsSettled marks a version that has worked before, and HasSucceeded one-shot work that is on record as done.
 	IsSettled, HasSucceeded bool
 	// MayRunNowhere lets pass a global service that no node matches, because the release has not changed it.

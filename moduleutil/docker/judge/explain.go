@@ -117,7 +117,7 @@ func (e *evidence) progress() string {
 			line += fmt.Sprintf(", %d %s", counts[name], name)
 		}
 	}
-	if isInferred := StatedKind(e.Spec) == ""; isInferred && e.Kind.Finishes() && len(e.Running) > 0 {
+	if isInferred := StatedKind(e.Spec) == "" && !e.IsAwaited; isInferred && e.Kind.Finishes() && len(e.Running) > 0 {
 		line += fmt.Sprintf(" (awaited as %s; a server needs the label %s=%s)", e.Kind, KindLabel, LongRunning)
 	}
 	return line

@@ -32,11 +32,11 @@ func (p Past) Worked(spec swarm.ServiceSpec) bool {
 	if len(runs) == 0 {
 		return wantedCount(spec, len(p.Runs)) == 0
 	}
-	done, others := divide(runs, func(r Run) bool { return p.Kind.Finishes() && r.endedWell(StatedKind(spec)) })
 	if p.Kind.Finishes() {
+		done, _ := divide(p.latestTurn(spec), func(r Run) bool { return r.endedWell(StatedKind(spec)) })
 		return len(done) >= max(1, wantedCount(spec, 1))
 	}
-	failed, _ := divide(others, Run.Exited)
+	failed, _ := divide(runs, Run.Exited)
 	isCurrent := swarmspec.SameTask(spec.TaskTemplate, p.Service.Spec.TaskTemplate)
 	return slices.ContainsFunc(runs, func(r Run) bool {
 		switch {
@@ -49,6 +49,24 @@ func (p Past) Worked(spec swarm.ServiceSpec) bool {
 		}
 		return len(failed) == 0 && r.ranUntilStopped()
 	})
+}
+
+// latestTurn returns the ended tasks of a version since it was last deployed. That it succeeded before another version came says nothing of now.
+func (p Past) latestTurn(spec swarm.ServiceSpec) (turn []Run) {
+	isCurrent, isOwn := swarmspec.SameTask(spec.TaskTemplate, p.Service.Spec.TaskTemplate), runsTemplate(spec.TaskTemplate)
+	if isCurrent {
+		isOwn = Goal{Spec: spec}.matcher(p.Service)
+	}
+	hasBegun, isOver := map[string]bool{}, map[string]bool{} // By replica, going back in time.
+	for _, r := range p.Runs {
+		switch replica := replicaOf(r.Task, spec); {
+		case !isOwn(r):
+			isOver[replica] = isCurrent || hasBegun[replica]
+		case r.Exited() && !isOver[replica]:
+			turn, hasBegun[replica] = append(turn, r), true
+		}
+	}
+	return turn
 }
 
 // HasArrived reports whether the service's own spec is known to have worked, and Swarm has nothing left to do for it.

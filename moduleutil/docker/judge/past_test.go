@@ -79,3 +79,25 @@ func TestWhatAServiceIsExpectedToBe(t *testing.T) {
 		}
 	}
 }
+
+func TestWorkThatComesBackMustSucceedAgain(t *testing.T) {
+	const first, between = "1 new complete shutdown", "1 old complete shutdown"
+	for name, c := range map[string]struct {
+		tasks []string
+		want  bool
+	}{
+		"it has":                {[]string{first, between, first}, true},
+		"it has failed":         {[]string{first, between, "1 new failed shutdown"}, false},
+		"it is under way":       {[]string{first, between, "1 new running running"}, false},
+		"it has yet to start":   {[]string{first, between}, false},
+		"it had on a later try": {[]string{between, "1 new failed shutdown", first}, true},
+	} {
+		if got := pastOf(c.tasks...).HasArrived(); got != c.want {
+			t.Errorf("%s: it has arrived: %t, want %t", name, got, c.want)
+		}
+	}
+	past := pastOf(between, first, "1 old failed shutdown", "1 new failed shutdown")
+	if past.Worked(swarm.ServiceSpec{TaskTemplate: past.Runs[1].Spec}) {
+		t.Error("a version whose last turn failed is known to have worked")
+	}
+}

@@ -50,6 +50,8 @@ type Release struct {
 	Services map[string]*Entry `json:"services"`
 	// Networks holds the names of the networks in the specs, by id.
 	Networks map[string]string `json:"networks,omitempty"`
+	// Vaulted are the texts in the specs that hold something from Ansible Vault.
+	Vaulted []string `json:"vaulted,omitempty"`
 	// Restores is the number of the release that this one returns to.
 	Restores int `json:"restores,omitempty"`
 	// Leaves is the image that a service's rollback_from named.

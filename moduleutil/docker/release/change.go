@@ -29,6 +29,8 @@ type Change struct {
 	rollingBack, bySwarm bool
 	// gates are the services that must have converged before this one is written.
 	gates []*Change
+	// isAwaited marks a service that another waits for to complete.
+	isAwaited bool
 	// entry is the service's part of the release. It is nil until the tasks have been looked at.
 	entry *record.Entry
 	// runsAgain marks failed work that is written only to have it run again.

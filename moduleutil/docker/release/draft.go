@@ -32,7 +32,8 @@ func (s *Stack) draft(ctx context.Context, seen view) {
 	s.release.Status, s.release.Time, s.release.Services = record.Pending, s.Engine.Now(ctx).UTC(), map[string]*record.Entry{}
 	awaited, isContinued := s.awaited(), s.continues(last)
 	for _, c := range all {
-		c.entry = s.entryOf(c, last, awaited[record.Key(c.Wanted.Name)], isContinued)
+		c.isAwaited = awaited[record.Key(c.Wanted.Name)]
+		c.entry = s.entryOf(c, last, isContinued)
 		s.release.Services[record.Key(c.Wanted.Name)] = c.entry
 	}
 	for _, c := range s.changes {
@@ -43,7 +44,7 @@ func (s *Stack) draft(ctx context.Context, seen view) {
 	case s.isUnrecorded:
 	case s.continues(last):
 		s.release.Number, s.release.Time, s.release.Networks = last.Number, last.Time, last.Networks
-		s.release.Restores, s.release.Leaves, s.isSaved = last.Restores, last.Leaves, len(s.Writes()) == 0
+		s.release.Restores, s.release.Leaves, s.release.Vaulted, s.isSaved = last.Restores, last.Leaves, last.Vaulted, len(s.Writes()) == 0
 		s.store.Releases[len(s.store.Releases)-1] = s.release
 		if s.isAwaitedOnly = s.isSaved; s.isSaved {
 			s.release.Status, s.release.Cause = last.Status, last.Cause
@@ -157,7 +158,7 @@ func hasComeUp(last *record.Release, services []*Change) bool {
 }
 
 // entryOf says what a service is, and what a rollback would put back.
-func (s *Stack) entryOf(c *Change, last *record.Release, isAwaited, isContinued bool) *record.Entry {
+func (s *Stack) entryOf(c *Change, last *record.Release, isContinued bool) *record.Entry {
 	known := last.Entry(c.Wanted.Name)
 	entry := &record.Entry{Changed: c.Writes() && !c.isRenewal()}
 	if !c.IsPruned {
@@ -189,11 +190,11 @@ func (s *Stack) entryOf(c *Change, last *record.Release, isAwaited, isContinued 
 		entry.Before, entry.BeforeKind = s.lastThatWorked(c, earlier), earlier
 		entry.Changed = entry.Changed || isUnfinished || !isAsRecorded && c.past(earlier).HasOpenRollout()
 	}
-	entry.Kind = judge.Expect(c.Wanted, judge.Hints{Earlier: earlier, IsAwaited: isAwaited, IsFromCompose: !s.isLone})
+	entry.Kind = judge.Expect(c.Wanted, judge.Hints{Earlier: earlier, IsAwaited: c.isAwaited, IsFromCompose: !s.isLone})
 	if !c.Writes() || c.isRenewal() {
 		entry.Worked = isAsRecorded && known.Worked && known.Spec.TaskTemplate.ForceUpdate == live.TaskTemplate.ForceUpdate
 		if isAsRecorded && known.Kind == "" && isUnfinished { // To have run for a moment does not make it a server.
-			entry.Kind = judge.Expect(c.Wanted, judge.Hints{IsAwaited: isAwaited})
+			entry.Kind = judge.Expect(c.Wanted, judge.Hints{IsAwaited: c.isAwaited})
 		}
 	}
 	if c.rollingBack || !entry.Changed { // Nothing is to lead back to what the user has left.

@@ -72,7 +72,7 @@ func (s *Stack) readBothRecords(ctx context.Context) ([]*record.Release, error) 
 		return s.store.Releases, err
 	}
 	s.stackStore = record.OfStack(s.Engine, stack)
-	err := s.stackStore.Read(ctx)
+	err := s.readStackRecord(ctx, s.stackStore)
 	releases := slices.Concat(s.stackStore.Releases, s.store.Releases)
 	slices.SortStableFunc(releases, func(a, b *record.Release) int { return a.Time.Compare(b.Time) })
 	return releases, err

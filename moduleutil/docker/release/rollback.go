@@ -101,6 +101,9 @@ func (s *Stack) revert(ctx context.Context) (func(context.Context) (rollout.Verd
 	}
 	if len(failures)+len(s.back.changes) == 0 {
 		s.back = nil
+		for i, remark := range s.left { // The message gives that reason already.
+			s.left[i] = strings.TrimSuffix(remark, ", because "+string(reason))
+		}
 		return nil, cmp.Or(reason, "no service that could go back had been changed yet")
 	}
 	return s.observeBack, errors.Join(failures...)

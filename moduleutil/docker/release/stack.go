@@ -92,7 +92,15 @@ type Stack struct {
 // between is then noticed when the release is saved, and the task plans again.
 func (s *Stack) Read(ctx context.Context) error {
 	s.store = record.OfStack(s.Engine, s.Name)
-	return s.store.Read(ctx)
+	return s.readStackRecord(ctx, s.store)
+}
+
+func (s *Stack) readStackRecord(ctx context.Context, store *record.Store) error {
+	err := store.Read(ctx)
+	for _, release := range store.Releases {
+		s.Task.HideVaulted(release.Vaulted...)
+	}
+	return err
 }
 
 // Record returns the record as it will be once the release is saved.

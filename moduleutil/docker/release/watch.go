@@ -88,7 +88,8 @@ func (s *Stack) judgeAll(ctx context.Context) (view, error) {
 		switch c := s.changes[i]; {
 		case c.IsPruned:
 		case c.Writes() && !c.isWritten:
-			c.last.Verdict = rollout.Verdict{State: rollout.InProgress, Progress: "waits for " + strings.Join(c.Awaits(), ", "), OnSchedule: true}
+			awaited := cmp.Or(strings.Join(c.Awaits(), ", "), "its write")
+			c.last.Verdict = rollout.Verdict{State: rollout.InProgress, Progress: "waits for " + awaited, OnSchedule: true}
 		default:
 			err = s.judge(ctx, c, seen)
 		}
@@ -98,7 +99,7 @@ func (s *Stack) judgeAll(ctx context.Context) (view, error) {
 
 func (s *Stack) goal(c *Change) judge.Goal {
 	g := judge.Goal{
-		Spec: c.Wanted, Action: c.Decide(), RollingBack: c.rollingBack, Expected: c.entry.Kind, IsSettled: c.entry.Worked,
+		Spec: c.Wanted, Action: c.Decide(), RollingBack: c.rollingBack, Expected: c.entry.Kind, IsAwaited: c.isAwaited, IsSettled: c.entry.Worked,
 		HasSucceeded: c.entry.Worked && c.entry.Kind == judge.OneShot, MayRunNowhere: !s.isLone && !c.entry.Changed,
 	}
 	if g.Action == swarmspec.Update && !c.isTakenOver {

@@ -100,6 +100,7 @@ func (s *Stack) save(ctx context.Context, turn bool) error {
 	if s.NetworkNames != nil && s.release.Networks == nil {
 		s.release.Networks = s.NetworkNames()
 	}
+	s.release.Vaulted = s.Task.VaultedIn(s.release.Services)
 	err := s.store.Save(ctx, turn)
 	if errors.Is(err, record.ErrUnavailable) {
 		s.Task.Warn("%v; a later rollback of %s has only Swarm's previous spec to go by", err, s.what())
