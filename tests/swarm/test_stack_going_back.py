@@ -189,3 +189,26 @@ def test_life_cycle_in_a_playbook(stack, ansible):
         *[(True, None), (False, None)],
     ]
     assert names(stack.engine, "services") | names(stack.engine, "configs") == set()
+
+
+def test_a_version_that_was_deployed_again_and_left_is_no_way_back(stack):
+    deploy_each(stack, "one", "two", "one", wait=True)
+    go_back(stack, rollback_from=3, wait=True)
+    assert "no release before 2" in refused_return(stack, rollback_from=2)
+    assert versions(stack) == {"web": "two"}
+
+
+def test_a_rollback_does_not_start_what_was_scaled_to_zero(stack):
+    stack.deploy(project(web=live(hostname="one")), wait=True)
+    assert stack.attempt(project(web=live(hostname="two", command="false")), wait=True)["failed"]
+    stack.deploy(project(web=idle("two", command="false")), wait=True)
+    failed = stack.attempt(project(web=live(hostname="three", command="false")), on_failure="rollback")
+    assert failed["rollout"]["rollback"] == "completed", failed["msg"]
+    assert (versions(stack), stack.specs()["web"]["Mode"]) == ({"web": "two"}, {"Replicated": {"Replicas": 0}})
+
+
+def test_a_task_that_has_nothing_to_leave_returns_the_release_that_runs(stack):
+    stack.deploy(project(web=live(hostname="one")), wait=True)
+    for version, on_failure in (("two", "leave"), ("three", "rollback")):
+        assert stack.attempt(project(web=live(hostname=version, command="false")), wait=True, on_failure=on_failure)["failed"]
+    assert (go_back(stack, rollback_from=3)["release"], versions(stack)) == (1, {"web": "one"})

@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from .releases import ONCE, idle, live, no_writes, project, succeed, versions
 from .rollouts.stage import until
 from .stacks import CHECK
@@ -55,6 +57,7 @@ def test_a_migration_that_a_drain_cuts_short_fails_and_runs_again(stack, tmp_pat
     stack.deploy(compose)
     assert ((tmp_path / "runs").read_text(), versions(stack)["app"]) == ("run\nrun\n", "one")
 
+
 def test_a_migration_that_succeeded_in_an_earlier_release_and_fails_now_runs_again(stack, tmp_path):
     def compose(version):
         migrate = live(ONCE, command="test ! -e /out/broken", hostname=version, volumes=[f"{tmp_path}:/out"])
@@ -70,3 +73,22 @@ def test_a_migration_that_succeeded_in_an_earlier_release_and_fails_now_runs_aga
     (tmp_path / "broken").unlink()
     stack.deploy(compose("one"))
     assert versions(stack)["app"] == "one"
+
+
+@pytest.mark.parametrize("kind", [ONCE, ONCE | {"mode": "replicated-job"}], ids=["one-shot", "job"])
+def test_a_migration_that_was_run_by_hand_and_failed_holds_back_the_next_release(stack, tmp_path, kind):
+    def compose(version):
+        migrate = live(command="test ! -e /out/broken", volumes=[f"{tmp_path}:/out"]) | {"deploy": kind}
+        return project(app=idle(version, depends_on={"migrate": {"condition": "service_completed_successfully"}}), migrate=migrate)
+
+    def count(state):
+        return [task["Status"]["State"] for task in stack.objects("tasks")].count(state)
+
+    stack.deploy(compose("one"))
+    stack.docker("service", "update", "--detach", "--no-resolve-image", "--env-add=BY=hand", "shop_migrate")
+    until(lambda: count("complete") == 2, "the run by hand")
+    (tmp_path / "broken").touch()
+    stack.docker("service", "update", "--detach", "--no-resolve-image", "--env-rm=BY", "shop_migrate")
+    until(lambda: count("failed"), "its failure")
+    assert "exit code 1" in stack.attempt(compose("two")).get("msg", "")
+    assert (count("failed"), versions(stack)["app"]) == (2, "one")

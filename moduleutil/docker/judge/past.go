@@ -69,6 +69,17 @@ func (p Past) latestTurn(spec swarm.ServiceSpec) (turn []Run) {
 	return turn
 }
 
+// HasWorkLeft reports whether some replica's newest task is of the service's own spec, and has not completed.
+func (p Past) HasWorkLeft() bool {
+	isOwn, isSeen := Goal{Spec: p.Service.Spec}.matcher(p.Service), map[string]bool{}
+	return slices.ContainsFunc(p.Runs, func(r Run) bool {
+		replica := replicaOf(r.Task, p.Service.Spec)
+		isNewest := !isSeen[replica]
+		isSeen[replica] = true
+		return isNewest && isOwn(r) && r.DesiredState != swarm.TaskStateRemove && r.Status.State != swarm.TaskStateComplete
+	})
+}
+
 // HasArrived reports whether the service's own spec is known to have worked, and Swarm has nothing left to do for it.
 func (p Past) HasArrived() bool {
 	isLeftOver := func(r Run) bool { return !HasEnded(r.Task) && !IsStopping(r.Task) }
@@ -106,7 +117,7 @@ func (p Past) HasOpenRollout() bool {
 func (p Past) LastThatWorked() *swarm.ServiceSpec {
 	previous := p.Service.PreviousSpec
 	switch {
-	case p.HasArrived():
+	case p.HasArrived(), wantedCount(p.Service.Spec, 1) == 0: // A way back does not start what was scaled to zero.
 		return &p.Service.Spec
 	case previous == nil || IsRolledBack(p.Service):
 	case p.Worked(*previous):

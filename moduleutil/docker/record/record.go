@@ -118,6 +118,30 @@ func (r *Record) Find(number int) *Release {
 	return nil
 }
 
+// HasGoneBad reports whether a release's services were deployed again later, and the last time failed or were gone back from.
+// A restart that fails says nothing against what it restarts.
+func (r *Record) HasGoneBad(release *Release) bool {
+	for _, later := range slices.Backward(r.Releases) {
+		switch {
+		case !later.Matches(release, swarmspec.SameSettings):
+		case later == release, later.Status == Good:
+			return false
+		case (later.Status == Failed || later.Status == RolledBack) && !later.isRestart():
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Release) isRestart() bool {
+	for _, entry := range r.Services {
+		if entry.Changed && !swarmspec.SameSettings(entry.Before, entry.Spec) {
+			return false
+		}
+	}
+	return true
+}
+
 // Add numbers a release and appends it.
 func (r *Record) Add(release *Release) {
 	release.Number = 1

@@ -86,6 +86,11 @@ func OfService(engine *docker.Client, service, stack string) *Store {
 // Exists reports whether the swarm had the record when it was read.
 func (s *Store) Exists() bool { return s.config != nil }
 
+// Predates reports whether a service has been written since the record was. All of a swarm's objects share one count of versions.
+func (s *Store) Predates(service swarm.Service) bool {
+	return s.config == nil || s.config.Version.Index < service.Version.Index
+}
+
 // Read reads the record, once no other task is writing services. One that cannot be kept here is empty.
 func (s *Store) Read(ctx context.Context) error {
 	var seen swarm.Version

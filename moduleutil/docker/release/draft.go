@@ -193,6 +193,9 @@ func (s *Stack) entryOf(c *Change, last *record.Release, isContinued bool) *reco
 	entry.Kind = judge.Expect(c.Wanted, judge.Hints{Earlier: earlier, IsAwaited: c.isAwaited, IsFromCompose: !s.isLone})
 	if !c.Writes() || c.isRenewal() {
 		entry.Worked = isAsRecorded && known.Worked && known.Spec.TaskTemplate.ForceUpdate == live.TaskTemplate.ForceUpdate
+		if entry.Worked && known.Kind == judge.OneShot { // Someone may have started it again since.
+			entry.Worked = !c.past(earlier).HasWorkLeft()
+		}
 		if isAsRecorded && known.Kind == "" && isUnfinished { // To have run for a moment does not make it a server.
 			entry.Kind = judge.Expect(c.Wanted, judge.Hints{IsAwaited: c.isAwaited})
 		}
@@ -219,7 +222,7 @@ func (s *Stack) lastThatWorked(c *Change, kind judge.Kind) *swarm.ServiceSpec {
 		return spec
 	}
 	for _, release := range slices.Backward(s.store.Releases) {
-		if entry := release.Entry(c.Wanted.Name); release.Status == record.Good && entry.Worked && !entry.Left {
+		if entry := release.Entry(c.Wanted.Name); release.Status == record.Good && entry.Worked && !entry.Left && !s.store.HasGoneBad(release) {
 			return entry.Spec
 		}
 	}
@@ -264,7 +267,7 @@ func (s *Stack) mayHaveFailed(c *Change) bool {
 		return false
 	}
 	known := s.store.Last().Entry(c.Wanted.Name)
-	if known.Worked && swarmspec.SameTask(known.Spec.TaskTemplate, c.Wanted.TaskTemplate) {
+	if known.Worked && swarmspec.SameTask(known.Spec.TaskTemplate, c.Wanted.TaskTemplate) && !s.store.Predates(*c.Current) {
 		return false
 	}
 	hints := judge.Hints{Earlier: known.Kind, IsAwaited: s.awaited()[record.Key(c.Wanted.Name)], IsFromCompose: !s.isLone}

@@ -56,7 +56,8 @@ func (s *Stack) ReturnFrom(ctx context.Context, current []swarm.Service, number 
 	}
 	named := left[len(left)-1]
 	for _, earlier := range slices.Backward(s.store.Releases) {
-		if earlier.Number < cmp.Or(named.Restores, named.Number) && earlier.CanBeRestored() && !earlier.Matches(named, swarmspec.SameSettings) {
+		isGood := earlier.CanBeRestored() && !s.store.HasGoneBad(earlier)
+		if earlier.Number < cmp.Or(named.Restores, named.Number) && isGood && !earlier.Matches(named, swarmspec.SameSettings) {
 			err := s.restore(ctx, current, earlier)
 			for _, release := range s.store.Releases { // Those that it restarts or returns to are left with it.
 				isLeft := slices.Contains(left, release) || release.Number > earlier.Number && release.Matches(named, swarmspec.SameSettings)

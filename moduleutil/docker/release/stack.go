@@ -17,6 +17,7 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/docker/judge"
 	"longshore.containers/moduleutil/docker/record"
 	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
@@ -196,11 +197,19 @@ func (s *Stack) Number() int {
 		return s.release.Number
 	}
 	for _, release := range slices.Backward(s.store.Releases) {
-		if !s.isUnrecorded && release.Status != record.RolledBack && s.wantsTheSameAs(release) {
+		if !s.isUnrecorded && release.Status != record.RolledBack && s.wantsTheSameAs(release) && (len(s.changes) > 0 || s.runs(release)) {
 			return release.Number
 		}
 	}
 	return 0
+}
+
+// runs reports whether the services that the task leaves alone have a release's versions. Going back leaves one-shot work as it is.
+func (s *Stack) runs(release *record.Release) bool {
+	return !slices.ContainsFunc(s.others, func(c *Change) bool {
+		entry := release.Entry(c.Wanted.Name)
+		return entry.Spec != nil && entry.Kind != judge.OneShot && !swarmspec.SameVersion(entry.Spec, &c.Wanted)
+	})
 }
 
 // IsSaved reports whether the swarm has the release.
