@@ -24,8 +24,8 @@ func (s *Stack) draft(ctx context.Context, seen view) {
 		c.history = newHistory(ctx, s.Engine, s.Task, seen.tasks[c.ID])
 	}
 	last := s.store.Last()
-	// A task that takes a recent release up judges it in full instead.
-	if hasComeUp(last, all) && (!s.continues(last) || s.Engine.Now(ctx).Sub(last.Time) > longestRollout) {
+	isTakenUp := s.continues(last) && s.Engine.Now(ctx).Sub(last.Time) <= longestRollout
+	if hasComeUp(last, all, isTakenUp) && !isTakenUp {
 		last.Status, last.Cause = record.Good, ""
 	}
 	s.release, s.isDrafted = cmp.Or(s.release, &record.Release{}), true
@@ -132,7 +132,8 @@ func (c *Change) past(known judge.Kind) judge.Past {
 }
 
 // hasComeUp reports whether the services show that an open release has succeeded, and notes in it which of them have.
-func hasComeUp(last *record.Release, services []*Change) bool {
+// A task that takes the release up judges it in full, so it notes only work that has ended: what runs may yet end or crash.
+func hasComeUp(last *record.Release, services []*Change, isTakenUp bool) bool {
 	if !last.IsOpen() {
 		return false
 	}
@@ -150,6 +151,9 @@ func hasComeUp(last *record.Release, services []*Change) bool {
 			isGood = isGood && !entry.Changed
 		case !entry.Worked:
 			past := c.past(entry.Kind)
+			if isTakenUp && entry.Changed && !past.Kind.Finishes() {
+				continue
+			}
 			entry.Kind, entry.Worked = past.Kind, past.HasArrived() || entry.Kind == judge.Ignored
 			isGood = isGood && (entry.Worked || !entry.Changed)
 		}

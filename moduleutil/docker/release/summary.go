@@ -75,7 +75,7 @@ func (s *Stack) seeHowTheLastStands(ctx context.Context, services []swarm.Servic
 		c.history.learnPast(ctx, tasks[service.ID])
 		all = append(all, c)
 	}
-	if hasComeUp(last, all) {
+	if hasComeUp(last, all, false) {
 		last.Status = record.Good
 	}
 	return err

@@ -97,3 +97,13 @@ def test_a_later_task_removes_the_service_that_a_failed_release_added(swarm, ans
     until(lambda: any(item.get("UpdateStatus") for item in stack.objects("services")), "the update")
     assert stack.attempt(second, **ROLLBACK)["rollout"]["rollback"] == "completed"
     assert stack.specs() == specs
+
+
+@pytest.mark.parametrize(("ending", "fails"), [("exit 0", False), ("exit 1", True)])
+def test_a_task_that_takes_up_a_release_does_not_take_a_first_run_for_a_server(stack, ending, fails):
+    deploy = {"restart_policy": {"condition": "any", "delay": "1h"}, "update_config": {"monitor": "1m"}}
+    compose = {"services": {"report": service(command=["sh", "-c", f"sleep 7; {ending}"], networks=["host"], deploy=deploy)}} | ON_THE_HOST
+    stack.deploy(compose)
+    until(stack.running, "the first run")
+    payload = stack.attempt(compose, wait=True)
+    assert (payload.get("failed", False), stack.running()) == (fails, {}), payload
