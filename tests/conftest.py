@@ -9,7 +9,16 @@ from .bed.host import Unavailable
 
 MOTO = pytest.StashKey()
 # Files with few tests that take minutes, which would otherwise start last and keep one worker busy alone.
-LONG_FILES = ("tests/plugin/test_bundle.py", "tests/swarm/test_cluster.py", "tests/swarm/test_week.py", "tests/compare/test_originals.py")
+LONG_FILES = (
+    "tests/plugin/test_bundle.py",
+    "tests/swarm/test_cluster.py",
+    "tests/swarm/test_week.py",
+    "tests/compare/test_originals.py",
+    "tests/aws/test_ecs_rollouts.py",
+    "tests/swarm/rollouts/test_releases.py",
+    "tests/swarm/test_release_manual.py",
+    "tests/swarm/test_drop_in.py",
+)
 
 
 @pytest.hookimpl(trylast=True)
