@@ -29,6 +29,7 @@ type planner struct {
 
 func validate(task *ansible.Task, opts *options) (err error) {
 	resource.NoteSecrets(task, opts.Secrets, opts.RepositoryCredentials, document.Doc{"logConfiguration": opts.LogConfiguration, "parameters": opts.Parameters})
+	opts.NoteGiven(task)
 	base, err := opts.readDocument()
 	resource.NoteSecrets(task, base)
 	switch { // In Ansible's words, whose rules cannot say "unless definition".

@@ -29,6 +29,8 @@ func (p *planner) planRollbackFrom(ctx context.Context, service document.Doc) er
 			"stop the deployment there with a rollback or, if it has ended, deploy the earlier revision there", p.what)
 	case controller == "EXTERNAL":
 		return fmt.Errorf("rollback_from cannot take %s back, because its task sets belong to another controller", p.what)
+	case p.isCopy(ctx, running, p.RollbackFrom):
+		p.RollbackFrom = resource.ShortName(running)
 	case !resource.SameResource(running, p.RollbackFrom):
 		return p.checkWasLeft(ctx, service)
 	}
@@ -107,12 +109,25 @@ func (p *planner) ranBefore(ctx context.Context, service document.Doc) (string, 
 		}
 		ran = slices.Insert(ran, 0, replaced)
 	}
-	if earlier := beforeTheLast(ran); earlier == "" || !p.isInactive(ctx, earlier) {
+	earlier := beforeTheLast(ran)
+	ran = ran[max(len(ran)-maxCompared, 0):]
+	isOriginal := func(name string) bool { return p.isCopy(ctx, running, name) }
+	if earlier == "" || !p.isInactive(ctx, earlier) && !slices.ContainsFunc(ran, isOriginal) {
 		return earlier, nil
 	}
-	// It may be inactive because it was left, for a copy of one before it.
-	ran, err = p.withOriginals(ctx, ran[max(len(ran)-maxCompared, 0):])
+	// It may have been left, for a copy of one before it.
+	ran, err = p.withOriginals(ctx, ran)
 	return beforeTheLast(ran), err
+}
+
+// isCopy reports whether a revision stands in for an earlier one that has been deregistered.
+func (p *planner) isCopy(ctx context.Context, revision, original string) bool {
+	if !isLaterRevision(revision, original) || !p.isInactive(ctx, original) {
+		return false
+	}
+	copied, _ := p.readRevision(ctx, revision) // What cannot be read is not known to be a copy.
+	named, _ := p.readRevision(ctx, original)
+	return copied.definition != nil && named.definition != nil && taskdef.Same(named.definition, copied.definition)
 }
 
 // beforeTheLast takes the revisions that a service has run, oldest first, and passes over those that were undone.

@@ -44,6 +44,8 @@ type planner struct {
 	leaving string
 
 	finalTags map[string]string
+	// earlierTags are those that an update found.
+	earlierTags map[string]string
 	// isPredicted is whether the result holds a service that ECS has not shown.
 	isPredicted bool
 }
@@ -52,6 +54,7 @@ func validate(task *ansible.Task, opts *options) error {
 	resource.NoteSecrets(task, opts.ServiceConnect, opts.Definition)
 	opts.Note(task)
 	emptyNames := opts.checkNotEmpty(task)
+	opts.NoteGiven(task)
 	settings, err := opts.readDefinition()
 	resource.NoteSecrets(task, settings)
 	if err := errors.Join(emptyNames, cmp.Or(err, opts.checkNames(task))); err != nil || opts.State != "present" {
@@ -89,7 +92,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		err = p.deleting(service)
 	case opts.State == "absent":
 		resource.PredictReady(task, opts.Resource(), false)
-		p.remove(service)
+		err = p.remove(service)
 	case service.String("status") == "ACTIVE":
 		err = p.update(ctx, service)
 	case opts.MustExist:

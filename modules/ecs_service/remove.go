@@ -14,9 +14,11 @@ import (
 	"longshore.containers/moduleutil/wait"
 )
 
-func (p *planner) remove(service document.Doc) {
+const scaleInFirst = "Set desired_count to 0 first, or use force_deletion"
+
+func (p *planner) remove(service document.Doc) (err error) {
 	if service == nil {
-		return
+		return nil
 	}
 	last := maps.Clone(service)
 	delete(last, "events")
@@ -28,10 +30,15 @@ func (p *planner) remove(service document.Doc) {
 	if service.String("status") == "ACTIVE" {
 		p.Before = service.Pick("serviceName", "taskDefinition", "desiredCount")
 		p.Do("deleting "+p.what, ansible.StepWithPhrase("Couldn't delete service", p.sendDelete))
+		// A real run leaves this to ECS, since the read may be from before a scaling.
+		if p.task.CheckMode() && !p.ForceDeletion && service.Int("desiredCount") > 0 && service.String("schedulingStrategy") != "DAEMON" {
+			err = p.task.Unmet(fmt.Errorf("%s cannot be deleted while it is scaled above 0. %s", p.what, scaleInFirst))
+		}
 	}
 	if p.Waits() && !ecs.IsGone(service) {
 		p.Await("waiting for "+p.what+" to drain", p.awaitGone)
 	}
+	return err
 }
 
 func (p *planner) sendDelete(ctx context.Context) error {
@@ -46,7 +53,7 @@ func (p *planner) sendDelete(ctx context.Context) error {
 	case aws.Is(err, "ServiceNotFoundException"), aws.Is(err, "ServiceNotActiveException"):
 		return nil
 	case aws.Is(err, "InvalidParameterException", "scaled above 0"):
-		return fmt.Errorf("%w Set desired_count to 0 first, or use force_deletion", err)
+		return fmt.Errorf("%w %s", err, scaleInFirst)
 	}
 	return err
 }

@@ -66,7 +66,7 @@ func (p *planner) update(ctx context.Context, service document.Doc) error {
 	p.verifyUpdate(service, change)
 
 	tags := p.Change(ecs.TagMap(service))
-	p.finalTags = tags.Result
+	p.earlierTags, p.finalTags = maps.Clone(tags.Reached), tags.Result
 	before["tags"], after["tags"] = ecs.TagMap(service), tags.Result
 	for _, side := range []document.Doc{before, after} {
 		if side["taskDefinition"] != nil {

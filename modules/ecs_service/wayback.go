@@ -144,6 +144,7 @@ func (w *watcher) revert(ctx context.Context, way *wayBack) (func(context.Contex
 	case len(back) == 0:
 		return nil, rollout.NothingReplaced
 	}
+	w.restoreTags(ctx)
 	before := document.Doc(diff.Overlay(w.result.Service, w.change))
 	if len(back) > 0 {
 		if err := w.sendBack(ctx, back, way.needsCopy); err != nil {
@@ -151,6 +152,17 @@ func (w *watcher) revert(ctx context.Context, way *wayBack) (func(context.Contex
 		}
 	}
 	return (&watcher{planner: w.planner, previous: before, change: back, undoes: w.goal.Deployment.Id}).observe, nil
+}
+
+// restoreTags comes before the update, so that its tasks inherit them. A refusal does not hold up the way back.
+func (w *watcher) restoreTags(ctx context.Context) {
+	tags := resource.Tagging{Tags: w.earlierTags, PurgeTags: true}.Change(w.finalTags)
+	if err := w.ecs.ChangeTags(ctx, w.result.Service.String("serviceArn"), tags); err != nil {
+		w.task.Warn("%s keeps tags of the release that failed: %v", w.what, err)
+		return
+	}
+	w.finalTags = tags.Result
+	w.report(w.result.Service)
 }
 
 // outsideTheRevision returns what is left to undo when ECS rolls a deployment back.

@@ -92,6 +92,7 @@ func (p *planner) present(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	p.NoteGiven(p.task)
 	p.Family, p.Tagging = request.String("family"), p.Under(startTags)
 	current, tags, err := p.baseline(ctx)
 	if err != nil {

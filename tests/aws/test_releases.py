@@ -142,6 +142,55 @@ def test_rollback_from(aws, run):
     assert (running(aws), describe(aws, "web:5")["taskDefinition"]["containerDefinitions"][0]["image"]) == ("web:5", "app:1")
 
 
+@pytest.mark.parametrize("is_bad_one_in_use", [False, True])
+def test_a_second_rollback_leaves_the_copy_that_the_first_made(aws, run, is_bad_one_in_use):
+    run("ecs_taskdefinition", definition=FILE)
+    run("ecs_service", name="web", task_definition="web:1")
+    for number in (2, 3):
+        run("ecs_service", name="web", images={"app": f"app:{number}"}, wait=True)
+    if is_bad_one_in_use:
+        run("ecs_service", name="other", task_definition="web:3")
+    aws.call("ecs", "DeregisterTaskDefinition", taskDefinition="web:2")
+    run("ecs_service", name="web", rollback_from=3, wait=True)
+    assert running(aws) == "web:4"
+    assert [run("ecs_service", name="web", rollback_from=2, wait=True)["changed"] for _ in range(2)] == [True, False]
+    assert running(aws) == "web:1"
+
+
+def service_tags(aws):
+    return {
+        tag["key"]: tag["value"] for tag in aws.call("ecs", "DescribeServices", services=["web"], include=["TAGS"])["services"][0]["tags"]
+    }
+
+
+def test_a_rollback_restores_the_tags(aws, run):
+    run("ecs_taskdefinition", definition=FILE)
+    earlier = {"release": "1", "team": "shop"}
+    run("ecs_service", name="web", task_definition="web", tags=earlier)
+    release = {"name": "web", "state": "present", "images": {"app": "app:unpullable"}, "tags": {"release": "2", "new": "x"}}
+    failure = binaries.run("ecs_service", release | {"on_failure": "rollback"}, aws.env)
+    assert failure["rollout"]["rollback"] == "completed"
+    assert service_tags(aws) == failure["service"]["tags"] == earlier
+
+
+def test_a_definition_s_tags_replace_others_only_with_purge_tags(aws, run):
+    run("ecs_taskdefinition", definition=FILE)
+    run("ecs_service", name="web", task_definition="web", tags={"old": "1"})
+    definition = {"tags": [{"key": "new", "value": "2"}]}
+    run("ecs_service", name="web", definition=definition)
+    assert service_tags(aws) == {"old": "1", "new": "2"}
+    run("ecs_service", name="web", definition=definition, purge_tags=True)
+    assert service_tags(aws) == {"new": "2"}
+
+
+def test_check_mode_foresees_that_a_service_with_tasks_is_not_deleted(aws, run):
+    run("ecs_taskdefinition", definition=FILE)
+    run("ecs_service", name="web", task_definition="web", desired_count=1)
+    review = {"name": "web", "state": "absent", "strict_check": True, "_ansible_check_mode": True}
+    assert "or use force_deletion" in refusal(aws, "ecs_service", **review)
+    assert run("ecs_service", **review, force_deletion=True)["changed"]
+
+
 def test_a_service_is_checked_against_its_definition(aws, run):
     run("ecs_taskdefinition", definition=FILE)
     assert "must_exist forbids" in refusal(aws, "ecs_service", name="web", task_definition="web", must_exist=True)

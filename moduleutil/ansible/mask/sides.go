@@ -89,6 +89,11 @@ func (m *Masker) replacedBy(old, updated []string) (found []string) {
 		if i > 0 && masked == partial { // A whole argument: its counterpart follows the same flag.
 			if at := slices.Index(old, updated[i-1]); at >= 0 && at+1 < len(old) && slices.Contains(gone, old[at+1]) {
 				candidates = old[at+1 : at+2]
+			} else if isFlag(updated[i-1]) { // The flag is gone, or has another name.
+				candidates = slices.DeleteFunc(slices.Clone(gone), func(word string) bool {
+					at := slices.Index(old, word)
+					return at == 0 && len(old) > 1 || strings.HasPrefix(word, "--") && !strings.Contains(word, "=")
+				})
 			}
 		}
 		for _, candidate := range candidates {
@@ -97,6 +102,8 @@ func (m *Masker) replacedBy(old, updated []string) (found []string) {
 	}
 	return found
 }
+
+func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
 
 // between returns the parts of text that stand where masked has its masks, found by the words around each.
 func (m *Masker) between(masked, text string) (found []string) {

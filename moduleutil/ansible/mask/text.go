@@ -23,14 +23,15 @@ func isSecretName(name string) bool {
 	}
 	for _, part := range []string{
 		"password", "passwd", "passphrase", "secret", "token", "credential", "apikey", "accesskey", "accountkey", "privatekey", "requirepass", "masterauth",
-		"webhook",
+		"licensekey", "webhook",
 	} {
 		if strings.Contains(name, part) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains([]string{"pass", "pwd", "pw", "key", "keys", "auth", "authorization", "creds", "dsn", "salt", "pat", "cookie"}, word)
+		endsInPass := strings.HasSuffix(word, "pass") && !slices.Contains([]string{"bypass", "compass", "proxypass"}, word)
+		return endsInPass || slices.Contains([]string{"pwd", "pw", "key", "keys", "auth", "authorization", "creds", "dsn", "salt", "pat", "cookie"}, word)
 	})
 }
 
@@ -53,7 +54,9 @@ func newPattern(hint, expression string) pattern {
 const quotedValue = `"[^"\n]*"|'[^'\n]*'`
 
 var patterns = []pattern{
-	newPattern("://", `://[^\s/:@"']*:()([^\s/"]+)@`),                                             // pg://app:x@db
+	newPattern("://", `://[^\s/:@"']*:()([^\s/"]+|(?:/|\d*[^\s\d/"@$])[^\s"@]*)@`),                // pg://app:x@db, and with a / in x unless a port may come before it
+	newPattern("://", `://()([\w.~%-]{20,})@`),                                                    // https://x@github.com
+	newPattern(";", `(?:^|; ?)([Pp]assword|[Pp]wd)=([^\s;"'{][^;"'\n]* [^;"'\n]*)(?:;|$)`),        // Server=db;Password=x y;
 	newPattern("=", `([?&]?[\w.-]+) ?= ?(`+quotedValue+`|\{[^}\n]*\}|[^\s&;,"'=][^\s&;"']*)`),     // ?password=x, Password=x; and -Ddb.password=x
 	newPattern("--", `(?:^|\s)(--[\w.-]+) +(`+quotedValue+`|[^\s"'-][^\s"']*)`),                   // --password x
 	newPattern(`":`, `"([\w.-]+)": ?("[^"\n]*")`),                                                 // "password": "x"
@@ -145,7 +148,7 @@ func passwordsIn(text string) (passwords []string) {
 	return passwords
 }
 
-// passwordsInDocument also finds those that follow a flag in a command's list, and the values of secret-looking labels.
+// passwordsInDocument also finds those that follow a flag in a command's list, and the values of secret-looking labels and drivers' options.
 func passwordsInDocument(key string, value any) (passwords []string) {
 	switch value := value.(type) {
 	case string:
@@ -164,10 +167,10 @@ func passwordsInDocument(key string, value any) (passwords []string) {
 			passwords = append(passwords, passwordsIn(strings.Join(command, " "))...)
 		}
 	case map[string]any:
-		isLabels := strings.HasSuffix(strings.ToLower(key), "labels")
+		isFreeForm := slices.ContainsFunc([]string{"labels", "options", "opts"}, func(end string) bool { return strings.HasSuffix(strings.ToLower(key), end) })
 		for name, item := range value {
 			last := name[strings.LastIndex(name, ".")+1:]
-			if text, _ := item.(string); isLabels && last != "" && namesAPassword(last) && isPassword(text) {
+			if text, _ := item.(string); isFreeForm && last != "" && namesAPassword(last) && isPassword(text) {
 				passwords = append(passwords, text)
 			}
 			passwords = append(passwords, passwordsInDocument(name, item)...)

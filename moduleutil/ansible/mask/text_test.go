@@ -24,9 +24,41 @@ func TestPasswordsThatWellKnownProgramsTake(t *testing.T) {
 }
 
 func TestWhatOnlyLooksLikeAPasswordStays(t *testing.T) {
-	for _, text := range []string{"--max-tokens=4096", "TOKEN_TTL=3600", "mkdir -p /var/data", "mysql -p app", `mysql -p"$PASSWORD"`, "su-exec -u 1000:1000"} {
+	for _, text := range []string{"--max-tokens=4096", "TOKEN_TTL=3600", "mkdir -p /var/data", "mysql -p app", `mysql -p"$PASSWORD"`, "su-exec -u 1000:1000",
+		"docker://registry:5000/app@sha256:00", "http://web:8080/@me", "ssh://git@host/repo", "CACHE_BYPASS=always"} {
 		if got := Thorough(Sources{}).Text(text); got != text {
 			t.Errorf("%q is shown as %q", text, got)
 		}
+	}
+}
+
+func TestAPasswordIsMaskedWhole(t *testing.T) {
+	for text, want := range map[string]string{
+		"Server=h;Password=correct horse battery;Pooling=true": "Server=h;Password=********;Pooling=true",
+		"Server=h; Pwd=ab horse":                               "Server=h; Pwd=********",
+		"amqp://u:horse/x+y@h/vhost":                           "amqp://u:********@h/vhost",
+		"amqp://u:/horse@h":                                    "amqp://u:********@h",
+		"https://ghp_0123456789abcdefghij@host/repo":           "https://********@host/repo",
+		"DBPASS=horse NR_LICENSEKEY=horse":                     "DBPASS=******** NR_LICENSEKEY=********",
+	} {
+		if got := Thorough(Sources{}).Text(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestALogDriversKeyIsMasked(t *testing.T) {
+	logging := map[string]any{"options": map[string]any{"licenseKey": "horse", "Name": "newrelic"}}
+	if got := Thorough(Sources{Documents: []any{logging}}).Text("horse newrelic"); got != partial+" newrelic" {
+		t.Error(got)
+	}
+}
+
+func TestANewCommandIsNotTakenForTheOldPassword(t *testing.T) {
+	before := map[string]any{"command": []any{"bin/report", "--password", "hunter22"}}
+	after := map[string]any{"command": []any{"bin/purge", "--all", "-p", "opensesame"}}
+	m := Thorough(Sources{Documents: []any{before}, Changes: [][2]any{{before, after}}})
+	if got := m.Text("bin/purge --all -p opensesame"); got != "bin/purge --all -p "+partial {
+		t.Error(got)
 	}
 }

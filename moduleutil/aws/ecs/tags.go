@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -30,7 +31,23 @@ func TagList(tags map[string]string) []document.Doc {
 
 // PlanTags adds the steps that carry out a change of tags on the resource that what names.
 func (c Client) PlanTags(plan *ansible.Plan, what, arn string, change resource.TagChange) {
-	change.Plan(plan, what,
-		aws.Step(c.TagResource, document.Doc{"resourceArn": arn, "tags": TagList(change.Set)}),
-		aws.Step(c.UntagResource, document.Doc{"resourceArn": arn, "tagKeys": change.Remove}))
+	set, remove := c.tagSteps(arn, change)
+	change.Plan(plan, what, set, remove)
+}
+
+// ChangeTags carries out a change of tags at once.
+func (c Client) ChangeTags(ctx context.Context, arn string, change resource.TagChange) (err error) {
+	set, remove := c.tagSteps(arn, change)
+	if len(change.Remove) > 0 {
+		err = remove(ctx)
+	}
+	if err == nil && len(change.Set) > 0 {
+		err = set(ctx)
+	}
+	return err
+}
+
+func (c Client) tagSteps(arn string, change resource.TagChange) (set, remove func(context.Context) error) {
+	return aws.Step(c.TagResource, document.Doc{"resourceArn": arn, "tags": TagList(change.Set)}),
+		aws.Step(c.UntagResource, document.Doc{"resourceArn": arn, "tagKeys": change.Remove})
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws/document"
 )
 
@@ -13,6 +14,8 @@ type Tagging struct {
 	Tags map[string]string `arg:"tags" aliases:"resource_tags"`
 	// Whether to remove tags that `tags` does not list. AWS's own `aws:` tags always stay.
 	PurgeTags bool `arg:"purge_tags" default:"true"`
+
+	isPurgeGiven bool
 }
 
 // TagChange is what takes a resource from its tags to the wanted ones.
@@ -47,12 +50,15 @@ func (t Tagging) Change(current map[string]string) TagChange {
 	return change
 }
 
-// Under returns the tag options with a definition's own tags beneath the task's. Those alone remove nothing.
+// NoteGiven tells a purge_tags that the task spells out from the default, for [Tagging.Under].
+func (t *Tagging) NoteGiven(task *ansible.Task) { t.isPurgeGiven = task.Given("purge_tags") }
+
+// Under returns the tag options with a definition's own tags beneath the task's. Those alone remove nothing, unless the task gives purge_tags.
 func (t Tagging) Under(own map[string]string) Tagging {
 	if len(own) == 0 {
 		return t
 	}
 	merged := maps.Clone(own)
 	maps.Copy(merged, t.Tags)
-	return Tagging{Tags: merged, PurgeTags: t.PurgeTags && t.Tags != nil}
+	return Tagging{Tags: merged, PurgeTags: t.PurgeTags && (t.Tags != nil || t.isPurgeGiven)}
 }

@@ -11,7 +11,8 @@ import (
 )
 
 // CheckNothingIsLeftBehind refuses to start from the running revision if the family's latest is newer and differs in more
-// than images and the variables that the edits set. Its changes may be meant to ship, or be meant for another service.
+// than the images and variables that the edits set. Its changes may be meant to ship, or be meant for another service.
+// Edits that set no image are no release, so they do not bury one.
 func (e Edits) CheckNothingIsLeftBehind(running, latest document.Doc) error {
 	if latest.Int("revision") <= running.Int("revision") {
 		return nil
@@ -20,7 +21,9 @@ func (e Edits) CheckNothingIsLeftBehind(running, latest document.Doc) error {
 		content := Content(revision)
 		_ = e.Apply(content) // A container that is missing shows as a difference.
 		for _, container := range content.Docs("containerDefinitions") {
-			delete(container, "image")
+			if len(e.Images) == 0 {
+				delete(container, "image")
+			}
 		}
 		return content
 	}

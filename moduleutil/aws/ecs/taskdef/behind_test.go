@@ -24,3 +24,18 @@ func TestWhatANewerRevisionMayDifferIn(t *testing.T) {
 		}
 	}
 }
+
+func TestANewerSidecarIsNotLeftBehind(t *testing.T) {
+	revision := func(number int) document.Doc {
+		const text = `{taskDefinitionArn: "web:%d", revision: %[1]d, containerDefinitions: [{name: app, image: "app:%[1]d"}, {name: agent, image: "agent:%[1]d"}]}`
+		return moduletest.Parse(t, fmt.Sprintf(text, number)).(map[string]any)
+	}
+	for want, edits := range map[string]Edits{
+		"differs in containerDefinitions.agent.image:": {Images: map[string]any{"app": "app:3"}},
+		"<nil>": {Variables: map[string]any{"app": map[string]any{"RELEASE": "3"}}},
+	} {
+		if got := fmt.Sprint(edits.CheckNothingIsLeftBehind(revision(1), revision(2))); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
