@@ -11,6 +11,7 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/diff"
 	"longshore.containers/moduleutil/docker"
+	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
 type planner struct {
@@ -80,6 +81,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Pla
 			"after":  map[string]any{"exists": opts.State == "present"},
 		}
 	}
+	docker.PredictExistence(task, swarmspec.Network, p.Name, opts.State == "present")
 	if opts.State == "absent" {
 		return &p.Plan, p.absent(ctx)
 	}

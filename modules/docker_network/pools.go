@@ -44,7 +44,7 @@ func (p *planner) checkCreatable(request network.CreateOptions) {
 	if err := p.engine.CheckNewPools(request.IPAM); err != nil {
 		p.Refuse(fmt.Errorf("ipam_config: %w", err))
 	}
-	if p.existing != nil {
+	if p.existing != nil || p.task.CheckMode() {
 		p.Refuse(p.checkOverlap(request))
 	}
 }

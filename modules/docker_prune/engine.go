@@ -76,15 +76,20 @@ func (p *planner) planImages(ctx context.Context, s selector) error {
 	if err != nil {
 		return err
 	}
+	needed, err := p.neededImages(ctx, selected)
+	if err != nil {
+		return err
+	}
+	users := slices.Concat(p.staying, needed)
 	var going, references []string
 	expected := []docker.Doc{}
 	for _, candidate := range selected {
-		if !slices.ContainsFunc(p.staying, func(c container.Summary) bool { return c.ImageID == candidate.ID }) {
+		if !slices.ContainsFunc(users, func(c container.Summary) bool { return c.ImageID == candidate.ID }) {
 			going, references = append(going, candidate.ID), slices.Concat(references, tagsOf(candidate), []string{candidate.ID})
 			expected = append(expected, docker.Doc{"Deleted": candidate.ID})
 			continue
 		}
-		for _, tag := range p.spareTags(candidate) {
+		for _, tag := range spareTags(candidate, users) {
 			going, references = append(going, tag), append(references, tag)
 			expected = append(expected, docker.Doc{"Untagged": tag})
 		}
@@ -96,7 +101,7 @@ func (p *planner) planImages(ctx context.Context, s selector) error {
 	if len(going) == 0 {
 		return nil
 	}
-	if s.sparesMoreThanEngine() {
+	if s.sparesMoreThanEngine() || len(needed) > 0 {
 		p.Do("pruning images", func(ctx context.Context) error { return p.removeImages(ctx, references) })
 		return nil
 	}
@@ -163,9 +168,9 @@ func (p *planner) selectImages(ctx context.Context, s selector) (images []image.
 }
 
 // spareTags returns the tags that an image in use may lose: the engine leaves it at least one.
-func (p *planner) spareTags(used image.Summary) []string {
+func spareTags(used image.Summary, users []container.Summary) []string {
 	spare := slices.DeleteFunc(slices.Clone(used.RepoTags), func(tag string) bool {
-		return slices.ContainsFunc(p.staying, func(c container.Summary) bool { return c.Image == tag || tagOf(c.Image) == tag })
+		return slices.ContainsFunc(users, func(c container.Summary) bool { return c.Image == tag || tagOf(c.Image) == tag })
 	})
 	if len(spare) > 0 && len(spare) == len(used.RepoTags) {
 		return spare[1:]

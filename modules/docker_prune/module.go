@@ -28,7 +28,8 @@ type options struct {
 	ContainersFilters map[string]any `arg:"containers_filters"`
 	// Whether to remove the images that have no tag and no container.
 	Images bool `arg:"images" default:"false"`
-	// `label`, `label!`, `until`, and `dangling`, which if false takes tagged images too.
+	// `label`, `label!`, `until`, and `dangling`, which if false takes tagged images too. A manager spares
+	// those that a service or a kept release names without a digest, which may be in no registry.
 	ImagesFilters map[string]any `arg:"images_filters"`
 	// Whether to remove the networks that no service, previous spec of a service or running container uses.
 	Networks bool `arg:"networks" default:"false"`

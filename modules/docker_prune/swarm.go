@@ -5,14 +5,15 @@ import (
 	"regexp"
 	"slices"
 
-	"longshore.containers/moduleutil/docker/record"
-
+	"github.com/docker/docker/api/types/container"
+	"github.com/docker/docker/api/types/image"
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/docker/judge"
 	swarmnode "longshore.containers/moduleutil/docker/node"
+	"longshore.containers/moduleutil/docker/record"
 	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
@@ -58,6 +59,29 @@ func (p *planner) planData(kind swarmspec.Kind, removed *[]string) func(context.
 		p.planEach(kind.Plural(), going, removed)
 		return nil
 	}
+}
+
+// neededImages stands a container in for each tag that a service or a release needs, and that may not be possible to pull. Only a manager knows of any.
+func (p *planner) neededImages(ctx context.Context, images []image.Summary) (users []container.Summary, err error) {
+	if !slices.ContainsFunc(images, func(listed image.Summary) bool { return len(tagsOf(listed)) > 0 }) {
+		return nil, nil
+	}
+	needs, err := p.readNeeds(ctx)
+	if docker.IsNotManager(err) {
+		return nil, nil
+	}
+	isNeeded := map[string]bool{}
+	for name := range needs.UnpinnedImages {
+		isNeeded[tagOf(name)] = true
+	}
+	for _, listed := range images {
+		for _, tag := range listed.RepoTags {
+			if isNeeded[tag] {
+				users = append(users, container.Summary{Image: tag, ImageID: listed.ID})
+			}
+		}
+	}
+	return users, err
 }
 
 var anonymousName = regexp.MustCompile(`^[0-9a-f]{64}$`)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -49,6 +48,7 @@ func (p *planner) planData(ctx context.Context) error {
 	}
 	for _, d := range missing {
 		p.ids[d.kind][d.wanted.Name] = d.wanted.Name
+		docker.PredictExistence(p.task, d.kind, d.wanted.Name, true)
 		p.show(d.kind, d.wanted.Name, nil, p.store(d.kind).Shown(d.wanted, "(hidden)"))
 		p.do(fmt.Sprintf("creating %s %s", d.kind, d.wanted.Name), func(ctx context.Context) (err error) {
 			p.ids[d.kind][d.wanted.Name], err = p.store(d.kind).Create(ctx, d.wanted)
@@ -164,6 +164,13 @@ func (p *planner) planExisting(d datum) {
 		p.unmet(p.immutable(d, strings.Join(fixed, " and ")))
 		return
 	}
+	if _, known := swarmdata.Compare(current, d.wanted.Data); !known && len(d.wanted.Data) > 0 && p.task.CheckMode() {
+		outcome := "fails"
+		if p.Rotate {
+			outcome = "makes a new version, and restarts the services that use it"
+		}
+		p.task.Warn("only a real run can compare the content of %s %s, which has no hash yet; if it differs, that run %s", d.kind, current.Name, outcome)
+	}
 	p.do(fmt.Sprintf("labelling %s %s", d.kind, current.Name), func(ctx context.Context) error {
 		// Swarm compares the data that comes with the labels, so a hash that it accepts is true.
 		err := store.Relabel(ctx, *d.current, d.wanted)
@@ -171,7 +178,7 @@ func (p *planner) planExisting(d datum) {
 			return ansible.Conflict(err)
 		}
 		if docker.IsImmutable(err) {
-			return errors.Join(p.immutable(d, "content"), err)
+			return p.immutable(d, "content")
 		}
 		return err
 	})

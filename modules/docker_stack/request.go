@@ -3,6 +3,7 @@ package dockerstack
 import (
 	"cmp"
 
+	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/docker/compose"
 
 	"github.com/docker/docker/api/types/swarm"
@@ -28,7 +29,7 @@ func (p *planner) wanted(service compose.Service, current *swarm.Service) swarm.
 		if used.Name != nil {
 			*used.Name = *used.ID
 		}
-		if p.ids[used.Kind][*used.ID] == "" && used.Kind != swarmspec.Network {
+		if p.ids[used.Kind][*used.ID] == "" && used.Kind != swarmspec.Network && !docker.WillExist(p.task, used.Kind, *used.ID) {
 			p.unmet(p.project.Errorf("services", service.Key, "", "%s not found: %s", used.Kind, *used.ID))
 		}
 	}

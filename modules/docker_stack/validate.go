@@ -52,7 +52,7 @@ func (o *options) check(task *ansible.Task) (err error) {
 	task.NoteVariables(map[string]any{"environment": o.Variables})
 	sources := compose.Sources{Stack: o.Name, Items: o.Compose, Given: o.Variables, EnvFiles: o.EnvFiles, Profiles: o.Profiles, Read: ansible.ReadFile}
 	if o.Src != "" {
-		sources.Read = task.ReadControllerFile
+		sources.Read, sources.NoteValue = task.ReadControllerFile, task.HideIfVaulted
 		if sources.Src, err = filepath.Abs(o.Src); err != nil {
 			return err
 		}

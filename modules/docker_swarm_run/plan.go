@@ -13,6 +13,7 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
 	"longshore.containers/moduleutil/docker/judge"
+	"longshore.containers/moduleutil/docker/record"
 	"longshore.containers/moduleutil/docker/registry"
 	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
@@ -26,6 +27,8 @@ const stopTimeout = 15 * time.Second
 type run struct {
 	options
 	swarmservice.Writer
+	// stack is that of the service which the command is like, or empty.
+	stack string
 	// nodes are by id.
 	nodes map[string]swarm.Node
 	// mayExist is set unless Swarm has refused the service.
@@ -65,6 +68,7 @@ func (r *run) prepare(ctx context.Context, plan *ansible.Plan) error {
 		return errors.New("the service runs no container")
 	}
 	r.Task.NoteVariables(like.Spec)
+	r.stack = like.Spec.Labels[swarmspec.StackLabel]
 	model, nodeID, err := r.place(ctx, *like)
 	if err != nil {
 		return err
@@ -86,7 +90,17 @@ func (r *run) execute(ctx context.Context) error {
 	}
 	ctx, cancel := ansible.WithGracePeriod(ctx)
 	defer cancel()
+	if err != nil && r.mayExist && !judge.HasEnded(r.last) {
+		_, _ = r.observe(ctx) // It may have begun since the last look. If this one fails, that one serves.
+	}
 	r.result.Node = r.nodes[r.last.NodeID].Description.Hostname
+	if err != nil && r.stack != "" { // Ansible prints a failure's output in full.
+		releases := record.OfStack(r.Engine, r.stack)
+		if unread := releases.Peek(ctx); unread != nil {
+			r.Task.Warn("values from Ansible Vault cannot be masked: %v", unread)
+		}
+		r.Task.HideVaulted(releases.Vaulted()...)
+	}
 	switch unread := r.readOutput(ctx); {
 	case unread != nil && err == nil:
 		err = fmt.Errorf("the command ended with exit code 0, but its output cannot be read: %w", unread)

@@ -13,8 +13,8 @@ var (
 	firstWord = regexp.MustCompile(`^(?:` + piece.String() + `)+`)
 	// escapedInQuotes matches the only backslashes that a shell takes out between double quotes.
 	escapedInQuotes = regexp.MustCompile("\\\\(?:([\"\\\\$`])|\n)")
-	// operator matches the start of a word that a shell would act on and not pass to the program.
-	operator = regexp.MustCompile(`^(?:\d?[<>]+|[|&;]+|#)`)
+	// operator matches what a shell would act on in a word, and not pass to the program.
+	operator = regexp.MustCompile(`(?:^\d)?[<>]+|[|&;]+|^#`)
 )
 
 // splitCommand takes out quotes and backslashes as a shell does, and expands nothing. It refuses
@@ -32,11 +32,18 @@ func splitCommand(text string) (words []string, err error) {
 		if word == "" {
 			return nil, errors.New("command cannot be split into words: it ends inside quotes or after a backslash")
 		}
-		if found := operator.FindString(word); found != "" {
+		if found := operator.FindString(piece.ReplaceAllStringFunc(word, blankIfQuoted)); found != "" {
 			return nil, fmt.Errorf("command has %s outside quotes, but no shell runs it; use sh -c '...', or quote it to pass it as an argument", found)
 		}
 		words, text = append(words, piece.ReplaceAllStringFunc(word, unquote)), text[len(word):]
 	}
+}
+
+func blankIfQuoted(part string) string {
+	if unquote(part) != part {
+		return "_"
+	}
+	return part
 }
 
 func unquote(part string) string {

@@ -66,7 +66,9 @@ func (b *builder) expect(task *ansible.Task, kind swarmspec.Kind, names []string
 			if kind == swarmspec.Network {
 				missing = badParameters(fmt.Errorf("Could not find a network named: '%s'.", name))
 			}
-			b.refuse(task.Unmet(missing))
+			if !docker.WillExist(task, kind, name) {
+				b.refuse(task.Unmet(missing))
+			}
 			ids[name] = name
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"syscall"
 
+	"longshore.containers/moduleutil/ansible/mask"
 	"longshore.containers/moduleutil/ansible/pyvalue"
 )
 
@@ -61,6 +62,17 @@ func (t *Task) ReadControllerFile(path string) ([]byte, error) {
 		t.HideVaulted(string(content))
 	}
 	return content, err
+}
+
+// HideIfVaulted hides a value that a parser has read from a file on the controller, if that file is under Ansible Vault.
+// Quotes, escapes and flow style keep such a value from being found in the file's text.
+func (t *Task) HideIfVaulted(path, value string) {
+	if t.files.given == nil || len(value) < mask.ShortestPart {
+		return
+	}
+	if sent, isSent := t.files.given.Get(path).(*pyvalue.Dict); isSent && sent.Get("vaulted") == true {
+		t.HideVaulted(value)
+	}
 }
 
 // fileErrors are those that a caller tells apart. Their numbers may differ between the controller and the host.

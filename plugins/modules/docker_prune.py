@@ -69,7 +69,8 @@ options:
     type: bool
   images_filters:
     description:
-      - C(label), C(label!), C(until), and C(dangling), which if false takes tagged images too.
+      - C(label), C(label!), C(until), and C(dangling), which if false takes tagged images too. A manager spares those that a service or a kept release names
+        without a digest, which may be in no registry.
     type: dict
   networks:
     default: false

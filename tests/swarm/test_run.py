@@ -7,6 +7,7 @@ import pytest
 
 from ..bed import binaries
 from ..bed.docker import PASSWORD, PRIVATE_REGISTRY, REGISTRY, USERNAME
+from .rollouts.story import until
 from .stacks import Stack, service
 
 LONG = ["sh", "-c", "trap 'exit 0' TERM; echo begun; sleep 600 & wait"]
@@ -43,6 +44,8 @@ def test_it_is_no_part_of_the_service_and_a_signal_stops_it(swarm, stack):
     assert not {"Labels", "Hostname"} & container.keys()
     assert "Ports" not in spec["EndpointSpec"]
     assert all(label.startswith("longshore.") for label in spec["Labels"])
+    (started,) = swarm.call("GET", "/containers/json")
+    until(lambda: "begun" in stack.docker("logs", started["Id"]), "the first line")
     process.send_signal(signal.SIGINT)
     ended = binaries.finish(process)
     assert (ended["failed"], ended["changed"], ended["stdout"], "exit_code" in ended) == (True, True, "begun", False)

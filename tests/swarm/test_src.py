@@ -95,6 +95,36 @@ def test_a_vaulted_value_stays_masked_in_tasks_that_do_not_read_its_file(ansible
     assert (container["Args"], container["Env"]) == (["serve", "vaulted-account"], ["MODE=plain-one", "PHRASE=vaulted-phrase"])
 
 
+def test_a_vaulted_value_is_masked_however_its_file_spells_it(ansible, swarm):
+    files = {
+        "compose.yml": f"""
+            services:
+              web:
+                image: {REGISTRY}/app:1
+                command: serve --license vaulted-word
+                env_file: web.env
+                environment: {{A: vaulted-flow, B: "$$2y$$vaulted-hash", C: "${{PEM}}"}}
+                deploy: {{replicas: 0}}
+        """,
+        ".env": r'PEM="BEGIN\nvaulted-key\nEND"',
+        "web.env": r'D="one\tvaulted-tab"',
+    }
+    (ansible.folder / "shop").mkdir()
+    for name, text in files.items():
+        (ansible.folder / "shop" / name).write_text(text)
+    (ansible.folder / "password").write_text("open sesame")
+    ansible.env["ANSIBLE_VAULT_PASSWORD_FILE"] = str(ansible.folder / "password")
+    ansible.run("ansible-vault", "encrypt", *(f"shop/{name}" for name in files)).check()
+    failing = {"like_service": "shop_web", "command": ["sh", "-c", 'echo "no $A" >&2; exit 1']}
+    tasks = [{"longshore.containers.docker_stack": {"name": "shop", "src": "shop"}}, {"longshore.containers.docker_swarm_run": failing}]
+    deployed, failed = ansible.tasks(tasks, "--diff").results
+    shown = json.dumps(deployed["diff"])
+    assert "serve" in shown and "vaulted-" not in shown, shown
+    assert failed["stderr"] == "no ********" and "vaulted-" not in failed["msg"]
+    container = swarm.call("GET", "/services/shop_web")["Spec"]["TaskTemplate"]["ContainerSpec"]
+    assert container["Env"] == ["A=vaulted-flow", "B=$2y$vaulted-hash", "C=BEGIN\nvaulted-key\nEND", "D=one\tvaulted-tab"]
+
+
 def test_only_what_the_project_names_is_read(tmp_path):
     for name, text in {"compose.yml": "services: {w: {image: a, env_file: a.env}}", "a.env": "A=1", "unnamed.txt": "x"}.items():
         (tmp_path / name).write_text(text)

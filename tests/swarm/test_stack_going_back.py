@@ -19,6 +19,7 @@ from .releases import (
     refused_return,
     rotating,
     statuses,
+    succeed,
     versions,
 )
 from .stacks import CHECK
@@ -212,3 +213,51 @@ def test_a_task_that_has_nothing_to_leave_returns_the_release_that_runs(stack):
     for version, on_failure in (("two", "leave"), ("three", "rollback")):
         assert stack.attempt(project(web=live(hostname=version, command="false")), wait=True, on_failure=on_failure)["failed"]
     assert (go_back(stack, rollback_from=3)["release"], versions(stack)) == (1, {"web": "one"})
+
+
+@pytest.mark.parametrize("on_failure", ["leave", "rollback"])
+def test_a_release_that_failed_has_not_left_the_one_before_it(stack, on_failure):
+    deploy_each(stack, "one", "two", wait=True)
+    web = idle("three", depends_on={"migrate": {"condition": "service_completed_successfully"}})
+    assert stack.attempt(project(migrate=live(ONCE, command="false"), web=web), wait=True, on_failure=on_failure)["failed"]
+    assert [go_back(stack, rollback_from=2, wait=True)["changed"] for _ in range(2)] == [True, False]
+    assert versions(stack)["web"] == "one"
+
+
+def test_rollback_from_undoes_only_the_counts_that_the_release_set(stack):
+    stack.deploy(project(web=idle(), worker=idle(), scaled=idle()))
+    stack.deploy(project(web=idle("two"), worker=idle(), scaled=live({"replicas": 1}, hostname="one")))
+    stack.docker("service", "scale", "--detach", "shop_web=1", "shop_worker=2")
+    go_back(stack, rollback_from=2)
+    assert {name: spec["Mode"]["Replicated"]["Replicas"] for name, spec in stack.specs().items()} == {"web": 1, "worker": 2, "scaled": 0}
+    assert versions(stack)["web"] == "one"
+
+
+def test_a_rollback_says_that_a_pruned_migration_stays_removed(stack):
+    stack.deploy(project(migrate=live(ONCE, command="true"), web=live()), wait=True)
+    failed = stack.attempt(project(web=live(command="false")), prune=True, on_failure="rollback")
+    assert "service shop_migrate stays removed" in failed["msg"]
+    assert set(stack.specs()) == {"web"}
+
+
+def test_a_release_keeps_its_number_when_its_secret_is_replaced(stack):
+    compose = project(web=idle(secrets=["token"])) | {"secrets": {"token": {"external": True}}}
+    succeed(stack, "docker_secret", name="token", data="first-content")
+    stack.deploy(compose)
+    succeed(stack, "docker_secret", name="token", data="second-content")
+    again = stack.deploy(compose)
+    assert (again["changed"], again["release"]) == (False, 1)
+
+
+def test_a_prune_spares_the_image_that_only_the_node_has(stack):
+    stack.docker("pull", app(1))
+    for tag in ("old", "new", "unused"):
+        built = stack.docker("create", app(1), "true").strip()
+        stack.docker("commit", "--change", "LABEL built=here", built, f"127.0.0.1:1/local:{tag}")
+        stack.docker("rm", built)
+    for tag in ("old", "new"):
+        stack.deploy(project(web=idle(image=f"127.0.0.1:1/local:{tag}")), resolve_image="never")
+    succeed(stack, "docker_prune", images=True, images_filters={"dangling": False, "label": "built=here"})
+    left = stack.docker("images", "--format", "{{.Tag}}", "127.0.0.1:1/local").split()
+    stack.docker("rmi", *(f"127.0.0.1:1/local:{tag}" for tag in left))
+    assert sorted(left) == ["new", "old"]

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// shortestPart is the length from which a part of a secret, such as one line, is hidden on its own.
-	shortestPart = 6
+	// ShortestPart is the length from which a part of a secret, such as one line, is hidden on its own.
+	ShortestPart = 6
 	// longestInURL is the length up to which a secret is also looked for as it would stand in a URL.
 	longestInURL = 4 << 10
 )
@@ -57,7 +57,7 @@ func formsOf(secret string) []string {
 	if err == nil && isText(decoded) {
 		parts = append(parts, partsOf(string(decoded))...)
 	}
-	return append(slices.DeleteFunc(parts, func(part string) bool { return len(part) < shortestPart }), whole...)
+	return append(slices.DeleteFunc(parts, func(part string) bool { return len(part) < ShortestPart }), whole...)
 }
 
 // partsOf returns a secret on one line, its lines, and the values in lines such as password=x or "key": "x".

@@ -91,7 +91,7 @@ func rewriteValue(holder map[string]any, key, name string, rewrite func(variable
 func echoReplacer(variables []variable) func(string) string {
 	masked := map[string]string{}
 	for _, v := range variables {
-		if len(v.value) < shortestPart {
+		if len(v.value) < ShortestPart {
 			continue
 		}
 		for _, value := range quotings(v.value) {

@@ -70,7 +70,7 @@ func (c *converter) environment() (env []string, doubts []Doubt) {
 		delete(doubted, name)
 		if given != nil {
 			env = append(env, name+"="+*given)
-		} else if value, isSet := variables[name]; isSet {
+		} else if value, isSet := c.lookUp(name, variables); isSet {
 			env = append(env, name+"="+value)
 		} else {
 			env = append(env, name)

@@ -108,6 +108,7 @@ func (l *loader) withEnvFiles(given map[string]string, paths []string) (map[stri
 				return nil, fmt.Errorf("%s is not a list of NAME=value: line %d", path, a.line)
 			}
 			for name, value := range read {
+				l.NoteValue(path, value)
 				if _, isGiven := given[name]; !isGiven {
 					values[name] = value
 				}
@@ -214,6 +215,7 @@ func (l *loader) assign(values map[string]string, a assignment, file types.EnvFi
 		read, ok := l.asCompose("V="+written, func(string) (string, bool) { return "\x00", true })
 		isAmbiguous = !ok || read["V"] != value
 	}
+	l.NoteValue(file.Path, value)
 	if values[a.name] = value; value == a.literal && !isAmbiguous {
 		return nil
 	}
@@ -228,6 +230,7 @@ func (l *loader) readLabelFiles(paths []string, variables map[string]string) (ma
 		for _, a := range assignments {
 			_, written, _ := strings.Cut(a.text, "=")
 			read, ok := l.asCompose("V="+written, l.lookupIn(path, variables))
+			l.NoteValue(path, read["V"])
 			if labels[a.name] = read["V"]; !ok || a.name == "" {
 				err = cmp.Or(err, fmt.Errorf("%s is not a list of NAME=value: line %d", path, a.line))
 			}

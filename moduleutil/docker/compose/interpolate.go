@@ -14,19 +14,19 @@ var (
 
 // interpolate replaces the variables in a text as the Specification says. compose-go's
 // function takes quadratic time on a long line, and cannot be stopped at a size.
-func (l *loader) interpolate(text string, variables map[string]string) (string, error) {
+func (p parser) interpolate(text string, at place) (string, error) {
 	if !strings.Contains(text, "$") {
 		return text, nil
 	}
-	in := interpolation{loader: l, variables: variables}
+	in := interpolation{parser: p, at: at}
 	err := in.write(text, 0)
 	return in.out.String(), err
 }
 
 type interpolation struct {
-	*loader
-	variables map[string]string
-	out       strings.Builder
+	parser
+	at  place
+	out strings.Builder
 }
 
 func (in *interpolation) write(text string, depth int) (err error) {
@@ -40,7 +40,8 @@ func (in *interpolation) write(text string, depth int) (err error) {
 		}
 		switch name := leadingName(rest); {
 		case name != "":
-			text, err = rest[len(name):], in.writeVariable(name, "", "", depth)
+			text = rest[len(name):]
+			in.writePlain(name, name == strings.ToUpper(name))
 		case strings.HasPrefix(rest, "{"):
 			text, err = in.writeBraced(rest, depth)
 		default: // $$ is one $, and so is a $ that starts no variable.
@@ -80,7 +81,8 @@ func (in *interpolation) writeBraced(text string, depth int) (rest string, err e
 	if inside != "" {
 		return "", errBadVariable
 	}
-	return text[end+1:], in.writeVariable(name, "", "", depth)
+	in.writePlain(name, true)
+	return text[end+1:], nil
 }
 
 func closingBrace(text string) int {
@@ -98,14 +100,23 @@ func closingBrace(text string) int {
 	return -1
 }
 
+// writePlain writes a variable that has no operator. A name that does not look meant may be the end of a password, so it is not shown.
+func (in *interpolation) writePlain(name string, looksMeant bool) {
+	value, isSet := in.lookUp(name, in.variables)
+	switch in.out.WriteString(value); {
+	case isSet || len(in.Warnings) >= maxWarnings:
+	case looksMeant:
+		in.warn("the variable %s is not set, so it is taken as empty", name)
+	default:
+		in.warn("%s: %s: the word after a $ is a variable that is not set, so it is taken as empty; write $$ for a $ that is text",
+			in.name, strings.Join(in.at.keys, "."))
+	}
+}
+
 func (in *interpolation) writeVariable(name, operator, word string, depth int) error {
 	value, isSet := in.lookUp(name, in.variables)
 	counts := isSet && (value != "" || !strings.HasPrefix(operator, ":"))
 	switch strings.TrimPrefix(operator, ":") {
-	case "":
-		if !isSet && len(in.Warnings) < maxWarnings {
-			in.warn("the variable %s is not set, so it is taken as empty", name)
-		}
 	case "-":
 		if !counts && !isPlainText(word) {
 			return in.write(word, depth+1)
@@ -134,7 +145,7 @@ func (in *interpolation) writeVariable(name, operator, word string, depth int) e
 // `docker stack deploy` takes such a default as it stands, and nobody means a variable by the rest of it.
 func isPlainText(word string) bool {
 	_, rest, _ := strings.Cut(word, "$")
-	return leadingName(rest) == "" && !strings.HasPrefix(rest, "{") && !strings.HasPrefix(rest, "$")
+	return leadingName(rest) == "" && !strings.Contains(word, "${") && !strings.HasPrefix(rest, "$")
 }
 
 // lookUp returns a variable's value, and notes that the files use it. Past the limit on size every value is empty.

@@ -67,6 +67,9 @@ type loader struct {
 
 // Load reads and merges the files. Its error joins all the faults that keep them from making a project.
 func (s Sources) Load() (*Project, error) {
+	if s.NoteValue == nil {
+		s.NoteValue = func(string, string) {}
+	}
 	l := &loader{Sources: s, left: maxExpandedBytes, unset: map[string]bool{}}
 	l.Project = &Project{Variables: map[string]string{}, origins: map[entry]*origin{}, misread: map[string]string{}}
 	if err := l.load(); err != nil {
@@ -99,7 +102,6 @@ func (l *loader) load() error {
 	if l.left < 0 {
 		return fmt.Errorf("%s: %w", strings.Join(l.files, ", "), errTooLarge)
 	}
-	l.checkUnreadVariables(at.folder)
 	inactive := l.dropInactive(merged, at.variables)
 	l.warnOfIgnored(merged)
 	requireDependencies(merged)
@@ -109,6 +111,7 @@ func (l *loader) load() error {
 	}
 	l.decode(merged)
 	l.convert(inactive)
+	l.checkUnreadVariables(at.folder)
 	if l.left < 0 {
 		return fmt.Errorf("%s: %w", strings.Join(l.files, ", "), errTooLarge)
 	}

@@ -90,6 +90,7 @@ func TestErrorsNameTheFileAndTheKey(t *testing.T) {
 		"services: {ok: {}, web: {ports: ['80:http']}}":     "services.web.ports",
 		"services: {web: {stop_grace_period: soon}}":        "services.web.stop_grace_period",
 		"services: {web: {volumes: ['/a::/b']}}":            "services.web.volumes: ",
+		"services: {web: {command: 'a #hunter2 b'}}":        "services.web.command: a word starts with #",
 		"services: {web: {volumes_from: [a]}}":              "services.web.volumes_from is not supported in a stack",
 		"services: {web: {image: '${UNSET_TAG:?set it}'}}":  "services.web.image: ",
 		"services: {web: {image: a, env_file: nope.env}}":   "services.web.env_file: open ",
@@ -145,6 +146,8 @@ func TestErrorsQuoteNoValue(t *testing.T) {
 		`{{ plum }}`:   "invalid map key",
 		`[plum]`:       "must be a string",
 		`"${U:?need}"`: "required variable U",
+		`!plum`:        "put it in quotes",
+		`!vault plum`:  "encrypt the whole file",
 	} {
 		_, err := loadText(t, "services:\n  web:\n    environment:\n      A: "+value+"\n", "")
 		if err == nil || strings.Contains(err.Error(), "plum") || !strings.Contains(err.Error(), want) {
@@ -324,5 +327,52 @@ func TestAServiceTooLargeForSwarmIsLeftOut(t *testing.T) {
 	}
 	if len(p.Services) != 1 || p.Services[0].Key != "fits" {
 		t.Errorf("%d services are left to plan", len(p.Services))
+	}
+}
+
+func TestADotEnvIsNotPassedOverForANameWithNoValue(t *testing.T) {
+	for _, use := range []string{"{image: a, environment: [PW]}}", "{image: a, env_file: app.env}}", "{image: a, secrets: [s]}}\nsecrets: {s: {environment: PW}}"} {
+		_, err := loadFiles(t, files{"a.yml": "services: {w: " + use, "app.env": "PW", ".env": "PW=1"}, Sources{Items: []any{"a.yml"}})
+		if !strings.Contains(fmt.Sprint(err), "it sets PW") {
+			t.Errorf("%s: got %v", use, err)
+		}
+	}
+}
+
+func TestAWarningDoesNotShowTheEndOfAPassword(t *testing.T) {
+	p, err := loadText(t, "services: {web: {image: a, environment: {A: k9$Plum77, B: '${meant} $MEANT'}}}", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := strings.Join(p.Warnings, "\n")
+	for part, want := range map[string]bool{"Plum": false, "services.web.environment.A: ": true, "variable meant ": true, "variable MEANT ": true} {
+		if strings.Contains(got, part) != want {
+			t.Errorf("%q in %s: want %t", part, got, want)
+		}
+	}
+}
+
+func TestAFractionInADictStaysOne(t *testing.T) {
+	web := tree{"image": "a", "environment": tree{"A": 1000000.5, "B": 1.0}, "deploy": tree{"replicas": 2.0}}
+	p, err := loadFiles(t, nil, Sources{Items: []any{tree{"services": tree{"web": web}}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(lastContainer(p).Env, *p.Services[0].Spec.Mode.Replicated.Replicas); got != "[A=1000000.5 B=1.0] 2" {
+		t.Error(got)
+	}
+}
+
+func TestAVolumeOfOneLetterIsNoDrive(t *testing.T) {
+	p, err := loadText(t, "services: {web: {image: a, volumes: ['d:/data:ro', 'c:/host:c:/app']}}\nvolumes: {d: }", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string]string{}
+	for _, mount := range lastContainer(p).Mounts {
+		got[mount.Target] = fmt.Sprint(mount.Source, " ", mount.ReadOnly)
+	}
+	if diff := cmp.Diff(map[string]string{"/data": "s_d true", "c:/app": "c:/host false"}, got); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -129,9 +130,15 @@ func moveExternalName(fields tree) error {
 	return nil
 }
 
+// hashWord matches a # that starts an argument such as #ops, and neither a remark nor an option that is commented out.
+var hashWord = regexp.MustCompile(`(\S[ \t]+)#([^\s-])`)
+
 // splitCommand splits as `docker stack deploy` does. compose-go would drop all that follows && or ; in silence.
 func splitCommand(text string) ([]any, error) {
 	words, err := shlex.Split(text)
+	if asText, _ := shlex.Split(hashWord.ReplaceAllString(text, "${1}_${2}")); len(asText) > len(words) {
+		return nil, errors.New("a word starts with #, which is text to Compose and a comment to docker stack deploy; put the word in quotes, or take it out")
+	}
 	list := make([]any, len(words))
 	for i, word := range words {
 		list[i] = word
@@ -178,6 +185,12 @@ func (p parser) longMount(item any) (_ []any, err error) {
 			long["source"], err = p.bindSource(long["source"].(string))
 		}
 		return []any{item}, err
+	}
+	name, rest, _ := strings.Cut(short, ":")
+	if _, isVolume := mapping(p.tree["volumes"])[name]; isVolume && len(name) == 1 && rest != "" { // The parser would take it for a Windows drive.
+		mount, err := format.ParseVolume("_" + short)
+		mount.Source = name
+		return []any{mount}, err
 	}
 	mount, err := format.ParseVolume(short)
 	if err == nil && mount.Type == types.VolumeTypeBind {

@@ -64,7 +64,26 @@ func (l *loader) parse(name string, document *yaml.Node, at scope) *file {
 		p.tree = tree{}
 	}
 	p.toLongForm()
+	p.noteValues(p.tree)
 	return p.file
+}
+
+// noteValues passes on the texts of a part of the file. A source only names something that the stack has.
+func (p parser) noteValues(part any) {
+	switch part := part.(type) {
+	case string:
+		p.NoteValue(p.name, part)
+	case []any:
+		for _, item := range part {
+			p.noteValues(item)
+		}
+	case tree:
+		for key, value := range part {
+			if key != "source" && !strings.HasPrefix(key, ignoredMark) {
+				p.noteValues(value)
+			}
+		}
+	}
 }
 
 func (p parser) refuse(at place, format string, args ...any) {
@@ -85,6 +104,12 @@ func (p parser) value(node *yaml.Node, form *shape, at place) (any, bool) {
 	switch {
 	case node.Tag == "!reset":
 		return nil, false
+	case node.Tag == "!vault":
+		p.refuse(at, ": a single !vault value cannot be decrypted here; encrypt the whole file, or pass the value in variables")
+		return nil, false
+	case hasUnknownTag(node):
+		p.refuse(at, " starts with !, which YAML takes for a tag and not for text; put it in quotes")
+		return nil, false
 	case node.Kind == yaml.MappingNode && form.as("object") != nil:
 		return p.mapping(node, form.as("object"), at)
 	case node.Kind == yaml.SequenceNode && form.as("array") != nil:
@@ -100,6 +125,12 @@ func (p parser) value(node *yaml.Node, form *shape, at place) (any, bool) {
 		p.refuse(at, " must be %s", form.expected())
 	}
 	return nil, false
+}
+
+// hasUnknownTag finds text such as the password !abc, of which YAML would leave nothing. Ansible's !unsafe means plain text.
+func hasUnknownTag(node *yaml.Node) bool {
+	isLocal := strings.HasPrefix(node.Tag, "!") && !strings.HasPrefix(node.Tag, "!!")
+	return node.Kind == yaml.ScalarNode && isLocal && node.Tag != "!override" && node.Tag != "!unsafe"
 }
 
 // tagOf returns the type that YAML gives a scalar, whatever !override stands before it.
@@ -230,7 +261,7 @@ var booleans = map[string]bool{"true": true, "yes": true, "y": true, "on": true,
 
 // scalar returns text as it is written, unless the Specification wants a number or a boolean there.
 func (p parser) scalar(node *yaml.Node, form *shape, at place) (any, bool) {
-	text, err := p.interpolate(node.Value, p.variables)
+	text, err := p.interpolate(node.Value, at)
 	if err != nil {
 		p.refuse(at, ": %v", err)
 		return nil, false
@@ -273,7 +304,7 @@ func (p parser) number(text string, isYAMLInteger bool, key string, at place) (a
 			return ratio, true
 		}
 	}
-	number, err := strconv.ParseInt(digits, base, 0)
+	number, err := strconv.ParseInt(strings.TrimSuffix(digits, ".0"), base, 0) // A division in Jinja gives 2.0.
 	switch {
 	case err != nil && base == 8:
 		p.refuse(at, " must be an octal number such as 0440, not %q", text)

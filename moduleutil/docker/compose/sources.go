@@ -35,6 +35,8 @@ type Sources struct {
 	Profiles []string
 	// Read returns a file's content.
 	Read func(path string) ([]byte, error)
+	// NoteValue, if set, is told each value that a file turns out to hold.
+	NoteValue func(path, value string)
 }
 
 // A scope is what a file is read with. An included file has its own.
@@ -238,6 +240,8 @@ func nodeOf(value any) *yaml.Node {
 		node.Value = value
 	case nil:
 		node.Tag = "!!null"
+	case float64:
+		node.Tag, node.Value = "!!float", pyvalue.Str(value)
 	default:
 		node.Tag, node.Value = "", fmt.Sprint(value)
 	}

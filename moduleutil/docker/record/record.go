@@ -142,6 +142,14 @@ func (r *Release) isRestart() bool {
 	return true
 }
 
+// Vaulted returns the texts of all releases that hold something from Ansible Vault.
+func (r *Record) Vaulted() (texts []string) {
+	for _, release := range r.Releases {
+		texts = append(texts, release.Vaulted...)
+	}
+	return texts
+}
+
 // Add numbers a release and appends it.
 func (r *Record) Add(release *Release) {
 	release.Number = 1

@@ -59,16 +59,16 @@ func (s *Stack) draft(ctx context.Context, seen view) {
 // continues reports whether the task takes up an unfinished release: a rerun, or a task that awaits an earlier one's.
 func (s *Stack) continues(last *record.Release) bool {
 	isForced := slices.ContainsFunc(s.changes, func(c *Change) bool { return c.Force })
-	return last.IsOpen() && !isForced && s.wantsTheSameAs(last)
+	return last.IsOpen() && !isForced && s.wantsTheSameAs(last, swarmspec.SameSettings)
 }
 
-func (s *Stack) wantsTheSameAs(release *record.Release) bool {
+func (s *Stack) wantsTheSameAs(release *record.Release, same func(a, b *swarm.ServiceSpec) bool) bool {
 	return !slices.ContainsFunc(s.changes, func(c *Change) bool {
 		if c.IsPruned {
 			return release.Entry(c.Wanted.Name).Spec != nil
 		}
 		c.Decide()
-		return !swarmspec.SameSettings(&c.Wanted, release.Entry(c.Wanted.Name).Spec)
+		return !same(&c.Wanted, release.Entry(c.Wanted.Name).Spec)
 	})
 }
 

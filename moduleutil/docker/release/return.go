@@ -30,7 +30,7 @@ func (s *Stack) ReturnTo(ctx context.Context, current []swarm.Service, number in
 	case target == nil:
 		return s.noSuchRelease(number)
 	case target == last && target.Status == record.Pending, target.CanBeRestored():
-		return s.restore(ctx, current, target)
+		return s.restore(ctx, current, target, nil)
 	case target.Status == record.Good:
 		return fmt.Errorf("release %d has a service that someone has gone back from; deploy its files to run it again", number)
 	}
@@ -47,7 +47,7 @@ func (s *Stack) ReturnFrom(ctx context.Context, current []swarm.Service, number 
 	left := s.runningSince(number)
 	switch {
 	case last.IsOpen() && last.Restores != 0 && last.Number != number && left == nil: // An earlier run's return may be unfinished.
-		return s.restore(ctx, current, last)
+		return s.restore(ctx, current, last, nil)
 	case left == nil:
 		for _, service := range current {
 			s.Leave(service)
@@ -58,7 +58,7 @@ func (s *Stack) ReturnFrom(ctx context.Context, current []swarm.Service, number 
 	for _, earlier := range slices.Backward(s.store.Releases) {
 		isGood := earlier.CanBeRestored() && !s.store.HasGoneBad(earlier)
 		if earlier.Number < cmp.Or(named.Restores, named.Number) && isGood && !earlier.Matches(named, swarmspec.SameSettings) {
-			err := s.restore(ctx, current, earlier)
+			err := s.restore(ctx, current, earlier, named)
 			for _, release := range s.store.Releases { // Those that it restarts or returns to are left with it.
 				isLeft := slices.Contains(left, release) || release.Number > earlier.Number && release.Matches(named, swarmspec.SameSettings)
 				if isLeft && release.Status != record.Failed {
@@ -72,10 +72,12 @@ func (s *Stack) ReturnFrom(ctx context.Context, current []swarm.Service, number 
 }
 
 // runningSince returns a release and those that have only scaled or restarted it, newest first. It is nil if the stack has left that release.
+// A deploy that failed has not taken the place of a good one.
 func (s *Stack) runningSince(number int) (since []*record.Release) {
+	isGood := swarmspec.OrZero(s.store.Find(number)).Status == record.Good
 	for _, release := range slices.Backward(s.store.Releases) {
 		switch {
-		case release.Status == record.RolledBack:
+		case release.Status == record.RolledBack, isGood && since == nil && release.Status == record.Failed && release.Restores == 0:
 			continue
 		case since != nil && (release.Status == record.Failed || !release.RunsTheSame(since[0])):
 			return nil
@@ -109,7 +111,8 @@ func (s *Stack) noSuchRelease(number int) error {
 }
 
 // restore adds the changes that give the stack the services of a release. Jobs and one-shot services stay as they are.
-func (s *Stack) restore(ctx context.Context, current []swarm.Service, target *record.Release) error {
+// undone, if set, is the release that the task leaves: a count of replicas that it did not set stays too.
+func (s *Stack) restore(ctx context.Context, current []swarm.Service, target, undone *record.Release) error {
 	last := s.store.Last()
 	s.release = &record.Release{Restores: cmp.Or(target.Restores, target.Number), Networks: target.Networks}
 	if running := s.running(); running != nil && cmp.Or(running.Restores, running.Number) != s.release.Restores {
@@ -131,7 +134,8 @@ func (s *Stack) restore(ctx context.Context, current []swarm.Service, target *re
 	for _, key := range slices.Sorted(maps.Keys(target.Services)) {
 		if entry := target.Services[key]; entry.Spec != nil && entry.Kind != judge.OneShot {
 			spec, err := s.rebind(ctx, *entry.Spec, live[key])
-			if now := swarmspec.OrZero(live[key]).Spec.Mode; s.KeepReplicas && now.Replicated != nil && spec.Mode.Replicated != nil {
+			keepsCount := s.KeepReplicas || leavesCountAlone(undone.Entry(key), entry.Spec)
+			if now := swarmspec.OrZero(live[key]).Spec.Mode; keepsCount && now.Replicated != nil && spec.Mode.Replicated != nil {
 				spec.Mode = now
 			}
 			if s.Add(live[key], spec).returnTo(spec, false); err != nil {
@@ -140,6 +144,14 @@ func (s *Stack) restore(ctx context.Context, current []swarm.Service, target *re
 		}
 	}
 	return errors.Join(faults...)
+}
+
+// leavesCountAlone reports whether a release gave a service the count of replicas that it found. earlier stands in if it has no record of that.
+func leavesCountAlone(entry *record.Entry, earlier *swarm.ServiceSpec) bool {
+	if entry.Spec == nil || !entry.Changed {
+		return entry.Spec != nil
+	}
+	return swarmspec.Same(swarm.ServiceSpec{Mode: entry.Spec.Mode}, swarm.ServiceSpec{Mode: cmp.Or(entry.Before, earlier).Mode})
 }
 
 // rebind returns an earlier spec with the ids that its networks, secrets and configs have now.

@@ -129,7 +129,11 @@ func (s *Stack) noteLeft(c *Change, why rollout.NoRollback) {
 	if s.isLone || why == rollout.NothingReplaced || isUntouched || c.isStopped {
 		return
 	}
-	remark := fmt.Sprintf("service %s was left as it is, because %s", c.Wanted.Name, why)
+	outcome := "was left as it is"
+	if c.IsPruned {
+		outcome = "stays removed"
+	}
+	remark := fmt.Sprintf("service %s %s, because %s", c.Wanted.Name, outcome, why)
 	if s.left = append(s.left, remark); why == rollout.NothingWorked {
 		s.lost = append(s.lost, c.Wanted.Name)
 	}

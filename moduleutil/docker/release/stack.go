@@ -98,9 +98,7 @@ func (s *Stack) Read(ctx context.Context) error {
 
 func (s *Stack) readStackRecord(ctx context.Context, store *record.Store) error {
 	err := store.Read(ctx)
-	for _, release := range store.Releases {
-		s.Task.HideVaulted(release.Vaulted...)
-	}
+	s.Task.HideVaulted(store.Vaulted()...)
 	return err
 }
 
@@ -197,11 +195,25 @@ func (s *Stack) Number() int {
 		return s.release.Number
 	}
 	for _, release := range slices.Backward(s.store.Releases) {
-		if !s.isUnrecorded && release.Status != record.RolledBack && s.wantsTheSameAs(release) && (len(s.changes) > 0 || s.runs(release)) {
+		if !s.isUnrecorded && release.Status != record.RolledBack && s.wantsTheSameAs(release, sameByNames) && (len(s.changes) > 0 || s.runs(release)) {
 			return release.Number
 		}
 	}
 	return 0
+}
+
+// sameByNames is [swarmspec.SameSettings], but takes a secret or config that was replaced under its name for the same.
+func sameByNames(a, b *swarm.ServiceSpec) bool {
+	withoutIDs := func(spec swarm.ServiceSpec) *swarm.ServiceSpec {
+		spec = swarmspec.Clone(spec)
+		for _, used := range swarmspec.References(spec) {
+			if used.Name != nil {
+				*used.ID = *used.Name
+			}
+		}
+		return &spec
+	}
+	return swarmspec.SameSettings(a, b) || a != nil && b != nil && swarmspec.SameSettings(withoutIDs(*a), withoutIDs(*b))
 }
 
 // runs reports whether the services that the task leaves alone have a release's versions. Going back leaves one-shot work as it is.

@@ -17,11 +17,13 @@ type Needs struct {
 	IDs map[string]bool
 	// Volumes are names as the specs have them, which may be templates such as data-{{.Task.Slot}}.
 	Volumes []string
+	// UnpinnedImages are those with no digest. No registry has vouched for them, so a node's copy may be the only one.
+	UnpinnedImages map[string]bool
 }
 
 // NeedsOf returns what the services' specs and previous specs name.
 func NeedsOf(services []swarm.Service) Needs {
-	needs := Needs{IDs: map[string]bool{}}
+	needs := Needs{IDs: map[string]bool{}, UnpinnedImages: map[string]bool{}}
 	for _, service := range services {
 		needs.Add(service.Spec)
 		if service.PreviousSpec != nil {
@@ -40,6 +42,9 @@ func (n *Needs) Add(spec swarm.ServiceSpec) {
 	swarmspec.MoveNetworks(&spec)
 	for _, reference := range swarmspec.References(spec) {
 		n.IDs[*reference.ID] = true
+	}
+	if image := swarmspec.Image(spec); image != "" && !strings.Contains(image, "@") {
+		n.UnpinnedImages[image] = true
 	}
 	for _, mounted := range swarmspec.OrZero(spec.TaskTemplate.ContainerSpec).Mounts {
 		if mounted.Type != mount.TypeBind && mounted.Source != "" && !slices.Contains(n.Volumes, mounted.Source) {
