@@ -81,8 +81,8 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (_ *ansible.Pla
 			"after":  map[string]any{"exists": opts.State == "present"},
 		}
 	}
-	docker.PredictExistence(task, swarmspec.Network, p.Name, opts.State == "present")
 	if opts.State == "absent" {
+		docker.Predict(task, swarmspec.Network, p.Name, docker.Gone)
 		return &p.Plan, p.absent(ctx)
 	}
 	return &p.Plan, p.present(ctx)
@@ -129,6 +129,11 @@ func (p *planner) absent(ctx context.Context) error {
 func (p *planner) present(ctx context.Context) (err error) {
 	request := p.asked
 	request.Driver = p.driver()
+	var outlook docker.Outlook
+	if isSwarmScoped(request) {
+		outlook = docker.Usable
+	}
+	docker.Predict(p.task, swarmspec.Network, p.Name, outlook)
 	p.Refuse(p.checkVersions(p.engine), p.checkSwarmKeeps(request))
 	var current *network.CreateOptions
 	if p.existing != nil {

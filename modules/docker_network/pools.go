@@ -9,6 +9,7 @@ import (
 
 	"github.com/docker/docker/api/types/network"
 
+	"longshore.containers/moduleutil/docker"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
@@ -53,7 +54,7 @@ func (p *planner) checkCreatable(request network.CreateOptions) {
 func (p *planner) checkOverlap(request network.CreateOptions) error {
 	wanted := exclusiveSubnets(request)
 	for _, other := range p.networks {
-		if other.Name == p.Name || other.Driver != request.Driver {
+		if other.Name == p.Name || other.Driver != request.Driver || docker.Predicted(p.task, swarmspec.Network, other.Name) == docker.Gone {
 			continue
 		}
 		for _, held := range exclusiveSubnets(requestFor(other, p.engine)) {

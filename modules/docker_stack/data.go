@@ -48,7 +48,7 @@ func (p *planner) planData(ctx context.Context) error {
 	}
 	for _, d := range missing {
 		p.ids[d.kind][d.wanted.Name] = d.wanted.Name
-		docker.PredictExistence(p.task, d.kind, d.wanted.Name, true)
+		docker.Predict(p.task, d.kind, d.wanted.Name, docker.Usable)
 		p.show(d.kind, d.wanted.Name, nil, p.store(d.kind).Shown(d.wanted, "(hidden)"))
 		p.do(fmt.Sprintf("creating %s %s", d.kind, d.wanted.Name), func(ctx context.Context) (err error) {
 			p.ids[d.kind][d.wanted.Name], err = p.store(d.kind).Create(ctx, d.wanted)

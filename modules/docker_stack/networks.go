@@ -69,7 +69,7 @@ func (p *planner) findExternal(ctx context.Context, key, name string, found *net
 	switch {
 	case found == nil:
 		p.ids[swarmspec.Network][name] = name
-		if !docker.WillExist(p.task, swarmspec.Network, name) {
+		if docker.Predicted(p.task, swarmspec.Network, name) != docker.Usable {
 			p.unmet(p.project.Errorf("networks", key, "", "network %q is declared as external, but could not be found", name))
 		}
 		return nil
@@ -93,7 +93,7 @@ func (p *planner) planNetwork(key, name string, wanted network.CreateOptions, cu
 			return p.project.Errorf("networks", key, "ipam", "%w", err)
 		}
 		p.ids[swarmspec.Network][name] = name
-		docker.PredictExistence(p.task, swarmspec.Network, name, true)
+		docker.Predict(p.task, swarmspec.Network, name, docker.Usable)
 		p.show(swarmspec.Network, name, nil, networkSettings(wanted))
 		p.do("creating network "+name, func(ctx context.Context) error { return p.createNetwork(ctx, name, wanted) })
 		return nil

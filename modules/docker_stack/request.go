@@ -29,7 +29,7 @@ func (p *planner) wanted(service compose.Service, current *swarm.Service) swarm.
 		if used.Name != nil {
 			*used.Name = *used.ID
 		}
-		if p.ids[used.Kind][*used.ID] == "" && used.Kind != swarmspec.Network && !docker.WillExist(p.task, used.Kind, *used.ID) {
+		if p.ids[used.Kind][*used.ID] == "" && used.Kind != swarmspec.Network && docker.Predicted(p.task, used.Kind, *used.ID) != docker.Usable {
 			p.unmet(p.project.Errorf("services", service.Key, "", "%s not found: %s", used.Kind, *used.ID))
 		}
 	}

@@ -66,7 +66,7 @@ func (b *builder) expect(task *ansible.Task, kind swarmspec.Kind, names []string
 			if kind == swarmspec.Network {
 				missing = badParameters(fmt.Errorf("Could not find a network named: '%s'.", name))
 			}
-			if !docker.WillExist(task, kind, name) {
+			if docker.Predicted(task, kind, name) != docker.Usable {
 				b.refuse(task.Unmet(missing))
 			}
 			ids[name] = name

@@ -1,26 +1,25 @@
 package docker
 
 import (
-	"strings"
-
 	"longshore.containers/moduleutil/ansible"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 )
 
-// PredictExistence tells later tasks in check mode whether a network, secret or config will exist.
-func PredictExistence(task *ansible.Task, kind swarmspec.Kind, name string, exists bool) {
-	value := ""
-	if exists {
-		value = "exists"
-	}
-	task.Predict(subjectOf(kind, name), value)
+// Outlook is what check mode expects to become of a network, secret or config. Empty means that it expects nothing.
+type Outlook string
+
+// The outlooks. Usable is for what a service can use, which a network of one host is not.
+const (
+	Usable Outlook = "usable"
+	Gone   Outlook = "gone"
+)
+
+// Predict tells an outlook to later tasks in check mode.
+func Predict(task *ansible.Task, kind swarmspec.Kind, name string, outlook Outlook) {
+	task.Predict(string(kind)+" "+name, string(outlook))
 }
 
-// WillExist reports, in check mode, whether an earlier task would have made a network, secret or config.
-func WillExist(task *ansible.Task, kind swarmspec.Kind, name string) bool {
-	return task.Predicted(subjectOf(kind, name)) != ""
-}
-
-func subjectOf(kind swarmspec.Kind, name string) string {
-	return string(kind) + " " + strings.ToLower(name)
+// Predicted returns the outlook that an earlier task gave. In a real run it is empty.
+func Predicted(task *ansible.Task, kind swarmspec.Kind, name string) Outlook {
+	return Outlook(task.Predicted(string(kind) + " " + name))
 }

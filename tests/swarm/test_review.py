@@ -8,11 +8,12 @@ from .releases import app, idle
 from .stacks import CHECK
 
 
+def task(module, **args):
+    return {f"longshore.containers.{module}": args | {"strict_check": True}, "ignore_errors": True}
+
+
 @pytest.mark.parametrize("user", ["docker_swarm_service", "docker_stack"])
 def test_it_counts_on_what_earlier_tasks_would_make(ansible, swarm, user):
-    def task(module, **args):
-        return {f"longshore.containers.{module}": args | {"strict_check": True}, "ignore_errors": True}
-
     external = {"networks": {"net": {"external": True}}, "secrets": {"key": {"external": True}}, "configs": {"site": {"external": True}}}
     use = {
         "docker_swarm_service": {
@@ -35,10 +36,18 @@ def test_it_counts_on_what_earlier_tasks_would_make(ansible, swarm, user):
     assert swarm.call("GET", "/secrets") == []
 
 
-def test_it_finds_a_subnet_that_another_network_has(run):
+def test_it_does_not_count_on_a_network_of_one_host(ansible, swarm):
+    tasks = [task("docker_network", name="net"), task("docker_swarm_service", name="web", image=app(1), networks=["net"])]
+    assert ansible.tasks(tasks, "--check").results[1]["failed"]
+
+
+def test_it_finds_a_subnet_that_another_network_has(ansible, run):
     first, second = ({"name": name, "driver": "overlay", "ipam_config": [{"subnet": "10.77.0.0/24"}]} for name in ("one", "two"))
     assert run("docker_network", **first)["changed"]
-    assert "Pool overlaps" in run("docker_network", **second, **CHECK, strict_check=True)["msg"]
+    tasks = [task("docker_network", **second), task("docker_network", name="one", state="absent"), task("docker_network", **second)]
+    taken, _, freed = ansible.tasks(tasks, "--check").results
+    assert "Pool overlaps" in taken["msg"]
+    assert (freed["changed"], freed.get("failed", False)) == (True, False)
 
 
 def test_it_says_that_it_cannot_compare_a_secret_of_the_docker_program(stack, tmp_path):

@@ -233,6 +233,34 @@ def test_rollback_from_undoes_only_the_counts_that_the_release_set(stack):
     assert versions(stack)["web"] == "one"
 
 
+def count(stack, name):
+    return stack.specs()[name]["Mode"]["Replicated"]["Replicas"]
+
+
+def test_rollback_from_undoes_the_count_of_a_later_deploy_that_failed(stack):
+    for version in ("one", "two"):
+        stack.deploy(project(web=idle(version), worker=live()), wait=True)
+    assert stack.attempt(project(web=live(command="false"), worker=live({"replicas": 0})), wait=True)["failed"]
+    go_back(stack, rollback_from=2)
+    assert (count(stack, "web"), count(stack, "worker")) == (0, 1)
+
+
+def test_rollback_from_a_restart_undoes_the_count_of_what_it_restarts(stack):
+    stack.deploy(project(web=idle()), wait=True)
+    stack.deploy(project(web=live(hostname="two")), wait=True)
+    restart = succeed(stack, "docker_stack", name=stack.name, force_update=True, wait=True)
+    go_back(stack, rollback_from=restart["release"])
+    assert (count(stack, "web"), versions(stack)) == (0, {"web": "one"})
+
+
+def test_a_count_that_was_set_by_hand_outlasts_two_rollbacks(stack):
+    deploy_each(stack, "one", "two", "three", wait=True)
+    stack.docker("service", "scale", "--detach", "shop_web=1")
+    for number in (3, 2):
+        go_back(stack, rollback_from=number, wait=True)
+    assert (count(stack, "web"), versions(stack)) == (1, {"web": "one"})
+
+
 def test_a_rollback_says_that_a_pruned_migration_stays_removed(stack):
     stack.deploy(project(migrate=live(ONCE, command="true"), web=live()), wait=True)
     failed = stack.attempt(project(web=live(command="false")), prune=True, on_failure="rollback")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -352,13 +353,13 @@ func TestAWarningDoesNotShowTheEndOfAPassword(t *testing.T) {
 	}
 }
 
-func TestAFractionInADictStaysOne(t *testing.T) {
+func TestANumberInADictIsWrittenPlainly(t *testing.T) {
 	web := tree{"image": "a", "environment": tree{"A": 1000000.5, "B": 1.0}, "deploy": tree{"replicas": 2.0}}
 	p, err := loadFiles(t, nil, Sources{Items: []any{tree{"services": tree{"web": web}}}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprint(lastContainer(p).Env, *p.Services[0].Spec.Mode.Replicated.Replicas); got != "[A=1000000.5 B=1.0] 2" {
+	if got := fmt.Sprint(lastContainer(p).Env, *p.Services[0].Spec.Mode.Replicated.Replicas); got != "[A=1000000.5 B=1] 2" {
 		t.Error(got)
 	}
 }
@@ -374,5 +375,17 @@ func TestAVolumeOfOneLetterIsNoDrive(t *testing.T) {
 	}
 	if diff := cmp.Diff(map[string]string{"/data": "s_d true", "c:/app": "c:/host false"}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestOnlyFreeTextIsNoted(t *testing.T) {
+	var noted []string
+	note := func(_, value string) { noted = append(noted, value) }
+	text := "services: {db: {image: a, hostname: db, environment: {HOST: db, A: 'x$$y'}, command: 'run now'}}\nnetworks: {n: {driver: overlay}}"
+	if _, err := loadFiles(t, files{"a.yml": text}, Sources{Items: []any{"a.yml"}, NoteValue: note}); err != nil {
+		t.Fatal(err)
+	}
+	if slices.Sort(noted); fmt.Sprint(noted) != "[now run x$y]" {
+		t.Error(noted)
 	}
 }

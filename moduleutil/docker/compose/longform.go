@@ -131,7 +131,7 @@ func moveExternalName(fields tree) error {
 }
 
 // hashWord matches a # that starts an argument such as #ops, and neither a remark nor an option that is commented out.
-var hashWord = regexp.MustCompile(`(\S[ \t]+)#([^\s-])`)
+var hashWord = regexp.MustCompile(`(\S[ \t]+)#([^\s#-])`)
 
 // splitCommand splits as `docker stack deploy` does. compose-go would drop all that follows && or ; in silence.
 func splitCommand(text string) ([]any, error) {

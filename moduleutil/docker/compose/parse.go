@@ -64,24 +64,27 @@ func (l *loader) parse(name string, document *yaml.Node, at scope) *file {
 		p.tree = tree{}
 	}
 	p.toLongForm()
-	p.noteValues(p.tree)
+	p.noteValues(p.tree, false)
 	return p.file
 }
 
-// noteValues passes on the texts of a part of the file. A source only names something that the stack has.
-func (p parser) noteValues(part any) {
+// freeTextKeys hold what the user passes to a program. The other keys name parts of the stack, which messages must be able to show.
+var freeTextKeys = []string{"environment", "labels", "command", "entrypoint", "test", "options", "driver_opts", "content"}
+
+// noteValues passes on the free text in a part of the file, apart from the names of its services.
+func (p parser) noteValues(part any, isFreeText bool) {
 	switch part := part.(type) {
 	case string:
-		p.NoteValue(p.name, part)
+		if isFreeText && mapping(p.tree["services"])[part] == nil {
+			p.NoteValue(p.name, part)
+		}
 	case []any:
 		for _, item := range part {
-			p.noteValues(item)
+			p.noteValues(item, isFreeText)
 		}
 	case tree:
 		for key, value := range part {
-			if key != "source" && !strings.HasPrefix(key, ignoredMark) {
-				p.noteValues(value)
-			}
+			p.noteValues(value, isFreeText || slices.Contains(freeTextKeys, key))
 		}
 	}
 }
@@ -304,7 +307,7 @@ func (p parser) number(text string, isYAMLInteger bool, key string, at place) (a
 			return ratio, true
 		}
 	}
-	number, err := strconv.ParseInt(strings.TrimSuffix(digits, ".0"), base, 0) // A division in Jinja gives 2.0.
+	number, err := strconv.ParseInt(digits, base, 0)
 	switch {
 	case err != nil && base == 8:
 		p.refuse(at, " must be an octal number such as 0440, not %q", text)

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -240,8 +241,8 @@ func nodeOf(value any) *yaml.Node {
 		node.Value = value
 	case nil:
 		node.Tag = "!!null"
-	case float64:
-		node.Tag, node.Value = "!!float", pyvalue.Str(value)
+	case float64: // A division in Jinja gives 2.0, where 2 is meant.
+		node.Tag, node.Value = "", strconv.FormatFloat(value, 'f', -1, 64)
 	default:
 		node.Tag, node.Value = "", fmt.Sprint(value)
 	}

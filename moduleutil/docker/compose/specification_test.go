@@ -34,7 +34,7 @@ func TestTheSpecification(t *testing.T) {
 		{"environment: {D: 2024-01-01, V: 1.10, O: 010, B: True, 1: a, DEPLOYERS: '', NO: , TAG: }", "", inContainer + "Env",
 			"[1=a, B=True, D=2024-01-01, DEPLOYERS=, 'NO', O=010, TAG=1, V=1.10]"},
 		{"user: '${NO:-/a/$1/${TAG}}'", "", inContainer + "User", "/a/$1/1"},
-		{`command: "run '#a' b#c #--off\n#remark\nnow # remark #1"`, "", inContainer + "Args", "[run, '#a', b#c, now]"},
+		{`command: "run '#a' b#c #--off\n#remark\nnow ## remark #1"`, "", inContainer + "Args", "[run, '#a', b#c, now]"},
 		{"hostname: !unsafe '{{.Task.Slot}}'", "", inContainer + "Hostname", "'{{.Task.Slot}}'"},
 		{"environment: [A=1, B=2, C=3]", "environment: {A: !reset null, B: ''}", inContainer + "Env", "[B=, C=3]"},
 		{"env_file: [{path: no.env, required: false}, {path: app.env}]", "", inContainer + "Env", "[DEPLOYERS=, E=é, M=a b, Q=1 $x, X=1]"},

@@ -133,7 +133,7 @@ func (p *planner) settle(target object) {
 
 func (p *planner) planCreate(spec swarm.SecretSpec) {
 	p.settle(object{Spec: spec})
-	docker.PredictExistence(p.task, p.Kind, spec.Name, true)
+	docker.Predict(p.task, p.Kind, spec.Name, docker.Usable)
 	p.plan.Do(fmt.Sprintf("creating %s %s", p.Kind, spec.Name), func(ctx context.Context) error {
 		created, err := p.create(ctx, spec)
 		p.settle(created)
@@ -157,7 +157,7 @@ func (p *planner) isNeeded(ctx context.Context, old object) (bool, error) {
 }
 
 func (p *planner) absent(ctx context.Context) error {
-	docker.PredictExistence(p.task, p.Kind, p.Name, false)
+	docker.Predict(p.task, p.Kind, p.Name, docker.Gone)
 	for _, old := range slices.Concat(p.standIns, p.versions) {
 		users, err := p.users(ctx, old)
 		if err != nil {

@@ -30,7 +30,7 @@ func (s *Stack) ReturnTo(ctx context.Context, current []swarm.Service, number in
 	case target == nil:
 		return s.noSuchRelease(number)
 	case target == last && target.Status == record.Pending, target.CanBeRestored():
-		return s.restore(ctx, current, target, nil)
+		return s.restore(ctx, current, target, false)
 	case target.Status == record.Good:
 		return fmt.Errorf("release %d has a service that someone has gone back from; deploy its files to run it again", number)
 	}
@@ -47,7 +47,7 @@ func (s *Stack) ReturnFrom(ctx context.Context, current []swarm.Service, number 
 	left := s.runningSince(number)
 	switch {
 	case last.IsOpen() && last.Restores != 0 && last.Number != number && left == nil: // An earlier run's return may be unfinished.
-		return s.restore(ctx, current, last, nil)
+		return s.restore(ctx, current, last, false)
 	case left == nil:
 		for _, service := range current {
 			s.Leave(service)
@@ -58,7 +58,7 @@ func (s *Stack) ReturnFrom(ctx context.Context, current []swarm.Service, number 
 	for _, earlier := range slices.Backward(s.store.Releases) {
 		isGood := earlier.CanBeRestored() && !s.store.HasGoneBad(earlier)
 		if earlier.Number < cmp.Or(named.Restores, named.Number) && isGood && !earlier.Matches(named, swarmspec.SameSettings) {
-			err := s.restore(ctx, current, earlier, named)
+			err := s.restore(ctx, current, earlier, true)
 			for _, release := range s.store.Releases { // Those that it restarts or returns to are left with it.
 				isLeft := slices.Contains(left, release) || release.Number > earlier.Number && release.Matches(named, swarmspec.SameSettings)
 				if isLeft && release.Status != record.Failed {
@@ -111,8 +111,8 @@ func (s *Stack) noSuchRelease(number int) error {
 }
 
 // restore adds the changes that give the stack the services of a release. Jobs and one-shot services stay as they are.
-// undone, if set, is the release that the task leaves: a count of replicas that it did not set stays too.
-func (s *Stack) restore(ctx context.Context, current []swarm.Service, target, undone *record.Release) error {
+// With keepsScaling, so does a count of replicas that no release since has set.
+func (s *Stack) restore(ctx context.Context, current []swarm.Service, target *record.Release, keepsScaling bool) error {
 	last := s.store.Last()
 	s.release = &record.Release{Restores: cmp.Or(target.Restores, target.Number), Networks: target.Networks}
 	if running := s.running(); running != nil && cmp.Or(running.Restores, running.Number) != s.release.Restores {
@@ -134,7 +134,7 @@ func (s *Stack) restore(ctx context.Context, current []swarm.Service, target, un
 	for _, key := range slices.Sorted(maps.Keys(target.Services)) {
 		if entry := target.Services[key]; entry.Spec != nil && entry.Kind != judge.OneShot {
 			spec, err := s.rebind(ctx, *entry.Spec, live[key])
-			keepsCount := s.KeepReplicas || leavesCountAlone(undone.Entry(key), entry.Spec)
+			keepsCount := s.KeepReplicas || keepsScaling && !s.hasCountBeenSetSince(target, key)
 			if now := swarmspec.OrZero(live[key]).Spec.Mode; keepsCount && now.Replicated != nil && spec.Mode.Replicated != nil {
 				spec.Mode = now
 			}
@@ -146,12 +146,16 @@ func (s *Stack) restore(ctx context.Context, current []swarm.Service, target, un
 	return errors.Join(faults...)
 }
 
-// leavesCountAlone reports whether a release gave a service the count of replicas that it found. earlier stands in if it has no record of that.
-func leavesCountAlone(entry *record.Entry, earlier *swarm.ServiceSpec) bool {
-	if entry.Spec == nil || !entry.Changed {
-		return entry.Spec != nil
-	}
-	return swarmspec.Same(swarm.ServiceSpec{Mode: entry.Spec.Mode}, swarm.ServiceSpec{Mode: cmp.Or(entry.Before, earlier).Mode})
+// hasCountBeenSetSince reports whether a later deploy, which has not been undone, gave a service another count of replicas than it found.
+func (s *Stack) hasCountBeenSetSince(target *record.Release, service string) bool {
+	return slices.ContainsFunc(s.store.Releases, func(later *record.Release) bool {
+		entry := later.Entry(service)
+		if later.Number <= target.Number || later.Restores != 0 || later.Status == record.RolledBack || !entry.Changed || entry.Spec == nil {
+			return false
+		}
+		found := cmp.Or(entry.Before, target.Entry(service).Spec)
+		return !swarmspec.Same(swarm.ServiceSpec{Mode: entry.Spec.Mode}, swarm.ServiceSpec{Mode: found.Mode})
+	})
 }
 
 // rebind returns an earlier spec with the ids that its networks, secrets and configs have now.
