@@ -29,7 +29,7 @@ func (p *planner) planRollbackFrom(ctx context.Context, service document.Doc) er
 			"stop the deployment there with a rollback or, if it has ended, deploy the earlier revision there", p.what)
 	case controller == "EXTERNAL":
 		return fmt.Errorf("rollback_from cannot take %s back, because its task sets belong to another controller", p.what)
-	case p.isCopy(ctx, running, p.RollbackFrom):
+	case p.runsACopyOf(ctx, service, p.RollbackFrom):
 		p.RollbackFrom = resource.ShortName(running)
 	case !resource.SameResource(running, p.RollbackFrom):
 		return p.checkWasLeft(ctx, service)
@@ -91,43 +91,46 @@ func (p *planner) ranBefore(ctx context.Context, service document.Doc) (string, 
 			return listed.TaskDefinition, nil
 		}
 	}
+	ran, originals, err := p.readWhatRan(ctx, service)
+	earlier := beforeTheLast(originals)
+	for i, original := range slices.Backward(originals) {
+		if original == earlier { // Its newest copy may still be active.
+			return ran[i], err
+		}
+	}
+	return "", err
+}
+
+// readWhatRan returns the revisions that a service has run, oldest first, and the same list with each copy under its original's name.
+func (p *planner) readWhatRan(ctx context.Context, service document.Doc) (ran, originals []string, err error) {
 	history, err := p.ecs.History(ctx, p.Cluster, service)
 	if err != nil {
-		return "", err
+		return nil, nil, err
 	}
-	var ran []string
 	for _, past := range history {
 		if past.Listed.String("status") == "SUCCESSFUL" && past.TaskDefinition() != "" {
 			ran = append(ran, past.TaskDefinition())
 		}
 	}
-	ran = append(ran, running)
-	if beforeTheLast(ran) == "" && len(history) > 0 {
-		replaced, err := p.ecs.Replaced(ctx, history[0])
-		if err != nil || replaced == "" {
-			return "", err
-		}
-		ran = slices.Insert(ran, 0, replaced)
+	ran = append(ran, service.String("taskDefinition"))
+	if originals = p.withOriginals(ctx, ran); beforeTheLast(originals) != "" || len(history) == 0 {
+		return ran, originals, nil
 	}
-	earlier := beforeTheLast(ran)
-	ran = ran[max(len(ran)-maxCompared, 0):]
-	isOriginal := func(name string) bool { return p.isCopy(ctx, running, name) }
-	if earlier == "" || !p.isInactive(ctx, earlier) && !slices.ContainsFunc(ran, isOriginal) {
-		return earlier, nil
+	replaced, err := p.ecs.Replaced(ctx, history[0])
+	if err != nil || replaced == "" {
+		return ran, originals, err
 	}
-	// It may have been left, for a copy of one before it.
-	ran, err = p.withOriginals(ctx, ran)
-	return beforeTheLast(ran), err
+	ran = slices.Insert(ran, 0, replaced)
+	return ran, p.withOriginals(ctx, ran), nil
 }
 
-// isCopy reports whether a revision stands in for an earlier one that has been deregistered.
-func (p *planner) isCopy(ctx context.Context, revision, original string) bool {
-	if !isLaterRevision(revision, original) || !p.isInactive(ctx, original) {
+// runsACopyOf reports whether the service has gone back to a revision that was deregistered.
+func (p *planner) runsACopyOf(ctx context.Context, service document.Doc, name string) bool {
+	if !p.mayBeCopy(ctx, service.String("taskDefinition"), name) {
 		return false
 	}
-	copied, _ := p.readRevision(ctx, revision) // What cannot be read is not known to be a copy.
-	named, _ := p.readRevision(ctx, original)
-	return copied.definition != nil && named.definition != nil && taskdef.Same(named.definition, copied.definition)
+	_, originals, err := p.readWhatRan(ctx, service) // checkWasLeft reports a failure.
+	return err == nil && resource.SameResource(originals[len(originals)-1], name)
 }
 
 // beforeTheLast takes the revisions that a service has run, oldest first, and passes over those that were undone.
@@ -145,19 +148,29 @@ func (p *planner) isInactive(ctx context.Context, name string) bool {
 	return err == nil && found.definition.String("status") != "ACTIVE"
 }
 
-// withOriginals replaces each revision by the first in the list that has its content.
-func (p *planner) withOriginals(ctx context.Context, ran []string) ([]string, error) {
-	var read []document.Doc
-	for i, name := range ran {
-		found, err := p.readRevision(ctx, name)
-		if err != nil {
-			return nil, err
+// withOriginals gives a copy its original's name. Only going back makes one: of the revision that ran, or of the one before that.
+func (p *planner) withOriginals(ctx context.Context, ran []string) []string {
+	originals := slices.Clone(ran)
+	for i := max(len(ran)-maxCompared, 1); i < len(ran); i++ {
+		for _, original := range []string{originals[i-1], beforeTheLast(originals[:i])} {
+			if p.mayBeCopy(ctx, ran[i], original) {
+				originals[i] = original
+				break
+			}
 		}
-		isOriginal := func(earlier document.Doc) bool { return earlier != nil && taskdef.Same(earlier, found.definition) }
-		if at := slices.IndexFunc(read, isOriginal); at >= 0 {
-			ran[i] = ran[at]
-		}
-		read = append(read, found.definition)
 	}
-	return ran, nil
+	return originals
+}
+
+// mayBeCopy reports whether a revision has the content of an earlier one that was deregistered before it came. What cannot be read is no copy.
+func (p *planner) mayBeCopy(ctx context.Context, revision, original string) bool {
+	if !isLaterRevision(revision, original) || !p.isInactive(ctx, original) {
+		return false
+	}
+	later, _ := p.readRevision(ctx, revision)
+	earlier, _ := p.readRevision(ctx, original)
+	if later.definition == nil || earlier.definition == nil || earlier.definition.Time("deregisteredAt").After(later.definition.Time("registeredAt")) {
+		return false
+	}
+	return taskdef.Same(earlier.definition, later.definition)
 }

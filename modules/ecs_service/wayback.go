@@ -139,9 +139,11 @@ func (w *watcher) revert(ctx context.Context, way *wayBack) (func(context.Contex
 		return nil, way.none
 	case !way.needsCopy && w.stopDeployment(ctx):
 		back = outsideTheRevision(back)
-	case len(back) == 0 && way.isForced:
-		return nil, noEarlierImages
 	case len(back) == 0:
+		w.restoreTags(ctx)
+		if way.isForced {
+			return nil, noEarlierImages
+		}
 		return nil, rollout.NothingReplaced
 	}
 	w.restoreTags(ctx)

@@ -157,6 +157,18 @@ def test_a_second_rollback_leaves_the_copy_that_the_first_made(aws, run, is_bad_
     assert running(aws) == "web:1"
 
 
+def test_what_was_left_and_is_released_again_is_no_copy(aws, run):
+    run("ecs_taskdefinition", definition=FILE)
+    run("ecs_service", name="web", task_definition="web:1")
+    run("ecs_service", name="web", images={"app": "app:2"}, wait=True)
+    run("ecs_service", name="web", rollback_from=2, wait=True)
+    run("ecs_service", name="web", images={"app": "app:2"}, wait=True)
+    assert not run("ecs_service", name="web", rollback_from=2)["changed"]
+    run("ecs_service", name="web", images={"app": "app:3"}, wait=True)
+    run("ecs_service", name="web", rollback_from=4, wait=True)
+    assert running(aws) == "web:3"
+
+
 def service_tags(aws):
     return {
         tag["key"]: tag["value"] for tag in aws.call("ecs", "DescribeServices", services=["web"], include=["TAGS"])["services"][0]["tags"]
@@ -171,6 +183,16 @@ def test_a_rollback_restores_the_tags(aws, run):
     failure = binaries.run("ecs_service", release | {"on_failure": "rollback"}, aws.env)
     assert failure["rollout"]["rollback"] == "completed"
     assert service_tags(aws) == failure["service"]["tags"] == earlier
+
+
+def test_an_item_that_changed_only_tags_goes_back_with_the_others(aws, run):
+    run("ecs_taskdefinition", definition=FILE)
+    for name in ("web", "worker"):
+        run("ecs_service", name=name, task_definition="web:1", tags={"release": "1"})
+    items = [{"name": "web"}, {"name": "worker", "images": {"app": "app:unpullable"}}]
+    release = {"state": "present", "tags": {"release": "2"}, "on_failure": "rollback", "rollback_together": True, "for_each": items}
+    assert binaries.run("ecs_service", release, aws.env)["failed"]
+    assert service_tags(aws) == {"release": "1"}
 
 
 def test_a_definition_s_tags_replace_others_only_with_purge_tags(aws, run):

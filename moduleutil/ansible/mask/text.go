@@ -23,15 +23,16 @@ func isSecretName(name string) bool {
 	}
 	for _, part := range []string{
 		"password", "passwd", "passphrase", "secret", "token", "credential", "apikey", "accesskey", "accountkey", "privatekey", "requirepass", "masterauth",
-		"licensekey", "webhook",
+		"licensekey", "sharedkey", "webhook",
 	} {
 		if strings.Contains(name, part) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(words, func(word string) bool {
-		endsInPass := strings.HasSuffix(word, "pass") && !slices.Contains([]string{"bypass", "compass", "proxypass"}, word)
-		return endsInPass || slices.Contains([]string{"pwd", "pw", "key", "keys", "auth", "authorization", "creds", "dsn", "salt", "pat", "cookie"}, word)
+	last := words[len(words)-1]
+	endsInPass := strings.HasSuffix(last, "pass") && !slices.Contains([]string{"bypass", "compass", "proxypass"}, last)
+	return endsInPass || slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"pass", "pwd", "pw", "key", "keys", "auth", "authorization", "creds", "dsn", "salt", "pat", "cookie"}, word)
 	})
 }
 
@@ -51,12 +52,16 @@ func newPattern(hint, expression string) pattern {
 	return pattern{hint, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })}
 }
 
-const quotedValue = `"[^"\n]*"|'[^'\n]*'`
+const (
+	quotedValue = `"[^"\n]*"|'[^'\n]*'`
+	spacedValue = `[^\s;"'{][^;"'\n]* [^;"'\n]*`
+)
 
 var patterns = []pattern{
 	newPattern("://", `://[^\s/:@"']*:()([^\s/"]+|(?:/|\d*[^\s\d/"@$])[^\s"@]*)@`),                // pg://app:x@db, and with a / in x unless a port may come before it
 	newPattern("://", `://()([\w.~%-]{20,})@`),                                                    // https://x@github.com
-	newPattern(";", `(?:^|; ?)([Pp]assword|[Pp]wd)=([^\s;"'{][^;"'\n]* [^;"'\n]*)(?:;|$)`),        // Server=db;Password=x y;
+	newPattern(";", `;((?i:password|pwd)) ?= ?(`+spacedValue+`)(?:;|$)`),                          // Server=db;PASSWORD=x y;
+	newPattern(";", `(?:^|; )([Pp]assword|[Pp]wd) ?= ?(`+spacedValue+`)(?:;|$)`),                  // The same, but not a shell's PASSWORD=x program
 	newPattern("=", `([?&]?[\w.-]+) ?= ?(`+quotedValue+`|\{[^}\n]*\}|[^\s&;,"'=][^\s&;"']*)`),     // ?password=x, Password=x; and -Ddb.password=x
 	newPattern("--", `(?:^|\s)(--[\w.-]+) +(`+quotedValue+`|[^\s"'-][^\s"']*)`),                   // --password x
 	newPattern(`":`, `"([\w.-]+)": ?("[^"\n]*")`),                                                 // "password": "x"
@@ -167,10 +172,14 @@ func passwordsInDocument(key string, value any) (passwords []string) {
 			passwords = append(passwords, passwordsIn(strings.Join(command, " "))...)
 		}
 	case map[string]any:
-		isFreeForm := slices.ContainsFunc([]string{"labels", "options", "opts"}, func(end string) bool { return strings.HasSuffix(strings.ToLower(key), end) })
+		isLabels := strings.HasSuffix(strings.ToLower(key), "labels")
+		isOptions := strings.HasSuffix(strings.ToLower(key), "options") || strings.HasSuffix(strings.ToLower(key), "opts")
 		for name, item := range value {
 			last := name[strings.LastIndex(name, ".")+1:]
-			if text, _ := item.(string); isFreeForm && last != "" && namesAPassword(last) && isPassword(text) {
+			if isOptions { // A log driver's api_key is a secret, and its log_key a field's name.
+				last = strings.ReplaceAll(strings.ToLower(last), "_key", "key")
+			}
+			if text, _ := item.(string); (isLabels || isOptions) && last != "" && namesAPassword(last) && isPassword(text) {
 				passwords = append(passwords, text)
 			}
 			passwords = append(passwords, passwordsInDocument(name, item)...)

@@ -25,7 +25,7 @@ func TestPasswordsThatWellKnownProgramsTake(t *testing.T) {
 
 func TestWhatOnlyLooksLikeAPasswordStays(t *testing.T) {
 	for _, text := range []string{"--max-tokens=4096", "TOKEN_TTL=3600", "mkdir -p /var/data", "mysql -p app", `mysql -p"$PASSWORD"`, "su-exec -u 1000:1000",
-		"docker://registry:5000/app@sha256:00", "http://web:8080/@me", "ssh://git@host/repo", "CACHE_BYPASS=always"} {
+		"docker://registry:5000/app@sha256:00", "http://web:8080/@me", "ssh://git@host/repo", "CACHE_BYPASS=always", "OVERPASS_URL=http://maps"} {
 		if got := Thorough(Sources{}).Text(text); got != text {
 			t.Errorf("%q is shown as %q", text, got)
 		}
@@ -37,6 +37,8 @@ func TestAPasswordIsMaskedWhole(t *testing.T) {
 		"Server=h;Password=correct horse battery;Pooling=true": "Server=h;Password=********;Pooling=true",
 		"Server=h; Pwd=ab horse":                               "Server=h; Pwd=********",
 		"amqp://u:horse/x+y@h/vhost":                           "amqp://u:********@h/vhost",
+		"Server=h;PASSWORD = ab horse;":                        "Server=h;PASSWORD = ********;",
+		"cd app; PASSWORD=horse run now":                       "cd app; PASSWORD=******** run now",
 		"amqp://u:/horse@h":                                    "amqp://u:********@h",
 		"https://ghp_0123456789abcdefghij@host/repo":           "https://********@host/repo",
 		"DBPASS=horse NR_LICENSEKEY=horse":                     "DBPASS=******** NR_LICENSEKEY=********",
@@ -48,7 +50,7 @@ func TestAPasswordIsMaskedWhole(t *testing.T) {
 }
 
 func TestALogDriversKeyIsMasked(t *testing.T) {
-	logging := map[string]any{"options": map[string]any{"licenseKey": "horse", "Name": "newrelic"}}
+	logging := map[string]any{"options": map[string]any{"license_key": "horse", "log_key": "newrelic"}}
 	if got := Thorough(Sources{Documents: []any{logging}}).Text("horse newrelic"); got != partial+" newrelic" {
 		t.Error(got)
 	}

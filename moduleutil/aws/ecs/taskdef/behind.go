@@ -11,8 +11,7 @@ import (
 )
 
 // CheckNothingIsLeftBehind refuses to start from the running revision if the family's latest is newer and differs in more
-// than the images and variables that the edits set. Its changes may be meant to ship, or be meant for another service.
-// Edits that set no image are no release, so they do not bury one.
+// than the variables that the edits set, and the images of the containers that they name. Its changes may be meant to ship, or be meant for another service.
 func (e Edits) CheckNothingIsLeftBehind(running, latest document.Doc) error {
 	if latest.Int("revision") <= running.Int("revision") {
 		return nil
@@ -21,7 +20,7 @@ func (e Edits) CheckNothingIsLeftBehind(running, latest document.Doc) error {
 		content := Content(revision)
 		_ = e.Apply(content) // A container that is missing shows as a difference.
 		for _, container := range content.Docs("containerDefinitions") {
-			if len(e.Images) == 0 {
+			if e.Variables[container.String("name")] != nil { // Apply has given the others that are named one image.
 				delete(container, "image")
 			}
 		}

@@ -31,8 +31,9 @@ func TestANewerSidecarIsNotLeftBehind(t *testing.T) {
 		return moduletest.Parse(t, fmt.Sprintf(text, number)).(map[string]any)
 	}
 	for want, edits := range map[string]Edits{
-		"differs in containerDefinitions.agent.image:": {Images: map[string]any{"app": "app:3"}},
-		"<nil>": {Variables: map[string]any{"app": map[string]any{"RELEASE": "3"}}},
+		"differs in containerDefinitions.agent.image:":     {Images: map[string]any{"app": "app:3"}},
+		"and differs in containerDefinitions.agent.image:": {Variables: map[string]any{"app": map[string]any{"RELEASE": "3"}}},
+		"<nil>": {Images: map[string]any{"agent": "agent:3"}, Variables: map[string]any{"app": map[string]any{"RELEASE": "3"}}},
 	} {
 		if got := fmt.Sprint(edits.CheckNothingIsLeftBehind(revision(1), revision(2))); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
