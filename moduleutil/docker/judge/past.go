@@ -34,7 +34,7 @@ func (p Past) Worked(spec swarm.ServiceSpec) bool {
 	}
 	if p.Kind.Finishes() {
 		done, _ := divide(p.latestTurn(spec), func(r Run) bool { return r.endedWell(StatedKind(spec)) })
-		return len(done) >= max(1, wantedCount(spec, 1))
+		return len(done) >= max(1, wantedCount(spec, 1)) && !p.hasNodesToGo(spec, done)
 	}
 	failed, _ := divide(runs, Run.Exited)
 	isCurrent := swarmspec.SameTask(spec.TaskTemplate, p.Service.Spec.TaskTemplate)
@@ -49,6 +49,22 @@ func (p Past) Worked(spec swarm.ServiceSpec) bool {
 		}
 		return len(failed) == 0 && r.ranUntilStopped()
 	})
+}
+
+// hasNodesToGo reports whether global work has yet to succeed on some node. Until Swarm has ended the update, that may be one with only older tasks.
+func (p Past) hasNodesToGo(spec swarm.ServiceSpec, done []Run) bool {
+	if !swarmspec.IsGlobal(spec) || !swarmspec.SameTask(spec.TaskTemplate, p.Service.Spec.TaskTemplate) {
+		return false
+	}
+	due := p.Runs
+	if UpdateState(p.Service) == swarm.UpdateStateCompleted || swarmspec.IsJob(spec) {
+		due = p.RunsOf(spec)
+	}
+	isDone := map[string]bool{}
+	for _, r := range done {
+		isDone[r.NodeID] = true
+	}
+	return slices.ContainsFunc(due, func(r Run) bool { return !isDone[r.NodeID] })
 }
 
 // latestTurn returns the ended tasks of a version since it was last deployed. That it succeeded before another version came says nothing of now.

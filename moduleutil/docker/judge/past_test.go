@@ -101,3 +101,23 @@ func TestWorkThatComesBackMustSucceedAgain(t *testing.T) {
 		t.Error("a version whose last turn failed is known to have worked")
 	}
 }
+
+func TestGlobalWorkHasSucceededOnlyOnceEveryNodeHas(t *testing.T) {
+	const before, done = "2 old complete shutdown", "1 new complete shutdown"
+	for name, c := range map[string]struct {
+		tasks []string
+		state swarm.UpdateState
+		want  bool
+	}{
+		"the update is halfway":   {[]string{before, done}, swarm.UpdateStatePaused, false},
+		"a node is still at work": {[]string{"2 new running running", done}, "", false},
+		"both have ended":         {[]string{before, done, "2 new complete shutdown"}, swarm.UpdateStatePaused, true},
+		"a node no longer fits":   {[]string{before, done}, swarm.UpdateStateCompleted, true},
+	} {
+		past := pastOf(c.tasks...)
+		past.Kind, past.Service.Spec.Mode.Global, past.Service.UpdateStatus = OneShot, &swarm.GlobalService{}, &swarm.UpdateStatus{State: c.state}
+		if got := past.HasArrived(); got != c.want {
+			t.Errorf("%s: it has arrived: %t, want %t", name, got, c.want)
+		}
+	}
+}

@@ -39,8 +39,8 @@ type Change struct {
 	isWritten bool
 	// isTakenOver marks an update that another run had written already.
 	isTakenOver bool
-	// isToldToPause: see pause.go. isStopped: see [Stack.stopIfEndless].
-	isToldToPause, isStopped bool
+	// hasInterimConfig: see pause.go. isStopped: see [Stack.stopIfEndless].
+	hasInterimConfig, isStopped bool
 
 	history *history
 	last    judge.Judgement
@@ -154,7 +154,7 @@ func (c *Change) write(ctx context.Context, isWatched bool) error {
 	}
 	spec := c.specToWrite(isWatched)
 	// An interrupted run has written this. Written again, Swarm would forget the update's state and the previous spec.
-	if c.isTakenOver = c.isToldToPause && swarmspec.Same(spec, c.Current.Spec); c.isTakenOver {
+	if c.isTakenOver = c.hasInterimConfig && swarmspec.Same(spec, c.Current.Spec); c.isTakenOver {
 		return nil
 	}
 	return c.Update(ctx, spec)

@@ -19,41 +19,49 @@ import (
 // would then run the earlier version again. It would also undo our own return to an earlier spec at the first
 // late failure of the version being left. So a task that watches such an update writes failure_action pause, and
 // puts rollback back when it is over. The record has the true spec, so the next run can do that after a kill.
+//
+// Periodic work gets stop-first in the same way. Under start-first, Swarm leaves the old version's next run
+// waiting if the new one's is short, and is only rid of it by running the new one again.
 
-// specToWrite returns Wanted, or that with failure_action pause.
+// specToWrite returns Wanted, or that with the update_config for the watch.
 func (c *Change) specToWrite(isWatched bool) swarm.ServiceSpec {
-	rollsBack := swarmspec.UpdateConfig(c.Wanted).FailureAction == swarm.UpdateFailureActionRollback
-	if !isWatched || !rollsBack || c.isRenewal() {
-		return c.Wanted
-	}
-	mayEnd := cmp.Or(c.entry.Kind, judge.KindIfItEnds(c.Wanted)).Finishes()
-	if c.isToldToPause = c.entry.Kind != judge.Ignored && (c.rollingBack || mayEnd); !c.isToldToPause {
+	if !isWatched || c.Wanted.UpdateConfig == nil || c.isRenewal() || c.entry.Kind == judge.Ignored {
 		return c.Wanted
 	}
 	spec := swarmspec.Clone(c.Wanted)
-	spec.UpdateConfig.FailureAction = swarm.UpdateFailureActionPause
+	if mayEnd := cmp.Or(c.entry.Kind, judge.KindIfItEnds(c.Wanted)).Finishes(); c.asksSwarmToRollBack() && (c.rollingBack || mayEnd) {
+		spec.UpdateConfig.FailureAction = swarm.UpdateFailureActionPause
+	}
+	if c.entry.Kind == judge.Periodic && spec.UpdateConfig.Order == swarm.UpdateOrderStartFirst {
+		spec.UpdateConfig.Order = swarm.UpdateOrderStopFirst
+	}
+	c.hasInterimConfig = *spec.UpdateConfig != *c.Wanted.UpdateConfig
 	return spec
 }
 
-func (s *Stack) toldToPause() []*Change {
-	return filter(slices.Concat(swarmspec.OrZero(s.back).changes, s.changes), func(c *Change) bool { return c.isToldToPause })
+func (c *Change) asksSwarmToRollBack() bool {
+	return swarmspec.UpdateConfig(c.Wanted).FailureAction == swarm.UpdateFailureActionRollback
 }
 
-func (s *Stack) restoreFailureActions(ctx context.Context) error {
+func (s *Stack) withInterimConfig() []*Change {
+	return filter(slices.Concat(swarmspec.OrZero(s.back).changes, s.changes), func(c *Change) bool { return c.hasInterimConfig })
+}
+
+func (s *Stack) restoreUpdateConfigs(ctx context.Context) error {
 	var failures []error
-	for _, c := range s.toldToPause() {
+	for _, c := range s.withInterimConfig() {
 		if err := s.takeTurn(ctx); errors.As(err, new(rollout.NoRollback)) { // The newer release writes its own.
-			c.isToldToPause = false
+			c.hasInterimConfig = false
 			continue
 		}
-		failures = append(failures, ansible.RetryOnConflict(ctx, func(ctx context.Context) error { return s.restoreFailureAction(ctx, c) }))
+		failures = append(failures, ansible.RetryOnConflict(ctx, func(ctx context.Context) error { return s.restoreUpdateConfig(ctx, c) }))
 	}
 	s.endTurn(ctx)
 	return errors.Join(failures...)
 }
 
-func (s *Stack) restoreFailureAction(ctx context.Context, c *Change) error {
-	c.isToldToPause = false
+func (s *Stack) restoreUpdateConfig(ctx context.Context, c *Change) error {
+	c.hasInterimConfig = false
 	again, err := c.Reread(ctx)
 	if again.Current == nil || !swarmspec.SameTask(again.Current.Spec.TaskTemplate, c.Wanted.TaskTemplate) {
 		return err
@@ -64,7 +72,7 @@ func (s *Stack) restoreFailureAction(ctx context.Context, c *Change) error {
 		}
 		return err
 	}
-	if c.isToldToPause = c.isHalfway(); c.isToldToPause {
+	if c.hasInterimConfig = c.asksSwarmToRollBack() && c.isHalfway(); c.hasInterimConfig {
 		return nil
 	}
 	spec := swarmspec.Clone(again.Current.Spec)
@@ -74,7 +82,7 @@ func (s *Stack) restoreFailureAction(ctx context.Context, c *Change) error {
 
 // owesARollback reports whether an update has really failed, which Swarm would have undone had it not been told to pause.
 func (s *Stack) owesARollback(c *Change, previous *swarm.ServiceSpec) bool {
-	if c.rollingBack || s.Rollout.OnFailure != "leave" || c.entry.BeforeKind == judge.OneShot {
+	if !c.asksSwarmToRollBack() || c.rollingBack || s.Rollout.OnFailure != "leave" || c.entry.BeforeKind == judge.OneShot {
 		return false
 	}
 	hasFailed := c.last.State == rollout.Failed && len(c.last.Failed) > 0

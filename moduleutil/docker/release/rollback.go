@@ -221,7 +221,7 @@ func (s *Stack) stopIfEndless(ctx context.Context, c *Change) error {
 // remarks says, after a failure, what has been left as it is or goes on.
 func (s *Stack) remarks() []string {
 	remarks := slices.Clone(s.left)
-	for _, c := range s.toldToPause() {
+	for _, c := range filter(s.withInterimConfig(), (*Change).asksSwarmToRollBack) {
 		remarks = append(remarks, fmt.Sprintf(
 			"service %s has failure_action pause until a task completes its update, or Swarm would run finished work again", c.Wanted.Name))
 	}

@@ -197,7 +197,7 @@ func (s *Stack) finish(ctx context.Context, last rollout.Verdict) error {
 	if !s.isDrafted {
 		return nil
 	}
-	err := s.restoreFailureActions(ctx)
+	err := s.restoreUpdateConfigs(ctx)
 	isUnknown := last.State == "" || last.State == rollout.InProgress
 	switch {
 	case s.back != nil && last.State == rollout.Completed:

@@ -190,7 +190,7 @@ func (s *Stack) afterRefusal(ctx context.Context, cause error) error {
 	if err == nil {
 		_, err = s.target().RollBack(ctx, s.Task)
 	}
-	failure := rollout.Outcome(cause, errors.Join(err, s.restoreFailureActions(ctx)), "the other services were rolled back")
+	failure := rollout.Outcome(cause, errors.Join(err, s.restoreUpdateConfigs(ctx)), "the other services were rolled back")
 	for _, remark := range s.remarks() {
 		failure = fmt.Errorf("%w; %s", failure, remark)
 	}

@@ -9,12 +9,10 @@ from .record import DROP_ERROR
 
 AFTER_THE_PROOF = "after the proof"
 DROPPED = "the engine dropped a start, and Swarm gave up"
-EARLY_RUN = "a periodic service's next run came early"
 # The outcomes that are no fault while they are rare: which cells are prone to each, and how many are expected for each such cell.
 EXCUSED = {
     AFTER_THE_PROOF: (lambda cell: isinstance(cell, Cell) and cell.behaviour == "crash-8" and not cell.monitor, 1),
     DROPPED: (lambda cell: True, 0.0015),
-    EARLY_RUN: (lambda cell: isinstance(cell, Cell) and may_run_early(cell), 0.25),
 }
 DEFAULT_MONITOR = 5
 # On a busy machine, a container may write down its start this long after Swarm has seen it run.
@@ -33,11 +31,6 @@ def finishes(cell):
     if cell.module == "stack" and cell.condition == "none" and not cell.has_port and not cell.checked:
         return True
     return cell.job or cell.behaviour == "periodic" or cell.previous == "one-shot" or (ends_well and cell.condition != "any")
-
-
-def may_run_early(cell):
-    """Under start-first Swarm can leave the old version's next run waiting, and starts the new one's early to be rid of it."""
-    return cell.behaviour == "periodic" and cell.order == "start-first"
 
 
 def failures(cell, runs, moment):
@@ -163,9 +156,8 @@ def findings(cell, attempts, runs):
     returns = sum(bool(attempt.payload.get("failed")) for attempt in attempts) if cell.previous == "periodic" else 0
     if cell.previous not in ("", "healthy") and sum(run.version == "1" for run in runs) > cell.wanted * (1 + returns):
         yield "finished work: version 1 ran again"
-    done = len(completed(runs, "2"))
-    if finishes(cell) and done > cell.wanted:
-        yield EARLY_RUN if may_run_early(cell) and done <= 2 * cell.wanted else "finished work: version 2 ran again"
+    if finishes(cell) and len(completed(runs, "2")) > cell.wanted:
+        yield "finished work: version 2 ran again"
 
 
 def over_the_ceiling(cells, found):

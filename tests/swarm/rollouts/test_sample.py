@@ -109,7 +109,7 @@ def test_only_the_engine_excuses_a_red_task(cell, payload, runs, dropped, findin
     assert list(rules.findings(cell, [Attempt(0, 10, payload, "2", "", False, dropped)], runs)) == [finding]
 
 
-@pytest.mark.parametrize(("excused", "ceiling"), [(rules.AFTER_THE_PROOF, 207), (rules.DROPPED, 9), (rules.EARLY_RUN, 23)])
+@pytest.mark.parametrize(("excused", "ceiling"), [(rules.AFTER_THE_PROOF, 207), (rules.DROPPED, 9)])
 def test_an_excuse_has_a_ceiling(excused, ceiling):
     matrix = [*cells.crossed(), *cells.special()]
     for chosen, most in ((matrix, ceiling), ([UPDATE], 1)):
