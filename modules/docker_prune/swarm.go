@@ -61,7 +61,8 @@ func (p *planner) planData(kind swarmspec.Kind, removed *[]string) func(context.
 	}
 }
 
-// neededImages stands a container in for each tag that a service or a release needs, and that may not be possible to pull. Only a manager knows of any.
+// neededImages returns a made-up container for each unpinned tag that a service or a release needs, so that its image counts as in use.
+// Only a manager knows of any.
 func (p *planner) neededImages(ctx context.Context, images []image.Summary) (users []container.Summary, err error) {
 	if !slices.ContainsFunc(images, func(listed image.Summary) bool { return len(tagsOf(listed)) > 0 }) {
 		return nil, nil

@@ -91,7 +91,7 @@ func (r *run) execute(ctx context.Context) error {
 	ctx, cancel := ansible.WithGracePeriod(ctx)
 	defer cancel()
 	if err != nil && r.mayExist && !judge.HasEnded(r.last) {
-		_, _ = r.observe(ctx) // It may have begun since the last look. If this one fails, that one serves.
+		_, _ = r.observe(ctx) // The command may have started since the last look, and then has output. On an error the last look stands.
 	}
 	r.result.Node = r.nodes[r.last.NodeID].Description.Hostname
 	if err != nil && r.stack != "" { // Ansible prints a failure's output in full.

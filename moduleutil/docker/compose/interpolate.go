@@ -100,12 +100,12 @@ func closingBrace(text string) int {
 	return -1
 }
 
-// writePlain writes a variable that has no operator. A name that does not look meant may be the end of a password, so it is not shown.
-func (in *interpolation) writePlain(name string, looksMeant bool) {
+// writePlain writes a variable that has no operator. Without braces or capitals the name may be the end of a password, so it is not shown.
+func (in *interpolation) writePlain(name string, mayShowName bool) {
 	value, isSet := in.lookUp(name, in.variables)
 	switch in.out.WriteString(value); {
 	case isSet || len(in.Warnings) >= maxWarnings:
-	case looksMeant:
+	case mayShowName:
 		in.warn("the variable %s is not set, so it is taken as empty", name)
 	default:
 		in.warn("%s: %s: the word after a $ is a variable that is not set, so it is taken as empty; write $$ for a $ that is text",

@@ -20,7 +20,7 @@ func (e Edits) CheckNothingIsLeftBehind(running, latest document.Doc) error {
 		content := Content(revision)
 		_ = e.Apply(content) // A container that is missing shows as a difference.
 		for _, container := range content.Docs("containerDefinitions") {
-			if e.Variables[container.String("name")] != nil { // Apply has given the others that are named one image.
+			if e.Variables[container.String("name")] != nil { // A container in images needs nothing here: Apply has set its image on both sides.
 				delete(container, "image")
 			}
 		}
