@@ -3,7 +3,8 @@ HOST      := $(shell go env GOHOSTOS)_$(shell go env GOHOSTARCH)
 PLATFORMS ?= $(HOST)
 DIST      ?= dist
 BUNDLED   ?= linux_amd64 linux_arm64 darwin_arm64
-FUZZTIME  ?= 3s
+# A count: given a time, Go 1.26 now and then reports its end as a failure (go.dev/issue/75804).
+FUZZTIME  ?= 20000x
 WORKERS   ?= 4
 # The packages that start goroutines or share state between them.
 RACE      ?= $(addprefix ./moduleutil/,ansible aws docker docker/data rollout wait)
