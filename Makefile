@@ -61,7 +61,7 @@ rollouts: tools build
 
 fuzz:
 	@grep -rH --include='*_test.go' -o '^func Fuzz[A-Za-z]*' modules moduleutil | while IFS=: read -r file target; do \
-		go test -run '^$$' -fuzz "^$${target#func }$$" -fuzztime $(FUZZTIME) "./$$(dirname "$$file")" || exit; \
+		go test -run '^$$' -fuzz "^$${target#func }$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 200x "./$$(dirname "$$file")" || exit; \
 	done
 
 vuln:
