@@ -203,6 +203,25 @@ def test_a_definition_s_tags_replace_others_only_with_purge_tags(aws, run):
     assert service_tags(aws) == {"old": "1", "new": "2"}
     run("ecs_service", name="web", definition=definition, purge_tags=True)
     assert service_tags(aws) == {"new": "2"}
+    assert not run("ecs_service", name="web", definition={"tags": []})["changed"]
+    assert not run("ecs_service", name="web", definition={"launchType": ""}, purge_tags=True)["changed"]
+    run("ecs_service", name="web", definition={"tags": []}, purge_tags=True)
+    assert aws.call("ecs", "DescribeServices", services=["web"], include=["TAGS"])["services"][0].get("tags", []) == []
+
+
+def test_a_revision_keeps_tags_that_its_definition_lacks_unless_they_are_purged(aws, run):
+    job = {"jobDefinitionName": "job", "type": "container", "containerProperties": {"image": "app:1", "vcpus": 1, "memory": 64}}
+    readers = {
+        "ecs_taskdefinition": (FILE, lambda: {tag["key"] for tag in describe(aws, "web").get("tags", [])}),
+        "batch_job_definition": (
+            job,
+            lambda: set(aws.call("batch", "DescribeJobDefinitions", status="ACTIVE")["jobDefinitions"][0].get("tags", {})),
+        ),
+    }
+    for module, (definition, keys) in readers.items():
+        for tags, purge, expected in [("a", {}, "a"), ("b", {}, "ab"), ("b", {"purge_tags": True}, "b"), ("", {"purge_tags": True}, "")]:
+            run(module, definition=definition | {"tags": dict.fromkeys(tags, "1")}, **purge)
+            assert keys() == set(expected), (module, tags, purge)
 
 
 def test_check_mode_foresees_that_a_service_with_tasks_is_not_deleted(aws, run):

@@ -95,7 +95,11 @@ func (f Form) unwrap(outer Doc) (Doc, error) {
 }
 
 // tags takes a dict, or ECS's list of keys and values.
+// tags returns nil for a definition that leaves them out.
 func (f Form) tags(given any) (map[string]string, error) {
+	if given == nil {
+		return nil, nil
+	}
 	byKey, isDict := given.(map[string]any)
 	if list, isList := given.([]any); isList {
 		byKey = map[string]any{}
@@ -110,7 +114,7 @@ func (f Form) tags(given any) (map[string]string, error) {
 			}
 			byKey[key] = cmp.Or(tag["value"], tag["Value"])
 		}
-	} else if !isDict && given != nil {
+	} else if !isDict {
 		return nil, fmt.Errorf("%s.tags must be a list or a dict, not %s", f.Option, kindOf(given))
 	}
 	tags := map[string]string{}

@@ -55,7 +55,7 @@ func (t *Tagging) NoteGiven(task *ansible.Task) { t.isPurgeGiven = task.Given("p
 
 // Under returns the tag options with a definition's own tags beneath the task's. Those alone remove nothing, unless the task gives purge_tags.
 func (t Tagging) Under(own map[string]string) Tagging {
-	if len(own) == 0 {
+	if own == nil || len(own) == 0 && !t.isPurgeGiven {
 		return t
 	}
 	merged := maps.Clone(own)
