@@ -20,15 +20,19 @@ import (
 	"longshore.containers/moduleutil/wait"
 )
 
-// stopTimeout is how long a command gets to be gone once its service is. Swarm kills it after 10 seconds.
-const stopTimeout = 15 * time.Second
+const (
+	// stopTimeout is how long a command gets to be gone once its service is. Swarm kills it after 10 seconds.
+	stopTimeout = 15 * time.Second
+	// lastLookTimeout leaves time to read the output and remove the service after a signal.
+	lastLookTimeout = 3 * time.Second
+)
 
 // A run is one command, and the service that exists to run it.
 type run struct {
 	options
 	swarmservice.Writer
-	// stack is that of the service which the command is like, or empty.
-	stack string
+	// vaulted are the texts to mask if the command fails: Ansible prints a failure's output in full.
+	vaulted []string
 	// nodes are by id.
 	nodes map[string]swarm.Node
 	// mayExist is set unless Swarm has refused the service.
@@ -68,7 +72,7 @@ func (r *run) prepare(ctx context.Context, plan *ansible.Plan) error {
 		return errors.New("the service runs no container")
 	}
 	r.Task.NoteVariables(like.Spec)
-	r.stack = like.Spec.Labels[swarmspec.StackLabel]
+	r.vaulted = record.VaultedOf(ctx, r.Engine, like.Spec)
 	model, nodeID, err := r.place(ctx, *like)
 	if err != nil {
 		return err
@@ -90,17 +94,11 @@ func (r *run) execute(ctx context.Context) error {
 	}
 	ctx, cancel := ansible.WithGracePeriod(ctx)
 	defer cancel()
-	if err != nil && r.mayExist && !judge.HasEnded(r.last) {
-		_, _ = r.observe(ctx) // The command may have started since the last look, and then has output. On an error the last look stands.
+	if err != nil {
+		r.lookOnceMore(ctx)
+		r.Task.HideVaulted(r.vaulted...)
 	}
 	r.result.Node = r.nodes[r.last.NodeID].Description.Hostname
-	if err != nil && r.stack != "" { // Ansible prints a failure's output in full.
-		releases := record.OfStack(r.Engine, r.stack)
-		if unread := releases.Peek(ctx); unread != nil {
-			r.Task.Warn("values from Ansible Vault cannot be masked: %v", unread)
-		}
-		r.Task.HideVaulted(releases.Vaulted()...)
-	}
 	switch unread := r.readOutput(ctx); {
 	case unread != nil && err == nil:
 		err = fmt.Errorf("the command ended with exit code 0, but its output cannot be read: %w", unread)
@@ -119,6 +117,15 @@ func (r *run) execute(ctx context.Context) error {
 		return fmt.Errorf("%w; the command was stopped, and may have done some or all of its work", err)
 	}
 	return err
+}
+
+// lookOnceMore finds a command that has started since the last look, and so has output. On an error the last look stands.
+func (r *run) lookOnceMore(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, lastLookTimeout)
+	defer cancel()
+	if r.mayExist && !judge.HasEnded(r.last) {
+		_, _ = r.observe(ctx)
+	}
 }
 
 func (r *run) start(ctx context.Context) error {

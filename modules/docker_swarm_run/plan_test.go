@@ -67,6 +67,21 @@ func TestARunOfAnotherMachineIsRemovedOnlyAfterItsTimeout(t *testing.T) {
 	engine.WantCount("DELETE /services/late", 1)
 }
 
+func TestACommandThatStartedAfterTheLastLookHasItsOutputRead(t *testing.T) {
+	engine := dockertest.New(t, "1.41")
+	engine.On("GET /services/db", `200 {ID: id, Spec: {Name: db, TaskTemplate: {ContainerSpec: {Image: "app:1"}}}}`)
+	engine.On("GET /nodes", "200 []")
+	engine.On("GET /services", "200 []")
+	engine.On("POST /services/create", "201 {ID: run}")
+	engine.On("GET /services/run", "400 no look", "200 {ID: run}")
+	engine.On("GET /tasks", "200 ["+ranOn("a", "complete", 1, 2020)+"]")
+	engine.On("GET /tasks/t/logs", "400 no log")
+	engine.On("DELETE /services/run", "200 {}")
+	moduletest.Run(t, Module, engine.Args, backup).WantFailure("no look")
+	engine.WantCount("GET /tasks/t/logs", 1)
+	engine.WantCount("DELETE /services/run", 1)
+}
+
 func TestAMissingServiceOnlyWarnsInCheckMode(t *testing.T) {
 	engine := dockertest.New(t, "1.41")
 	engine.On("GET /services/db", "404 service db not found")

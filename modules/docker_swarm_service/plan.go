@@ -45,6 +45,9 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		plan.Before = settings(current.Spec)
 		task.NoteVariables(current.Spec)
 	}
+	if current != nil && (task.Diff() || opts.Waits()) { // A diff shows its variables, and a failed rollout its log.
+		task.HideVaulted(record.VaultedOf(ctx, engine, current.Spec)...)
+	}
 	if opts.State == "absent" {
 		if current != nil {
 			outcome.Msg = "Service removed"

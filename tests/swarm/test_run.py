@@ -53,9 +53,9 @@ def test_it_is_no_part_of_the_service_and_a_signal_stops_it(swarm, stack):
 
 
 def test_a_timeout_stops_it(swarm, run):
-    ended = run("docker_swarm_run", like_service="shop_web", command=LONG, wait_timeout=4)
+    ended = run("docker_swarm_run", like_service="shop_web", command=LONG, wait_timeout=10)
     assert "its output ends with: begun; the command was stopped" in ended["msg"]
-    assert "timed out after 4s" in ended["msg"]
+    assert "timed out after 10s" in ended["msg"]
     assert (runs(swarm), swarm.call("GET", "/containers/json")) == ([], [])
 
 

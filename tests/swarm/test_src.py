@@ -9,6 +9,7 @@ from ..bed import binaries
 from ..bed.ansible import CORES
 from ..bed.docker import REGISTRY
 from ..bed.ssh import sshd
+from .releases import STACK_RECORD
 
 COMPOSE = """
 include: [parts/worker.yml]
@@ -123,6 +124,28 @@ def test_a_vaulted_value_is_masked_however_its_file_spells_it(ansible, swarm):
     assert failed["stderr"] == "no ********" and "vaulted-" not in failed["msg"]
     container = swarm.call("GET", "/services/shop_web")["Spec"]["TaskTemplate"]["ContainerSpec"]
     assert container["Env"] == ["A=vaulted-flow", "B=$2y$vaulted-hash", "C=BEGIN\nvaulted-key\nEND", "D=one\tvaulted-tab"]
+
+
+@pytest.mark.parametrize("is_damaged", [False, True], ids=["record", "damaged record"])
+def test_a_stack_s_vaulted_value_is_masked_in_tasks_on_one_of_its_services(ansible, swarm, is_damaged):
+    web = {"image": f"{REGISTRY}/app:1", "environment": {"A": "${A}", "MODE": "plain-one"}, "deploy": {"replicas": 0}}
+    (ansible.folder / "shop").mkdir()
+    (ansible.folder / "shop/compose.yml").write_text(json.dumps({"services": {"web": web}}))
+    (ansible.folder / "shop/.env").write_text("A=vaulted-phrase\n")
+    (ansible.folder / "password").write_text("open sesame")
+    ansible.env["ANSIBLE_VAULT_PASSWORD_FILE"] = str(ansible.folder / "password")
+    ansible.run("ansible-vault", "encrypt", "shop/.env").check()
+    ansible.tasks([{"longshore.containers.docker_stack": {"name": "shop", "src": "shop"}}]).check()
+    if is_damaged:
+        stored = swarm.call("GET", f"/configs/{STACK_RECORD}")
+        stored["Spec"]["Labels"]["longshore.record.data"] = "?"
+        swarm.call("POST", f"/configs/{stored['ID']}/update?version={stored['Version']['Index']}", stored["Spec"])
+    failing = {"like_service": "shop_web", "command": ["sh", "-c", 'echo "$A $MODE"; exit 1']}
+    assert binaries.run("docker_swarm_run", failing, ansible.env)["stdout"] == f"******** {'********' if is_damaged else 'plain-one'}"
+    for args in ({"env": {"A": "other"}, "omitted_options": "keep"}, {"state": "absent"}):
+        review = {"name": "shop_web", "_ansible_check_mode": True, "_ansible_diff": True} | args
+        shown = json.dumps(binaries.run("docker_swarm_service", review, ansible.env)["diff"])
+        assert '"env"' in shown and "vaulted-" not in shown, shown
 
 
 def test_only_what_the_project_names_is_read(tmp_path):

@@ -14,6 +14,7 @@ import (
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
+	"longshore.containers/moduleutil/docker/record"
 	"longshore.containers/moduleutil/docker/release"
 	swarmservice "longshore.containers/moduleutil/docker/service"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
@@ -188,6 +189,7 @@ func (p *planner) move(ctx context.Context, user swarm.Service, from []object, t
 		err = p.withService(ctx, user.ID, p.forgetPrevious)
 	}
 	if err != nil {
+		p.task.HideVaulted(record.VaultedOf(ctx, p.engine, user.Spec)...)
 		return fmt.Errorf("moving service %s to %s: %w", user.Spec.Name, to.Spec.Name, err)
 	}
 	return nil
