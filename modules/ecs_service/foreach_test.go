@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"longshore.containers/moduleutil/ansible/moduletest"
 	"longshore.containers/moduleutil/aws/awstest"
@@ -104,4 +105,21 @@ func TestABadEditOrConnectionOfOneItemRunsNone(t *testing.T) {
 		moduletest.Run(t, Module, `{state: present, for_each: [{name: a}, {name: b, `+item+`}]}`).WantFailure("no item was run", cause)
 	}
 	aws.WantCalls()
+}
+
+func TestAReleaseLeftOpenIsOverAfterAnHour(t *testing.T) {
+	for age, updates := range map[time.Duration]int{10 * time.Minute: 1, 2 * time.Hour: 0} {
+		aws := awstest.StartStocked(t)
+		open := fmt.Sprintf(`{tags: [{key: "longshore:release", value: "web:7 to web:8"}], deployments: [
+			{id: ecs-svc/1, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2, taskDefinition: "web:8", updatedAt: %d}]}`, time.Now().Add(-age).Unix())
+		aws.On("DescribeServices", found(t, open), awstest.Refuse("AccessDeniedException", "no"))
+		aws.On("UpdateService", written(t))
+		aws.On("UntagResource", aws.YAML(`{}`))
+		moduletest.Run(t, Module, `{cluster: prod, state: present, on_failure: rollback, rollback_together: true, concurrency: 1,
+			for_each: [{name: web}, {name: worker}]}`).WantFailure("worker")
+		if calls := aws.Calls("UpdateService"); len(calls) != updates {
+			t.Errorf("after %s it made %d updates, want %d", age, len(calls), updates)
+		}
+		aws.Only("UntagResource").Want("tagKeys", `["longshore:release"]`)
+	}
 }

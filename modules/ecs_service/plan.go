@@ -42,6 +42,10 @@ type planner struct {
 	chosen    *choice.Chosen
 	// leaving is the revision that rollback_from takes the service away from.
 	leaving string
+	// way is nil unless an update may be rolled back.
+	way *wayBack
+	// openRelease is the value of [openReleaseTag], under rollback_together.
+	openRelease string
 
 	finalTags map[string]string
 	// earlierTags are those that an update found.
@@ -211,7 +215,7 @@ func (p *planner) create(ctx context.Context, old document.Doc) error {
 		}
 		return err
 	}))
-	p.follow(nil, nil)
+	p.follow(ctx, nil, nil)
 	return nil
 }
 

@@ -33,6 +33,7 @@ var alwaysUpdatable = []string{
 }
 
 func (p *planner) update(ctx context.Context, service document.Doc) error {
+	service = p.takeOpenRelease(service)
 	if err := p.planRevision(ctx, service); err != nil {
 		return err
 	}
@@ -89,7 +90,7 @@ func (p *planner) update(ctx context.Context, service document.Doc) error {
 			if p.chosen != nil && p.chosen.Registered != "" { // The plan has only guessed its number.
 				after["taskDefinition"] = resource.ShortName(p.chosen.Registered)
 			}
-			updated, err := p.sendUpdate(ctx, change)
+			updated, err := p.sendRelease(ctx, change)
 			if err != nil {
 				p.report(service)
 				return err
@@ -103,7 +104,7 @@ func (p *planner) update(ctx context.Context, service document.Doc) error {
 			return nil
 		}))
 	}
-	p.follow(current, change)
+	p.follow(ctx, current, change)
 	p.predictRetirement(ctx, service)
 	ecs.PredictDeployed(p.task, p.Resource(), change.String("taskDefinition"))
 	return nil

@@ -3,6 +3,7 @@ package ecsservice
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,16 +18,20 @@ import (
 )
 
 // follow adds the wait for the rollout. For an update, previous is the service, with its settings, before change.
-func (p *planner) follow(previous, change document.Doc) {
+func (p *planner) follow(ctx context.Context, previous, change document.Doc) {
 	forward := &watcher{planner: p, previous: previous, change: change}
 	target := rollout.Target{
 		Name: p.what, Poll: p.polling(), ExtendsDeadline: p.WaitTimeout == nil && !p.task.Given("delay", "repeat"),
-		Observe: forward.observe, Logs: forward.logs,
+		Observe: forward.observe, Logs: forward.logs, Keep: p.closeOpenRelease,
 	}
 	if p.RollsBack() && previous != nil {
-		way := p.planWayBack(previous, change)
+		p.way = p.planWayBack(ctx, previous, change)
 		target.Revert = func(ctx context.Context) (func(context.Context) (rollout.Verdict, error), error) {
-			return forward.revert(ctx, way)
+			observe, err := forward.revert(ctx, p.way)
+			if err == nil || errors.As(err, new(rollout.NoRollback)) {
+				p.closeOpenRelease(ctx)
+			}
+			return observe, err
 		}
 	}
 	p.retireIfUndone(forward)

@@ -49,7 +49,7 @@ type wayBack struct {
 const noEarlierImages rollout.NoRollback = "the revision is the same, and ECS returns to its earlier images only while the deployment is under way"
 
 // planWayBack works the way back out before the deploy, and has the plan check it.
-func (p *planner) planWayBack(previous, change document.Doc) *wayBack {
+func (p *planner) planWayBack(ctx context.Context, previous, change document.Doc) *wayBack {
 	way := &wayBack{update: undo(previous, change, removals)}
 	way.isForced = change["forceNewDeployment"] != nil && len(change.Pick(ofDeployment...)) == 0
 	if key := "deploymentConfiguration"; change[key] != nil {
@@ -65,6 +65,9 @@ func (p *planner) planWayBack(previous, change document.Doc) *wayBack {
 	case good.String("id") != primary.String("id"): // An earlier run's rollout is still under way, or has failed.
 		differing := diff.Keys(good.Pick(ofDeployment...), primary.Pick(ofDeployment...))
 		maps.Copy(way.update, undo(good, diff.Overlay(good.Pick(differing...), primary.Pick(differing...)), removals))
+	}
+	if replaced := p.replacedByOpenRelease(ctx, previous); replaced != "" && way.update["taskDefinition"] == nil {
+		way.update["taskDefinition"] = replaced
 	}
 	if way.update["capacityProviderStrategy"] != nil {
 		way.update["forceNewDeployment"] = true

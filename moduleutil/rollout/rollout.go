@@ -18,6 +18,8 @@ const (
 	LogLines = 20
 	// GiveUpAfter is how many failures of new tasks decide a rollout that the platform would retry forever.
 	GiveUpAfter = 3
+	// LongestOpenRelease is the age from which a release that has come up is over, though no task saw it end.
+	LongestOpenRelease = time.Hour
 
 	defaultTimeout = 10 * time.Minute
 )

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/docker/docker/api/types/swarm"
 
@@ -14,9 +13,6 @@ import (
 	"longshore.containers/moduleutil/rollout"
 )
 
-// longestRollout is the age from which a release that has come up is over, though no task saw it end.
-const longestRollout = time.Hour
-
 // draft makes the release from the record and from the tasks as they are before any write.
 func (s *Stack) draft(ctx context.Context, seen view) {
 	all := slices.Concat(s.changes, s.others)
@@ -24,7 +20,7 @@ func (s *Stack) draft(ctx context.Context, seen view) {
 		c.history = newHistory(ctx, s.Engine, s.Task, seen.tasks[c.ID])
 	}
 	last := s.store.Last()
-	isTakenUp := s.continues(last) && s.Engine.Now(ctx).Sub(last.Time) <= longestRollout
+	isTakenUp := s.continues(last) && s.Engine.Now(ctx).Sub(last.Time) <= rollout.LongestOpenRelease
 	if hasComeUp(last, all, isTakenUp) && !isTakenUp {
 		last.Status, last.Cause = record.Good, ""
 	}
