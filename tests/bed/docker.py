@@ -105,6 +105,17 @@ class Engine:
             return self.call("GET", "/_ping") == b"OK"
         return False
 
+    def try_update(self, spec, query=""):
+        """Update a service. Returns False if Swarm's own write to it came between the read and ours."""
+        version = self.call("GET", f"/services/{spec['Name']}")["Version"]["Index"]
+        try:
+            self.call("POST", f"/services/{spec['Name']}/update?version={version}&{query}", spec)
+        except EngineError as error:
+            if "out of sequence" not in str(error):
+                raise
+            return False
+        return True
+
     def calls(self):
         """Every request that a client other than the bed has made, such as "POST /services/create"."""
         return [f"{old or new} {path}" for old, new, path in REQUEST.findall(self.log.read_text(errors="replace"))]

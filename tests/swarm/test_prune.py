@@ -5,7 +5,7 @@ import tarfile
 
 import pytest
 
-from ..bed.docker import REGISTRY, EngineError
+from ..bed.docker import REGISTRY
 from .rollouts.story import until
 
 IMAGE = f"{REGISTRY}/app:1"
@@ -73,18 +73,6 @@ def test_tagged_images_go_only_when_asked(prune, swarm):
 
 
 @pytest.mark.both_engines
-def updated(swarm, spec):
-    """Swarm's own write to the service can come between the read and ours."""
-    version = swarm.call("GET", f"/services/{spec['Name']}")["Version"]["Index"]
-    try:
-        swarm.call("POST", f"/services/{spec['Name']}/update?version={version}", spec)
-    except EngineError as error:
-        if "out of sequence" not in str(error):
-            raise
-        return False
-    return True
-
-
 def test_a_service_keeps_what_it_uses_and_its_way_back(prune, swarm):
     def spec(name):
         file = {"Name": "file", "UID": "0", "GID": "0", "Mode": 0o444}
@@ -108,7 +96,7 @@ def test_a_service_keeps_what_it_uses_and_its_way_back(prune, swarm):
     swarm.call("POST", "/containers/plain/start")
     swarm.call("POST", "/services/create", spec("first"))
     for name in names[1:]:
-        until(lambda name=name: updated(swarm, spec(name)), "the update")
+        until(lambda name=name: swarm.try_update(spec(name)), "the update")
     assert not prune(secrets=True, secrets_filters={"until": "1h"})["changed"]
     gone = prune(secrets=True, configs=True, networks=True, networks_filters=MINE)
     assert (gone["secrets"], gone["configs"], gone["networks"]) == (["first"], ["first"], ["unused"])

@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from ..bed.docker import REGISTRY
+from .releases import ONCE, container, live, project
 from .stacks import FILES, Stack, service
 
 NAMES = (f"rolled{number}" for number in itertools.count())
@@ -96,3 +97,31 @@ def test_the_deadline_and_pruned_tasks(stack):
     stack.deploy({"services": {"job": job}}, prune=True, wait=True, wait_timeout=120)
     assert stack.running() == {}
     assert not stack.deploy({"services": {"job": job}}, wait=True, wait_timeout=120)["changed"]
+
+
+def test_a_replica_that_is_never_restarted_comes_back_right_after_it_was_scaled_away(stack):
+    def compose(replicas):  # The server takes a while to stop, and Swarm counts it until then.
+        server = live(ONCE | {"replicas": replicas, "labels": {"longshore.rollout": "long-running"}}, stop_grace_period="3s")
+        return project(server=server, work=live(ONCE | {"replicas": replicas}, command="true"))
+
+    stack.deploy(compose(1), wait=True)
+    (first,) = stack.running()
+    stack.deploy(compose(0))
+    stack.deploy(compose(1), wait=True, wait_timeout=90)
+    (second,) = stack.running()
+    assert second != first
+
+
+def test_periodic_work_is_updated_stop_first_and_keeps_its_order(stack):
+    def compose(version):
+        deploy = {"restart_policy": {"delay": "1h"}, "update_config": {"order": "start-first", "monitor": "300ms"}}
+        return project(report=live(deploy, command="true", hostname=version))
+
+    for version in ("one", "two"):
+        stack.deploy(compose(version), wait=True)
+    (found,) = stack.objects("services")
+    interim, final = found["PreviousSpec"], found["Spec"]
+    assert [(container(spec)["Hostname"], spec["UpdateConfig"]["Order"]) for spec in (interim, final)] == [
+        ("two", "stop-first"),
+        ("two", "start-first"),
+    ]

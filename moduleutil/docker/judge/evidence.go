@@ -32,6 +32,8 @@ type Goal struct {
 	After uint64
 	// ReplacesAll is set for a change that restarts tasks but does not show in their specs.
 	ReplacesAll bool
+	// FollowsScaleDown is set if the write found a task that Swarm had scaled away, and had yet to forget.
+	FollowsScaleDown bool
 }
 
 // Observation is one look at a service.

@@ -15,6 +15,7 @@ func TestWhatIsResumed(t *testing.T) {
 	secondPaused := func(_ *Goal, o *Observation) {
 		o.Nodes["n2"] = swarm.Node{Spec: swarm.NodeSpec{Availability: "pause"}, Status: o.Nodes["n2"].Status}
 	}
+	scaledDown := func(g *Goal, _ *Observation) { g.FollowsScaleDown = true }
 	for name, c := range map[string]struct {
 		tasks  []string
 		tweaks []tweak
@@ -35,6 +36,9 @@ func TestWhatIsResumed(t *testing.T) {
 		"a server on a paused node":  {[]string{up, "2 old running running"}, []tweak{global, steady(swarmReactionTime), secondPaused}, false},
 		"Swarm missed the update":    {[]string{"1 new failed shutdown", "1 old running running"}, []tweak{global, existed, steady(swarmReactionTime)}, true},
 		"a failure stops it":         {[]string{"1 new failed shutdown", "1 old running running"}, []tweak{global, steady(swarmReactionTime)}, false},
+		"a replica stays empty":      {[]string{done}, []tweak{once, scaledDown, steady(swarmReactionTime)}, true},
+		"it is empty, only just":     {[]string{done}, []tweak{once, scaledDown}, false},
+		"its work may be forgotten":  {[]string{done}, []tweak{once, steady(swarmReactionTime)}, false},
 		"two tasks on a node":        {[]string{up, up}, []tweak{global, rollingBack, update("rollback_started"), steady(swarmReactionTime)}, true},
 		"two tasks, only just":       {[]string{up, up}, []tweak{global, rollingBack, update("rollback_started")}, false},
 		"two tasks, one stopping":    {[]string{"1 new running shutdown", up}, []tweak{global, rollingBack, update("rollback_started"), steady(swarmReactionTime)}, false},

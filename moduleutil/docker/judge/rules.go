@@ -39,6 +39,8 @@ const (
 	AskTheEngine Action = "ask"
 	// WriteAgain is to write the same spec, which has Swarm take up an update that it has paused or missed.
 	WriteAgain Action = "write"
+	// GoBackAgain is to write the earlier spec once more.
+	GoBackAgain Action = "go back"
 )
 
 // A rule gives the verdict when it holds and none before it does.
@@ -56,6 +58,7 @@ func saying(text string) func(*evidence) string { return func(*evidence) string 
 var rules = []rule{
 	{name: "the look is older than the write", holds: (*evidence).isStale, state: rollout.InProgress},
 	{name: "the label leaves it out", holds: func(e *evidence) bool { return e.Kind == Ignored }, state: rollout.Completed},
+	{name: "Swarm undid the way back", holds: (*evidence).wasWayBackUndone, state: rollout.InProgress, next: GoBackAgain},
 	{name: "Swarm rolled it back", holds: (*evidence).wasRolledBack, state: rollout.RolledBack, says: saying("Swarm rolled the update back")},
 	{name: "someone else wrote", holds: (*evidence).isSuperseded, state: rollout.Failed, says: saying("someone else changed the service")},
 	{name: "its work is on record", holds: func(e *evidence) bool { return e.HasSucceeded }, state: rollout.Completed},
@@ -74,6 +77,7 @@ var rules = []rule{
 	{name: "no address is left", holds: func(e *evidence) bool { return e.isStuck() && e.hasNoAddress() }, state: rollout.Failed,
 		says: saying("Swarm gives its task no address, most likely because one of its networks has none left")},
 	{name: "Swarm has stopped short", holds: (*evidence).isStalled, state: rollout.InProgress, next: WriteAgain},
+	{name: "Swarm has left a replica empty", holds: (*evidence).hasEmptyReplica, state: rollout.InProgress, next: WriteAgain},
 	{name: "it is under way", holds: func(*evidence) bool { return true }, state: rollout.InProgress},
 }
 
@@ -113,6 +117,11 @@ func (e *evidence) wasRolledBack() bool {
 	}
 	isOurUpdate := e.Action != swarmspec.Keep && !e.RollingBack
 	return isOurUpdate && IsRolledBack(e.Service)
+}
+
+// wasWayBackUndone reports whether Swarm has acted late on the failed update. It then takes our way back for the spec to undo.
+func (e *evidence) wasWayBackUndone() bool {
+	return e.RollingBack && e.wasRolledBack() && e.Service.PreviousSpec == nil
 }
 
 // isPausedForGood tells a pause that is a failure from one that work caused by ending, that the engine caused, or that the service has got over.
@@ -247,6 +256,12 @@ func (e *evidence) isStuck() bool { return e.hasStoodStill() && e.stopping == 0 
 // hasNoAddress goes by a task that stays new: Swarm reports no error when it cannot allocate one.
 func (e *evidence) hasNoAddress() bool {
 	return slices.ContainsFunc(e.starting, func(r Run) bool { return r.Status.State == swarm.TaskStateNew })
+}
+
+// hasEmptyReplica knows that Swarm, scaling up, counts a task that it has just scaled away if that may not be restarted.
+func (e *evidence) hasEmptyReplica() bool {
+	isQuiet := e.old+len(e.starting)+len(e.Failed) == 0 && min(e.Steady, e.Now.Sub(e.Service.UpdatedAt)) >= swarmReactionTime
+	return e.FollowsScaleDown && isQuiet && swarmspec.Mode(e.Spec) == swarmspec.Replicated && len(e.Running)+e.completed < e.Wanted
 }
 
 // isStalled reports whether a rollout with no failure of its own goes no further until the service is written.

@@ -183,6 +183,8 @@ func TestJudge(t *testing.T) {
 		"paused":                           {[]string{crash1, up1, up2}, []tweak{update("paused")}, rollout.Failed, "Swarm paused"},
 		"rolled back":                      {[]string{crash1, "1 old running running", "2 old running running"}, []tweak{reverted, update("rollback_completed")}, rollout.RolledBack, "exit code 3"},
 		"rolled back, and called complete": {[]string{crash1, "1 old running running", "2 old running running"}, []tweak{reverted, update("completed")}, rollout.RolledBack, "exit code 3"},
+		"the way back undone":              {[]string{"1 old failed shutdown"}, []tweak{rollingBack, reverted, update("rollback_started")}, rollout.InProgress, ""},
+		"the way back undone by hand":      {nil, []tweak{rollingBack, reverted, update("rollback_started"), func(g *Goal, o *Observation) { o.Service.PreviousSpec = &g.Spec }}, rollout.RolledBack, ""},
 		"overtaken":                        {[]string{up1, up2}, []tweak{reverted}, rollout.Failed, "someone else"},
 		"our rollback runs":                {[]string{up1, up2}, []tweak{rollingBack, update("rollback_started")}, rollout.InProgress, ""},
 		"Swarm never ends it":              {[]string{up1, up2}, []tweak{rollingBack, update("rollback_started"), steady(time.Minute)}, rollout.Completed, ""},

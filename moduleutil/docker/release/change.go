@@ -5,7 +5,6 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
-	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker/judge"
 	"longshore.containers/moduleutil/docker/record"
 	swarmservice "longshore.containers/moduleutil/docker/service"
@@ -162,14 +161,27 @@ func (c *Change) write(ctx context.Context, isWatched bool) error {
 
 // writeAgain takes a stalled rollout further. Any write does that.
 func (c *Change) writeAgain(ctx context.Context) error {
-	return ansible.RetryOnConflict(ctx, func(ctx context.Context) error {
-		again, err := c.Reread(ctx)
-		if again.Current == nil || judge.UpdateState(*again.Current) != judge.UpdateState(c.last.Service) {
-			return err
-		}
-		if !swarmspec.SameVersion(&again.Current.Spec, &c.Wanted) {
-			return nil
-		}
-		return again.Update(ctx, again.Current.Spec)
-	})
+	again, err := c.Reread(ctx)
+	if again.Current == nil || judge.UpdateState(*again.Current) != judge.UpdateState(c.last.Service) {
+		return err
+	}
+	if !swarmspec.SameVersion(&again.Current.Spec, &c.Wanted) {
+		return nil
+	}
+	return again.Update(ctx, again.Current.Spec)
+}
+
+// goBackAgain repeats a way back that Swarm has undone, unless someone has written since, which leaves a previous spec.
+func (c *Change) goBackAgain(ctx context.Context) error {
+	again, err := c.Reread(ctx)
+	if again.Current == nil || again.Current.PreviousSpec != nil {
+		return err
+	}
+	retry := *c
+	retry.Current, retry.Stored, retry.bySwarm = again.Current, again.Stored, false
+	retry.returnTo(c.Wanted, true)
+	if err = retry.write(ctx, true); err == nil {
+		*c = retry
+	}
+	return err
 }

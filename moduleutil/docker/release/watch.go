@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/docker/docker/api/types/swarm"
+
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker/judge"
 	"longshore.containers/moduleutil/docker/record"
@@ -105,6 +107,7 @@ func (s *Stack) goal(c *Change) judge.Goal {
 	if g.Action == swarmspec.Update && !c.isTakenOver {
 		g.After = c.Current.Version.Index
 		g.ReplacesAll = !c.rollingBack && !swarmspec.SamePorts(c.Wanted, c.Current.Spec)
+		g.FollowsScaleDown = slices.ContainsFunc(c.history.before, func(r judge.Run) bool { return r.DesiredState == swarm.TaskStateRemove })
 	}
 	return g
 }
@@ -152,12 +155,9 @@ func (s *Stack) advance(ctx context.Context) error {
 		case c.isWaiting() && len(c.Awaits()) == 0:
 			err = s.writeGated(ctx, c)
 		case c.last.Next == judge.WriteAgain:
-			if s.isRecorded() {
-				err = s.takeTurn(ctx)
-			}
-			if err == nil {
-				err = c.writeAgain(ctx)
-			}
+			err = s.inTurn(ctx, c.writeAgain)
+		case c.last.Next == judge.GoBackAgain:
+			err = s.inTurn(ctx, c.goBackAgain)
 		}
 		if err != nil && (wait.IsOutage(err) || ctx.Err() != nil || s.back != nil) {
 			return err
@@ -168,6 +168,16 @@ func (s *Stack) advance(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// inTurn makes a write that starts from a read of its own, unless another release has overtaken this one.
+func (s *Stack) inTurn(ctx context.Context, write func(context.Context) error) error {
+	if s.isRecorded() {
+		if err := s.takeTurn(ctx); err != nil {
+			return err
+		}
+	}
+	return ansible.RetryOnConflict(ctx, write)
 }
 
 // writeGated allows for a copy of this task having got there first.
