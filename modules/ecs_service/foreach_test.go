@@ -1,6 +1,7 @@
 package ecsservice
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -110,8 +111,9 @@ func TestABadEditOrConnectionOfOneItemRunsNone(t *testing.T) {
 func TestAReleaseLeftOpenIsOverAfterAnHour(t *testing.T) {
 	for age, updates := range map[time.Duration]int{10 * time.Minute: 1, 2 * time.Hour: 0} {
 		aws := awstest.StartStocked(t)
-		open := fmt.Sprintf(`{tags: [{key: "longshore:release", value: "web:7 to web:8"}], deployments: [
-			{id: ecs-svc/1, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2, taskDefinition: "web:8", updatedAt: %d}]}`, time.Now().Add(-age).Unix())
+		open := fmt.Sprintf(`{tags: [{key: "longshore:release", value: "web:7 to web:8 in %.4x"}], deployments: [
+			{id: ecs-svc/1, status: PRIMARY, rolloutState: COMPLETED, runningCount: 2, taskDefinition: "web:8", updatedAt: %d}]}`,
+			sha256.Sum256([]byte("prod web  map[]\nprod worker  map[]\n")), time.Now().Add(-age).Unix())
 		aws.On("DescribeServices", found(t, open), awstest.Refuse("AccessDeniedException", "no"))
 		aws.On("UpdateService", written(t))
 		aws.On("UntagResource", aws.YAML(`{}`))

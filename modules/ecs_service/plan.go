@@ -44,7 +44,7 @@ type planner struct {
 	leaving string
 	// way is nil unless an update may be rolled back.
 	way *wayBack
-	// openRelease is the value of [openReleaseTag], under rollback_together.
+	// openRelease is the value of [openReleaseTag].
 	openRelease string
 
 	finalTags map[string]string
@@ -64,6 +64,7 @@ func validate(task *ansible.Task, opts *options) error {
 	if err := errors.Join(emptyNames, cmp.Or(err, opts.checkNames(task))); err != nil || opts.State != "present" {
 		return err
 	}
+	opts.joinRelease(task)
 	members, err := opts.members()
 	opts.request = onTopOf(task, settings, members)
 	respellPlacement(opts.request)

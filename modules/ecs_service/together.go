@@ -2,6 +2,8 @@ package ecsservice
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -17,48 +19,75 @@ import (
 
 // Once a deployment has completed, the service no longer lists the one before, and ECS never knows that several belong together.
 // So an item of rollback_together has this tag until all items are through, and a rerun after a kill can still take it back.
-// Its value is as in "web:7 to web:8". It is in people's accounts, and docs/releasing-to-ecs.md describes it.
+// It is in people's accounts, and docs/design.md describes it.
 const (
-	openReleaseTag       = "longshore:release"
-	openReleaseSeparator = " to "
+	openReleaseTag    = "longshore:release"
+	openReleaseFormat = "%s to %s in %s"
 )
 
-// takeOpenRelease moves that tag from the service into the planner, so that it is neither purged nor reported.
+type releaseKey struct{}
+
+// releaseParts returns what each item of the task deploys.
+func releaseParts(task *ansible.Task) *[]string {
+	parts, _ := ansible.Shared(task, releaseKey{}, func() (*[]string, error) { return new([]string), nil })
+	return parts
+}
+
+// joinRelease is called while the items are validated, one after the other. It leaves out variables, which a hash would help to guess.
+func (o options) joinRelease(task *ansible.Task) {
+	parts := releaseParts(task)
+	*parts = append(*parts, fmt.Sprintln(o.Cluster, o.Name, o.TaskDefinition, o.Images))
+}
+
+// releaseID tells a rerun from another release of the same services.
+func (p *planner) releaseID() string {
+	parts := slices.Sorted(slices.Values(*releaseParts(p.task)))
+	return fmt.Sprintf("%.4x", sha256.Sum256([]byte(strings.Join(parts, ""))))
+}
+
+// takeOpenRelease moves the tag from the service into the planner, so that it is neither purged nor reported.
 func (p *planner) takeOpenRelease(service document.Doc) document.Doc {
-	if !p.task.RollsBackTogether() {
+	if p.openRelease = ecs.TagMap(service)[openReleaseTag]; p.openRelease == "" {
 		return service
 	}
-	p.openRelease, service = ecs.TagMap(service)[openReleaseTag], maps.Clone(service)
+	service = maps.Clone(service)
 	service["tags"] = slices.DeleteFunc(service.Docs("tags"), func(tag document.Doc) bool { return tag.String("key") == openReleaseTag })
 	return service
 }
 
-// replacedByOpenRelease returns the revision that an interrupted run has replaced with the one that now runs, or "".
+// replacedByOpenRelease returns the revision that an interrupted run of this release has replaced with the one that now runs, or "".
 func (p *planner) replacedByOpenRelease(ctx context.Context, service document.Doc) string {
-	from, to, isOpen := strings.Cut(p.openRelease, openReleaseSeparator)
+	var from, to, id string
+	if _, err := fmt.Sscanf(p.openRelease, openReleaseFormat, &from, &to, &id); err != nil || !p.task.RollsBackTogether() || id != p.releaseID() {
+		return ""
+	}
 	primary := document.Typed[judge.Service](service).Primary()
-	if !isOpen || !resource.SameResource(to, primary.TaskDefinition) || wait.Now(ctx).Sub(primary.UpdatedAt) > rollout.LongestOpenRelease {
+	if !resource.SameResource(to, primary.TaskDefinition) || wait.Now(ctx).Sub(primary.UpdatedAt) > rollout.LongestOpenRelease {
 		return ""
 	}
 	return from
 }
 
-// sendRelease tags the service, and then updates it.
+// sendRelease updates the service. A new revision opens a release under rollback_together, and otherwise ends any that was open.
 func (p *planner) sendRelease(ctx context.Context, change document.Doc) (document.Doc, error) {
-	p.markOpenRelease(ctx, change)
+	if change["taskDefinition"] == nil {
+		return p.sendUpdate(ctx, change)
+	}
+	opens := p.task.RollsBackTogether() && p.way.none == nil
+	if opens {
+		p.markOpenRelease(ctx, p.way.update.String("taskDefinition"), change.String("taskDefinition"))
+	}
 	updated, err := p.sendUpdate(ctx, change)
-	if mayHaveLanded := ctx.Err() != nil || wait.IsOutage(err); err != nil && !mayHaveLanded {
+	isRefused := err != nil && !wait.IsOutage(err)
+	if ctx.Err() == nil && (opens && isRefused || !opens && err == nil) {
 		p.closeOpenRelease(ctx)
 	}
 	return updated, err
 }
 
 // markOpenRelease only warns of a refusal, which must not hold up the release.
-func (p *planner) markOpenRelease(ctx context.Context, change document.Doc) {
-	if !p.task.RollsBackTogether() || p.way.none != nil || change["taskDefinition"] == nil {
-		return
-	}
-	value := resource.ShortName(p.way.update.String("taskDefinition")) + openReleaseSeparator + resource.ShortName(change.String("taskDefinition"))
+func (p *planner) markOpenRelease(ctx context.Context, from, to string) {
+	value := fmt.Sprintf(openReleaseFormat, resource.ShortName(from), resource.ShortName(to), p.releaseID())
 	if err := p.changeOpenRelease(ctx, resource.TagChange{Set: map[string]string{openReleaseTag: value}}); err != nil {
 		p.task.Warn("if this task is interrupted, a rerun may not take %s back with the other items: %v", p.what, err)
 		return
@@ -72,7 +101,7 @@ func (p *planner) closeOpenRelease(ctx context.Context) {
 		return
 	}
 	if err := p.changeOpenRelease(ctx, resource.TagChange{Remove: []string{openReleaseTag}}); err != nil {
-		p.task.Warn("%s keeps the tag %s, so for an hour another item's failure takes it back too: %v", p.what, openReleaseTag, err)
+		p.task.Warn("%s keeps the tag %s: %v", p.what, openReleaseTag, err)
 	}
 	p.openRelease = ""
 }

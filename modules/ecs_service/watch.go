@@ -28,7 +28,7 @@ func (p *planner) follow(ctx context.Context, previous, change document.Doc) {
 		p.way = p.planWayBack(ctx, previous, change)
 		target.Revert = func(ctx context.Context) (func(context.Context) (rollout.Verdict, error), error) {
 			observe, err := forward.revert(ctx, p.way)
-			if err == nil || errors.As(err, new(rollout.NoRollback)) {
+			if p.task.RollsBackTogether() && (err == nil || errors.As(err, new(rollout.NoRollback))) {
 				p.closeOpenRelease(ctx)
 			}
 			return observe, err

@@ -26,6 +26,12 @@ def release(aws, worker, web="app:2", fault=()):
         return binaries.finish(between.victim)
 
 
+def plain(aws, name, **args):
+    payload = binaries.run("ecs_service", {"name": name, "state": "present"} | args, aws.env)
+    assert (payload["changed"], payload.get("failed", False)) == (True, False), payload
+    return payload
+
+
 def state(aws):
     """Each service's revision and tags."""
     found = aws.call("ecs", "DescribeServices", services=["web", "worker"], include=["TAGS"])["services"]
@@ -35,7 +41,9 @@ def state(aws):
 @pytest.mark.parametrize("killed_at", [Call("TagResource", 0), Call("UpdateService", 0), Call("UpdateService", 1)], ids=str)
 def test_a_rerun_takes_back_what_the_killed_run_had_finished(aws, killed_at):
     assert release(aws, "app:unpullable", fault=(killed_at, "kill")) is None
-    assert state(aws).get("web:1", state(aws).get("web:2")) == TAGS | {"longshore:release": "web:1 to web:2"}
+    assert state(aws).get("web:1", state(aws).get("web:2"))["longshore:release"].startswith("web:1 to web:2 in ")
+    scaled = plain(aws, "web", desired_count=2, tags=TAGS)
+    assert scaled["service"]["tags"] == TAGS
     web, _ = release(aws, "app:unpullable")["results"]
     assert (web["changed"], web["rollout"]["rollback"], web["service"]["tags"]) == (True, "completed", TAGS)
     assert state(aws) == {"web:1": TAGS, "worker:1": TAGS}
@@ -52,9 +60,17 @@ def test_a_release_that_a_rerun_has_seen_through_stays(aws):
 
 def test_a_deploy_since_the_kill_is_not_taken_back(aws):
     assert release(aws, "app:2", fault=(Call("UpdateService", 0), "kill")) is None
-    assert binaries.run("ecs_service", {"name": "web", "state": "present", "images": {"app": "app:3"}}, aws.env)["changed"]
+    plain(aws, "web", images={"app": "app:3"})
+    assert state(aws)["web:3"] == TAGS
     assert release(aws, "app:unpullable", web="app:3")["failed"]
     assert state(aws) == {"web:3": TAGS, "worker:1": TAGS}
+
+
+def test_another_release_does_not_take_back_a_killed_one(aws):
+    assert release(aws, "app:2", fault=(Call("UpdateService", 0), "kill")) is None
+    plain(aws, "worker", images={"app": "app:2"})
+    assert release(aws, "app:unpullable")["failed"]
+    assert state(aws) == {"web:2": TAGS, "worker:2": TAGS}
 
 
 def test_a_role_that_may_not_tag_still_releases(aws):
