@@ -6,6 +6,7 @@ import pytest
 
 from ..bed.docker import REGISTRY
 from .releases import ONCE, container, live, project
+from .rollouts.stage import until
 from .stacks import FILES, Stack, service
 
 NAMES = (f"rolled{number}" for number in itertools.count())
@@ -99,6 +100,12 @@ def test_the_deadline_and_pruned_tasks(stack):
     assert not stack.deploy({"services": {"job": job}}, wait=True, wait_timeout=120)["changed"]
 
 
+def scale_away(stack, compose):
+    """Returns as soon as Swarm has marked the tasks for removal."""
+    stack.deploy(compose)
+    until(lambda: all(task["DesiredState"] == "remove" for task in stack.objects("tasks")), "Swarm to scale down", pause=0.01)
+
+
 def test_a_replica_that_is_never_restarted_comes_back_right_after_it_was_scaled_away(stack):
     def compose(replicas):  # The server takes a while to stop, and Swarm counts it until then.
         server = live(ONCE | {"replicas": replicas, "labels": {"longshore.rollout": "long-running"}}, stop_grace_period="3s")
@@ -106,10 +113,22 @@ def test_a_replica_that_is_never_restarted_comes_back_right_after_it_was_scaled_
 
     stack.deploy(compose(1), wait=True)
     (first,) = stack.running()
-    stack.deploy(compose(0))
+    scale_away(stack, compose(0))
     stack.deploy(compose(1), wait=True, wait_timeout=90)
     (second,) = stack.running()
     assert second != first
+
+
+def test_work_that_is_scaled_away_and_back_is_judged_by_its_new_run(stack, tmp_path):
+    def compose(replicas):
+        command = "sh -c 'echo run >>/out/runs; sleep 1; test ! -f /out/fail'"
+        return project(work=live(ONCE | {"replicas": replicas}, command=command, volumes=[f"{tmp_path}:/out"]))
+
+    stack.deploy(compose(1), wait=True)
+    (tmp_path / "fail").touch()
+    scale_away(stack, compose(0))
+    assert "exit code 1" in stack.attempt(compose(1), wait=True, wait_timeout=90).get("msg", "")
+    assert (tmp_path / "runs").read_text() == "run\nrun\n"
 
 
 def test_periodic_work_is_updated_stop_first_and_keeps_its_order(stack):

@@ -23,6 +23,8 @@ type history struct {
 	// before are the tasks as they were when this task began.
 	before []judge.Run
 	began  time.Time
+	// scaledAway holds the ids of those that Swarm was removing then. How they ended says nothing of a replica that comes back.
+	scaledAway map[string]bool
 	// picture is the live tasks and their states, as they have been since then.
 	picture string
 	since   time.Time
@@ -38,8 +40,12 @@ func newHistory(ctx context.Context, engine *docker.Client, task *ansible.Task, 
 
 // learnPast takes in the tasks as they are before any write.
 func (h *history) learnPast(ctx context.Context, tasks []swarm.Task) []judge.Run {
+	h.scaledAway = map[string]bool{}
 	for _, task := range tasks {
 		h.runs[task.ID] = judge.Run{Before: task.Status.State, Up: upSince(task)}
+		if task.DesiredState == swarm.TaskStateRemove {
+			h.scaledAway[task.ID] = true
+		}
 	}
 	h.before = h.learn(ctx, tasks)
 	return h.before
@@ -65,6 +71,9 @@ func (h *history) learn(ctx context.Context, tasks []swarm.Task) []judge.Run {
 	}
 	var live []string
 	for _, task := range tasks {
+		if h.scaledAway[task.ID] && judge.HasEnded(task) {
+			continue
+		}
 		r := known[task.ID]
 		hadExited := r.Exited()
 		r.Task = task

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/docker/docker/api/types/swarm"
-
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker/judge"
 	"longshore.containers/moduleutil/docker/record"
@@ -107,7 +105,7 @@ func (s *Stack) goal(c *Change) judge.Goal {
 	if g.Action == swarmspec.Update && !c.isTakenOver {
 		g.After = c.Current.Version.Index
 		g.ReplacesAll = !c.rollingBack && !swarmspec.SamePorts(c.Wanted, c.Current.Spec)
-		g.FollowsScaleDown = slices.ContainsFunc(c.history.before, func(r judge.Run) bool { return r.DesiredState == swarm.TaskStateRemove })
+		g.FollowsScaleDown = len(c.history.scaledAway) > 0
 	}
 	return g
 }

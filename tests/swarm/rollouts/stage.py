@@ -17,12 +17,12 @@ PATIENCE = 180
 stopping = threading.Event()
 
 
-def until(condition, what):
+def until(condition, what, pause=0.3):
     deadline = record.now() + PATIENCE
     while not condition():
         if record.now() > deadline or stopping.is_set():
             raise TimeoutError(f"waiting for {what}")
-        time.sleep(0.3)
+        time.sleep(pause)
 
 
 class Stage:
