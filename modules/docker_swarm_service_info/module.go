@@ -7,9 +7,12 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/docker/docker/api/types/swarm"
+
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/docker"
 	swarmnode "longshore.containers/moduleutil/docker/node"
+	"longshore.containers/moduleutil/docker/record"
 	"longshore.containers/moduleutil/docker/release"
 	swarmservice "longshore.containers/moduleutil/docker/service"
 )
@@ -91,9 +94,21 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		}
 	}
 	if opts.Logs {
-		if found.Logs, err = swarmservice.LogOf(ctx, engine, service, opts.LogLines); err != nil {
+		if found.Logs, err = maskedLog(ctx, task, engine, service, opts.LogLines); err != nil {
 			return nil, err
 		}
 	}
 	return &ansible.Plan{Result: found}, nil
+}
+
+func maskedLog(ctx context.Context, task *ansible.Task, engine *docker.Client, service *swarm.Service, count int) ([]string, error) {
+	lines, err := swarmservice.LogOf(ctx, engine, service, count)
+	if len(lines) > 0 {
+		task.NoteVariables(service.Spec)
+		task.HideVaulted(record.VaultedOf(ctx, engine, service.Spec)...)
+	}
+	for i, line := range lines {
+		lines[i] = task.Mask(line)
+	}
+	return lines, err
 }

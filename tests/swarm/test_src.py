@@ -9,7 +9,9 @@ from ..bed import binaries
 from ..bed.ansible import CORES
 from ..bed.docker import REGISTRY
 from ..bed.ssh import sshd
-from .releases import STACK_RECORD
+from .releases import STACK_RECORD, project
+from .rollouts.stage import until
+from .stacks import service
 
 COMPOSE = """
 include: [parts/worker.yml]
@@ -42,15 +44,19 @@ def ssh():
         yield server
 
 
+def encrypt(ansible, *files):
+    (ansible.folder / "password").write_text("open sesame")
+    ansible.env["ANSIBLE_VAULT_PASSWORD_FILE"] = str(ansible.folder / "password")
+    ansible.run("ansible-vault", "encrypt", *files).check()
+
+
 @pytest.mark.parametrize("core", CORES)
 def test_a_vaulted_project_with_a_template_deploys_over_ssh(ansible, ssh, swarm):
     project = ansible.folder / "roles/shop/files/shop"
     for name, text in FILES.items():
         (project / name).parent.mkdir(parents=True, exist_ok=True)
         (project / name).write_text(text)
-    (ansible.folder / "password").write_text("open sesame")
-    ansible.env["ANSIBLE_VAULT_PASSWORD_FILE"] = str(ansible.folder / "password")
-    ansible.run("ansible-vault", "encrypt", project / "secrets/token", project / "live.env").check()
+    encrypt(ansible, project / "secrets/token", project / "live.env")
     deploy = {"longshore.containers.docker_stack": {"name": "shop", "src": "shop", "rotate": True, "docker_host": swarm.host}}
     tasks = [deploy, deploy, deploy | {"vars": {"port": 81}, "check_mode": True, "diff": True}]
     (ansible.folder / "roles/shop/tasks").mkdir()
@@ -84,9 +90,7 @@ def test_a_vaulted_value_stays_masked_in_tasks_that_do_not_read_its_file(ansible
     (ansible.folder / "shop").mkdir()
     (ansible.folder / "shop/compose.yml").write_text(json.dumps({"services": {"web": first}}))
     (ansible.folder / "shop/.env").write_text("PHRASE=vaulted-phrase\nACCOUNT=vaulted-account\n")
-    (ansible.folder / "password").write_text("open sesame")
-    ansible.env["ANSIBLE_VAULT_PASSWORD_FILE"] = str(ansible.folder / "password")
-    ansible.run("ansible-vault", "encrypt", "shop/.env").check()
+    encrypt(ansible, "shop/.env")
     second = {"compose": [{"services": {"web": web | {"environment": {"MODE": "plain-two"}}}}]}
     tasks = [{"longshore.containers.docker_stack": {"name": "shop"} | args} for args in ({"src": "shop"}, second, {"rollback_to": 1})]
     for result in ansible.tasks(tasks, "--diff").check().results:
@@ -113,9 +117,7 @@ def test_a_vaulted_value_is_masked_however_its_file_spells_it(ansible, swarm):
     (ansible.folder / "shop").mkdir()
     for name, text in files.items():
         (ansible.folder / "shop" / name).write_text(text)
-    (ansible.folder / "password").write_text("open sesame")
-    ansible.env["ANSIBLE_VAULT_PASSWORD_FILE"] = str(ansible.folder / "password")
-    ansible.run("ansible-vault", "encrypt", *(f"shop/{name}" for name in files)).check()
+    encrypt(ansible, *(f"shop/{name}" for name in files))
     failing = {"like_service": "shop_web", "command": ["sh", "-c", 'echo "no $A" >&2; exit 1']}
     tasks = [{"longshore.containers.docker_stack": {"name": "shop", "src": "shop"}}, {"longshore.containers.docker_swarm_run": failing}]
     deployed, failed = ansible.tasks(tasks, "--diff").results
@@ -132,9 +134,7 @@ def test_a_stack_s_vaulted_value_is_masked_in_tasks_on_one_of_its_services(ansib
     (ansible.folder / "shop").mkdir()
     (ansible.folder / "shop/compose.yml").write_text(json.dumps({"services": {"web": web}}))
     (ansible.folder / "shop/.env").write_text("A=vaulted-phrase\n")
-    (ansible.folder / "password").write_text("open sesame")
-    ansible.env["ANSIBLE_VAULT_PASSWORD_FILE"] = str(ansible.folder / "password")
-    ansible.run("ansible-vault", "encrypt", "shop/.env").check()
+    encrypt(ansible, "shop/.env")
     ansible.tasks([{"longshore.containers.docker_stack": {"name": "shop", "src": "shop"}}]).check()
     if is_damaged:
         stored = swarm.call("GET", f"/configs/{STACK_RECORD}")
@@ -146,6 +146,25 @@ def test_a_stack_s_vaulted_value_is_masked_in_tasks_on_one_of_its_services(ansib
         review = {"name": "shop_web", "_ansible_check_mode": True, "_ansible_diff": True} | args
         shown = json.dumps(binaries.run("docker_swarm_service", review, ansible.env)["diff"])
         assert '"env"' in shown and "vaulted-" not in shown, shown
+
+
+def test_later_tasks_show_no_vaulted_part_of_a_command_and_no_vaulted_config(ansible, swarm):
+    web = service(command=["sh", "-c", "echo x ${ARG} y; exec sleep 1d"], configs=["site"], networks=["host"])
+    compose = project(web=web) | {"configs": {"site": {"file": "site.conf"}}}
+    (ansible.folder / "shop").mkdir()
+    for name, text in {"compose.yml": json.dumps(compose), ".env": "ARG=vaulted-word\n", "site.conf": "use vaulted-line\n"}.items():
+        (ansible.folder / "shop" / name).write_text(text)
+    encrypt(ansible, "shop/.env", "shop/site.conf")
+    ansible.tasks([{"longshore.containers.docker_stack": {"name": "shop", "src": "shop"}}]).check()
+
+    def logs():
+        return binaries.run("docker_swarm_service_info", {"name": "shop_web", "logs": True}, ansible.env).get("logs")
+
+    until(logs, "the log")
+    assert logs() == ["x ******** y"]
+    review = {"name": "shop_site", "data": "other", "_ansible_check_mode": True, "_ansible_diff": True}
+    shown = binaries.run("docker_config", review, ansible.env)["diff"]
+    assert (shown["before"]["data"], shown["after"]["data"]) == ("(hidden)", "(hidden, new)")
 
 
 def test_only_what_the_project_names_is_read(tmp_path):

@@ -113,10 +113,16 @@ func (m *Masker) Text(text string) string {
 	return text
 }
 
-// TextsWithSecrets returns the texts of a document that hold one of the secrets, sorted.
+// TextsWithSecrets returns the texts of a document that hold one of the secrets, and what they hold of it, sorted.
 func (m *Masker) TextsWithSecrets(document any) (texts []string) {
+	note := func(found string) string {
+		if len(found) >= ShortestPart {
+			texts = append(texts, found)
+		}
+		return hidden(found)
+	}
 	rewriteLeaves("", document, func(_ string, leaf any) any {
-		if text, isText := leaf.(string); isText && m.forms().replace(text, hidden) != text {
+		if text, isText := leaf.(string); isText && m.forms().replace(text, note) != text {
 			texts = append(texts, text)
 		}
 		return leaf

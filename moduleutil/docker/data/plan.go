@@ -119,6 +119,9 @@ func (p *planner) shown(spec swarm.SecretSpec, hidden string) map[string]any {
 	delete(spec.Labels, versionLabel)
 	shown := p.store.Shown(spec, hidden)
 	shown["name"] = spec.Name
+	if spec.Labels[swarmspec.StackLabel] != "" { // The stack's file may be under Ansible Vault.
+		shown["data"] = hidden
+	}
 	return shown
 }
 
