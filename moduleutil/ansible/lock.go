@@ -60,7 +60,7 @@ func (t *resourceLock) release() {
 	}
 }
 
-// planUnderLock keeps the lock if the plan is [Plan.Exclusive]. Only such a plan ever waits for it.
+// planUnderLock keeps the lock if the plan is [Plan.Exclusive]. Only such a plan, or one that has failed, ever waits for it.
 func (m Module[O]) planUnderLock(ctx context.Context, task *Task, options O) (plan *Plan, release func(), err error) {
 	lock := lockFor(task.place + "\n" + cmp.Or(task.resource, m.Name))
 	held := task.checkMode || lock.try()
@@ -71,7 +71,9 @@ func (m Module[O]) planUnderLock(ctx context.Context, task *Task, options O) (pl
 		release = sync.OnceFunc(func() { lock.release(); task.shared.serial.Unlock() })
 		plan, err = m.plan(ctx, task, options)
 	}
-	if err == nil && plan.Exclusive && !held {
+	// The holder's writes may have come between the plan's reads, and shown it a state that never was.
+	mayBeMisled := err != nil && task.resource != "" && !wait.IsOutage(err) && ctx.Err() == nil
+	if !held && (mayBeMisled || err == nil && plan.Exclusive) {
 		lock.await(ctx)
 		plan, err = m.plan(ctx, task, options)
 	}

@@ -284,3 +284,32 @@ func TestTheLockIsForOnePlaceAndEndsBeforeTheWait(t *testing.T) {
 		t.Errorf("plans of a copy in the same region, in another, and during the wait: %v", got)
 	}
 }
+
+func TestAPlanThatFailsWhileACopyWritesIsMadeAgain(t *testing.T) {
+	writing, release, finished := make(chan struct{}), make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(finished)
+		moduletest.Run(t, planning(func(_ *ansible.Task, plan *ansible.Plan, _ named) error {
+			plan.Exclusive = true
+			plan.Do("moving", func(context.Context) error { close(writing); <-release; return nil })
+			return nil
+		}), `{name: moved}`)
+	}()
+	<-writing
+	plans := 0
+	copied := planning(func(*ansible.Task, *ansible.Plan, named) error {
+		if plans++; plans == 1 {
+			close(release)
+			<-finished
+			return errors.New("it is in neither place")
+		}
+		return nil
+	})
+	moduletest.Run(t, copied, `{name: moved}`).WantOK()
+
+	plans = 0
+	moduletest.Run(t, planning(func(*ansible.Task, *ansible.Plan, named) error { plans++; return errors.New("no") }), `{name: moved}`).WantFailure("no")
+	if plans != 1 {
+		t.Errorf("with no copy at work, a plan that fails was made %d times", plans)
+	}
+}
