@@ -261,9 +261,35 @@ def test_a_count_that_was_set_by_hand_outlasts_two_rollbacks(stack):
     assert (count(stack, "web"), versions(stack)) == (1, {"web": "one"})
 
 
-def test_a_rollback_says_that_a_pruned_migration_stays_removed(stack):
+@pytest.mark.parametrize("deploy", [ONCE, {"mode": "replicated-job"}], ids=["one-shot", "job"])
+def test_a_finished_migration_is_pruned_only_by_a_release_that_comes_up(stack, deploy):
+    def runs():
+        return {task["ID"] for task in stack.objects("tasks") if task["Spec"]["ContainerSpec"]["Args"] == ["true"]}
+
+    first = project(migrate=live(command="true") | {"deploy": deploy}, web=live())
+    stack.deploy(first, wait=True)
+    specs, ran = stack.specs(), runs()
+    assert len(ran) == 1
+    options = {"prune": True, "on_failure": "rollback"}
+
+    failed = stack.attempt(project(web=live(command="false")), **options)
+    assert failed["msg"].endswith("rolled back, and the previous version is running")
+    assert (stack.specs(), runs()) == (specs, ran)
+    assert succeed(stack, "docker_stack_info", name=stack.name, health=True)["changed_by_hand"] == []
+    assert (stack.deploy(first, **options)["changed"], runs()) == (False, ran)
+
+    good = project(web=live(hostname="two"))
+    assert "Removing service shop_migrate after shop_web" in stack.deploy(good, **options, **CHECK)["stdout"]
+    stack.deploy(good, **options)
+    assert versions(stack) == {"web": "two"}
+    assert not stack.deploy(good, **options)["changed"]
+
+
+def test_a_rollback_says_that_a_migration_which_an_earlier_run_pruned_stays_removed(stack):
     stack.deploy(project(migrate=live(ONCE, command="true"), web=live()), wait=True)
-    failed = stack.attempt(project(web=live(command="false")), prune=True, on_failure="rollback")
+    bad = project(web=live(command="false"))
+    stack.deploy(bad, prune=True)
+    failed = stack.attempt(bad, prune=True, on_failure="rollback")
     assert "service shop_migrate stays removed" in failed["msg"]
     assert set(stack.specs()) == {"web"}
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"longshore.containers/moduleutil/docker/judge"
 	"longshore.containers/moduleutil/docker/record"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
 	"longshore.containers/moduleutil/rollout"
@@ -70,7 +71,20 @@ func (s *Stack) order() {
 	for _, c := range s.changes {
 		place(c)
 	}
+	for _, gone := range filter(ordered, s.isPrunedLast) {
+		gone.gates = filter(ordered, func(c *Change) bool { return !c.IsPruned && c.entry.Changed })
+	}
 	s.changes = slices.Concat(filter(ordered, func(c *Change) bool { return !c.isGated() }), filter(ordered, (*Change).isGated))
+}
+
+// isPrunedLast reports whether a removal waits until the rest has come up. A rollback could not bring
+// finished work back without running it again. A service whose ports another may need goes first all the same.
+func (s *Stack) isPrunedLast(c *Change) bool {
+	if !c.IsPruned || !s.Rollout.RollsBack() {
+		return false
+	}
+	hasSucceeded := c.entry.BeforeKind == judge.OneShot && swarmspec.SameVersion(c.entry.Before, &c.Wanted)
+	return hasSucceeded && len(swarmspec.IngressPorts(c.Wanted)) == 0
 }
 
 func turn(c *Change) int {

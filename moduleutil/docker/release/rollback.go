@@ -229,7 +229,7 @@ func (s *Stack) remarks() []string {
 		remarks = append(remarks, fmt.Sprintf("Swarm keeps retrying %s until it succeeds or is removed", c.Wanted.Name))
 	}
 	var unwritten []string
-	for _, c := range filter(s.changes, (*Change).isWaiting) {
+	for _, c := range filter(s.changes, func(c *Change) bool { return c.isWaiting() && !c.IsPruned }) {
 		unwritten = append(unwritten, c.Wanted.Name)
 	}
 	if unwritten != nil {

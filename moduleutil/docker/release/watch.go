@@ -68,6 +68,9 @@ func (s *Stack) observe(ctx context.Context) (rollout.Verdict, error) {
 	stopping := 0
 	for _, gone := range filter(s.changes, func(c *Change) bool { return c.IsPruned && s.Rollout.Waits() }) {
 		stopping += seen.live(gone.ID)
+		if gone.isWaiting() && len(gone.Awaits()) == 0 { // Its turn has come, so the release is not over.
+			stopping++
+		}
 	}
 	return judge.Stack(standings, stopping), nil
 }
