@@ -58,6 +58,7 @@ func Thorough(from Sources) *Masker {
 			if variables = append(variables, v); isSecretName(v.name) && isWorthHiding(v.value) {
 				secrets = append(secrets, v.value)
 			}
+			secrets = append(secrets, passwordsIn(v.value)...) // Some forms are known only at a text's start, which NAME= hides.
 			return v.value
 		})
 	}

@@ -54,24 +54,28 @@ func newPattern(hint, expression string) pattern {
 
 const (
 	quotedValue = `"[^"\n]*"|'[^'\n]*'`
-	spacedValue = `[^\s;"'{][^;"'\n]* [^;"'\n]*`
+	// quotedAssignment is a value that holds one, as in OPTS=-Dpassword="x". In a JSON list, "A=b=", "C" holds none.
+	quotedAssignment = `[^\s&;,"'=][^\s&;"']*=(?:"[^\s,"\]}][^"\n]*"|'[^\s,'\]}][^'\n]*')`
+	spacedValue      = `[^\s;"'{][^;"'\n]* [^;"'\n]*`
 )
 
 var patterns = []pattern{
-	newPattern("://", `://[^\s/:@"']*:()([^\s/"]+|(?:/|\d*[^\s\d/"@$])[^\s"@]*)@`),                // pg://app:x@db, and with a / in x unless a port may come before it
-	newPattern("://", `://()([\w.~%-]{20,})@`),                                                    // https://x@github.com
-	newPattern(";", `;((?i:password|pwd)) ?= ?(`+spacedValue+`)(?:;|$)`),                          // Server=db;PASSWORD=x y;
-	newPattern(";", `(?:^|; )([Pp]assword|[Pp]wd) ?= ?(`+spacedValue+`)(?:;|$)`),                  // The same, but not a shell's PASSWORD=x program
-	newPattern("=", `([?&]?[\w.-]+) ?= ?(`+quotedValue+`|\{[^}\n]*\}|[^\s&;,"'=][^\s&;"']*)`),     // ?password=x, Password=x; and -Ddb.password=x
-	newPattern("--", `(?:^|\s)(--[\w.-]+) +(`+quotedValue+`|[^\s"'-][^\s"']*)`),                   // --password x
-	newPattern(`":`, `"([\w.-]+)": ?("[^"\n]*")`),                                                 // "password": "x"
-	newPattern("\n", `(?m)^[ \t-]*([\w.-]+): +(\S[^\r\n]*)`),                                      // password: x, in a file
-	newPattern(" ", `(?i:authorization: *(?:basic|bearer|token)|bearer) +()([\w.~+/=-]{8,})`),     // Authorization: Bearer x
-	newPattern("@tcp(", `[\w.-]+:()([^\s"']+)@tcp\(`),                                             // app:x@tcp(db:3306)/app
-	newPattern("curl ", `curl [^\n|;&]*?(?:-u|--user) ?["']?[^\s:"']+:()([^\s"'$][^\s"']*)`),      // curl -u app:x
-	newPattern(" -p", `(?:mysql|mariadb)[\w-]* (?:[^\n|;&]*? )?-p()('[^'\n]*'|[^\s"'$][^\s"']*)`), // mysql -px
-	newPattern("redis-cli ", `redis-cli (?:[^\n|;&]*? )?-a +()('[^'\n]*'|[^\s"'$][^\s"']*)`),      // redis-cli -a x
-	newPattern("sqlplus ", `sqlplus (?:-\w+ )*\w+/()([^\s"'$@][^\s"'@]*)`),                        // sqlplus app/x@db
+	newPattern("://", `://[^\s/:@"']*:()([^\s/"]+|(?:/|\d*[^\s\d/"@$])[^\s"@]*)@`),                                 // pg://app:x@db, and with a / in x unless a port may come before it
+	newPattern("://", `://()([\w.~%-]{20,})@`),                                                                     // https://x@github.com
+	newPattern(";", `;((?i:password|pwd)) ?= ?(`+spacedValue+`)(?:;|$)`),                                           // Server=db;PASSWORD=x y;
+	newPattern(";", `(?:^|; )([Pp]assword|[Pp]wd) ?= ?(`+spacedValue+`)(?:;|$)`),                                   // The same, but not a shell's PASSWORD=x program
+	newPattern("=", `([?&]?[\w.-]+) ?= ?(`+quotedValue+`|\{[^}\n]*\}|`+quotedAssignment+`|[^\s&;,"'=][^\s&;"']*)`), // ?password=x, Password=x; and -Ddb.password=x
+	newPattern("--", `(?:^|[\s="'])(--[\w.-]+) +(`+quotedValue+`|[^\s"'-][^\s"']*)`),                               // --password x
+	newPattern(`":`, `"([\w.-]+)": ?("[^"\n]*")`),                                                                  // "password": "x"
+	newPattern("\n", `(?m)^[ \t-]*([\w.-]+): +(\S[^\r\n]*)`),                                                       // password: x, in a file
+	newPattern(" ", `(?i:authorization: *(?:basic|bearer|token)|bearer) +()([\w.~+/=-]{8,})`),                      // Authorization: Bearer x
+	newPattern(" -", ` (?:-H|--header)[ =]?["']?([\w-]+): *(?:(?i:basic|bearer|token) +)?([^\s"']+)`),              // -H "X-Api-Key: x"
+	newPattern("jdbc:oracle:", `jdbc:oracle:\w+:\w+/()([^\s"'@]+)@`),                                               // jdbc:oracle:thin:app/x@db
+	newPattern("@tcp(", `[\w.-]+:()([^\s"']+)@tcp\(`),                                                              // app:x@tcp(db:3306)/app
+	newPattern("curl ", `curl [^\n|;&]*?(?:-u|--user) ?["']?[^\s:"']+:()([^\s"'$][^\s"']*)`),                       // curl -u app:x
+	newPattern(" -p", `(?:mysql|mariadb)[\w-]* (?:[^\n|;&]*? )?-p()('[^'\n]*'|[^\s"'$][^\s"']*)`),                  // mysql -px
+	newPattern("redis-cli ", `redis-cli (?:[^\n|;&]*? )?-a +()('[^'\n]*'|[^\s"'$][^\s"']*)`),                       // redis-cli -a x
+	newPattern("sqlplus ", `sqlplus (?:-\w+ )*\w+/()([^\s"'$@][^\s"'@]*)`),                                         // sqlplus app/x@db
 }
 
 // namesAPassword is [isSecretName] for running text, where "key" is mostly the key of a tag or a label.

@@ -9,6 +9,7 @@ func TestPasswordsThatWellKnownProgramsTake(t *testing.T) {
 	for _, text := range []string{
 		"app:hunter22@tcp(db:3306)/app", "curl -fs -u bob:hunter22 http://web", "mysql -uroot -phunter22 app", "mysqldump -phunter22",
 		"redis-cli -h db -a hunter22 ping", "sqlplus -S scott/hunter22@db", "SLACK_WEBHOOK_URL=https://hooks.example/hunter22",
+		`curl -H "X-Api-Key: hunter22" web`, "wget --header=X-Auth-Token:hunter22", "jdbc:oracle:thin:scott/hunter22@db:1521/x",
 	} {
 		if got := Thorough(Sources{}).Text(text); strings.Contains(got, "hunter22") || !strings.Contains(got, partial) {
 			t.Errorf("%q is shown as %q", text, got)
@@ -23,9 +24,25 @@ func TestPasswordsThatWellKnownProgramsTake(t *testing.T) {
 	}
 }
 
+func TestAPasswordAtTheStartOfAVariablesValue(t *testing.T) {
+	for _, value := range []string{
+		`Password='hunter22'`, `Password="hunter22"`, `password='hunter22' host=db`, `-Ddb.password="hunter22"`, `--password='hunter22'`, `--password hunter22`,
+		`"--password hunter22"`, `Password=hunter22 x;Server=db`,
+	} {
+		live := map[string]any{"env": []any{"A=b=", "OPTS=" + value}}
+		if got := Thorough(Sources{Documents: []any{live}}).Text("OPTS=" + value); strings.Contains(got, "hunter22") {
+			t.Errorf("%q is shown as %q", value, got)
+		}
+		if got := Thorough(Sources{}).Text("env OPTS=" + value + " serve"); strings.Contains(got, "hunter22") {
+			t.Errorf("in a command, %q is shown as %q", value, got)
+		}
+	}
+}
+
 func TestWhatOnlyLooksLikeAPasswordStays(t *testing.T) {
 	for _, text := range []string{"--max-tokens=4096", "TOKEN_TTL=3600", "mkdir -p /var/data", "mysql -p app", `mysql -p"$PASSWORD"`, "su-exec -u 1000:1000",
-		"docker://registry:5000/app@sha256:00", "http://web:8080/@me", "ssh://git@host/repo", "CACHE_BYPASS=always", "OVERPASS_URL=http://maps"} {
+		"docker://registry:5000/app@sha256:00", "http://web:8080/@me", "ssh://git@host/repo", "CACHE_BYPASS=always", "OVERPASS_URL=http://maps",
+		`curl -H "Accept: text/plain" web`, "jdbc:oracle:thin:@db:1521/x"} {
 		if got := Thorough(Sources{}).Text(text); got != text {
 			t.Errorf("%q is shown as %q", text, got)
 		}
