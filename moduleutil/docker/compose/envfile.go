@@ -100,7 +100,7 @@ func (l *loader) withEnvFiles(given map[string]string, paths []string) (map[stri
 			return nil, err
 		}
 		for _, a := range assignments {
-			read, ok := l.asCompose(a.text, l.lookupIn(path, values))
+			read, ok := l.asCompose(a.text, l.lookupIn(path, a, values))
 			if l.left < 0 {
 				return nil, fmt.Errorf("%s: %w", path, errTooLarge)
 			}
@@ -119,7 +119,7 @@ func (l *loader) withEnvFiles(given map[string]string, paths []string) (map[stri
 }
 
 // lookupIn returns the variables for an env file's own values, from the first of some sets that has each.
-func (l *loader) lookupIn(path string, sets ...map[string]string) dotenv.LookupFn {
+func (l *loader) lookupIn(path string, a assignment, sets ...map[string]string) dotenv.LookupFn {
 	return func(name string) (string, bool) {
 		for _, variables := range sets {
 			if _, isSet := variables[name]; isSet {
@@ -127,7 +127,7 @@ func (l *loader) lookupIn(path string, sets ...map[string]string) dotenv.LookupF
 			}
 		}
 		if len(l.Warnings) < maxWarnings { // The name may be the end of a password.
-			l.warn("%s: a value uses a variable that is not set; put a value whose $ is text in single quotes", path)
+			l.warn("%s: the value in line %d uses a variable that is not set; put a value whose $ is text in single quotes", path, a.line)
 		}
 		return "", false
 	}
@@ -207,7 +207,7 @@ func (l *loader) assign(values map[string]string, a assignment, file types.EnvFi
 	switch {
 	case file.Format == "raw":
 	case a.isQuoted:
-		read, ok := l.asCompose("V="+written, l.lookupIn(file.Path, variables, values))
+		read, ok := l.asCompose("V="+written, l.lookupIn(file.Path, a, variables, values))
 		if isAmbiguous = !ok; ok {
 			value = read["V"]
 		}
@@ -229,7 +229,7 @@ func (l *loader) readLabelFiles(paths []string, variables map[string]string) (ma
 		assignments, err := l.readAssignments(path, false)
 		for _, a := range assignments {
 			_, written, _ := strings.Cut(a.text, "=")
-			read, ok := l.asCompose("V="+written, l.lookupIn(path, variables))
+			read, ok := l.asCompose("V="+written, l.lookupIn(path, a, variables))
 			l.NoteValue(path, read["V"])
 			if labels[a.name] = read["V"]; !ok || a.name == "" {
 				err = cmp.Or(err, fmt.Errorf("%s is not a list of NAME=value: line %d", path, a.line))

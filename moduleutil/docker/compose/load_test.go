@@ -101,7 +101,8 @@ func TestErrorsNameTheFileAndTheKey(t *testing.T) {
 		"volumes: {v: {external: true, driver: x}}":         "volumes.v: conflicting parameters",
 		"services:\n\tweb: {}":                              "yaml: line 2",
 		"services: {a: {}}\n---\nservices: {b: {image: b}}": "it holds more than one YAML document",
-		"": "top-level object must be a mapping",
+		"": "top-level object must be a mapping, but the file is empty",
+		"services: {web: {environment: [A=1, {B: 2}]}}": "services.web.environment: item 2 must be a string",
 	} {
 		_, err := loadText(t, text, "my hunter2\n", map[string]any{})
 		if err == nil || !strings.HasPrefix(err.Error(), "compose.yml: "+want) || strings.Contains(err.Error(), "hunter2") {
@@ -275,9 +276,23 @@ func TestPWDIsTheFolderOfAProjectOnTheController(t *testing.T) {
 	if err != nil || fmt.Sprint(lastContainer(project).Env) != "[A=1]" {
 		t.Errorf("env_file: %v", err)
 	}
-	text = "services: {web: {image: app, volumes: ['${PWD}/data:/data']}}"
-	if _, err = loadFiles(t, files{"shop/compose.yml": text}, Sources{Src: "shop"}); !strings.Contains(fmt.Sprint(err), "relative bind mount") {
-		t.Errorf("bind mount: %v", err)
+	for _, text := range []string{
+		"services: {web: {image: app, volumes: ['${PWD}/data:/data']}}",
+		"services: {web: {image: app, volumes: ['d:/data']}}\nvolumes: {d: {driver_opts: {type: none, o: bind, device: '${PWD}/data'}}}",
+	} {
+		if _, err = loadFiles(t, files{"shop/compose.yml": text}, Sources{Src: "shop"}); !strings.Contains(fmt.Sprint(err), "./data is a relative bind mount") {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}
+
+func TestTheLineOfAValueThatLosesAWordIsNamed(t *testing.T) {
+	project, err := loadText(t, "services: {web: {image: app, env_file: app.env}}", "A=1\nB=\"p@ss$word\"\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(project.Warnings); !strings.Contains(got, "the value in line 2 uses a variable") || strings.Contains(got, "word") {
+		t.Errorf("got %s", got)
 	}
 }
 

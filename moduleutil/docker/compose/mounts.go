@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -84,7 +85,7 @@ func (c *converter) mount(volume types.ServiceVolumeConfig) (converted mount.Mou
 	case (converted.Type == mount.TypeTmpfs) != (volume.Source == ""):
 		return converted, fmt.Errorf("a mount of type tmpfs has no source, and one of any other type needs one: %s", volume.Target)
 	case converted.Type == mount.TypeBind && !isAbsolute(volume.Source):
-		return converted, fmt.Errorf("%s is a relative bind mount, and the nodes have no such folder; use a config, a named volume or a path on the nodes", volume.Source)
+		return converted, relativeBind(volume.Source)
 	case converted.Type == mount.TypeCluster:
 		converted.ClusterOptions = &mount.ClusterOptions{}
 		if !strings.HasPrefix(volume.Source, "group:") {
@@ -101,6 +102,10 @@ func (c *converter) mount(volume types.ServiceVolumeConfig) (converted mount.Mou
 		converted.ImageOptions = &mount.ImageOptions{Subpath: volume.Image.SubPath}
 	}
 	return converted, err
+}
+
+func relativeBind(source string) error {
+	return fmt.Errorf("%s is a relative bind mount, and the nodes have no such folder; use a config, a named volume or a path on the nodes", source)
 }
 
 // volumeOptions returns those that the mount itself gives, or nil.
@@ -127,6 +132,10 @@ func (c *converter) describeVolume(converted *mount.Mount, volume types.ServiceV
 	}
 	name, defined, err := c.volume(volume.Source)
 	converted.Source = name
+	isBind := cmp.Or(defined.Driver, "local") == "local" && strings.Contains(defined.DriverOpts["o"], "bind")
+	if device := defined.DriverOpts["device"]; isBind && c.Src != "" && strings.HasPrefix(device, ".") {
+		return relativeBind(device)
+	}
 	options := swarmspec.Ensure(&converted.VolumeOptions, mount.VolumeOptions{})
 	if !defined.External {
 		options.Labels = c.withStackLabel(defined.Labels, options.Labels)

@@ -46,10 +46,12 @@ type place struct {
 	keys    []string
 	pattern string
 	inList  bool
+	// item counts from 1 if the value is itself an item of a list.
+	item int
 }
 
 func (at place) under(key, general string) place {
-	return place{append(slices.Clip(at.keys), key), strings.TrimPrefix(at.pattern+"."+general, "."), at.inList}
+	return place{keys: append(slices.Clip(at.keys), key), pattern: strings.TrimPrefix(at.pattern+"."+general, "."), inList: at.inList}
 }
 
 func (l *loader) parse(name string, document *yaml.Node, at scope) *file {
@@ -122,9 +124,12 @@ func (p parser) value(node *yaml.Node, form *shape, at place) (any, bool) {
 	case node.Kind == yaml.ScalarNode && form.as("string", "integer", "number", "boolean") != nil:
 		return p.scalar(node, form, at)
 	}
-	if node.Kind == yaml.MappingNode && len(node.Content) > 0 && node.Content[0].Kind == yaml.MappingNode {
+	switch {
+	case node.Kind == yaml.MappingNode && len(node.Content) > 0 && node.Content[0].Kind == yaml.MappingNode:
 		p.refuse(at, ": invalid map key; a {{ template }} needs a file that ends in .j2 under src, or quotes if it is Swarm's")
-	} else {
+	case at.item > 0:
+		p.refuse(at, ": item %d must be %s", at.item, form.expected())
+	default:
 		p.refuse(at, " must be %s", form.expected())
 	}
 	return nil, false
@@ -146,8 +151,9 @@ func tagOf(node *yaml.Node) string {
 
 func (p parser) sequence(node *yaml.Node, form *shape, at place) any {
 	items := []any{}
-	at.inList = true
+	at.inList, at.item = true, 0
 	for _, item := range node.Content {
+		at.item++
 		switch value, ok := p.value(item, form.as("array").Items, at); {
 		case ok && value == nil:
 			p.refuse(at, " has an empty item")

@@ -212,7 +212,7 @@ func (l *loader) readItem(item any) (*yaml.Node, error) {
 			err = failed.Err
 		}
 		if err == nil && document == nil { // Most likely a file that was cut short; with prune it would remove every service.
-			err = errors.New("top-level object must be a mapping")
+			err = errors.New("top-level object must be a mapping, but the file is empty or has only comments")
 		}
 		return document, err
 	case map[string]any:
