@@ -34,6 +34,9 @@ func (p *planner) planTarget(ctx context.Context, current document.Doc) error {
 	case minimum > maximum:
 		return p.CheckRange(minimum, maximum)
 	default:
+		if current == nil {
+			p.scaling.ForeseeMissingService(&p.Plan, p.Connection)
+		}
 		p.Do("registering scalable target "+p.ResourceID, ansible.StepWithPhrase("Failed to register scalable target", func(ctx context.Context) error {
 			if current == nil {
 				return p.scaling.Register(ctx, request, false)

@@ -91,6 +91,7 @@ func (p *planner) register() error {
 		return p.task.Unmet(fmt.Errorf("%s is not a scalable target yet: give initial_range, or put a policy on it first", p.ResourceID))
 	}
 	resource.PredictReady(p.task, p.Subject(), true)
+	p.scaling.ForeseeMissingService(&p.Plan, p.Connection)
 	bounds := document.Doc{"MinCapacity": p.InitialRange.Minimum, "MaxCapacity": p.InitialRange.Maximum}
 	p.After = diff.Overlay(p.After, document.Doc{"ScalableTarget": bounds})
 	p.Do("registering scalable target "+p.ResourceID, func(ctx context.Context) error { return p.scaling.Register(ctx, p.Request(bounds), true) })

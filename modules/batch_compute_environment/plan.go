@@ -41,6 +41,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	upperCaseChoices(p.Current)
 	p.Result = &p.result
 	p.ReportAction(&p.result.Action)
+	resource.PredictReady(task, opts.Resource(), opts.State == "present")
 	switch {
 	case opts.State == "absent":
 		p.remove()

@@ -55,7 +55,23 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	default:
 		err = p.create(wanted)
 	}
+	if opts.State == "present" && p.Changes() {
+		for _, entry := range wanted.Docs("computeEnvironmentOrder") {
+			p.foreseeMissing(task, entry.String("computeEnvironment"))
+		}
+	}
 	return &p.Plan, err
+}
+
+func (p *planner) foreseeMissing(task *ansible.Task, environment string) {
+	what := batch.EnvironmentName(environment)
+	p.Check(resource.Foresee(task, what, func(ctx context.Context) (unmet, err error) {
+		found, err := p.batch.FindEnvironments(ctx, []string{environment})
+		if len(found) == 0 {
+			unmet = fmt.Errorf("%s does not exist", what)
+		}
+		return unmet, err
+	}))
 }
 
 func (p *planner) create(wanted document.Doc) error {

@@ -159,6 +159,12 @@ func (p *planner) remove(current document.Doc) {
 	p.Before = settings(current)
 	// What is draining goes by itself; an active service or instance does not.
 	occupied := current.Int("activeServicesCount")+current.Int("registeredContainerInstancesCount") > 0
+	p.Check(resource.Foresee(p.task, ecs.Emptying(p.Name), func(context.Context) (unmet, err error) {
+		if occupied {
+			unmet = fmt.Errorf("%s has active services or container instances", p.what)
+		}
+		return unmet, nil
+	}))
 	isDraining := func(err error) bool {
 		return aws.Is(err, "UpdateInProgressException") || !occupied && (aws.Is(err, "ClusterContainsServicesException") ||
 			aws.Is(err, "ClusterContainsTasksException") || aws.Is(err, "ClusterContainsContainerInstancesException"))

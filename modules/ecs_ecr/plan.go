@@ -12,6 +12,7 @@ import (
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws"
 	"longshore.containers/moduleutil/aws/document"
+	"longshore.containers/moduleutil/aws/resource"
 	"longshore.containers/moduleutil/diff"
 )
 
@@ -192,6 +193,15 @@ func (p *planner) remove(current document.Doc) {
 		return
 	}
 	p.Before = settings(current)
+	if !p.ForceAbsent {
+		p.Check(resource.Foresee(p.task, "the images of "+p.what, func(ctx context.Context) (unmet, err error) {
+			reply, err := aws.Call(ctx, p.ecr.ListImages, p.request(document.Doc{"maxResults": 1}))
+			if len(reply.Docs("imageIds")) > 0 {
+				unmet = fmt.Errorf("%s holds images, which only force_absent deletes", p.what)
+			}
+			return unmet, err
+		}))
+	}
 	remove := aws.Step(p.ecr.DeleteRepository, p.request(document.Doc{"force": p.ForceAbsent}), "RepositoryNotFoundException")
 	p.Do("deleting "+p.what, func(ctx context.Context) error {
 		err := remove(ctx)

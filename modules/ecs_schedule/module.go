@@ -5,7 +5,8 @@
 // means its latest active revision at each run. A service with launch-time volumes cannot be scheduled.
 //
 // What the task leaves out stays, also what no option models, such as a retry policy or a dead-letter queue.
-// `command` and `overrides` are merged into the schedule's overrides by container; `overrides: {}` removes those.
+// `command` and `overrides` are merged into the schedule's overrides by container and variable. A variable
+// with a null `value` is removed, and `overrides: {}` removes them all. `tags` is the whole set.
 //
 // `from_rule` moves a job here from an EventBridge rule. The schedule is created disabled, with all the settings
 // of the rule and its target; then the target is removed and the schedule enabled. So the two are never on together,

@@ -82,6 +82,20 @@ func TestWhatTheTaskLeavesOutStays(t *testing.T) {
 	aws.Calls("UpdateSchedule")[2].Want("Target.Input.@fromstr.containerOverrides", `[{name: web, command: [old]}]`)
 }
 
+func TestOverridesKeepTheVariablesThatTheyLeaveOut(t *testing.T) {
+	aws := start(t)
+	aws.On("GetSchedule", aws.YAML(existing))
+	const variables = "Target.Input.@fromstr.containerOverrides.0.environment"
+	with := func(list string) string {
+		return `{overrides: {containerOverrides: [{name: web, environment: ` + list + `}]}}`
+	}
+	moduletest.Run(t, Module, nightly, with(`[]`)).WantOK()
+	moduletest.Run(t, Module, nightly, with(`[{name: A, value: ""}]`)).WantChanged()
+	aws.Calls("UpdateSchedule")[0].Want(variables, `[{name: TOKEN, value: s3cret-value}, {name: A, value: ""}]`)
+	moduletest.Run(t, Module, nightly, with(`[{name: A, value: "1"}, {name: TOKEN, value: null}]`)).WantChanged()
+	aws.Calls("UpdateSchedule")[1].Want(variables, `[{name: A, value: "1"}]`)
+}
+
 func TestAnotherClustersScheduleIsLeftAlone(t *testing.T) {
 	aws := start(t)
 	aws.On("GetSchedule", aws.YAML(existing))

@@ -126,6 +126,9 @@ func (p *planner) ensure(ctx context.Context, current document.Doc) error {
 	if isPause := wanted["State"] == disabled && diff.Equal(start["Target"], wanted["Target"]); !isPause {
 		p.checkRunnable(run, wanted)
 	}
+	if !p.exists && p.ScheduleGroup != "default" {
+		p.Check(resource.Foresee(p.task, "schedule group "+p.ScheduleGroup, p.lookAtGroup))
+	}
 	p.write(run, wanted, move)
 	return nil
 }

@@ -214,11 +214,27 @@ func (o options) withoutOwnVariables(overrides document.Doc) document.Doc {
 func mergeOverrides(kept, given document.Doc) document.Doc {
 	containers := kept.Docs("containerOverrides")
 	for _, container := range given.Docs("containerOverrides") {
-		if at := slices.IndexFunc(containers, func(old document.Doc) bool { return old["name"] == container["name"] }); at >= 0 {
-			containers[at] = diff.Overlay(containers[at], container)
-		} else {
-			containers = append(containers, container)
-		}
+		containers = mergeByName(containers, container, mergeContainer)
 	}
 	return diff.Overlay(diff.Overlay(kept, given), document.Doc{"containerOverrides": containers})
+}
+
+func mergeContainer(kept, given document.Doc) document.Doc {
+	variables := kept.Docs("environment")
+	for _, variable := range given.Docs("environment") {
+		variables = mergeByName(variables, variable, func(_, given document.Doc) document.Doc { return given })
+	}
+	merged := diff.Overlay(kept, given)
+	merged["environment"] = slices.DeleteFunc(variables, func(variable document.Doc) bool { return variable["value"] == nil })
+	return merged
+}
+
+// mergeByName merges an item into the one of its name, or into nothing at the list's end.
+func mergeByName(list []document.Doc, item document.Doc, merge func(kept, given document.Doc) document.Doc) []document.Doc {
+	at := slices.IndexFunc(list, func(kept document.Doc) bool { return kept["name"] == item["name"] })
+	if at < 0 {
+		return append(list, merge(nil, item))
+	}
+	list[at] = merge(list[at], item)
+	return list
 }

@@ -41,6 +41,14 @@ func (p *planner) find(ctx context.Context) (document.Doc, error) {
 	return diff.Rules{}.Normalize(reply), nil
 }
 
+func (p *planner) lookAtGroup(ctx context.Context) (unmet, err error) {
+	err = p.ecs.Session.ReadREST(ctx, p.scheduler, "GetScheduleGroup", "/schedule-groups/"+p.ScheduleGroup, nil, new(document.Doc))
+	if aws.Is(err, notFound) {
+		return fmt.Errorf("schedule group %s does not exist", p.ScheduleGroup), nil
+	}
+	return nil, err
+}
+
 // put creates the schedule or replaces it whole.
 func (p *planner) put(ctx context.Context, schedule document.Doc) error {
 	isUntrusted := func(err error) bool { return aws.Is(err, "ValidationException", "to assume the role") }

@@ -46,6 +46,10 @@ func (p *planner) planRollbackFrom(ctx context.Context, service document.Doc) er
 		return err
 	}
 	p.task.Warn("revision %s is no longer active, so the service goes back to a copy of it", resource.ShortName(earlier))
+	family, _ := resource.SplitRevision(earlier)
+	if latest, _ := p.readRevision(ctx, family); isLaterRevision(latest.arn(), running) && !taskdef.Same(latest.definition, target.definition) {
+		p.task.Warn("the copy becomes the family's latest, in the place of %s: to ship that one, name it in task_definition", resource.ShortName(latest.arn()))
+	}
 	return p.chooseRevision(ctx, running, earlier)
 }
 

@@ -43,7 +43,8 @@ type options struct {
 	Cluster string `arg:"cluster"`
 	// A whole service, as a dict or JSON text: what `create-service` takes, what `describe-services` gives, or an ecspresso file.
 	// Read-only keys and blanks are dropped, and the task's other options go on top. Each key counts as its option would:
-	// take `desiredCount` out to leave the count to an autoscaler. `based_on` and `rollback_from` overrule its `taskDefinition`.
+	// take `desiredCount` out to leave the count to an autoscaler. `based_on` and `rollback_from` overrule its `taskDefinition`;
+	// `images` and `variables` start from it, and stop if that would leave a newer revision's changes behind.
 	Definition any `arg:"definition"`
 	// `family:revision`, an ARN, or a family, which means its latest active revision.
 	// Needed to create a service.

@@ -97,6 +97,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		err = p.deleting(service)
 	case opts.State == "absent":
 		resource.PredictReady(task, opts.Resource(), false)
+		task.Predict(ecs.Emptying(opts.Cluster), "begun")
 		err = p.remove(service)
 	case service.String("status") == "ACTIVE":
 		err = p.update(ctx, service)

@@ -61,6 +61,7 @@ func (p *planner) chooseRevision(ctx context.Context, running, named string) err
 		return choice.Revision{Definition: found.definition, Tags: found.tags}, err
 	}
 	chooser := choice.Chooser{Options: p.revisionOptions, Task: p.task, ECS: p.ecs, Plan: &p.Plan, Read: read, Running: running}
+	chooser.IsNamedByAFile = running != "" && named != "" && p.RollbackFrom == "" && !p.task.Given("task_definition")
 	chosen, err := chooser.Choose(ctx, named)
 	p.TaskDefinition = chosen.Name
 	if !chosen.IsPredicted {

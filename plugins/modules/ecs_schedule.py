@@ -19,7 +19,8 @@ description:
     if that is the same. A bare family in C(task_definition) means its latest active revision at each run. A service with launch-time volumes cannot be
     scheduled.
   - 'What the task leaves out stays, also what no option models, such as a retry policy or a dead-letter queue. C(command) and C(overrides) are merged into the
-    schedule''s overrides by container; C(overrides: {}) removes those.'
+    schedule''s overrides by container and variable. A variable with a null C(value) is removed, and C(overrides: {}) removes them all. C(tags) is the whole
+    set.'
   - C(from_rule) moves a job here from an EventBridge rule. The schedule is created disabled, with all the settings of the rule and its target; then the target
     is removed and the schedule enabled. So the two are never on together, and only a run that is due at that moment can be missed. If the move fails, the
     target is put back; after a kill, run the task again. The rule itself stays, with its other targets. A C(rate) counts anew from the move.

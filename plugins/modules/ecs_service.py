@@ -76,7 +76,8 @@ options:
     description:
       - 'A whole service, as a dict or JSON text: what C(create-service) takes, what C(describe-services) gives, or an ecspresso file. Read-only keys and
         blanks are dropped, and the task''s other options go on top. Each key counts as its option would: take C(desiredCount) out to leave the count to an
-        autoscaler. C(based_on) and C(rollback_from) overrule its C(taskDefinition).'
+        autoscaler. C(based_on) and C(rollback_from) overrule its C(taskDefinition); C(images) and C(variables) start from it, and stop if that would leave a
+        newer revision''s changes behind.'
     type: raw
   delay:
     default: 10

@@ -142,6 +142,15 @@ def test_rollback_from(aws, run):
     assert (running(aws), describe(aws, "web:5")["taskDefinition"]["containerDefinitions"][0]["image"]) == ("web:5", "app:1")
 
 
+def test_a_copy_names_the_newer_revision_that_it_hides(aws, run):
+    run("ecs_taskdefinition", definition=FILE)
+    run("ecs_service", name="web", task_definition="web:1")
+    run("ecs_service", name="web", images={"app": "app:2"}, wait=True)
+    run("ecs_taskdefinition", definition=FILE, memory="1024")
+    aws.call("ecs", "DeregisterTaskDefinition", taskDefinition="web:1")
+    assert "in the place of web:3" in run("ecs_service", name="web", rollback_from=2)["warnings"][1]
+
+
 @pytest.mark.parametrize("is_bad_one_in_use", [False, True])
 def test_a_second_rollback_leaves_the_copy_that_the_first_made(aws, run, is_bad_one_in_use):
     run("ecs_taskdefinition", definition=FILE)

@@ -153,6 +153,8 @@ func restOperation(r *http.Request) string {
 		return "ListBucket"
 	case r.URL.Path == "/schedules":
 		return "ListSchedules"
+	case strings.HasPrefix(r.URL.Path, "/schedule-groups/"):
+		return "GetScheduleGroup"
 	case !strings.HasPrefix(r.URL.Path, "/schedules/"):
 		return ""
 	}

@@ -13,6 +13,9 @@ import (
 // scratch volume's settings. A blank subnet or group is a template's mistake, and leaving it out would pick the VPC's default.
 var blankMeansSomething = []string{"value", "command", "entryPoint", "args", "emptyDir", "subnets", "securityGroups"}
 
+// emptyIsBlank lists the members whose empty list says nothing. Sent, it would take a service's own away.
+var emptyIsBlank = []string{"subnets", "securityGroups"}
+
 // WithoutBlanks returns a copy of a definition without the empty strings that templates and consoles
 // write for "not set", nor the objects that hold nothing else. The values of a map, such as labels, stay.
 func WithoutBlanks(schema *smithy.Schema, definition Doc) Doc {
@@ -54,7 +57,12 @@ func dropBlankItems(schema *smithy.Schema, list []any) []any {
 // dropBlankMembers reports whether the object still says anything. An unknown key stays, for [Conform] to refuse.
 func dropBlankMembers(schema *smithy.Schema, object map[string]any) bool {
 	for key, item := range object {
-		if member := findMember(schema, key); member != nil && !slices.Contains(blankMeansSomething, member.MemberName()) {
+		list, isList := item.([]any)
+		switch member := findMember(schema, key); {
+		case member == nil:
+		case isList && len(list) == 0 && slices.Contains(emptyIsBlank, member.MemberName()):
+			object[key] = nil
+		case !slices.Contains(blankMeansSomething, member.MemberName()):
 			object[key] = dropBlanks(member, item)
 		}
 	}

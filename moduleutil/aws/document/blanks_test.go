@@ -25,6 +25,7 @@ func TestBlanksGoUnlessTheyMeanSomething(t *testing.T) {
 		{job, `{eksProperties: {podProperties: {volumes: [{name: a, emptyDir: {}}]}}}`, `{eksProperties: {podProperties: {volumes: [{name: a, emptyDir: {}}]}}}`},
 		{service, `{loadBalancers: [{targetGroupArn: a, loadBalancerName: ""}], networkConfiguration: {awsvpcConfiguration: {securityGroups: [""], assignPublicIp: ""}}}`,
 			`{loadBalancers: [{targetGroupArn: a}], networkConfiguration: {awsvpcConfiguration: {securityGroups: [""]}}}`},
+		{service, `{desiredCount: 1, networkConfiguration: {awsvpcConfiguration: {securityGroups: [], subnets: []}}}`, `{desiredCount: 1}`},
 	} {
 		got, tags, err := test.form.Read(moduletest.Parse(t, test.given))
 		if err != nil || len(tags) > 0 || !diff.Equal(got, moduletest.Parse(t, test.want)) {

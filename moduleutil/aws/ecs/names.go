@@ -15,6 +15,9 @@ func NameInCluster(kind, name, cluster string) string {
 	return fmt.Sprintf("ECS %s %s in cluster %s", kind, resource.ShortName(name), shortCluster(cluster))
 }
 
+// Emptying is what predictions call the removal of a cluster's services.
+func Emptying(cluster string) string { return "the emptying of " + ClusterName(cluster) }
+
 // FamilyName is [ClusterName] for the family of a task definition.
 func FamilyName(taskDefinition string) string {
 	family, _ := resource.SplitRevision(taskDefinition)

@@ -39,6 +39,14 @@ func Need(task *ansible.Task, what string, look func(context.Context) (unmet, er
 	}
 }
 
+// Foresee is [Need] for a fault that AWS itself finds before anything is lost, so only check mode looks.
+func Foresee(task *ansible.Task, what string, look func(context.Context) (unmet, err error)) func(context.Context) error {
+	if !task.CheckMode() || task.Predicted(what) != "" {
+		return func(context.Context) error { return nil }
+	}
+	return Need(task, what, look)
+}
+
 // PredictReady tells later tasks in check mode whether the resource that what names will be ready for use.
 // They ask with [ansible.Task.Predicted]. A real run makes them forget.
 func PredictReady(task *ansible.Task, what string, ready bool) {

@@ -8,7 +8,9 @@
         family: foreseen
         state: present
         containers: [{name: app, image: app, memory: 64}]
+    - longshore.containers.batch_compute_environment: {compute_environment_name: foreseen, type: UNMANAGED}
     - longshore.containers.batch_job_queue:
+        strict_check: true
         job_queue_name: foreseen
         priority: 1
         compute_environment_order: [{order: 1, compute_environment: foreseen}]
@@ -16,6 +18,15 @@
 
     - longshore.containers.ecs_service: {name: web, cluster: foreseen, state: present, task_definition: "foreseen:1"}
       register: service
+    - longshore.containers.application_autoscaling_schedule:
+        strict_check: true
+        name: night
+        service_namespace: ecs
+        resource_id: service/foreseen/web
+        scalable_dimension: ecs:service:DesiredCount
+        schedule: cron(0 3 * * ? *)
+        minimum_tasks: 1
+        initial_range: {minimum_tasks: 1, maximum_tasks: 2}
     - longshore.containers.batch_job: {job_name: once, job_queue: foreseen, job_definition: foreseen}
       register: job
     - longshore.containers.ecs_task:

@@ -69,6 +69,11 @@
       register: stopped
       failed_when: stopped is changed or 'containerDefinitions.app.memory' not in stopped.msg
 
+    - name: So would one that starts from a saved file's revision
+      longshore.containers.ecs_service: {name: web, state: present, images: {app: "app:3"}, definition: {taskDefinition: "web:1"}}
+      register: stopped
+      failed_when: stopped is changed or "web:4 is newer than the definition's web:1" not in stopped.msg
+
     - name: based_on running leaves it
       ansible.builtin.import_tasks: ../../bed/step.yml
       vars:

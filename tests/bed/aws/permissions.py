@@ -26,6 +26,8 @@ def scheduler_operation(method, path):
     """Name a call to EventBridge Scheduler, whose paths do not, or return None."""
     if path == "/schedules":
         return "ListSchedules"
+    if path.startswith("/schedule-groups/"):
+        return SCHEDULING[method] + "Group"
     return SCHEDULING[method] if path.startswith("/schedules/") else None
 
 

@@ -87,6 +87,8 @@ type Chooser struct {
 	Kept string
 	// NeedsActive is for what cannot go on with an inactive revision, as a service can.
 	NeedsActive bool
+	// IsNamedByAFile marks a named revision that may be out of date, as in a saved description of the service.
+	IsNamedByAFile bool
 }
 
 // Choose applies the edits to the revision that is named or, if that is "", to the one that based_on stands for.
@@ -143,7 +145,9 @@ func (c Chooser) reuseOrRegister(ctx context.Context, chosen *Chosen, base, curr
 		return err
 	}
 	if isStartImplied {
-		c.Plan.Refuse(c.CheckNothingIsLeftBehind(base.Definition, latest.Definition))
+		c.Plan.Refuse(c.CheckNothingIsLeftBehind("the running", base.Definition, latest.Definition))
+	} else if c.IsNamedByAFile {
+		c.Plan.Refuse(c.CheckNothingIsLeftBehind("the definition's", base.Definition, latest.Definition))
 	}
 	last := max(latest.Definition.Int("revision"), base.Definition.Int("revision"))
 	if current.Definition.String("family") == family {

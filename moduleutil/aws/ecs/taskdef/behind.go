@@ -10,10 +10,11 @@ import (
 	"longshore.containers/moduleutil/diff"
 )
 
-// CheckNothingIsLeftBehind refuses to start from the running revision if the family's latest is newer and differs in more
+// CheckNothingIsLeftBehind refuses to start from a revision if the family's latest is newer and differs in more
 // than the variables that the edits set, and the images of the containers that they name. Its changes may be meant to ship, or be meant for another service.
-func (e Edits) CheckNothingIsLeftBehind(running, latest document.Doc) error {
-	if latest.Int("revision") <= running.Int("revision") {
+// role says which revision start is, as in "the running".
+func (e Edits) CheckNothingIsLeftBehind(role string, start, latest document.Doc) error {
+	if latest.Int("revision") <= start.Int("revision") {
 		return nil
 	}
 	withoutEdits := func(revision document.Doc) document.Doc {
@@ -26,13 +27,13 @@ func (e Edits) CheckNothingIsLeftBehind(running, latest document.Doc) error {
 		}
 		return content
 	}
-	before, after := Compare(withoutEdits(running), withoutEdits(latest))
+	before, after := Compare(withoutEdits(start), withoutEdits(latest))
 	fields := differingFields("", before, after)
 	if fields == nil {
 		return nil
 	}
-	return fmt.Errorf("%s is newer than the running %s, and differs in %s: give based_on: latest to take that along, or based_on: running to leave it behind",
-		resource.ShortName(latest.String("taskDefinitionArn")), resource.ShortName(running.String("taskDefinitionArn")), strings.Join(fields, ", "))
+	return fmt.Errorf("%s is newer than %s %s, and differs in %s: give based_on: latest to take that along, or based_on: running to leave it behind",
+		resource.ShortName(latest.String("taskDefinitionArn")), role, resource.ShortName(start.String("taskDefinitionArn")), strings.Join(fields, ", "))
 }
 
 // differingFields names what differs, and no value. An item of a list goes by its name, if it has one.

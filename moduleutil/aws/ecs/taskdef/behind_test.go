@@ -19,7 +19,7 @@ func TestWhatANewerRevisionMayDifferIn(t *testing.T) {
 		`image: "app:2", environment: [{name: DB, value: old-db}, {name: RELEASE, value: "2"}]`: "<nil>",
 		`image: "app:1", memory: 64, environment: [{name: DB, value: new-db}]`:                  "web:2 is newer than the running web:1, and differs in containerDefinitions.app.environment.DB, containerDefinitions.app.memory:",
 	} {
-		if got := fmt.Sprint(edits.CheckNothingIsLeftBehind(running, revision(2, newer))); !strings.HasPrefix(got, want) {
+		if got := fmt.Sprint(edits.CheckNothingIsLeftBehind("the running", running, revision(2, newer))); !strings.HasPrefix(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -35,7 +35,7 @@ func TestANewerSidecarIsNotLeftBehind(t *testing.T) {
 		"and differs in containerDefinitions.agent.image:": {Variables: map[string]any{"app": map[string]any{"RELEASE": "3"}}},
 		"<nil>": {Images: map[string]any{"agent": "agent:3"}, Variables: map[string]any{"app": map[string]any{"RELEASE": "3"}}},
 	} {
-		if got := fmt.Sprint(edits.CheckNothingIsLeftBehind(revision(1), revision(2))); !strings.Contains(got, want) {
+		if got := fmt.Sprint(edits.CheckNothingIsLeftBehind("the running", revision(1), revision(2))); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
