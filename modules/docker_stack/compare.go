@@ -7,6 +7,7 @@ import (
 
 	"github.com/docker/docker/api/types/swarm"
 
+	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/ansible/pyvalue"
 	"longshore.containers/moduleutil/diff"
 	swarmspec "longshore.containers/moduleutil/docker/spec"
@@ -71,7 +72,9 @@ func (d *specDiff) add(name string, before, after map[string]any) {
 	}
 }
 
-func (d *specDiff) String() string { return pyvalue.JSON(patch(d.before, d.after, d.kept > 0)) }
+func (d *specDiff) text(task *ansible.Task) string {
+	return pyvalue.JSON(task.WithoutVaulted(patch(d.before, d.after, d.kept > 0)))
+}
 
 // patch returns what turns before into after. related is whether they share keys that are in neither map.
 func patch(before, after map[string]any, related bool) map[string]any {

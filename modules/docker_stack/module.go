@@ -100,7 +100,7 @@ type result struct {
 	// The same as `stdout`.
 	Msg string `json:"msg,omitempty" returned:"when a stack was removed"`
 	// JSON text with the changed fields of each service's spec, by service. `$delete` lists
-	// the keys that went, and `$replace` holds an object of which nothing stayed.
+	// the keys that went, and `$replace` holds an object of which nothing stayed. Vaulted values are masked.
 	SpecDiff string `json:"stack_spec_diff,omitempty" returned:"when a deployment changes something"`
 	// The number of the release, for `rollback_to` and `rollback_from`. It is null if no recorded release has what runs, as after a takeover.
 	Release *int `json:"release" returned:"with state=present" failure:"keep"`

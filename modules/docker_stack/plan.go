@@ -92,7 +92,7 @@ func (p *planner) present(ctx context.Context) error {
 		return err
 	}
 	if p.Changes() {
-		p.result.SpecDiff = p.specs.String()
+		p.result.SpecDiff = p.specs.text(p.task)
 	}
 	return nil
 }

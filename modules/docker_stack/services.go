@@ -73,6 +73,7 @@ func (p *planner) addWithoutFiles(ctx context.Context, current []swarm.Service) 
 	if p.goesBack() {
 		return p.addFromRecord(ctx, current)
 	}
+	p.stack.OnlyRestarts = true
 	for _, service := range current {
 		p.restartOrLeave(service)
 	}
@@ -152,6 +153,9 @@ func lineOf(change *release.Change) string {
 	}
 	if awaited := change.Awaits(); awaited != nil {
 		line += " after " + strings.Join(awaited, ", ")
+	}
+	if change.GoesLast {
+		line += " once the rest is up"
 	}
 	return asLine(line)
 }

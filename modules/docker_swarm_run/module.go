@@ -55,8 +55,9 @@ type options struct {
 type result struct {
 	// The command's exit code.
 	ExitCode *int `json:"exit_code,omitempty" returned:"when the command ran to its end" failure:"keep"`
-	// What it printed on standard output, without the line breaks at its end. The values of variables that look secret are
-	// masked, and after a failure vaulted ones too; the content of a Swarm secret is not. Of the last 10,000 lines of both streams, each has at most its last 256 KiB.
+	// What it printed on standard output, without the line breaks at its end. Vaulted values and what looks like a password are masked;
+	// the content of a Swarm secret is not. A success that is registered, without `async`, has them unmasked, and is then never printed.
+	// Of the last 10,000 lines of both streams, each has at most its last 256 KiB.
 	// Nothing goes to the service's logging driver.
 	Stdout string `json:"stdout" failure:"keep"`
 	// The same for standard error.

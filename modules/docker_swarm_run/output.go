@@ -28,8 +28,8 @@ func readableLog() *swarm.Driver {
 	return &swarm.Driver{Name: "json-file", Options: map[string]string{"max-size": "4m", "max-file": "2", "mode": "blocking"}}
 }
 
-// readOutput puts into the result what the command has printed so far.
-func (r *run) readOutput(ctx context.Context) error {
+// readOutput puts into the result what the command has printed so far. protect keeps its secrets from being shown.
+func (r *run) readOutput(ctx context.Context, protect func(string) string) error {
 	hasStarted := swarmspec.OrZero(r.last.Status.ContainerStatus).ContainerID != ""
 	if !hasStarted || judge.IsStopping(r.last) && judge.IsLost(r.last, r.nodes) {
 		return nil
@@ -50,7 +50,7 @@ func (r *run) readOutput(ctx context.Context) error {
 		for range strings.Lines(text) {
 			lines++
 		}
-		text = r.Task.Mask(strings.TrimRight(text, "\r\n"))
+		text = protect(strings.TrimRight(text, "\r\n"))
 		r.result.Truncated = r.result.Truncated || len(text) > maxBytes || lines >= maxLines
 		return strings.ToValidUTF8(text[max(0, len(text)-maxBytes):], "")
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/containerd/errdefs"
+	"github.com/docker/docker/api/types/mount"
 	"github.com/docker/docker/api/types/swarm"
 
 	"longshore.containers/moduleutil/ansible"
@@ -31,8 +32,6 @@ const (
 type run struct {
 	options
 	swarmservice.Writer
-	// vaulted are the texts to mask if the command fails: Ansible prints a failure's output in full.
-	vaulted []string
 	// nodes are by id.
 	nodes map[string]swarm.Node
 	// mayExist is set unless Swarm has refused the service.
@@ -72,12 +71,17 @@ func (r *run) prepare(ctx context.Context, plan *ansible.Plan) error {
 		return errors.New("the service runs no container")
 	}
 	r.Task.NoteVariables(like.Spec)
-	r.vaulted = record.VaultedOf(ctx, r.Engine, like.Spec)
+	r.Task.HideVaulted(record.VaultedOf(ctx, r.Engine, like.Spec)...)
 	model, nodeID, err := r.place(ctx, *like)
 	if err != nil {
 		return err
 	}
 	r.Wanted = r.spec(*like, model, nodeID)
+	for _, mounted := range r.Wanted.TaskTemplate.ContainerSpec.Mounts {
+		if mounted.Type == mount.TypeVolume && mounted.Source == "" {
+			r.Task.Warn("the volume at %s has no name, so the command gets a new one, without what service %s has written there", mounted.Target, like.Spec.Name)
+		}
+	}
 	auth, err := registry.Auth(r.Task, swarmspec.Image(r.Wanted), r.RegistryAuth)
 	if err != nil {
 		return err
@@ -94,12 +98,13 @@ func (r *run) execute(ctx context.Context) error {
 	}
 	ctx, cancel := ansible.WithGracePeriod(ctx)
 	defer cancel()
+	protect := r.Task.Output
 	if err != nil {
 		r.lookOnceMore(ctx)
-		r.Task.HideVaulted(r.vaulted...)
+		protect = r.Task.Mask // Ansible prints a failure in full.
 	}
 	r.result.Node = r.nodes[r.last.NodeID].Description.Hostname
-	switch unread := r.readOutput(ctx); {
+	switch unread := r.readOutput(ctx, protect); {
 	case unread != nil && err == nil:
 		err = fmt.Errorf("the command ended with exit code 0, but its output cannot be read: %w", unread)
 	case unread != nil:

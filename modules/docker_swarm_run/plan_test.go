@@ -48,6 +48,13 @@ func TestItGoesWhereTheVolumeIs(t *testing.T) {
 	}
 }
 
+func TestAVolumeWithoutANameIsWarnedOf(t *testing.T) {
+	engine := swarmWith(t, "["+ranOn("a", "running", 1, 2020)+"]")
+	engine.On("GET /services/db", `200 {ID: id, Spec: {Name: db, TaskTemplate: {ContainerSpec: {Image: "app:1", Mounts: [{Type: volume, Target: /cache}]}}}}`)
+	moduletest.Run(t, Module, engine.Args, backup, moduletest.CheckMode).WantChanged().
+		Want("warnings", `["the volume at /cache has no name, so the command gets a new one, without what service db has written there"]`)
+}
+
 func TestNoOtherNodeStandsInForOneThatIsDown(t *testing.T) {
 	engine := swarmWith(t, "["+ranOn("c", "running", 1, 2021)+","+ranOn("a", "failed", 1, 2020)+"]")
 	moduletest.Run(t, Module, engine.Args, backup).WantFailure("is on node third, which is down")

@@ -50,6 +50,7 @@ func (t *Task) validate(spec *argspec.Spec, args *pyvalue.Dict) (err error) {
 		"_ansible_diff":                &t.showDiff,
 		"_ansible_no_log":              &t.noLog,
 		"_ansible_longshore_async":     &t.async,
+		"_ansible_longshore_register":  &t.isRegistered,
 		"_ansible_inject_invocation":   &t.invocation.wanted,
 		"_ansible_ignore_unknown_opts": &caller.IgnoreUnknown,
 	}

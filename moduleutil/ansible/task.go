@@ -21,6 +21,7 @@ type Task struct {
 	showDiff     bool
 	noLog        bool
 	async        bool
+	isRegistered bool
 	strictCheck  bool
 	invocation   invocationRule
 	progressPath string
@@ -118,6 +119,16 @@ func (t *Task) VaultedIn(document any) []string {
 	return mask.Thorough(mask.Sources{Secrets: t.vaulted}).TextsWithSecrets(diff.Plain(document))
 }
 
+// WithoutVaulted returns a copy of a document in which what came from Ansible Vault is masked.
+func (t *Task) WithoutVaulted(document any) any {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.vaulted) == 0 {
+		return document
+	}
+	return mask.Thorough(mask.Sources{Secrets: t.vaulted}).Value(diff.Plain(document))
+}
+
 // NoteVariables gives the runner documents, such as a spec, whose env and environment keys hold
 // variables to mask. It finds those in the options and in the plan's Before, After and Result by itself.
 func (t *Task) NoteVariables(documents ...any) {
@@ -170,6 +181,16 @@ func (t *Task) HideResult() error {
 	}
 	t.Report(hiddenResultKey, func() any { return true })
 	return nil
+}
+
+// Output is [Task.Mask] for what a command that succeeded has printed. A playbook that registers
+// it may save it, so that gets it unchanged, and the result is hidden if it holds a secret.
+func (t *Task) Output(text string) string {
+	masked := t.Mask(text)
+	if masked != text && t.isRegistered && t.HideResult() == nil {
+		return text
+	}
+	return masked
 }
 
 // Report adds a return value that is read when the task ends, however it ends.

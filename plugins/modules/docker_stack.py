@@ -295,7 +295,7 @@ rollout:
   type: dict
 stack_spec_diff:
   description: JSON text with the changed fields of each service's spec, by service. C($delete) lists the keys that went, and C($replace) holds an object of
-    which nothing stayed.
+    which nothing stayed. Vaulted values are masked.
   returned: when a deployment changes something
   type: str
 stderr:

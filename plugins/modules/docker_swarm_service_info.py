@@ -85,7 +85,7 @@ services:
       returned: success
       type: str
     changed_by_hand:
-      description: Whether it was changed, added or removed by other means since the last recorded release.
+      description: Whether it was changed, added or removed by other means since the last recorded release. A job that was removed is not listed.
       returned: success
       type: bool
     healthy:

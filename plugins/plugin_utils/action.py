@@ -78,6 +78,7 @@ class BinaryAction(CoreAction):
         if self.task.async_val:  # Its result does not come back this way.
             args["_ansible_longshore_async"] = True
         else:
+            args["_ansible_longshore_register"] = bool(self.task.register)
             predictions.offer(args, self.task.check_mode)
         try:
             outcome = None if short_lacks else self._run_the_short_way(args, task_vars)

@@ -68,6 +68,16 @@ def test_health_says_what_was_changed_by_hand(stack):
     assert stack.module("docker_stack_info", name="shop", health=True)["changed_by_hand"] == ["shop_edited", "shop_removed"]
 
 
+def test_a_restart_does_not_forget_a_service_that_was_removed_by_hand(stack):
+    stack.deploy(on_the_host(web={"deploy": IDLE}, db={"deploy": IDLE}), wait=True)
+    stack.docker("service", "rm", "shop_db")
+    for options in ({"wait": True}, {}, {"on_failure": "rollback"}):
+        stack.deploy(force_update=["web"], **options)
+        assert {name: each["healthy"] for name, each in health(stack).items()} == {"web": True, "db": False}
+    stack.deploy(on_the_host(web={"deploy": IDLE, "hostname": "two"}), wait=True)
+    assert list(health(stack)) == ["web"]
+
+
 def test_health_asks_only_about_the_sick(stack, swarm):
     def calls():
         with proxy(Swarm(swarm).connect) as counted:

@@ -111,3 +111,13 @@ def test_long_output_keeps_its_end(run):
     assert (lines["stdout"].split(), lines["truncated"]) == ([str(n) for n in range(2001, 12001)], True)
     assert (len(cut["stdout"]), cut["stdout"][-4:], cut["truncated"]) == (256 * 1024, "xend", True)
     assert (whole["stdout"], whole["truncated"]) == ("x" * 40_000 + "end", False)
+
+
+def test_a_secret_in_the_output_reaches_a_playbook_unchanged_and_is_never_printed(ansible, tmp_path):
+    dump = {"like_service": "shop_db", "env": {"DB_PASSWORD": "postgres"}, "command": ["sh", "-c", "echo OWNER $DB_PASSWORD"]}
+    run, saved = {"longshore.containers.docker_swarm_run": dump}, tmp_path / "dump"
+    save = {"ansible.builtin.copy": {"content": "{{ dump.stdout }}", "dest": str(saved)}}
+    ran = ansible.tasks([run, run | {"register": "dump"}, save], "-v").check()
+    assert saved.read_text() == "OWNER postgres"
+    assert ran.results[0]["stdout"] == "OWNER ********"
+    assert "censored" in ran.results[1] and "OWNER postgres" not in ran.stdout

@@ -96,6 +96,7 @@ def test_a_vaulted_value_stays_masked_in_tasks_that_do_not_read_its_file(ansible
     for result in ansible.tasks(tasks, "--diff").check().results:
         shown = json.dumps(result["diff"])
         assert "plain-one" in shown and "PHRASE" in shown and "vaulted-" not in shown, shown
+        assert "MODE=plain-" in result["stack_spec_diff"] and "vaulted-" not in json.dumps(result)
     container = swarm.call("GET", "/services/shop_web")["Spec"]["TaskTemplate"]["ContainerSpec"]
     assert (container["Args"], container["Env"]) == (["serve", "vaulted-account"], ["MODE=plain-one", "PHRASE=vaulted-phrase"])
 

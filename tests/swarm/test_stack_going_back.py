@@ -279,10 +279,42 @@ def test_a_finished_migration_is_pruned_only_by_a_release_that_comes_up(stack, d
     assert (stack.deploy(first, **options)["changed"], runs()) == (False, ran)
 
     good = project(web=live(hostname="two"))
-    assert "Removing service shop_migrate after shop_web" in stack.deploy(good, **options, **CHECK)["stdout"]
+    assert stack.deploy(good, **options, **CHECK)["stdout"].endswith("Removing service shop_migrate once the rest is up\n")
     stack.deploy(good, **options)
     assert versions(stack) == {"web": "two"}
     assert not stack.deploy(good, **options)["changed"]
+
+
+def test_a_release_that_only_prunes_a_finished_migration_does_so(stack):
+    stack.deploy(project(migrate=live(ONCE, command="true"), web=idle()), wait=True)
+    options = {"prune": True, "on_failure": "rollback"}
+    assert stack.deploy(project(web=idle()), **options, **CHECK)["changed"] and set(stack.specs()) == {"migrate", "web"}
+    assert [stack.deploy(project(web=idle()), **options)["changed"] for _ in range(2)] == [True, False]
+    assert set(stack.specs()) == {"web"}
+
+
+def test_a_finished_migration_outlasts_a_release_that_breaks_a_service_which_it_leaves_alone(stack, tmp_path):
+    shared = {"volumes": [f"{tmp_path}:/out"]}
+    worker = live(command="sh -c 'while [ ! -e /out/broken ]; do sleep 0.1; done; exit 1'", **shared)
+    web = live(command="sh -c 'rm -f /out/broken; exec sleep 1d'", **shared)
+    stack.deploy(project(migrate=live(ONCE, command="true"), web=web, worker=worker), wait=True)
+    breaking = live({"update_config": {"monitor": "3s"}}, command="sh -c 'touch /out/broken; exec sleep 1d'", **shared)
+    failed = stack.attempt(project(web=breaking, worker=worker), prune=True, on_failure="rollback")
+    assert "shop_worker" in failed["msg"] and "rolled back, and" in failed["msg"]
+    assert set(stack.specs()) == {"migrate", "web", "worker"}
+
+
+def test_a_finished_migration_is_pruned_only_once_all_items_have_come_up(stack):
+    stack.deploy(project(migrate=live(ONCE, command="true"), web=idle()), wait=True)
+
+    def release(command):
+        items = [{"name": "shop", "compose": [project(web=idle("two"))]}, {"name": "blog", "compose": [project(web=live(command=command))]}]
+        return stack.module("docker_stack", for_each=items, prune=True, on_failure="rollback", rollback_together=True)
+
+    assert "rolled back, and" in release("false")["results"][0]["msg"]
+    assert (set(stack.specs()), stack.specs()["web"]["TaskTemplate"]["ContainerSpec"]["Hostname"]) == ({"migrate", "web"}, "one")
+    assert not release("sleep 1d").get("failed")
+    assert versions(stack) == {"web": "two"}
 
 
 def test_a_rollback_says_that_a_migration_which_an_earlier_run_pruned_stays_removed(stack):

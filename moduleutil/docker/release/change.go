@@ -19,8 +19,8 @@ type Change struct {
 	Force bool
 	// DependsOn is by the names of other services of the stack.
 	DependsOn map[string]swarmspec.Condition
-	// IsPruned marks a service that is to go.
-	IsPruned bool
+	// IsPruned marks a service that is to go, and GoesLast one that does so only once the release is kept.
+	IsPruned, GoesLast bool
 
 	action  swarmspec.Action
 	decided bool

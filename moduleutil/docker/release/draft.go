@@ -36,6 +36,7 @@ func (s *Stack) draft(ctx context.Context, seen view) {
 		s.lookBack(c, seen)
 	}
 	s.carryPruned(last)
+	s.carryMissing(last)
 	switch isNew := slices.ContainsFunc(s.changes, func(c *Change) bool { return c.Writes() && !c.isRenewal() }); {
 	case s.isUnrecorded:
 	case s.continues(last):
@@ -248,6 +249,18 @@ func (s *Stack) carryPruned(last *record.Release) {
 	for key, entry := range last.Services {
 		if entry.Spec == nil && s.release.Services[key] == nil {
 			s.release.Services[key] = entry
+		}
+	}
+}
+
+// carryMissing keeps in a restart's release the services that were removed by hand, so that they are still missed.
+func (s *Stack) carryMissing(last *record.Release) {
+	if !s.OnlyRestarts || last == nil {
+		return
+	}
+	for key, entry := range last.Services {
+		if spec := s.shouldRun(entry); spec != nil && s.release.Services[key] == nil {
+			s.release.Services[key] = &record.Entry{Spec: spec, Kind: entry.Kind, Worked: entry.Worked, Left: entry.Left}
 		}
 	}
 }

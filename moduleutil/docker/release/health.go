@@ -32,7 +32,7 @@ type ServiceHealth struct {
 	Cause string `json:"cause"`
 	// The last lines that the container at fault printed.
 	Logs []string `json:"logs"`
-	// Whether it was changed, added or removed by other means since the last recorded release.
+	// Whether it was changed, added or removed by other means since the last recorded release. A job that was removed is not listed.
 	ChangedByHand bool `json:"changed_by_hand"`
 }
 

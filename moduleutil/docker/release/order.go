@@ -45,7 +45,7 @@ func CheckOrder(dependencies map[string]map[string]swarmspec.Condition) error {
 func (s *Stack) order() {
 	turns, byKey := map[*Change]int{}, map[string]*Change{}
 	for _, c := range s.changes {
-		turns[c], byKey[record.Key(c.Wanted.Name)] = turn(c), c
+		turns[c], byKey[record.Key(c.Wanted.Name)], c.GoesLast = turn(c), c, s.isPrunedLast(c)
 	}
 	slices.SortStableFunc(s.changes, func(a, b *Change) int { return cmp.Compare(turns[a], turns[b]) })
 	var ordered []*Change
@@ -71,13 +71,11 @@ func (s *Stack) order() {
 	for _, c := range s.changes {
 		place(c)
 	}
-	for _, gone := range filter(ordered, s.isPrunedLast) {
-		gone.gates = filter(ordered, func(c *Change) bool { return !c.IsPruned && c.entry.Changed })
-	}
-	s.changes = slices.Concat(filter(ordered, func(c *Change) bool { return !c.isGated() }), filter(ordered, (*Change).isGated))
+	atOnce := filter(ordered, func(c *Change) bool { return !c.isGated() && !c.GoesLast })
+	s.changes = slices.Concat(atOnce, filter(ordered, (*Change).isGated), filter(ordered, (*Change).isLeftToPrune))
 }
 
-// isPrunedLast reports whether a removal waits until the rest has come up. A rollback could not bring
+// isPrunedLast reports whether a removal waits until the release is kept. A rollback could not bring
 // finished work back without running it again. A service whose ports another may need goes first all the same.
 func (s *Stack) isPrunedLast(c *Change) bool {
 	if !c.IsPruned || !s.Rollout.RollsBack() {
@@ -108,6 +106,8 @@ func turn(c *Change) int {
 func (c *Change) isGated() bool { return len(c.gates) > 0 && c.Writes() && !c.isRenewal() }
 
 func (c *Change) isWaiting() bool { return c.isGated() && !c.isWritten }
+
+func (c *Change) isLeftToPrune() bool { return c.GoesLast && !c.isWritten }
 
 // Awaits returns the names of the services that must be healthy, or have completed, before this one is written.
 func (c *Change) Awaits() (names []string) {

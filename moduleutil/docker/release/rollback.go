@@ -121,7 +121,7 @@ func (s *Stack) toUndo() []*Change {
 			changes = append(changes, gone)
 		}
 	}
-	return changes
+	return slices.DeleteFunc(changes, (*Change).isLeftToPrune)
 }
 
 func (s *Stack) noteLeft(c *Change, why rollout.NoRollback) {
@@ -229,7 +229,7 @@ func (s *Stack) remarks() []string {
 		remarks = append(remarks, fmt.Sprintf("Swarm keeps retrying %s until it succeeds or is removed", c.Wanted.Name))
 	}
 	var unwritten []string
-	for _, c := range filter(s.changes, func(c *Change) bool { return c.isWaiting() && !c.IsPruned }) {
+	for _, c := range filter(s.changes, (*Change).isWaiting) {
 		unwritten = append(unwritten, c.Wanted.Name)
 	}
 	if unwritten != nil {

@@ -48,6 +48,8 @@ type Stack struct {
 	Keeping
 	// KeepReplicas has a return to an earlier release leave the numbers of replicas as they are.
 	KeepReplicas bool
+	// OnlyRestarts marks a task that does not say which services the stack should have.
+	OnlyRestarts bool
 	// Auth is as in [swarmservice.Writer].
 	Auth func(image string) (string, error)
 	// Prepare, if set, completes a spec just before it is recorded, with the ids of what earlier steps have made.

@@ -3,6 +3,7 @@ package release
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func poll(options rollout.Options) wait.Poll {
 // Follow adds the wait that the options ask for. Without one, the task still waits for what its writes depend on.
 func (s *Stack) Follow(plan *ansible.Plan, report **rollout.Report) {
 	options, target := s.Rollout, s.target()
-	target.WillWrite = slices.ContainsFunc(s.changes, (*Change).isGated)
+	target.WillWrite = slices.ContainsFunc(s.changes, func(c *Change) bool { return c.isGated() || c.GoesLast })
 	options.Wait = options.Wait || target.WillWrite
 	options.Follow(plan, s.Task, target, report)
 }
@@ -35,7 +36,11 @@ func (s *Stack) target() rollout.Target {
 	return rollout.Target{
 		Name: s.what(), Poll: looks, ExtendsDeadline: s.Rollout.WaitTimeout == nil,
 		Observe: s.observe, Advance: s.advance, Finally: s.finish, Logs: s.logs, Revert: s.revert, Remarks: s.remarks,
-		CallOff: s.callOff, Keep: func(ctx context.Context) { s.close(ctx, record.Good, "") },
+		CallOff: s.callOff, Keep: func(ctx context.Context) {
+			if err := s.keep(ctx); err != nil {
+				s.Task.Warn("%v; the release has come up, and the next run prunes what is left", err)
+			}
+		},
 	}
 }
 
@@ -66,11 +71,8 @@ func (s *Stack) observe(ctx context.Context) (rollout.Verdict, error) {
 		standings = append(standings, judge.Standing{Name: c.Wanted.Name, Verdict: c.last.Verdict, TroubledBefore: c.troubledBefore && !s.isAGate(c)})
 	}
 	stopping := 0
-	for _, gone := range filter(s.changes, func(c *Change) bool { return c.IsPruned && s.Rollout.Waits() }) {
+	for _, gone := range filter(s.changes, func(c *Change) bool { return c.IsPruned && !c.GoesLast && s.Rollout.Waits() }) {
 		stopping += seen.live(gone.ID)
-		if gone.isWaiting() && len(gone.Awaits()) == 0 { // Its turn has come, so the release is not over.
-			stopping++
-		}
 	}
 	return judge.Stack(standings, stopping), nil
 }
@@ -222,7 +224,7 @@ func (s *Stack) finish(ctx context.Context, last rollout.Verdict) error {
 	case s.Task.RollsBackTogether(): // Until all items are through, so that a rerun after a kill can still take it back.
 		s.close(ctx, s.release.Status, s.release.Cause)
 	default:
-		s.close(ctx, record.Good, "")
+		err = errors.Join(err, s.keep(ctx))
 	}
 	return err
 }

@@ -21,7 +21,7 @@ const portReleaseTimeout = 10 * time.Second
 
 // Plan adds the steps that save the release and write the services which wait for no other.
 func (s *Stack) Plan(plan *ansible.Plan) {
-	atOnce := filter(s.Writes(), func(c *Change) bool { return !c.isGated() })
+	atOnce := filter(s.Writes(), func(c *Change) bool { return !c.isGated() && !c.GoesLast })
 	if len(s.Writes()) > 0 && s.Rollout.RollsBack() {
 		plan.Check(s.checkRollback)
 	}
@@ -173,6 +173,17 @@ func (s *Stack) close(ctx context.Context, status record.Status, cause string) {
 	if err := s.update(ctx, false); err != nil && !errors.As(err, new(rollout.NoRollback)) {
 		s.Task.Warn("release %d of %s is %s, but that could not be recorded: %v", s.release.Number, s.what(), status, err)
 	}
+}
+
+// keep ends a release that will not be rolled back.
+func (s *Stack) keep(ctx context.Context) error {
+	defer s.close(ctx, record.Good, "")
+	for _, c := range filter(s.changes, (*Change).isLeftToPrune) {
+		if err := s.write(ctx, c); err != nil {
+			return fmt.Errorf("%s: %w", c.Doing(), err)
+		}
+	}
+	return nil
 }
 
 // afterRefusal is the rescue for a write that failed, perhaps after others had gone through.
