@@ -56,10 +56,11 @@ const (
 	quotedValue = `"[^"\n]*"|'[^'\n]*'`
 	// quotedAssignment is a value that holds one, as in OPTS=-Dpassword="x". In a JSON list, "A=b=", "C" holds none.
 	quotedAssignment = `[^\s&;,"'=][^\s&;"']*=(?:"[^\s,"\]}][^"\n]*"|'[^\s,'\]}][^'\n]*')`
-	spacedValue      = `[^\s;"'{][^;"'\n]* [^;"'\n]*`
+	spacedValue      = `[^\s;"'{][^;"'\n]*[ &][^;"'\n]*`
 )
 
 var patterns = []pattern{
+	newPattern("uthorization", `[Aa]uthorization ?[:=] *[A-Z][\w-]* +()([\w.~+/=-]{8,})`),                          // Authorization: ApiKey x
 	newPattern("://", `://[^\s/:@"']*:()([^\s/"]+|(?:/|\d*[^\s\d/"@$])[^\s"@]*)@`),                                 // pg://app:x@db, and with a / in x unless a port may come before it
 	newPattern("://", `://()([\w.~%-]{20,})@`),                                                                     // https://x@github.com
 	newPattern(";", `;((?i:password|pwd)) ?= ?(`+spacedValue+`)(?:;|$)`),                                           // Server=db;PASSWORD=x y;
@@ -69,8 +70,9 @@ var patterns = []pattern{
 	newPattern(`":`, `"([\w.-]+)": ?("[^"\n]*")`),                                                                  // "password": "x"
 	newPattern("\n", `(?m)^[ \t-]*([\w.-]+): +(\S[^\r\n]*)`),                                                       // password: x, in a file
 	newPattern(" ", `(?i:authorization: *(?:basic|bearer|token)|bearer) +()([\w.~+/=-]{8,})`),                      // Authorization: Bearer x
-	newPattern(" -", ` (?:-H|--header)[ =]?["']?([\w-]+): *(?:(?i:basic|bearer|token) +)?([^\s"']+)`),              // -H "X-Api-Key: x"
-	newPattern("jdbc:oracle:", `jdbc:oracle:\w+:\w+/()([^\s"'@]+)@`),                                               // jdbc:oracle:thin:app/x@db
+	newPattern(" -", ` (?:-[a-zA-Z]*H|--header)[ =]?["']?([\w-]+): *(?:(?i:basic|bearer|token) +)?([^\s"']+)`),     // -H "X-Api-Key: x"
+	newPattern("X-", `\b(X-[\w-]+): *([^\s"']+)`),                                                                  // X-Api-Key: x
+	newPattern("jdbc:oracle:", `jdbc:oracle:\w+:\w+/()("[^"\n]*"|[^\s"'@]+)@`),                                     // jdbc:oracle:thin:app/x@db
 	newPattern("@tcp(", `[\w.-]+:()([^\s"']+)@tcp\(`),                                                              // app:x@tcp(db:3306)/app
 	newPattern("curl ", `curl [^\n|;&]*?(?:-u|--user) ?["']?[^\s:"']+:()([^\s"'$][^\s"']*)`),                       // curl -u app:x
 	newPattern(" -p", `(?:mysql|mariadb)[\w-]* (?:[^\n|;&]*? )?-p()('[^'\n]*'|[^\s"'$][^\s"']*)`),                  // mysql -px

@@ -10,6 +10,8 @@ func TestPasswordsThatWellKnownProgramsTake(t *testing.T) {
 		"app:hunter22@tcp(db:3306)/app", "curl -fs -u bob:hunter22 http://web", "mysql -uroot -phunter22 app", "mysqldump -phunter22",
 		"redis-cli -h db -a hunter22 ping", "sqlplus -S scott/hunter22@db", "SLACK_WEBHOOK_URL=https://hooks.example/hunter22",
 		`curl -H "X-Api-Key: hunter22" web`, "wget --header=X-Auth-Token:hunter22", "jdbc:oracle:thin:scott/hunter22@db:1521/x",
+		`jdbc:oracle:thin:scott/"hunter22"@db`, "Authorization=Basic hunter22", `curl -H "Authorization: SSWS hunter22"`, "X-Api-Key: hunter22",
+		`curl -sH "Private-Token: hunter22"`, "Server=db;Password=Tr&hunter22;",
 	} {
 		if got := Thorough(Sources{}).Text(text); strings.Contains(got, "hunter22") || !strings.Contains(got, partial) {
 			t.Errorf("%q is shown as %q", text, got)
