@@ -24,6 +24,7 @@ from . import predictions, project_files
 from .binaries import Binaries, platform_of
 from .core import CoreAction, Result, hang_up
 from .group_defaults import original_defaults
+from .orphan import interrupted_if_orphaned
 from .progress import shown_progress
 from .remote_cache import run_cached
 from .shell import Shell
@@ -81,10 +82,11 @@ class BinaryAction(CoreAction):
             args["_ansible_longshore_register"] = bool(self.task.register)
             predictions.offer(args, self.task.check_mode)
         try:
-            outcome = None if short_lacks else self._run_the_short_way(args, task_vars)
-            if outcome is None and (ordinary_lacks := self.lacking_for_the_ordinary_way()):
-                raise _cannot_run(ordinary_lacks)
-            result |= predictions.collect(outcome or self.ship_and_run(self._binaries.get(self._platform()), args, task_vars))
+            with interrupted_if_orphaned():
+                outcome = None if short_lacks else self._run_the_short_way(args, task_vars)
+                if outcome is None and (ordinary_lacks := self.lacking_for_the_ordinary_way()):
+                    raise _cannot_run(ordinary_lacks)
+                result |= predictions.collect(outcome or self.ship_and_run(self._binaries.get(self._platform()), args, task_vars))
             return self.hide(result) if result.pop("longshore_no_log", False) else result
         except BaseException as interruption:  # The task's timeout is no Exception.
             hang_up(interruption)

@@ -66,6 +66,10 @@ def kill_ansible(process, _):
         os.kill(int(pid), signal.SIGKILL)
 
 
+def kill_only_the_playbook(process, _):
+    process.kill()
+
+
 def drop_the_connection(_, ssh):
     subprocess.run(["pkill", "-KILL", "-f", f"^ssh: {ssh.folder}/.* .mux.$"], check=True)
 
@@ -86,7 +90,7 @@ def check_stops(ansible, ssh, slow_aws, stop, host, keywords):
     assert counted - stopped_at < 15, "the task went on without Ansible"
 
 
-@pytest.mark.parametrize("stop", [press_ctrl_c, time_out])
+@pytest.mark.parametrize("stop", [press_ctrl_c, time_out, kill_only_the_playbook])
 def test_on_every_core(ansible, ssh, slow_aws, stop):
     check_stops(ansible, ssh, slow_aws, stop, ssh.host("plain"), {})
 
