@@ -36,9 +36,9 @@ type options struct {
 	// Kind of policy. A new policy needs the configuration of its kind; an existing one keeps its own if none is given.
 	Type string `arg:"policy_type,required" choices:"StepScaling,TargetTrackingScaling"`
 	// The configuration for `StepScaling`: `AdjustmentType`, `StepAdjustments`,
-	// `Cooldown`, `MetricAggregationType` and `MinAdjustmentMagnitude`. Left out, the last three keep their values.
+	// `Cooldown`, `MetricAggregationType` and `MinAdjustmentMagnitude`. Keys that are left out keep their values.
 	Steps map[string]any `arg:"step_scaling_policy_configuration"`
-	// The configuration for `TargetTrackingScaling`. Left out, the cooldowns and `DisableScaleIn` keep their values.
+	// The configuration for `TargetTrackingScaling`. Keys that are left out keep their values, also inside a metric, unless it is another metric.
 	Tracking *tracking `arg:"target_tracking_scaling_policy_configuration"`
 	// Lowest capacity to scale to. Needed to register the target, which at once moves the resource into the range.
 	Minimum *int `arg:"minimum_tasks"`

@@ -50,6 +50,26 @@ func wantTargetKept(t *testing.T, aws *awstest.Server) {
 	}
 }
 
+func TestAPartOfAConfigurationKeepsTheRest(t *testing.T) {
+	const queue = `{MetricName: depth, Namespace: jobs, Statistic: Average, Dimensions: [{Name: queue, Value: mail}]}`
+	for given, want := range map[string]string{
+		`{ScaleInCooldown: 30}`: `{TargetValue: 60, ScaleInCooldown: 30, CustomizedMetricSpecification: ` + queue + `}`,
+		`{CustomizedMetricSpecification: {MetricName: depth, Statistic: Sum}}`: `{TargetValue: 60,
+			CustomizedMetricSpecification: {MetricName: depth, Namespace: jobs, Statistic: Sum, Dimensions: [{Name: queue, Value: mail}]}}`,
+		`{CustomizedMetricSpecification: {MetricName: age, Namespace: jobs, Statistic: Sum}}`: `{TargetValue: 60,
+			CustomizedMetricSpecification: {MetricName: age, Namespace: jobs, Statistic: Sum}}`,
+		`{PredefinedMetricSpecification: {PredefinedMetricType: ECSServiceAverageCPUUtilization}}`: `{TargetValue: 60,
+			PredefinedMetricSpecification: {PredefinedMetricType: ECSServiceAverageCPUUtilization}}`,
+	} {
+		aws := scaled(t)
+		aws.On("DescribeScalingPolicies", aws.YAML(`{ScalingPolicies: [{PolicyName: cpu, PolicyType: TargetTrackingScaling,
+			`+tracked+`: {TargetValue: 60, CustomizedMetricSpecification: `+queue+`}}]}`))
+		moduletest.Run(t, Module, `{state: present, policy_name: cpu, service_namespace: ecs, resource_id: service/prod/web, policy_type: TargetTrackingScaling,
+			scalable_dimension: "ecs:service:DesiredCount", target_tracking_scaling_policy_configuration: `+given+`}`).WantChanged()
+		aws.Only("PutScalingPolicy").Want(tracked, want)
+	}
+}
+
 func TestWaitsForANewServiceAndTargetToShow(t *testing.T) {
 	aws := empty(t)
 	aws.On("RegisterScalableTarget", awstest.Refuse("ValidationException", "ECS service doesn't exist: web"), aws.YAML(`{}`))

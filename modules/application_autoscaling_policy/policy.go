@@ -1,9 +1,11 @@
 package applicationautoscalingpolicy
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	"longshore.containers/moduleutil/ansible"
 	"longshore.containers/moduleutil/aws"
@@ -65,9 +67,21 @@ func (p *planner) keepOmitted(current, wanted document.Doc) document.Doc {
 	if wanted == nil || had == nil {
 		return wanted
 	}
-	kept := had.Pick("ScaleInCooldown", "ScaleOutCooldown", "DisableScaleIn", "Cooldown", "MetricAggregationType", "MinAdjustmentMagnitude")
-	if wanted.Doc(key).String("AdjustmentType") != "PercentChangeInCapacity" { // AWS takes it with no other.
+	kept, given := maps.Clone(had), wanted.Doc(key)
+	if cmp.Or(given["AdjustmentType"], had["AdjustmentType"]) != "PercentChangeInCapacity" { // AWS takes it with no other.
 		delete(kept, "MinAdjustmentMagnitude")
 	}
+	if namesAnotherMetric(had, given) {
+		delete(kept, "PredefinedMetricSpecification")
+		delete(kept, "CustomizedMetricSpecification")
+	}
 	return diff.Overlay(document.Doc{key: kept}, wanted)
+}
+
+// namesAnotherMetric reports whether the label, dimensions and unit of a policy's metric mean nothing for the one that is given.
+func namesAnotherMetric(had, given document.Doc) bool {
+	return slices.ContainsFunc([]string{
+		"PredefinedMetricSpecification.PredefinedMetricType",
+		"CustomizedMetricSpecification.MetricName", "CustomizedMetricSpecification.Namespace", "CustomizedMetricSpecification.Metrics",
+	}, func(path string) bool { return given.Get(path) != nil && !diff.Equal(given.Get(path), had.Get(path)) })
 }

@@ -85,6 +85,21 @@ func apply(current, wanted document.Doc) document.Doc {
 	return next
 }
 
+// keepTemplateSettings gives the task's launch template what it leaves out, unless it names another one or none. An update replaces it whole.
+func keepTemplateSettings(given, had document.Doc) {
+	names := given.Pick("launchTemplateId", "launchTemplateName")
+	if given == nil || !diff.Equal(names, had.Pick(slices.Collect(maps.Keys(names))...)) || names["launchTemplateId"] == "" {
+		return
+	}
+	kept := had.Pick("version", "overrides", "userdataType")
+	if len(names) == 0 && had.String("launchTemplateId") != "" { // Batch takes only one of the two.
+		kept["launchTemplateId"] = had["launchTemplateId"]
+	} else if len(names) == 0 {
+		kept["launchTemplateName"] = had["launchTemplateName"]
+	}
+	maps.Copy(given, diff.Overlay(kept, given))
+}
+
 // completeTemplate adds what Batch reports beside the name or id of the same launch template.
 func completeTemplate(template, had document.Doc) {
 	same := func(key string) bool { return template.String(key) != "" && template[key] == had[key] }

@@ -81,7 +81,7 @@ type options struct {
 	// Key pair for SSH to the instances. An empty string removes it.
 	EC2KeyPair *string `arg:"ec2_key_pair,not_secret"`
 	// Launch template of the instances: `launch_template_id` or `launch_template_name`,
-	// and `version` and `overrides` if wanted. An empty dict removes it.
+	// and `version` and `overrides` if wanted. For the same template, keys that are left out keep their values. An empty dict removes it.
 	LaunchTemplate map[string]any `arg:"launch_template"`
 	// Placement group of the instances. An empty string removes it.
 	PlacementGroup *string `arg:"placement_group"`

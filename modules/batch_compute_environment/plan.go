@@ -115,6 +115,7 @@ func (p *planner) update(wanted document.Doc) error {
 		return err
 	}
 	had := p.Current.Doc("computeResources")
+	keepTemplateSettings(wanted.Doc("computeResources.launchTemplate"), had.Doc("launchTemplate"))
 	// community.aws rewrote the keys, and in such an environment they can never be put right.
 	if obstacle(p.Current) != "" && differOnlyInKeyStyle(batch.Tags(had), p.InstanceTags) {
 		p.task.Warn("The instances of %s have their tags under camelCase keys, which cannot change because %s", p.What, obstacle(p.Current))
@@ -173,8 +174,12 @@ func (p *planner) checkUnused(ctx context.Context) error {
 	}
 	var users []string
 	for _, queue := range queues {
-		if queue.String("status") != "DELETING" && slices.ContainsFunc(queue.Docs("computeEnvironmentOrder"), isThis) {
-			users = append(users, queue.String("jobQueueName"))
+		name, usesIt := queue.String("jobQueueName"), slices.ContainsFunc(queue.Docs("computeEnvironmentOrder"), isThis)
+		if predicted := strings.Fields(p.task.Predicted(batch.EnvironmentsOf(name))); len(predicted) > 0 {
+			usesIt = slices.Contains(predicted[1:], resource.ShortName(p.Name))
+		}
+		if queue.String("status") != "DELETING" && usesIt {
+			users = append(users, name)
 		}
 	}
 	if users == nil {

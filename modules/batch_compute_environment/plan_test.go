@@ -139,6 +139,8 @@ func TestUpdateSendsWhatDiffers(t *testing.T) {
 		{`{computeResources: {allocationStrategy: BEST_FIT_PROGRESSIVE_ORDERED}}`, `{instance_types: [m5, c5]}`, `{instanceTypes: [m5, c5]}`},
 		{`{computeResources: {imageId: ami-1, launchTemplate: {launchTemplateName: disk}, tags: {a: b}}}`,
 			`{image_id: "", launch_template: {}, tags: {}}`, `{imageId: "", launchTemplate: {launchTemplateId: ""}, tags: {}}`},
+		{pinned, `{launch_template: {version: 4}}`, `{launchTemplate: {launchTemplateId: lt-1, version: "4"}}`},
+		{pinned, `{launch_template: {launch_template_name: other}}`, `{launchTemplate: {launchTemplateName: other}}`},
 		{`{computeResources: {tags: {a: b, c: d}}}`, `{tags: {a: b}}`, `{tags: {a: b}}`},
 		{`{computeResources: {ec2Configuration: [{imageType: ECS_AL2, imageIdOverride: ami-1}]}}`,
 			`{ec2_configuration: [{image_type: ECS_AL2}]}`, `{ec2Configuration: [{imageType: ECS_AL2}]}`},
@@ -152,10 +154,13 @@ func TestUpdateSendsWhatDiffers(t *testing.T) {
 	}
 }
 
+const pinned = `{computeResources: {launchTemplate: {launchTemplateName: disk, launchTemplateId: lt-1, version: "3"}}}`
+
 func TestSameSettingsAreNoChange(t *testing.T) {
 	for args, current := range map[string]string{
-		`{desiredv_cpus: 0}`: `{}`,
-		`{desiredv_cpus: 8}`: `{}`,
+		`{launch_template: {launch_template_id: lt-1}}`: pinned,
+		`{desiredv_cpus: 0}`:                            `{}`,
+		`{desiredv_cpus: 8}`:                            `{}`,
 		`{ec2_configuration: [{image_type: ECS_AL2023}], image_id: "", launch_template: {}, tags: {}}`: `{}`,
 		`{update_policy: {job_execution_timeout_minutes: 30}}`:                                         `{}`,
 		`{service_role: service-role/batch}`:                                                           ownRole,

@@ -47,6 +47,7 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 	}
 	isEnabled := cmp.Or(wanted.String("state"), p.Current.String("state")) == "ENABLED"
 	resource.PredictReady(task, opts.Resource(), opts.State == "present" && isEnabled)
+	predictEnvironments(task, opts)
 	switch {
 	case opts.State == "absent":
 		p.remove()
@@ -61,6 +62,19 @@ func plan(ctx context.Context, task *ansible.Task, opts options) (*ansible.Plan,
 		}
 	}
 	return &p.Plan, err
+}
+
+// predictEnvironments lets check mode delete an environment that the queue would have left.
+func predictEnvironments(task *ansible.Task, opts options) {
+	uses := "uses"
+	if opts.State == "present" {
+		for _, entry := range opts.given.Docs("computeEnvironmentOrder") {
+			uses += " " + resource.ShortName(entry.String("computeEnvironment"))
+		}
+	}
+	if opts.State == "absent" || len(opts.EnvironmentOrder) > 0 {
+		task.Predict(batch.EnvironmentsOf(opts.Name), uses)
+	}
 }
 
 func (p *planner) foreseeMissing(task *ansible.Task, environment string) {

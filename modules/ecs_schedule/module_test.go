@@ -90,6 +90,7 @@ func TestOverridesKeepTheVariablesThatTheyLeaveOut(t *testing.T) {
 		return `{overrides: {containerOverrides: [{name: web, environment: ` + list + `}]}}`
 	}
 	moduletest.Run(t, Module, nightly, with(`[]`)).WantOK()
+	moduletest.Run(t, Module, nightly, `{overrides: {containerOverrides: [{name: side, environment: [{name: UNSET, value: null}]}]}}`).WantOK()
 	moduletest.Run(t, Module, nightly, with(`[{name: A, value: ""}]`)).WantChanged()
 	aws.Calls("UpdateSchedule")[0].Want(variables, `[{name: TOKEN, value: s3cret-value}, {name: A, value: ""}]`)
 	moduletest.Run(t, Module, nightly, with(`[{name: A, value: "1"}, {name: TOKEN, value: null}]`)).WantChanged()

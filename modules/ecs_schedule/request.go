@@ -213,9 +213,12 @@ func (o options) withoutOwnVariables(overrides document.Doc) document.Doc {
 
 func mergeOverrides(kept, given document.Doc) document.Doc {
 	containers := kept.Docs("containerOverrides")
+	had := len(containers)
 	for _, container := range given.Docs("containerOverrides") {
 		containers = mergeByName(containers, container, mergeContainer)
 	}
+	hasOnlyAName := func(container document.Doc) bool { return len(diff.Rules{}.Normalize(container)) == 1 }
+	containers = slices.Concat(containers[:had], slices.DeleteFunc(containers[had:], hasOnlyAName))
 	return diff.Overlay(diff.Overlay(kept, given), document.Doc{"containerOverrides": containers})
 }
 

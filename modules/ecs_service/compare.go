@@ -210,7 +210,8 @@ func (p *planner) alignServiceConnect(ctx context.Context, current, wanted docum
 		}
 		return nil
 	}
-	adopt(current, wanted, "namespace")
+	adopt(current, wanted, "namespace", "services", "logConfiguration", "accessLogConfiguration")
+	maps.DeleteFunc(wanted, func(_ string, value any) bool { return diff.Equal(value, document.Doc{}) }) // ECS refuses an empty one.
 	for _, service := range wanted.Docs("services") {
 		was := counterpart(current.Docs("services"), service, "portName")
 		adopt(was, service, "discoveryName")

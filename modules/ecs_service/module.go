@@ -83,7 +83,7 @@ type options struct {
 	ServiceRegistries []map[string]any `arg:"service_registries"`
 	// Whether an omitted or empty `service_registries` removes the service's registries.
 	PurgeServiceRegistries bool `arg:"purge_service_registries" default:"false"`
-	// Service Connect, in the API's form. `{enabled: false}` turns it off.
+	// Service Connect, in the API's form. Keys that are left out keep their values, and an empty one is removed. `{enabled: false}` turns it off.
 	ServiceConnect map[string]any `arg:"service_connect_configuration"`
 	// Volumes that are made when a task starts, in the API's form. An empty list removes them.
 	VolumeConfigurations []map[string]any `arg:"volume_configurations"`

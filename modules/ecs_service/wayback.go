@@ -130,7 +130,7 @@ func (p *planner) checkRevision(ctx context.Context, way *wayBack) error {
 }
 
 func (w *watcher) revert(ctx context.Context, way *wayBack) (func(context.Context) (rollout.Verdict, error), error) {
-	back, service := way.update, w.last.Service
+	back, service, undoes := way.update, w.last.Service, w.goal.Deployment.Id
 	switch {
 	case service.Status != "ACTIVE":
 		return nil, errors.New("the service is gone")
@@ -148,6 +148,8 @@ func (w *watcher) revert(ctx context.Context, way *wayBack) (func(context.Contex
 			return nil, noEarlierImages
 		}
 		return nil, rollout.NothingReplaced
+	case len(outsideTheRevision(back)) == len(back): // Such as a count. The deployment stays.
+		undoes = ""
 	}
 	w.restoreTags(ctx)
 	before := document.Doc(diff.Overlay(w.result.Service, w.change))
@@ -156,7 +158,7 @@ func (w *watcher) revert(ctx context.Context, way *wayBack) (func(context.Contex
 			return nil, err
 		}
 	}
-	return (&watcher{planner: w.planner, previous: before, change: back, undoes: w.goal.Deployment.Id}).observe, nil
+	return (&watcher{planner: w.planner, previous: before, change: back, undoes: undoes}).observe, nil
 }
 
 // restoreTags comes before the update, so that its tasks inherit them. A refusal does not hold up the way back.

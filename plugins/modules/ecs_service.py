@@ -294,7 +294,7 @@ options:
     type: str
   service_connect_configuration:
     description:
-      - 'Service Connect, in the API''s form. C({enabled: false}) turns it off.'
+      - 'Service Connect, in the API''s form. Keys that are left out keep their values, and an empty one is removed. C({enabled: false}) turns it off.'
     type: dict
   service_registries:
     description:

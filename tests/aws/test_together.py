@@ -77,3 +77,12 @@ def test_a_role_that_may_not_tag_still_releases(aws):
     done = release(aws, "app:2", fault=(Call("TagResource", 0), "refusal"))
     assert "a rerun may not take ECS service web" in done["warnings"][0]
     assert state(aws) == {"web:2": TAGS, "worker:2": TAGS}
+
+
+@pytest.mark.parametrize("change", [{"desired_count": 3}, {"enable_execute_command": True}], ids=str)
+def test_an_item_that_started_no_deployment_goes_back(aws, change):
+    items = [{"name": "web"} | change, {"name": "worker", "images": {"app": "app:unpullable"}}]
+    args = {"state": "present", "on_failure": "rollback", "rollback_together": True, "concurrency": 1, "wait_timeout": 40}
+    web, _ = binaries.run("ecs_service", args | {"for_each": items}, aws.env)["results"]
+    (found,) = aws.call("ecs", "DescribeServices", services=["web"])["services"]
+    assert (web["rollout"]["rollback"], found["desiredCount"], found["enableExecuteCommand"]) == ("completed", 1, False)

@@ -10,6 +10,9 @@ func EnvironmentName(environment string) string {
 // QueueName is [EnvironmentName] for a job queue.
 func QueueName(queue string) string { return "Batch job queue " + resource.ShortName(queue) }
 
+// EnvironmentsOf is what predictions call the compute environments of a queue. The value is "uses", and then their names.
+func EnvironmentsOf(queue string) string { return "the environments of " + QueueName(queue) }
+
 // DefinitionName is [EnvironmentName] for all the revisions of a job definition.
 func DefinitionName(definition string) string {
 	name, _ := resource.SplitRevision(definition)

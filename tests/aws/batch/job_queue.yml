@@ -41,6 +41,17 @@
       register: made
       failed_when: made.batch_job_queue_action != 'added' or made.response.job_queue_arn != found[0].jobQueueArn
 
+    - name: A review knows which environments the queue would let go of
+      check_mode: true
+      block:
+        - longshore.containers.batch_job_queue: {job_queue_name: nightly, compute_environment_order: [{order: 1, compute_environment: steady}]}
+        - longshore.containers.batch_compute_environment: {compute_environment_name: spot, state: absent, strict_check: true}
+        - longshore.containers.batch_compute_environment: &steady {compute_environment_name: steady, state: absent, strict_check: true}
+          register: refused
+          failed_when: "'nightly still uses it' not in refused.msg"
+        - longshore.containers.batch_job_queue: {job_queue_name: nightly, state: absent}
+        - longshore.containers.batch_compute_environment: *steady
+
     - name: An environment that a queue uses stays as it is
       longshore.containers.batch_compute_environment: {compute_environment_name: spot, state: absent}
       register: refused

@@ -44,6 +44,15 @@
       - set: {service_connect_configuration: {namespace: shop, services: [{port_name: http, client_aliases: [{port: "80"}]}]}}
         at: "deployments[0].serviceConnectConfiguration.[enabled, services[0].clientAliases[0].port]"
         is: [true, 80]
+      - set: {service_connect_configuration: {log_configuration: {log_driver: awslogs}}}
+        at: "deployments[0].serviceConnectConfiguration.[services[0].portName, logConfiguration.logDriver]"
+        is: [http, awslogs]
+      - set: {service_connect_configuration: {services: []}}
+        at: "deployments[0].serviceConnectConfiguration.[services[0], logConfiguration.logDriver]"
+        is: [null, awslogs]
+      - set: {service_connect_configuration: {log_configuration: {}}}
+        at: "deployments[0].serviceConnectConfiguration.[enabled, logConfiguration]"
+        is: [true, null]
       - {set: {service_connect_configuration: {enabled: false}}, at: "deployments[0].serviceConnectConfiguration", is: {enabled: false}}
       - set: {volume_configurations: [{name: data, managed_ebs_volume: {role_arn: ebs, size_in_gib: 10}}]}
         at: "deployments[0].volumeConfigurations[].managedEBSVolume.sizeInGiB"

@@ -32,7 +32,7 @@ func (e Edits) CheckNothingIsLeftBehind(role string, start, latest document.Doc)
 	if fields == nil {
 		return nil
 	}
-	return fmt.Errorf("%s is newer than %s %s, and differs in %s: give based_on: latest to take that along, or based_on: running to leave it behind",
+	return fmt.Errorf("%s is newer than %s %s, and differs in %s: give based_on: latest to take that along, or based_on: running to start from the revision that runs",
 		resource.ShortName(latest.String("taskDefinitionArn")), role, resource.ShortName(start.String("taskDefinitionArn")), strings.Join(fields, ", "))
 }
 
