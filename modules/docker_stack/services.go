@@ -35,7 +35,7 @@ func (p *planner) addFromFiles(ctx context.Context, current []swarm.Service) err
 	for _, service := range p.project.Services {
 		specs = append(specs, service.Spec)
 	}
-	p.stack.Auth = p.auth(specs)
+	p.stack.Auth, p.stack.FromFiles = p.auth(specs), true
 	surplus := map[string]*swarm.Service{}
 	for _, service := range current {
 		surplus[record.Key(service.Spec.Name)] = &service
@@ -73,7 +73,6 @@ func (p *planner) addWithoutFiles(ctx context.Context, current []swarm.Service) 
 	if p.goesBack() {
 		return p.addFromRecord(ctx, current)
 	}
-	p.stack.OnlyRestarts = true
 	for _, service := range current {
 		p.restartOrLeave(service)
 	}

@@ -55,8 +55,8 @@ type options struct {
 type result struct {
 	// The command's exit code.
 	ExitCode *int `json:"exit_code,omitempty" returned:"when the command ran to its end" failure:"keep"`
-	// What it printed on standard output, without the line breaks at its end. Vaulted values and what looks like a password are masked;
-	// the content of a Swarm secret is not. A success that is registered, without `async`, has them unmasked, and is then never printed.
+	// What it printed on standard output, without the line breaks at its end. What looks like a password is masked, as are the service's
+	// settings from vaulted files; the content of a Swarm secret or config is not. A success that is registered, without `async`, has them unmasked, and is then never printed.
 	// Of the last 10,000 lines of both streams, each has at most its last 256 KiB.
 	// Nothing goes to the service's logging driver.
 	Stdout string `json:"stdout" failure:"keep"`

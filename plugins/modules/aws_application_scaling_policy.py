@@ -93,12 +93,12 @@ options:
     type: str
   step_scaling_policy_configuration:
     description:
-      - 'The configuration for C(StepScaling): C(AdjustmentType), C(StepAdjustments), C(Cooldown), C(MetricAggregationType) and C(MinAdjustmentMagnitude). Left
-        out, the last three keep their values.'
+      - 'The configuration for C(StepScaling): C(AdjustmentType), C(StepAdjustments), C(Cooldown), C(MetricAggregationType) and C(MinAdjustmentMagnitude). Keys
+        that are left out keep their values.'
     type: dict
   target_tracking_scaling_policy_configuration:
     description:
-      - The configuration for C(TargetTrackingScaling). Left out, the cooldowns and C(DisableScaleIn) keep their values.
+      - The configuration for C(TargetTrackingScaling). Keys that are left out keep their values, also inside a metric, unless it is another metric.
     suboptions:
       CustomizedMetricSpecification:
         description:

@@ -105,8 +105,8 @@ options:
     type: list
   launch_template:
     description:
-      - 'Launch template of the instances: C(launch_template_id) or C(launch_template_name), and C(version) and C(overrides) if wanted. An empty dict removes
-        it.'
+      - 'Launch template of the instances: C(launch_template_id) or C(launch_template_name), and C(version) and C(overrides) if wanted. For the same template,
+        keys that are left out keep their values. An empty dict removes it.'
     type: dict
   managed_instances_provider:
     description:

@@ -107,9 +107,9 @@ stderr:
   returned: success; a failure keeps it
   type: str
 stdout:
-  description: What it printed on standard output, without the line breaks at its end. Vaulted values and what looks like a password are masked; the content of
-    a Swarm secret is not. A success that is registered, without C(async), has them unmasked, and is then never printed. Of the last 10,000 lines of both
-    streams, each has at most its last 256 KiB. Nothing goes to the service's logging driver.
+  description: What it printed on standard output, without the line breaks at its end. What looks like a password is masked, as are the service's settings from
+    vaulted files; the content of a Swarm secret or config is not. A success that is registered, without C(async), has them unmasked, and is then never
+    printed. Of the last 10,000 lines of both streams, each has at most its last 256 KiB. Nothing goes to the service's logging driver.
   returned: success; a failure keeps it
   type: str
 truncated:

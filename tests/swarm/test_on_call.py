@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from ..bed import binaries
 from ..resilience.proxy import proxy
 from ..resilience.scenario import Swarm
@@ -36,12 +38,14 @@ def test_health_names_each_cause(stack):
             crash=crash,
             slow={"healthcheck": {"test": "echo still warming up; exit 1", "interval": "1s", "retries": 999}},
             homeless={"deploy": {"placement": {"constraints": ["node.labels.tier==none"]}}},
+            nowhere={"deploy": {"mode": "global", "placement": {"constraints": ["node.labels.tier==none"]}}},
         )
     )
     causes = {
         "crash": "exit code 3; its log ends with: no database",
         "slow": "has not passed yet (still warming up)",
         "homeless": "no node fits",
+        "nowhere": "no node fits",
     }
 
     def is_as_expected():
@@ -76,6 +80,15 @@ def test_a_restart_does_not_forget_a_service_that_was_removed_by_hand(stack):
         assert {name: each["healthy"] for name, each in health(stack).items()} == {"web": True, "db": False}
     stack.deploy(on_the_host(web={"deploy": IDLE, "hostname": "two"}), wait=True)
     assert list(health(stack)) == ["web"]
+
+
+@pytest.mark.parametrize("wait", [False, True])
+def test_a_service_that_is_gone_from_the_swarm_and_the_files_is_not_missed(stack, wait):
+    stack.deploy(on_the_host(web={"deploy": IDLE}, old={"deploy": IDLE}), wait=wait)
+    stack.docker("service", "rm", "shop_old")
+    kept = on_the_host(web={"deploy": IDLE})
+    runs = [stack.deploy(kept, wait=wait, **mode)["changed"] for mode in (CHECK, {}, {})]
+    assert (runs, list(health(stack))) == ([True, True, False], ["web"])
 
 
 def test_health_asks_only_about_the_sick(stack, swarm):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from ..bed import binaries
 from ..bed.docker import PASSWORD, PRIVATE_REGISTRY, USERNAME
 from .releases import (
     ONCE,
@@ -22,6 +23,7 @@ from .releases import (
     succeed,
     versions,
 )
+from .rollouts.story import until
 from .stacks import CHECK
 
 
@@ -315,6 +317,30 @@ def test_a_finished_migration_is_pruned_only_once_all_items_have_come_up(stack):
     assert (set(stack.specs()), stack.specs()["web"]["TaskTemplate"]["ContainerSpec"]["Hostname"]) == ({"migrate", "web"}, "one")
     assert not release("sleep 1d").get("failed")
     assert versions(stack) == {"web": "two"}
+
+
+def test_an_item_that_only_prunes_is_closed_when_another_fails(stack):
+    first = project(migrate=live(ONCE, command="true"), web=idle())
+    stack.deploy(first, wait=True)
+    items = [{"name": "shop", "compose": [project(web=idle())]}, {"name": "blog", "compose": [project(web=live(command="false"))]}]
+    assert stack.module("docker_stack", for_each=items, prune=True, on_failure="rollback", rollback_together=True)["failed"]
+    assert stack.deploy(first, wait=True)["release"] == 1
+    assert [each["status"] for each in succeed(stack, "docker_stack_info", name="shop", history=True)["history"]] == ["good", "rolled_back"]
+
+
+def test_rollback_from_stops_a_deploy_that_waits_for_its_migration(stack, tmp_path):
+    def compose(version):
+        migrate = live(ONCE, command=f"sh -c 'until [ -e /out/{version} ]; do sleep 0.1; done'", volumes=[f"{tmp_path}:/out"])
+        return project(migrate=migrate, web=idle(version, depends_on={"migrate": {"condition": "service_completed_successfully"}}))
+
+    (tmp_path / "one").touch()
+    stack.deploy(compose("one"), wait=True)
+    deploy = binaries.start("docker_stack", {"name": "shop", "compose": [compose("two")], "on_failure": "rollback"}, stack.env)
+    until(lambda: "/out/two" in json.dumps(stack.specs()["migrate"]), "the migration")
+    assert [go_back(stack, rollback_from=2, **mode)["changed"] for mode in (CHECK, {}, {})] == [True, True, False]
+    (tmp_path / "two").touch()
+    assert "release 3 has overtaken this one" in binaries.finish(deploy)["msg"]
+    assert stack.specs()["web"]["TaskTemplate"]["ContainerSpec"]["Hostname"] == "one"
 
 
 def test_a_rollback_says_that_a_migration_which_an_earlier_run_pruned_stays_removed(stack):

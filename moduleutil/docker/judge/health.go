@@ -38,6 +38,9 @@ func HealthOf(g Goal, seen Observation) Health {
 			h.Cause = cmp.Or(h.Cause, "the health check has not passed yet"+probe)
 		}
 	}
+	if h.hasNowhereToRun() {
+		h.Cause = noNodeIsEligible
+	}
 	if h.Cause = cmp.Or(h.Cause, h.Progress); h.IsHealthy {
 		h.Cause = ""
 	}

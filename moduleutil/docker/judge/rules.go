@@ -71,8 +71,7 @@ var rules = []rule{
 	{name: "a replica is not restarted", holds: func(e *evidence) bool { return e.abandoned > 0 }, state: rollout.Failed, says: saying("Swarm does not restart it")},
 	{name: "a task went with its node", holds: func(e *evidence) bool { return len(e.TakenAway) > 0 }, state: rollout.Failed, says: (*evidence).whyTakenAway},
 	{name: "the next try is far off", holds: (*evidence).isPostponed, state: rollout.Failed, says: (*evidence).whenRetried},
-	{name: "no node is eligible", holds: func(e *evidence) bool { return e.hasStoodStill() && e.hasNowhereToRun() }, state: rollout.Failed,
-		says: saying("no node fits: none is active and meets the constraints")},
+	{name: "no node is eligible", holds: func(e *evidence) bool { return e.hasStoodStill() && e.hasNowhereToRun() }, state: rollout.Failed, says: saying(noNodeIsEligible)},
 	{name: "no node has room", holds: func(e *evidence) bool { return e.isStuck() && e.unplaced != "" }, state: rollout.Failed},
 	{name: "no address is left", holds: func(e *evidence) bool { return e.isStuck() && e.hasNoAddress() }, state: rollout.Failed,
 		says: saying("Swarm gives its task no address, most likely because one of its networks has none left")},
@@ -80,6 +79,8 @@ var rules = []rule{
 	{name: "Swarm has left a replica empty", holds: (*evidence).hasEmptyReplica, state: rollout.InProgress, next: WriteAgain},
 	{name: "it is under way", holds: func(*evidence) bool { return true }, state: rollout.InProgress},
 }
+
+const noNodeIsEligible = "no node fits: none is active and meets the constraints"
 
 // RunsNowhere is the name of the rule for an unchanged global service that no node matches.
 const RunsNowhere = "it ran nowhere before either"

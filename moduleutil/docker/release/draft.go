@@ -36,17 +36,17 @@ func (s *Stack) draft(ctx context.Context, seen view) {
 		s.lookBack(c, seen)
 	}
 	s.carryPruned(last)
-	s.carryMissing(last)
+	s.carryMissing()
 	switch isNew := slices.ContainsFunc(s.changes, func(c *Change) bool { return c.Writes() && !c.isRenewal() }); {
 	case s.isUnrecorded:
 	case s.continues(last):
 		s.release.Number, s.release.Time, s.release.Networks = last.Number, last.Time, last.Networks
-		s.release.Restores, s.release.Leaves, s.release.Vaulted, s.isSaved = last.Restores, last.Leaves, last.Vaulted, len(s.Writes()) == 0
+		s.release.Restores, s.release.Leaves, s.release.Vaulted, s.isSaved = last.Restores, last.Leaves, last.Vaulted, len(s.Writes()) == 0 && !s.changesRecord
 		s.store.Releases[len(s.store.Releases)-1] = s.release
 		if s.isAwaitedOnly = s.isSaved; s.isSaved {
 			s.release.Status, s.release.Cause = last.Status, last.Cause
 		}
-	case isNew || s.overtakesUnwritten():
+	case isNew || s.changesRecord || s.overtakesUnwritten():
 		s.addToRecord(ctx)
 	case len(s.Writes()) > 0: // A renewed login takes Swarm's previous spec, so that must be on record first.
 		s.startRecord(ctx)
@@ -254,14 +254,12 @@ func (s *Stack) carryPruned(last *record.Release) {
 }
 
 // carryMissing keeps in a restart's release the services that were removed by hand, so that they are still missed.
-func (s *Stack) carryMissing(last *record.Release) {
-	if !s.OnlyRestarts || last == nil {
+func (s *Stack) carryMissing() {
+	if s.FromFiles || s.isLone || s.release.Restores != 0 {
 		return
 	}
-	for key, entry := range last.Services {
-		if spec := s.shouldRun(entry); spec != nil && s.release.Services[key] == nil {
-			s.release.Services[key] = &record.Entry{Spec: spec, Kind: entry.Kind, Worked: entry.Worked, Left: entry.Left}
-		}
+	for key, entry := range s.missing() {
+		s.release.Services[key] = &record.Entry{Spec: s.shouldRun(entry), Kind: entry.Kind, Worked: entry.Worked, Left: entry.Left}
 	}
 }
 

@@ -46,17 +46,15 @@ func (s *Stack) Health(ctx context.Context, services []swarm.Service) ([]Service
 	if err := docker.UnlessNoSwarm(s.Task, err); err != nil {
 		return nil, err
 	}
-	all, missing := []ServiceHealth{}, maps.Clone(swarmspec.OrZero(s.store.Last()).Services)
+	all := []ServiceHealth{}
 	for _, c := range s.changes {
 		all = append(all, s.healthOf(ctx, c, seen))
-		delete(missing, record.Key(c.Wanted.Name))
 	}
-	for _, entry := range missing {
-		if spec := s.shouldRun(entry); spec != nil && entry.Kind != judge.OneShot {
-			wanted := judge.Service(judge.Goal{Spec: *spec}, judge.Observation{Service: swarm.Service{Spec: *spec}}).Wanted
-			cause := fmt.Sprintf("the service is gone, though release %d has it", s.store.Last().Number)
-			all = append(all, ServiceHealth{Name: spec.Name, Image: imageOf(*spec), Wanted: wanted, Cause: cause, Logs: []string{}, ChangedByHand: true})
-		}
+	for _, entry := range s.missing() {
+		spec := s.shouldRun(entry)
+		wanted := judge.Service(judge.Goal{Spec: *spec}, judge.Observation{Service: swarm.Service{Spec: *spec}}).Wanted
+		cause := fmt.Sprintf("the service is gone, though release %d has it", s.store.Last().Number)
+		all = append(all, ServiceHealth{Name: spec.Name, Image: imageOf(*spec), Wanted: wanted, Cause: cause, Logs: []string{}, ChangedByHand: true})
 	}
 	slices.SortFunc(all, func(a, b ServiceHealth) int { return strings.Compare(a.Name, b.Name) })
 	return all, nil
@@ -74,6 +72,18 @@ func (s *Stack) HealthAlone(ctx context.Context, service swarm.Service) (Service
 	s.store.Releases = releases
 	seen, err := s.lookAtTasks(ctx, s.asRead())
 	return s.healthOf(ctx, c, seen), err
+}
+
+// missing returns, by key, the services of the last release that neither the swarm nor the task has. Work that ends is not missed.
+func (s *Stack) missing() map[string]*record.Entry {
+	missing := maps.Clone(swarmspec.OrZero(s.store.Last()).Services)
+	for _, c := range slices.Concat(s.changes, s.others) {
+		delete(missing, record.Key(c.Wanted.Name))
+	}
+	maps.DeleteFunc(missing, func(_ string, entry *record.Entry) bool {
+		return s.shouldRun(entry) == nil || entry.Kind == judge.OneShot
+	})
+	return missing
 }
 
 // shouldRun returns the spec that the last release has left a service with. It is nil if that may be none.

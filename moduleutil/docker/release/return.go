@@ -58,6 +58,7 @@ func (s *Stack) ReturnFrom(ctx context.Context, current []swarm.Service, number 
 	for _, earlier := range slices.Backward(s.store.Releases) {
 		isGood := earlier.CanBeRestored() && !s.store.HasGoneBad(earlier)
 		if earlier.Number < cmp.Or(named.Restores, named.Number) && isGood && !earlier.Matches(named, swarmspec.SameSettings) {
+			s.changesRecord = left[0].Status == record.Pending
 			err := s.restore(ctx, current, earlier, true)
 			for _, release := range s.store.Releases { // Those that it restarts or returns to are left with it.
 				isLeft := slices.Contains(left, release) || release.Number > earlier.Number && release.Matches(named, swarmspec.SameSettings)
@@ -68,7 +69,7 @@ func (s *Stack) ReturnFrom(ctx context.Context, current []swarm.Service, number 
 			return err
 		}
 	}
-	return fmt.Errorf("no release before %d is known to have worked, so nothing was changed", number)
+	return fmt.Errorf("no release before %d is known to have worked and has other settings, so nothing was changed", number)
 }
 
 // runningSince returns a release and those that have only scaled or restarted it, newest first. It is nil if the stack has left that release.

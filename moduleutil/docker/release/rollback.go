@@ -100,7 +100,9 @@ func (s *Stack) revert(ctx context.Context) (func(context.Context) (rollout.Verd
 		}
 	}
 	if len(failures)+len(s.back.changes) == 0 {
-		s.back = nil
+		if s.back = nil; s.isCalledOff && reason == "" {
+			s.close(ctx, record.RolledBack, s.release.Cause)
+		}
 		for i, remark := range s.left { // The message gives that reason already.
 			s.left[i] = strings.TrimSuffix(remark, ", because "+string(reason))
 		}

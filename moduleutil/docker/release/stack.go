@@ -48,8 +48,8 @@ type Stack struct {
 	Keeping
 	// KeepReplicas has a return to an earlier release leave the numbers of replicas as they are.
 	KeepReplicas bool
-	// OnlyRestarts marks a task that does not say which services the stack should have.
-	OnlyRestarts bool
+	// FromFiles marks a task that says which services the stack should have.
+	FromFiles bool
 	// Auth is as in [swarmservice.Writer].
 	Auth func(image string) (string, error)
 	// Prepare, if set, completes a spec just before it is recorded, with the ids of what earlier steps have made.
@@ -73,6 +73,9 @@ type Stack struct {
 	// isSaved is set once the swarm has the release, and turnTakenAt while this task has the turn to write services.
 	isSaved     bool
 	turnTakenAt time.Time
+	// changesRecord marks a release that counts even if it writes no service: its files drop
+	// a service that was removed by hand, or it leaves a release that another task may be about to write.
+	changesRecord bool
 	// isAwaitedOnly marks an earlier task's release, of which nothing is left to write.
 	isAwaitedOnly bool
 	// isUnrecorded marks a task that cannot, or need not, keep a record.
@@ -159,8 +162,9 @@ func (s *Stack) Decide(ctx context.Context) error {
 			return err
 		}
 	}
+	s.changesRecord = s.changesRecord || s.FromFiles && len(s.missing()) > 0
 	mayRunAgain := slices.ContainsFunc(s.changes, s.mayHaveFailed)
-	if mayRunAgain || len(s.Writes()) > 0 && !s.isUnrecorded || s.overtakesUnwritten() {
+	if mayRunAgain || len(s.Writes()) > 0 && !s.isUnrecorded || s.changesRecord || s.overtakesUnwritten() {
 		var seen view
 		var err error
 		if existing := s.asRead(); len(existing) > 0 {

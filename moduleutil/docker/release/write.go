@@ -26,7 +26,11 @@ func (s *Stack) Plan(plan *ansible.Plan) {
 		plan.Check(s.checkRollback)
 	}
 	if len(atOnce) == 0 && s.isRecorded() && !s.isSaved {
-		plan.Supervise("recording the release of "+s.what(), func(ctx context.Context) error { return s.save(ctx, false) })
+		add := plan.Supervise
+		if s.changesRecord {
+			add = plan.Do
+		}
+		add("recording the release of "+s.what(), func(ctx context.Context) error { return s.save(ctx, false) })
 	}
 	for i, c := range atOnce {
 		plan.Do(c.Doing(), func(ctx context.Context) error {
