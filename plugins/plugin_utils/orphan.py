@@ -14,13 +14,13 @@ _SECONDS_BETWEEN_LOOKS = 0.25
 
 @contextmanager
 def interrupted_if_orphaned() -> Iterator[None]:
-    """Give the worker a Ctrl-C once its parent is gone."""
+    """End the worker once its parent is gone. SIGINT would not do: a job in the background ignores it."""
     parent, done = multiprocessing.parent_process(), threading.Event()
 
     def watch(parent_id: int | None) -> None:
         while not done.wait(_SECONDS_BETWEEN_LOOKS):
             if os.getppid() != parent_id:
-                os.kill(os.getpid(), signal.SIGINT)
+                os.kill(os.getpid(), signal.SIGTERM)
                 return
 
     if parent and parent.pid == os.getppid():
