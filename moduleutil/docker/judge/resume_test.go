@@ -40,6 +40,7 @@ func TestWhatIsResumed(t *testing.T) {
 		"it is empty, only just":     {[]string{done}, []tweak{once, scaledDown}, false},
 		"its work may be forgotten":  {[]string{done}, []tweak{once, steady(swarmReactionTime)}, false},
 		"two tasks on a node":        {[]string{up, up}, []tweak{global, rollingBack, update("rollback_started"), steady(swarmReactionTime)}, true},
+		"two tasks in a slot":        {[]string{up, up, "2 new running running"}, []tweak{rollingBack, update("rollback_completed"), steady(swarmReactionTime)}, true},
 		"two tasks, only just":       {[]string{up, up}, []tweak{global, rollingBack, update("rollback_started")}, false},
 		"two tasks, one stopping":    {[]string{"1 new running shutdown", up}, []tweak{global, rollingBack, update("rollback_started"), steady(swarmReactionTime)}, false},
 	} {

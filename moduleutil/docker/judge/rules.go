@@ -269,6 +269,7 @@ func (e *evidence) hasEmptyReplica() bool {
 func (e *evidence) isStalled() bool {
 	still := min(e.Steady, e.Now.Sub(e.Service.UpdatedAt))
 	isBetweenRuns := e.Kind.Finishes() && len(e.Failed) == 0 && e.IsIdle()
+	hasTwins := e.old+len(e.starting) == 0 && len(e.Running) > e.Wanted // A replica has one task from the updater, and one as a restart.
 	switch {
 	case e.hasArrived():
 		return false
@@ -280,9 +281,8 @@ func (e *evidence) isStalled() bool {
 		return isBetweenRuns && still > delay+shortestWatch || isRestarted && still > delay+e.pace().Monitor
 	case still < swarmReactionTime, swarmspec.IsJob(e.Spec):
 		return false
-	case IsRolledBack(e.Service): // A node has two tasks of a global service, one from the updater and one as a restart.
-		hasTwins := e.old+len(e.starting) == 0 && len(e.Running) > e.Wanted
-		return e.RollingBack && hasTwins && swarmspec.IsGlobal(e.Spec)
+	case e.RollingBack && hasTwins && UpdateState(e.Service) != swarm.UpdateStateUpdating:
+		return true
 	}
 	isMissed := UpdateState(e.Service) == "" && e.Outdated > 0
 	isOldStillUp := e.old > e.stopping && e.streak+len(e.starting) == 0
